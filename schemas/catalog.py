@@ -1,0 +1,30 @@
+"""The contracts as JSON Schema, for programs in other languages."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from nucleate.schemas.events import Event
+from nucleate.schemas.nodes import Concept, Edge, EventNode, Intent, Time
+from nucleate.schemas.signals import Reject, Signal
+from nucleate.schemas.snapshot import Snapshot
+
+CONTRACTS: dict[str, Any] = {
+    "event": Event,
+    "signal": Signal,
+    "reject": Reject,
+    "node": EventNode | Concept | Intent | Time,
+    "edge": Edge,
+    "snapshot": Snapshot,
+}
+
+
+def json_schema(name: str) -> dict[str, Any]:
+    """The JSON Schema of one of the `CONTRACTS`."""
+    schema = TypeAdapter(CONTRACTS[name]).json_schema()
+    for tag, reference in schema.get("discriminator", {}).get("mapping", {}).items():
+        # Python callers may leave `type` to the class; on the wire it is required.
+        model = schema["$defs"][reference.rpartition("/")[2]]
+        model["required"] = ["type", *model["required"]]
+        model["properties"]["type"] = {"const": tag}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": name} | schema

@@ -1,0 +1,18 @@
+"""What an event may hold. Anything larger is refused before it costs time or memory."""
+
+from datetime import timedelta
+
+EVENT_BYTES = 512 * 1024
+META_BYTES = 4 * 1024
+NESTING_LEVELS = 32
+SPACE_CHARACTERS = 128
+LABEL_CHARACTERS = 1024
+TAGS = 64
+CLOCK_LEAD = timedelta(days=1)
+"""How far an event's `at` may run ahead of both its arrival and the space's last tick."""
+
+HISTORIC_AGE = timedelta(days=1)
+"""An event that arrives this long after it happened is history, not news."""
+
+EVIDENCE_IDS = 20
+REJECT_EXCERPT_BYTES = 4 * 1024
