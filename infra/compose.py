@@ -1,0 +1,63 @@
+"""The servers, the worker and the demo's producer, through docker-compose.yml."""
+
+import hashlib
+import os
+import subprocess
+from pathlib import Path
+
+from infra.commands import succeeds
+from infra.docker import engine_answers
+from infra.errors import InfraError
+from infra.ports import require_free
+from infra.site import Site
+
+COMPOSE_FILE = Path(__file__).resolve().parents[1] / "docker-compose.yml"
+MARK = "composed"
+
+
+def available() -> bool:
+    return engine_answers() and succeeds(["docker", "compose", "version"])
+
+
+def started(folder: Path) -> bool:
+    return (folder / MARK).exists()
+
+
+def variables(site: Site) -> dict[str, str]:
+    """What docker-compose.yml reads. Volumes belong to the project, so it is named after the site."""
+    return {
+        "COMPOSE_PROJECT_NAME": f"nucleate-{hashlib.sha256(site.cluster_id.encode()).hexdigest()[:8]}",
+        "KAFKA_PORT": str(site.ports.kafka),
+        "BOLT_PORT": str(site.ports.neo4j),
+        "REDIS_PORT": str(site.ports.redis),
+        "NUCLEATE_NEO4J_PASSWORD": site.neo4j_password,
+    }
+
+
+def up(site: Site, *, servers_only: bool) -> None:
+    if not started(site.folder):
+        require_free("Kafka", site.ports.kafka)
+        require_free("Neo4j", site.ports.neo4j)
+        require_free("Redis", site.ports.redis)
+        # Marked first, so that `down` also clears up after a start that fails halfway.
+        (site.folder / MARK).touch()
+    _compose(site, "up", "--detach", "--wait", "kafka", "neo4j", "redis")
+    if not servers_only:
+        _compose(site, "up", "--detach", "--wait", "--build", "worker")
+        # `up --wait` counts a service that exits as a failure, even with status 0.
+        _compose(site, "run", "--rm", "--build", "--no-deps", "-T", "producer")
+
+
+def down(site: Site) -> None:
+    _compose(site, "down", "--remove-orphans")
+    (site.folder / MARK).unlink()
+
+
+def _compose(site: Site, *arguments: str) -> None:
+    settings = variables(site)
+    command = ["docker", "compose", "--file", str(COMPOSE_FILE), *arguments]
+    if subprocess.run(command, env=os.environ | settings, stdin=subprocess.DEVNULL).returncode:
+        raise InfraError(
+            f"`docker compose {' '.join(arguments)}` failed. "
+            f"See `docker compose --project-name {settings['COMPOSE_PROJECT_NAME']} logs`."
+        )

@@ -1,0 +1,65 @@
+"""One worker and the demo's producer, as local processes."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from infra.commands import Command
+from infra.errors import InfraError, tail
+from infra.process import Process
+from infra.server import LocalServer
+from infra.site import Site
+
+PUBLISH_TIMEOUT_SECONDS = 300
+HEARTBEAT = "heartbeat"
+
+
+class Worker(LocalServer):
+    name = "Worker"
+
+    @property
+    def ports(self) -> tuple[int, ...]:
+        return ()
+
+    def environment(self) -> dict[str, str]:
+        return _environment(self.site)
+
+    def prepare(self) -> Command:
+        (self.folder / HEARTBEAT).unlink(missing_ok=True)
+        return [find_nucleate(), "worker", "--heartbeat", self.folder / HEARTBEAT]
+
+    def ask(self) -> None:
+        if not (self.folder / HEARTBEAT).exists():
+            raise FileNotFoundError("it has written no heartbeat")
+
+
+def producer(site: Site) -> Process:
+    return Process(site.folder / "producer", detached=True)
+
+
+def publish_demo(site: Site) -> None:
+    process = producer(site)
+    process.stop()
+    process.spawn([find_nucleate(), "demo", "--publish"], _environment(site))
+    try:
+        ended = process.ends_within(PUBLISH_TIMEOUT_SECONDS)
+    finally:
+        process.stop()
+    if not ended or process.exit_status:
+        outcome = f"exited with status {process.exit_status}" if ended else "did not finish in time"
+        raise InfraError(
+            f"The demo's producer {outcome}. The end of {process.log}:\n{tail(process.output())}"
+        )
+
+
+def find_nucleate() -> Path:
+    found = shutil.which("nucleate", path=Path(sys.executable).parent) or shutil.which("nucleate")
+    if found is None:
+        raise InfraError("The `nucleate` command is not installed. Use `make up`, or pass --servers-only.")
+    return Path(found).absolute()
+
+
+def _environment(site: Site) -> dict[str, str]:
+    # Credentials exported for another broker would not fit this one's plain listener.
+    return {key: value for key, value in os.environ.items() if key not in site.secured_kafka_env} | site.env

@@ -1,0 +1,87 @@
+"""What a server can do, whether it is a local process or a container."""
+
+import os
+import time
+from abc import ABC, abstractmethod
+
+from infra.commands import Command
+from infra.errors import InfraError, tail
+from infra.ports import require_free
+from infra.process import Process
+from infra.site import Site
+
+START_TIMEOUT_SECONDS = 180
+ASK_EVERY_SECONDS = 0.2
+
+
+class Server(ABC):
+    name: str
+
+    @abstractmethod
+    def launch(self) -> None:
+        """Set it going unless it already runs, without waiting for an answer."""
+
+    @abstractmethod
+    def kill(self) -> None:
+        """Send SIGKILL, and return once it is gone."""
+
+    @abstractmethod
+    def alive(self) -> bool: ...
+
+    @abstractmethod
+    def ask(self) -> None:
+        """Raise `OSError` unless it is ready for clients."""
+
+    @abstractmethod
+    def log_tail(self) -> str: ...
+
+    def start(self) -> None:
+        """Start it on the same ports and data as before, and return once it answers."""
+        self.launch()
+        self.wait_until_ready()
+
+    def wait_until_ready(self, timeout: float = START_TIMEOUT_SECONDS) -> None:
+        deadline = time.monotonic() + timeout
+        while self.alive():
+            try:
+                return self.ask()
+            except OSError as error:
+                if time.monotonic() > deadline:
+                    raise InfraError(
+                        f"{self.name} was not ready within {timeout:.0f} s ({error}). {self.log_tail()}"
+                    ) from error
+            time.sleep(ASK_EVERY_SECONDS)
+        raise InfraError(f"{self.name} exited before it was ready. {self.log_tail()}")
+
+
+class LocalServer(Server):
+    def __init__(self, site: Site, *, detached: bool) -> None:
+        self.site = site
+        self.folder = site.folder / self.name.lower()
+        self.process = Process(self.folder, detached=detached)
+
+    @property
+    @abstractmethod
+    def ports(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def prepare(self) -> Command:
+        """Write the configuration, set up the data on first use, and return the command to run."""
+
+    def environment(self) -> dict[str, str]:
+        return dict(os.environ)
+
+    def launch(self) -> None:
+        if not self.alive():
+            require_free(self.name, *self.ports)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.process.spawn(self.prepare(), self.environment())
+
+    def kill(self) -> None:
+        self.process.kill()
+
+    def alive(self) -> bool:
+        return self.process.pid is not None
+
+    def log_tail(self) -> str:
+        return f"The end of {self.process.log}:\n{tail(self.process.output())}"

@@ -1,0 +1,79 @@
+"""Bring up, and take down, everything that runs in one folder."""
+
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+from infra import compose, pipeline, servers
+from infra.commands import announce
+from infra.errors import InfraError
+from infra.files import locked, write_private
+from infra.ports import Ports, require_free
+from infra.site import RECORD, Site
+
+ENV_FILE = "env"
+
+
+def up(folder: Path, *, servers_only: bool, free_ports: bool) -> None:
+    """Start what is not running yet, in the way that the rest was started."""
+    with locked(folder / "lock"):
+        if compose.started(folder) or servers.in_use(folder):
+            site, composed = Site.load(folder), compose.started(folder)
+        else:
+            site, composed = Site.settle(folder, Ports.free() if free_ports else Ports()), compose.available()
+            # A worker that outlived its servers would keep asking the old ports.
+            pipeline.Worker(site, detached=True).process.stop()
+        if composed:
+            compose.up(site, servers_only=servers_only)
+        else:
+            _up_locally(site, servers_only=servers_only)
+        settings = site.env | (compose.variables(site) if composed else {})
+        lines = (f"export {key}={shlex.quote(value)}\n" for key, value in settings.items())
+        write_private(folder / ENV_FILE, "".join(lines))
+
+
+def down(folder: Path) -> None:
+    if not (folder / RECORD).exists():
+        return
+    with locked(folder / "lock"):
+        site = Site.load(folder)
+        pipeline.producer(site).stop()
+        # The worker drains while its servers still answer.
+        pipeline.Worker(site, detached=True).process.stop()
+        with ThreadPoolExecutor() as pool:
+            for stop in [pool.submit(server.process.stop) for server in servers.local(site)]:
+                stop.result()
+        if compose.started(folder):
+            compose.down(site)
+        (folder / ENV_FILE).unlink(missing_ok=True)
+
+
+def exports(folder: Path) -> str:
+    try:
+        return (folder / ENV_FILE).read_text()
+    except FileNotFoundError:
+        raise InfraError(f"Nothing is up in {folder}. Run `python -m infra up` first.") from None
+
+
+def _up_locally(site: Site, *, servers_only: bool) -> None:
+    trio, worker = servers.local(site), pipeline.Worker(site, detached=True)
+    stopped = [server for server in trio if not server.alive()]
+    for server in stopped:
+        require_free(server.name, *server.ports)
+    if not servers_only:
+        pipeline.find_nucleate()
+    servers.require_programs()
+    with ExitStack() as on_failure:
+        for server in stopped:
+            on_failure.callback(server.kill)
+        announce("Starting Kafka, Neo4j and Redis")
+        trio.start()
+        if not servers_only:
+            if not worker.alive():
+                on_failure.callback(worker.process.stop)
+            announce("Starting the worker")
+            worker.start()
+            announce("Publishing the demo's events")
+            pipeline.publish_demo(site)
+        on_failure.pop_all()
