@@ -1,0 +1,32 @@
+.DEFAULT_GOAL := help
+.PHONY: help demo test lint bench up down
+
+# Looked up by the shell, so that `make help` installs nothing and a failure stops the recipe.
+RUN := uv=$$(sh infra/find-uv.sh) && "$$uv" run
+
+help: ## List the targets; ARGS="..." passes options to a target's command
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
+
+demo: ## Play a few weeks of chat and calendar, with no server
+	@$(RUN) nucleate demo $(ARGS)
+
+test: lint ## Lint, then run every test, those on real servers included
+	@$(RUN) pytest $(ARGS)
+
+lint: ## Check style, types and the layers' imports
+	@$(RUN) ruff check .
+	@$(RUN) ruff format --check .
+	@$(RUN) mypy -p nucleate
+	@$(RUN) mypy -p infra -p benchmarks -p training
+	@$(RUN) mypy examples
+	@$(RUN) lint-imports
+
+bench: ## Measure throughput, latency and quality
+	@$(RUN) python -m benchmarks $(ARGS)
+
+up: ## Start Kafka, Neo4j, Redis and a worker, and publish the demo's events
+	@$(RUN) python -m infra up $(ARGS)
+
+# Stopping needs only the standard library, and must work while the project does not build.
+down: ## Stop what `make up` started, and keep the data
+	@$(RUN) --no-sync python -m infra down $(ARGS)
