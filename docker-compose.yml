@@ -1,0 +1,110 @@
+name: nucleate
+
+x-nucleate: &nucleate
+  build: .
+  init: true
+  environment:
+    NUCLEATE_KAFKA: kafka:19092
+    NUCLEATE_NEO4J: bolt://neo4j:7687
+    NUCLEATE_NEO4J_USER: neo4j
+    NUCLEATE_NEO4J_PASSWORD: ${NUCLEATE_NEO4J_PASSWORD:-nucleate-local}
+    NUCLEATE_REDIS: redis://redis:6379/0
+
+services:
+  kafka:
+    image: apache/kafka:4.2.0
+    restart: unless-stopped
+    ports:
+      - 127.0.0.1:${KAFKA_PORT:-9092}:9092
+    # One KAFKA_ variable replaces the image's whole configuration, so all of it is here.
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@127.0.0.1:9093
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_INTER_BROKER_LISTENER_NAME: CONTAINERS
+      # A client reconnects to the advertised address, which differs for the host and for containers.
+      KAFKA_LISTENERS: HOST://:9092,CONTAINERS://:19092,CONTROLLER://127.0.0.1:9093
+      KAFKA_ADVERTISED_LISTENERS: HOST://127.0.0.1:${KAFKA_PORT:-9092},CONTAINERS://kafka:19092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: HOST:PLAINTEXT,CONTAINERS:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_OFFSETS_TOPIC_NUM_PARTITIONS: 1
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
+      KAFKA_GROUP_MIN_SESSION_TIMEOUT_MS: 1000
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+    volumes:
+      - kafka:/var/lib/kafka/data
+    healthcheck:
+      test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:19092", --list]
+      interval: 15s
+      timeout: 20s
+      start_period: 60s
+      retries: 5
+
+  neo4j:
+    image: neo4j:5.26-community
+    restart: unless-stopped
+    stop_grace_period: 30s
+    ports:
+      - 127.0.0.1:${BOLT_PORT:-7687}:7687
+    environment:
+      NEO4J_AUTH: neo4j/${NUCLEATE_NEO4J_PASSWORD:-nucleate-local}
+      NEO4J_server_http_enabled: "false"
+      NEO4J_server_memory_heap_max__size: 2g
+      NEO4J_server_memory_pagecache_size: 512m
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_db_tx__log_preallocate: "false"
+      # These two free the locks of a frozen worker.
+      NEO4J_db_transaction_timeout: 30s
+      NEO4J_db_lock_acquisition_timeout: 10s
+    volumes:
+      - neo4j:/data
+    healthcheck:
+      test: [CMD-SHELL, 'NEO4J_PASSWORD="$${NEO4J_AUTH#*/}" cypher-shell -u neo4j "RETURN 1"']
+      interval: 15s
+      timeout: 20s
+      start_period: 60s
+      retries: 5
+
+  redis:
+    image: redis:7.4-alpine
+    restart: unless-stopped
+    command: [redis-server, --appendonly, "yes", --save, ""]
+    ports:
+      - 127.0.0.1:${REDIS_PORT:-6379}:6379
+    volumes:
+      - redis:/data
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 5s
+      timeout: 3s
+      retries: 10
+
+  worker:
+    <<: *nucleate
+    restart: unless-stopped
+    stop_grace_period: 30s
+    # Emptied at each start, so that the last run's heartbeat cannot pass the image's health check.
+    tmpfs:
+      - /tmp:mode=1777
+    depends_on:
+      kafka: { condition: service_healthy }
+      neo4j: { condition: service_healthy }
+      redis: { condition: service_healthy }
+
+  producer:
+    <<: *nucleate
+    command: [demo, --publish]
+    healthcheck:
+      disable: true
+    # The worker creates the topics.
+    depends_on:
+      worker: { condition: service_healthy }
+
+volumes:
+  kafka:
+  neo4j:
+  redis:
