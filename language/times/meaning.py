@@ -1,0 +1,75 @@
+"""What a phrase says, and the standpoint from which it is placed on the calendar."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+Slots = dict[str, Any]
+"""Some of the fields of `Meaning`, by name, while a phrase is still being put together."""
+
+
+class Length(NamedTuple):
+    """Months and days move the wall calendar; seconds are elapsed."""
+
+    months: int = 0
+    days: int = 0
+    workdays: int = 0
+    seconds: int = 0
+
+
+class Standpoint(NamedTuple):
+    now: datetime
+    origin: date
+    """Where the search for an undirected day begins: today, or the start of the range it ends."""
+    direction: int
+    """1 to search forwards, -1 backwards."""
+
+
+@dataclass(slots=True)
+class Meaning:
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    end_day: int | None = None
+    quarter: int | None = None
+    holiday: str | None = None
+    weekday: int | None = None
+    which: str | None = None
+    """this, next, last, coming or past, said of a weekday, a date or a holiday."""
+    days: int | None = None
+    """Days from today: 1 is "tomorrow"."""
+    unit: str | None = None
+    shift: int = 0
+    """Units from the present one: "next week" is the unit week, shifted by 1."""
+    edge: str | None = None
+    nth: int | None = None
+    nth_of: str | None = None
+    """What `nth` counts inside a month, when it is not `weekday`: day, workday, week or weekend."""
+    enclosing: str | None = None
+    """The "week" in "the week of the 5th"."""
+    toward: int | None = None
+    """The weekday in "the Friday before Christmas"."""
+    length: Length | None = None
+    sign: int = 1
+    from_now: bool = False
+    until_now: bool = False
+    hour: int | None = None
+    minute: int = 0
+    second: int = 0
+    minutes_to: int = 0
+    meridiem: str | None = None
+    hint: str | None = None
+    """The meridiem that words nearby suggest, such as "dinner"."""
+    exact: bool = False
+    """The hour is on the 24-hour clock."""
+    end_hour: int | None = None
+    end_minute: int = 0
+    end_meridiem: str | None = None
+    zone: str | None = None
+    zone_sign: str = "+"
+    zone_hours: int = 0
+    zone_minutes: int = 0
+    part: str | None = None
+    every: str | None = None
+    interval: int = 1
+    weekdays: tuple[int, ...] = ()

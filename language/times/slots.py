@@ -1,0 +1,101 @@
+"""Tidy the slots of a piece, and say which slots can stand in one phrase."""
+
+from datetime import date, timedelta
+
+from nucleate.language.times.lengths import UNITS
+from nucleate.language.times.meaning import Slots
+from nucleate.language.times.words import words
+
+_YEARS_AHEAD = 30
+"""A two-digit year is the latest one that is at most this far ahead."""
+_CLASHES = {
+    "days": words("unit holiday every nth from_now"),
+    "holiday": words("day month"),
+    "from_now": words("day month year holiday unit every"),
+    "every": words("unit year length which"),
+    "quarter": words("month day"),
+    "unit": words("year"),
+}
+_DAY = words("days weekday weekdays day holiday length every nth edge")
+_COARSE = words("unit month year quarter")
+
+
+def tidy(slots: Slots, today: date, *, day_first: bool) -> Slots:
+    """Turn the slots that only shapes use into fields of `Meaning`."""
+    if "left" in slots:
+        left, right = slots.pop("left"), slots.pop("right")
+        day_leads = left > 12 or (slots.pop("day_first", day_first) and right <= 12)
+        slots.pop("day_first", None)
+        slots["day"], slots["month"] = (left, right) if day_leads else (right, left)
+    if "compact" in slots:
+        rest, slots["day"] = divmod(slots.pop("compact"), 100)
+        slots["year"], slots["month"] = divmod(rest, 100)
+    if "century" in slots:
+        slots["year"] += 100 * slots.pop("century")
+    elif slots.get("year", 100) < 100:
+        latest = today.year + _YEARS_AHEAD
+        slots["year"] = latest - (latest - slots["year"]) % 100
+    if "hhmm" in slots:
+        slots["hour"], slots["minute"] = divmod(slots.pop("hhmm"), 100)
+    if "zone_hhmm" in slots:
+        slots["zone_hours"], slots["zone_minutes"] = divmod(slots.pop("zone_hhmm"), 100)
+    if "one" in slots:
+        slots["length"] = UNITS[slots.pop("one")]
+    if "from_weekday" in slots:
+        first, last = slots.pop("from_weekday"), slots.pop("to_weekday")
+        slots["weekdays"] = tuple((first + n) % 7 for n in range((last - first) % 7 + 1))
+    return slots
+
+
+def join(said: Slots, more: Slots) -> Slots | None:
+    """Both sets of slots as one, or None where they speak of different times."""
+    shared = said.keys() & more.keys()
+    if "weekdays" in shared:
+        if shared - {"weekdays", "every"} or not set(said["weekdays"]).isdisjoint(more["weekdays"]):
+            return None
+        return more | said | {"weekdays": said["weekdays"] + more["weekdays"]}
+    if shared:
+        return None
+    joined = said | more
+    for slot, others in _CLASHES.items():
+        if slot in joined and not others.isdisjoint(joined):
+            return None
+    return joined
+
+
+def is_whole(slots: Slots, today: date) -> bool:
+    """Whether a phrase may end with these slots: "next week at 3" still lacks its day."""
+    has = slots.keys()
+    if "from_now" in has and "length" not in has:
+        return len(has) == 1
+    if _DAY.isdisjoint(has):
+        return _COARSE.isdisjoint(has) or ("hour" not in has and "part" not in has and _fits_unit(slots))
+    if "days" in has and "length" not in has:
+        return _names_day(slots, today + timedelta(slots["days"]))
+    if (
+        "weekday" in has
+        and not {"month", "year"}.isdisjoint(has)
+        and has.isdisjoint({"day", "nth", "holiday"})
+    ):
+        return False
+    if "length" in has and slots["length"].seconds and "from_now" in has:
+        return has.isdisjoint({"hour", "part", "weekday"})
+    return _fits_unit(slots) and ("year" not in has or "day" not in has or "month" in has)
+
+
+def _fits_unit(slots: Slots) -> bool:
+    unit = slots.get("unit")
+    if unit in ("week", "weekend"):
+        return "nth" not in slots and "holiday" not in slots and ("month" not in slots or "day" in slots)
+    if unit == "year":
+        return "month" in slots or ("day" not in slots and "weekday" not in slots)
+    if unit is None:
+        return True
+    return "month" not in slots and ("weekday" not in slots or "nth" in slots or "day" in slots)
+
+
+def _names_day(slots: Slots, day: date) -> bool:
+    """ "Tomorrow, Friday" is one time only if tomorrow is a Friday."""
+    named = {"weekday": day.weekday(), "day": day.day, "month": day.month, "year": day.year}
+    agrees = all(slots.get(slot, value) == value for slot, value in named.items())
+    return agrees and "edge" not in slots and ("day" in slots or "month" not in slots)

@@ -1,0 +1,122 @@
+"""Split text into words, numbers and marks, each tagged with what it could be."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from nucleate.language.times.words import (
+    ABBREVIATIONS,
+    LEXICON,
+    ONES,
+    SPELLINGS,
+    TENS,
+    Tags,
+    count_tags,
+    ordinal_tags,
+)
+
+_TOKEN = re.compile(
+    rf"""
+    (?=\S|\n)(?:
+      (?:https?://|www\.)\S+
+    | (?:{"|".join(TENS)})[ -](?:{"|".join(ONES)})\b
+    | [ap](?:\.m\b\.?|\ m\b) | o\ clock\b
+    | (?P<glued>(?<=[0-9])[aphmtz](?![a-z]))
+    | [^\W\d_]+(?:'(?!s\b)[^\W\d_]+)* | 's\b
+    | 2(?:moro|morrow|mrw|nite|night|day)\b
+    | (?P<ordinal>[0-9]{{1,2}}(?:st|nd|rd|th)(?![a-z]))
+    | (?P<digits>[0-9]+)
+    | (?P<tight>(?<=\w)[-/.:](?=\w))
+    | (?P<dot>\.(?=,|\ [0-9a-z]))
+    | \S | \n
+    )""",
+    re.VERBOSE,
+)
+_PLAIN_MARKS = str.maketrans("\u2019\u2013\u2014\u00a0\u202f\u0130", "'--  I")
+_NO_TAGS: Tags = {}
+_TIGHT: dict[str, Tags] = {
+    "-": {"DASH": "-", "SEP": "-"},
+    "/": {"SLASH": "/", "SEP": "/"},
+    ".": {"DOT": ".", "SEP": "."},
+    ":": {"COLON": ":"},
+}
+_GLUED: dict[str, Tags] = {
+    "a": {"SHORT_MERIDIEM": "am"},
+    "p": {"SHORT_MERIDIEM": "pm"},
+    "h": {"H": "h", "UNIT": "hour"},
+    "m": {"UNIT": "minute"},
+    "t": {"T": "t"},
+    "z": {"ZONE": "utc"},
+}
+_LONGEST_NUMBER = 8
+
+
+class Tokens(NamedTuple):
+    """Parallel lists, closed by an empty word, which is thus also the word at index -1."""
+
+    text: str
+    words: list[str]
+    tags: list[Tags]
+    places: list[re.Match[str]]
+
+    def span(self, first: int, stop: int) -> tuple[int, int]:
+        return self.places[first].start(), self.places[stop - 1].end()
+
+    def before(self, at: int, count: int) -> list[str]:
+        """Up to `count` words that precede a token in its sentence, nearest first."""
+        found = []
+        for word in reversed(self.words[max(at - count, 0) : at]):
+            if word in ".!?;\n":
+                break
+            found.append(word)
+        return found
+
+
+def tokenize(text: str) -> Tokens:
+    # U+0130 is the one letter whose lower case is longer than itself, which would shift the spans.
+    lowered = (text if text.isascii() else text.translate(_PLAIN_MARKS)).lower()
+    words: list[str] = []
+    tags: list[Tags] = []
+    places = []
+    for place in _TOKEN.finditer(lowered):
+        word, kind = place[0], place.lastgroup
+        if kind is None:
+            word = SPELLINGS.get(word, word)
+            tags.append(LEXICON.get(word, _NO_TAGS))
+        elif kind == "dot" and words and words[-1] in ABBREVIATIONS and not text[place.end() + 1].isupper():
+            continue
+        else:
+            tags.append(_tags_of(kind, word) if len(word) <= _LONGEST_NUMBER else _NO_TAGS)
+        words.append(word)
+        places.append(place)
+    return Tokens(text, [*words, ""], [*tags, _NO_TAGS], places)
+
+
+@lru_cache(maxsize=1024)
+def _tags_of(kind: str, word: str) -> Tags:
+    if kind == "digits":
+        return _digit_tags(word)
+    if kind == "ordinal":
+        return ordinal_tags(int(word[:-2]), plain=True)
+    return (_GLUED if kind == "glued" else _TIGHT).get(word, _NO_TAGS) if kind != "dot" else _NO_TAGS
+
+
+def _digit_tags(word: str) -> Tags:
+    n, width = int(word), len(word)
+    holds = {
+        "DIGITS": True,
+        "AMOUNT": width <= 4,
+        "D": width <= 2 and 1 <= n <= 31,
+        "M": width <= 2 and 1 <= n <= 12,
+        "BIG_D": width == 2 and 13 <= n <= 31,
+        "PADDED": width == 2 and 1 <= n <= 9,
+        "Q": width == 1 and 1 <= n <= 4,
+        "MM": width == 2 and n < 60,
+        "YY": width == 2,
+        "YEAR": width == 4 and 1000 <= n < 3000,
+        "NEAR_YEAR": width == 4 and 1900 <= n < 2100,
+        "HHMM": width in (3, 4) and n <= 2400 and n % 100 < 60,
+        "PADDED_HHMM": width == 4 and n < 1000 and n % 100 < 60,
+        "YYYYMMDD": width == 8 and 1900 <= n // 10_000 < 2100,
+    }
+    return (count_tags(n) if width <= 2 else {}) | {tag: n for tag, applies in holds.items() if applies}
