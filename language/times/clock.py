@@ -2,7 +2,7 @@
 
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
-from nucleate.language.times.calendar import DAY, SUNDAY, nth_weekday
+from nucleate.language.times.gregorian import DAY, SUNDAY, nth_weekday
 from nucleate.language.times.meaning import Meaning, Standpoint
 from nucleate.language.times.words import AMERICAN_ZONE_MINUTES, PART_HOURS, ZONE_MINUTES
 
@@ -89,8 +89,15 @@ def _hours(said: Meaning, hour: int) -> list[int]:
     elif said.hint:
         hour = low + 12 * (said.hint == "pm")
     else:
-        return [low, low + 12] if low >= _EARLIEST_MORNING_HOUR else [low + 12, low]
+        return _either_half(low, said.end_hour)
     return [hour + 24 * (at_night and not _by_day(hour))]
+
+
+def _either_half(hour: int, end_hour: int | None) -> list[int]:
+    if hour < _EARLIEST_MORNING_HOUR:
+        return [hour + 12, hour]
+    crosses_noon = end_hour is not None and not hour <= end_hour <= 12
+    return [hour] if crosses_noon else [hour, hour + 12]
 
 
 def _moment(said: Meaning, day: date, hour: int, point: Standpoint) -> datetime:

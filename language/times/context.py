@@ -12,6 +12,7 @@ from nucleate.language.times.doubts import (
     MERIDIEM_HINTS,
     MOVES,
     STOPS,
+    STREETS,
 )
 from nucleate.language.times.mention import Role
 from nucleate.language.times.pieces import Piece
@@ -46,13 +47,15 @@ def _may_end(tokens: Tokens, at: int, ending: str) -> bool:
     if word[0].isdigit():
         return "HOUR" in tokens.tags[at]
     plural = word.endswith("s") and not word.endswith(("ss", "us"))
-    return ending == "uncounted" and word not in COUNTED and not plural
+    return ending == "uncounted" and not (plural or word in COUNTED or tokens.words[at + 1] in STREETS)
 
 
 def is_led(tokens: Tokens, piece: Piece) -> bool:
     """Whether the piece needs nobody to vouch for it, or the word before it does so."""
     doubt, said, at = piece.doubt, tokens.words, piece.first
     if not (doubt.leads or doubt.after or doubt.before) or said[at - 1] in doubt.leads:
+        return True
+    if said[piece.stop] in doubt.trails:
         return True
     if "at" in doubt.leads and _stands_for_at(tokens, at):
         return True

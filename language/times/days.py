@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
 from typing import TypeVar
 
-from nucleate.language.times.calendar import (
+from nucleate.language.times.gregorian import (
     DAY,
     FRIDAY,
     SATURDAY,

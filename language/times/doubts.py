@@ -17,6 +17,8 @@ class Doubt(NamedTuple):
     """Slots that vouch for it from earlier in the phrase."""
     before: Words = _NONE
     """Slots that vouch for it from later in the phrase."""
+    trails: Words = _NONE
+    """Words that vouch for it by standing after it."""
     capital: bool = False
     """A capital letter vouches for it, unless that merely opens a longer sentence."""
     ending: str = "any"
@@ -46,7 +48,8 @@ MOVES = words(
 )
 BY = words("by before until due within deadline")
 FROM = words("after from since starting beginning")
-HEDGES = words("the about around on at like")
+HEDGES = words("the about around on at like is :")
+STREETS = words("street st road rd avenue ave lane drive way boulevard blvd")
 ARRIVALS = words("at by until meet there here home back over come arrive leave call you me start starts up")
 MERIDIEM_HINTS = dict.fromkeys(words("dinner supper drinks party pub concert movie bed tonight"), "pm")
 MERIDIEM_HINTS |= dict.fromkeys(words("breakfast wake alarm sunrise morning"), "am")
@@ -54,18 +57,18 @@ MERIDIEM_HINTS |= dict.fromkeys(words("evening afternoon"), "pm")
 PAST_VERBS = words("was were did had went happened came left saw met said told got")
 
 DAY_SLOTS = words("days weekday weekdays day holiday length every nth")
-_CLOCK = words("hour part")
+_OPENING = frozenset(["", "\n"])
 _DATE_LEADS = words("on by until before after since from due for through between starting dated deadline")
 _MONTH_LEADS = words("in by until since during through before after between starting due")
 _CLOCK_LEADS = words("at by until before after")
-_SUBJECTS = words("i we you he she they who it just have has had been was were get got the a newly")
+_SUBJECTS = words("i we he she they who it just have has had been was were get got the a newly")
 _SCORES = words(
     "score scored scores scoring rated rating won lost beat win bp pressure version v release ratio odds "
     "python page chapter verse psalm john"
 )
 _AMOUNTS = _SCORES | words(
     "increase increased decrease decreased multiply multiplied divide divided grew rose fell dropped "
-    "reduce reduced priced valued sold cost costs age aged look looking looked capped stuck"
+    "reduce reduced priced valued sold cost costs age aged look looking looked capped stuck paid spent"
 )
 _OWNERS = words("my your his her our their a an good great nice happy merry")
 
@@ -73,14 +76,18 @@ SURE = Doubt()
 UNCOUNTED = Doubt(ending="uncounted")
 CLOSED = Doubt(ending="closed")
 NOW = Doubt(ending="stop", never_after=words("for by not until from and but so ok okay just even well"))
-OPEN_WEEKDAY = Doubt(never_after=words("black ruby taco casual"))
+OPEN_WEEKDAY = Doubt(never_after=words("a ruby casual good great nice happy lovely wonderful"))
 VERB_WEEKDAY = Doubt(
-    leads=_DATE_LEADS - {"for", "from"} | words("this next or"),
+    leads=_DATE_LEADS - {"for", "from"} | words("this next or about /"),
+    trails=words("or / works suits"),
     after=words("unit hour day length edge"),
     before=words("hour part day unit"),
     capital=True,
     never_after=_SUBJECTS,
     never_before=words("down exam test score scores prep cream screen"),
+)
+WED = Doubt(
+    ending="closed", never_after=_SUBJECTS - {"it"} | words("to you be"), never_before=words("in the")
 )
 LONE_MONTH = Doubt(
     leads=_MONTH_LEADS,
@@ -97,7 +104,7 @@ LONE_YEAR = Doubt(leads=_MONTH_LEADS, after=words("edge length"), ending="closed
 YEAR = Doubt(after=words("month holiday quarter"), ending="uncounted")
 SHORT_YEAR = Doubt(after=words("month"), ending="closed", never_after=words(", at on by in from until"))
 PLAIN_ORDINAL = Doubt(
-    leads=_DATE_LEADS | words("to is 's about around of and or till at"),
+    leads=_DATE_LEADS | _OPENING | words("to is 's about around of and or at"),
     after=words("weekday days unit every hour part edge length enclosing toward"),
     before=words("hour unit every"),
     ending="closed",
@@ -135,8 +142,10 @@ LED_CLOCK = Doubt(
     spoilers=_AMOUNTS,
 )
 PRICE_LIKE = LED_CLOCK._replace(leads=_CLOCK_LEADS, before=words("part"))
-MILITARY = Doubt(leads=_CLOCK_LEADS, after=DAY_SLOTS, before=words("zone"), ending="closed")
-MINUTES_TO = LED_CLOCK._replace(never_after=words("from between"))
+MILITARY = Doubt(leads=_CLOCK_LEADS, before=words("zone"), ending="closed", spoilers=_AMOUNTS)
+MINUTES_TO = LED_CLOCK._replace(leads=LED_CLOCK.leads | _OPENING | {"'s"}, never_after=words("from between"))
+DOTTED_CLOCK = LED_CLOCK._replace(leads=_CLOCK_LEADS)
+AGE_LIKE = BARE_HOUR._replace(never_before=words("i you he she they we it and"))
 RANGE = Doubt(ending="uncounted", spoilers=MOVES | _SCORES)
 BARE_RANGE = Doubt(
     leads=words("from between free available open"),
@@ -155,7 +164,7 @@ THE_PERIOD = Doubt(leads=words("on at over by before until for during after"), n
 AHEAD = Doubt(
     never_after=words("time times once twice"),
     spoilers=words("haven't hasn't hadn't took"),
-    never_before=words("old"),
+    never_before=words("old a an per"),
 )
 WEEK_ON = Doubt(before=words("weekday days"), never_after=words("once twice times days hours for"))
 HABIT = Doubt(ending="closed", never_after=_OWNERS | words("the hate love like"))
@@ -166,6 +175,8 @@ PREPOSITIONS = words("in on at by from")
 NOT_A_VERB = Doubt(never_before=words("be have not"))
 NOT_A_LENGTH = Doubt(never_before=words("days weeks months years hours minutes times people am pm oclock"))
 NOT_A_DURATION = Doubt(never_after=words("for in took of"))
+THIS_DAY = Doubt(ending="closed", never_after=words("to"))
+MIDNIGHT = Doubt(never_after=words("a the my"), never_before=words("snack oil blue mass sun"))
 NOT_OF = Doubt(never_before=words("of"))
 NOT_CORN = Doubt(never_after=words("the a"))
 NAMED_RANGE = Doubt(spoilers=MOVES)
@@ -173,7 +184,7 @@ NAMED_BETWEEN = Doubt(leads=words("between"))
 OF_A_MONTH = Doubt(before=words("unit every"), never_before=words("week"))
 UNVERSIONED = Doubt(spoilers=_SCORES)
 VERSION_LIKE = FRACTION_LIKE._replace(leads=words("on by until due dated"))
-DOTTED = FRACTION_LIKE._replace(leads=_DATE_LEADS | words("the"), ending="any")
+DOTTED = FRACTION_LIKE._replace(leads=_DATE_LEADS | _OPENING | words("the"), ending="any")
 RECENT = Doubt(leads=words("in over during within for"), never_before=words("of"))
 LATER = Doubt(ending="closed")
 AFTER_A_WHILE = Doubt(leads=words("me back again"), ending="closed")
@@ -183,7 +194,7 @@ ISO_ZONE = Doubt(after=words("exact"))
 HALF_DAY = Doubt(
     after=words("days weekday"), ending="closed", never_before=words("i"), never_after=words(",")
 )
-EVERY = Doubt(never_before=words("of counts"))
+EVERY = Doubt(never_after=words("worth loved love enjoyed enjoy"), never_before=words("of counts"))
 PLURAL_DAYS = Doubt(never_after=_OWNERS | words("hate love like two three few some most many of"))
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from dateutil.easter import easter
 
-from nucleate.language.times.calendar import nth_weekday
+from nucleate.language.times.gregorian import add_months, nth_weekday
 
 _Feast = Callable[[int], date]
 _MONDAY, _THURSDAY, _SUNDAY = 0, 3, 6
@@ -51,6 +51,7 @@ HOLIDAYS: dict[str, _Feast] = {
     "st|saint [.] patrick|patricks ['s] day": _fixed(3, 17),
     "april fool|fools ['s|'] [day]": _fixed(4, 1),
     "earth day": _fixed(4, 22),
+    "st|saint [.] george|georges ['s] day": _fixed(4, 23),
     "anzac day": _fixed(4, 25),
     "may day": _fixed(5, 1),
     "[international] worker|workers ['s|'] day": _fixed(5, 1),
@@ -61,6 +62,8 @@ HOLIDAYS: dict[str, _Feast] = {
     "bastille day": _fixed(7, 14),
     "halloween": _fixed(10, 31),
     "all saints ['] day": _fixed(11, 1),
+    "all souls ['] day": _fixed(11, 2),
+    "guy fawkes day|night": _fixed(11, 5),
     "bonfire night": _fixed(11, 5),
     "veterans|remembrance|armistice ['] day": _fixed(11, 11),
     "christmas eve": _fixed(12, 24),
@@ -87,11 +90,20 @@ HOLIDAYS: dict[str, _Feast] = {
     "palm sunday": _from_easter(-7),
     "maundy thursday": _from_easter(-3),
     "good friday": _from_easter(-2),
+    "holy saturday": _from_easter(-1),
     "easter": _from_easter(0),
     "easter sunday|day": _from_easter(0),
     "easter monday": _from_easter(1),
     "ascension day": _from_easter(39),
     "pentecost": _from_easter(49),
+    "whit sunday": _from_easter(49),
+    "whit monday": _from_easter(50),
+    "corpus christi day": _from_easter(60),
     "eid [-] al|ul [-] fitr": _islamic(267),
     "eid [-] al|ul [-] adha": _islamic(335),
 }
+
+
+def is_movable(holiday: str | None, day: date) -> bool:
+    """Whether a holiday that falls on `day` has another date a year on, which no yearly rule can follow."""
+    return holiday is not None and HOLIDAYS[holiday](day.year + 1) != add_months(day, 12)

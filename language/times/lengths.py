@@ -1,5 +1,7 @@
 """Read a length of time: "two days", "half an hour", "1 year, 2 months and 3 days"."""
 
+from operator import add
+
 from nucleate.language.times.meaning import Length
 from nucleate.language.times.tokens import Tokens
 from nucleate.language.times.words import words
@@ -22,17 +24,19 @@ _DAYS_A_MONTH = 30
 _SECONDS_A_DAY = 86_400
 _FILLERS = words("of a an more full whole -")
 _WORKING = words("business working work")
+LENGTH_FILLERS = _FILLERS | _WORKING
 _VAGUE = words("couple few half quarter")
+_NOTHING = Length()
 _HALF = ["and", "a", "half"]
 
 
 def read_length(tokens: Tokens, at: int) -> tuple[Length, int] | None:
     """The length that starts at a token, and the index after it. Its units must fall in size."""
-    found, total, rank = None, Length(), -1
+    found, total, rank = None, _NOTHING, -1
     while (term := _term(tokens, at)) and _RANK[term[1]] > rank:
         amount, unit, at = term
         rank = _RANK[unit]
-        total = Length(*(a + b for a, b in zip(total, _scaled(unit, amount), strict=True)))
+        total = Length._make(map(add, total, _scaled(unit, amount)))
         found = total, at
         at += tokens.words[at] in (",", "and")
     return found

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
+from nucleate.language.times.mention import Role
+
 Slots = dict[str, Any]
 """Some of the fields of `Meaning`, by name, while a phrase is still being put together."""
 
@@ -51,8 +53,11 @@ class Meaning:
     """The weekday in "the Friday before Christmas"."""
     length: Length | None = None
     sign: int = 1
+    relative: bool = False
+    """The length counts from the time mentioned before it, as in "the day after"."""
     from_now: bool = False
     until_now: bool = False
+    keeps_clock: bool = False
     hour: int | None = None
     minute: int = 0
     second: int = 0
@@ -73,3 +78,4 @@ class Meaning:
     every: str | None = None
     interval: int = 1
     weekdays: tuple[int, ...] = ()
+    role: Role | None = None

@@ -4,28 +4,16 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from nucleate.language.times.calendar import falls_near
 from nucleate.language.times.context import closes_cleanly, is_led, is_ruled_out, opens_cleanly
+from nucleate.language.times.gregorian import falls_near
+from nucleate.language.times.links import GLUE, GLUE_ROLES
 from nucleate.language.times.meaning import Slots
-from nucleate.language.times.pieces import OPENERS, Piece, match_pieces
+from nucleate.language.times.pieces import Piece, match_pieces, may_open
 from nucleate.language.times.slots import is_whole, join, tidy
 from nucleate.language.times.tokens import Tokens
-from nucleate.language.times.words import words
 
 _LONGEST_GLUE = 3
-_NOT_A_DAY = words("hour part")
-_GLUE: dict[str, frozenset[str] | None] = {
-    **dict.fromkeys(words(", ( ) - on")),
-    "at": words("hour part day weekday edge"),
-    "of": words("unit month year every"),
-    "in": words("month year"),
-    "the": words("unit"),
-    **dict.fromkeys(words("and /"), words("weekdays")),
-    **dict.fromkeys(words("around about say like sometime by before after until from between"), _NOT_A_DAY),
-    "for": words("minute meridiem"),
-}
-"""Words that may stand between two pieces, and the slots of which the second must then fill one."""
-_ROLES = {"by": "by", "before": "by", "until": "by", "after": "from", "from": "from"}
+_PACKED = {"left": "day", "compact": "day", "hhmm": "hour", "from_weekday": "weekdays"}
 
 
 class Phrase(NamedTuple):
@@ -43,8 +31,8 @@ class PhraseReader:
 
     def __iter__(self) -> Iterator[Phrase]:
         tokens, done = self._tokens, 0
-        for at, word in enumerate(tokens.words):
-            if at >= done and (tokens.tags[at] or word in OPENERS) and (phrase := self._read(at)):
+        for at in range(len(tokens.places)):
+            if at >= done and may_open(tokens, at) and (phrase := self._read(at)):
                 done = phrase.stop
                 if phrase.slots:
                     yield phrase
@@ -63,7 +51,7 @@ class PhraseReader:
 
     def _pieces_at(self, at: int) -> list[Piece]:
         if at not in self._pieces:
-            self._pieces[at] = match_pieces(self._tokens, at)
+            self._pieces[at] = match_pieces(self._tokens, at) if may_open(self._tokens, at) else []
         return self._pieces[at]
 
     def _take(self, phrase: Phrase, piece: Piece) -> Phrase | None:
@@ -95,16 +83,13 @@ class PhraseReader:
                 suits = piece.slots and all(_fills(piece, demand) for demand in demands)
                 if suits and (longer := self._take(phrase, piece)):
                     return longer
-            if said[at] not in _GLUE or (said[at] == "until" and "hour" in phrase.slots):
+            if said[at] not in GLUE or (said[at] == "until" and "hour" in phrase.slots):
                 break
-            if demand := _GLUE[said[at]]:
+            if demand := GLUE[said[at]]:
                 demands.append(demand)
-            if said[at] in _ROLES:
-                phrase = phrase._replace(slots=phrase.slots | {"role": _ROLES[said[at]]})
+            if said[at] in GLUE_ROLES:
+                phrase = phrase._replace(slots=phrase.slots | {"role": GLUE_ROLES[said[at]]})
         return None
-
-
-_PACKED = {"left": "day", "compact": "day", "hhmm": "hour", "from_weekday": "weekdays"}
 
 
 def _fills(piece: Piece, wanted: frozenset[str]) -> bool:

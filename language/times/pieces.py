@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from nucleate.language.times.doubts import Doubt
-from nucleate.language.times.lengths import read_length
+from nucleate.language.times.lengths import LENGTH_FILLERS, read_length
 from nucleate.language.times.meaning import Slots
 from nucleate.language.times.shapes import SHAPES, Shape
 from nucleate.language.times.tokens import Tokens
@@ -53,8 +53,36 @@ def _tree() -> _Node:
 
 
 _ROOT = _tree()
-OPENERS = frozenset(_ROOT.by_symbol)
 _Kept = tuple[tuple[str, Any], ...]
+_ANYTHING = "*"
+
+
+def _followers() -> dict[str, set[str]]:
+    found = {}
+    for symbol, nodes in _ROOT.by_symbol.items():
+        found[symbol] = {second for node in nodes for second in node.by_symbol}
+        if "LENGTH" in found[symbol]:
+            found[symbol].add("AMOUNT")
+        if any(node.ends for node in nodes):
+            found[symbol].add(_ANYTHING)
+    return found
+
+
+_FOLLOWERS = _followers()
+
+
+def may_open(tokens: Tokens, at: int) -> bool:
+    """A look at two tokens, which spares most of "the", "in" and "a" the walk."""
+    word, tags = tokens.words[at], tokens.tags[at]
+    if tags and word != "a":
+        return True
+    followers = _FOLLOWERS.get(word)
+    if followers is None:
+        return False
+    second = tokens.tags[at + 1]
+    if _ANYTHING in followers or tokens.words[at + 1] in followers or not followers.isdisjoint(second):
+        return True
+    return bool(tags) and (bool(second) or tokens.words[at + 1] in LENGTH_FILLERS)
 
 
 def match_pieces(tokens: Tokens, first: int) -> list[Piece]:

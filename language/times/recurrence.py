@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from nucleate.language.times.calendar import add_length, month_start
 from nucleate.language.times.days import in_month, in_year, possible
+from nucleate.language.times.gregorian import add_length, month_start
 from nucleate.language.times.lengths import UNITS
 from nucleate.language.times.meaning import Meaning
 

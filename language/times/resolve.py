@@ -3,9 +3,10 @@
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from nucleate.language.times.calendar import DAY, add_length
 from nucleate.language.times.clock import elapse, on_day, on_nearest_day, seconds_from, wall
 from nucleate.language.times.days import find_days
+from nucleate.language.times.gregorian import DAY, add_length
+from nucleate.language.times.holidays import is_movable
 from nucleate.language.times.lengths import UNITS
 from nucleate.language.times.meaning import Length, Meaning, Standpoint
 from nucleate.language.times.mention import Grain
@@ -26,7 +27,7 @@ def resolve(said: Meaning, point: Standpoint, *, dated: bool) -> Placed:
     now, length = point.now, said.length or Length()
     if said.every:
         return _first_occurrence(said, point._replace(direction=1))
-    if said.from_now and (length.seconds or not any(length)):
+    if said.from_now and (length.seconds or said.keeps_clock or not any(length)):
         moment = _moved(now, length, said.sign)
         return Placed(moment, now if said.until_now else moment, "time")
     if not _has_time_of_day(said):
@@ -69,7 +70,8 @@ def _first_occurrence(said: Meaning, point: Standpoint) -> Placed:
     for day in opening_days(said, now.date()):
         start, end, grain, _ = _occurrence(said, day, point)
         if seconds_from(now, start) >= 0:
-            return Placed(start, end, grain, write_rule(said, start.date(), (start.date() - day).days))
+            rule = write_rule(said, start.date(), (start.date() - day).days)
+            return Placed(start, end, grain, None if is_movable(said.holiday, day) else rule)
     raise ValueError("the rule never occurs")
 
 

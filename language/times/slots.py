@@ -1,9 +1,9 @@
 """Tidy the slots of a piece, and say which slots can stand in one phrase."""
 
-from datetime import date, timedelta
+from datetime import date
 
 from nucleate.language.times.lengths import UNITS
-from nucleate.language.times.meaning import Slots
+from nucleate.language.times.meaning import Length, Slots
 from nucleate.language.times.words import words
 
 _YEARS_AHEAD = 30
@@ -22,19 +22,7 @@ _COARSE = words("unit month year quarter")
 
 def tidy(slots: Slots, today: date, *, day_first: bool) -> Slots:
     """Turn the slots that only shapes use into fields of `Meaning`."""
-    if "left" in slots:
-        left, right = slots.pop("left"), slots.pop("right")
-        day_leads = left > 12 or (slots.pop("day_first", day_first) and right <= 12)
-        slots.pop("day_first", None)
-        slots["day"], slots["month"] = (left, right) if day_leads else (right, left)
-    if "compact" in slots:
-        rest, slots["day"] = divmod(slots.pop("compact"), 100)
-        slots["year"], slots["month"] = divmod(rest, 100)
-    if "century" in slots:
-        slots["year"] += 100 * slots.pop("century")
-    elif slots.get("year", 100) < 100:
-        latest = today.year + _YEARS_AHEAD
-        slots["year"] = latest - (latest - slots["year"]) % 100
+    _tidy_date(slots, today, day_first)
     if "hhmm" in slots:
         slots["hour"], slots["minute"] = divmod(slots.pop("hhmm"), 100)
     if "zone_hhmm" in slots:
@@ -44,7 +32,25 @@ def tidy(slots: Slots, today: date, *, day_first: bool) -> Slots:
     if "from_weekday" in slots:
         first, last = slots.pop("from_weekday"), slots.pop("to_weekday")
         slots["weekdays"] = tuple((first + n) % 7 for n in range((last - first) % 7 + 1))
+    if "counted" in slots:
+        slots["weekday"], slots["which"] = slots.pop("counted")[0], "past" if "sign" in slots else "coming"
+        slots["length"] = Length(days=7 * (int(slots.pop("count")) - 1))
     return slots
+
+
+def _tidy_date(slots: Slots, today: date, day_first: bool) -> None:
+    if "left" in slots:
+        left, right, day_first = slots.pop("left"), slots.pop("right"), slots.pop("day_first", day_first)
+        day_leads = left > 12 or (day_first and right <= 12)
+        slots["day"], slots["month"] = (left, right) if day_leads else (right, left)
+    if "compact" in slots:
+        rest, slots["day"] = divmod(slots.pop("compact"), 100)
+        slots["year"], slots["month"] = divmod(rest, 100)
+    if "century" in slots:
+        slots["year"] += 100 * slots.pop("century")
+    elif slots.get("year", 100) < 100:
+        latest = today.year + _YEARS_AHEAD
+        slots["year"] = latest - (latest - slots["year"]) % 100
 
 
 def join(said: Slots, more: Slots) -> Slots | None:
@@ -71,14 +77,14 @@ def is_whole(slots: Slots, today: date) -> bool:
     if _DAY.isdisjoint(has):
         return _COARSE.isdisjoint(has) or ("hour" not in has and "part" not in has and _fits_unit(slots))
     if "days" in has and "length" not in has:
-        return _names_day(slots, today + timedelta(slots["days"]))
+        return _names_day(slots, today.toordinal() + slots["days"])
     if (
         "weekday" in has
         and not {"month", "year"}.isdisjoint(has)
         and has.isdisjoint({"day", "nth", "holiday"})
     ):
         return False
-    if "length" in has and slots["length"].seconds and "from_now" in has:
+    if "length" in has and (slots["length"].seconds or "keeps_clock" in has) and "from_now" in has:
         return has.isdisjoint({"hour", "part", "weekday"})
     return _fits_unit(slots) and ("year" not in has or "day" not in has or "month" in has)
 
@@ -94,8 +100,9 @@ def _fits_unit(slots: Slots) -> bool:
     return "month" not in slots and ("weekday" not in slots or "nth" in slots or "day" in slots)
 
 
-def _names_day(slots: Slots, day: date) -> bool:
-    """ "Tomorrow, Friday" is one time only if tomorrow is a Friday."""
+def _names_day(slots: Slots, ordinal: int) -> bool:
+    """The words "tomorrow, Friday" are one time only if tomorrow is a Friday."""
+    day = date.fromordinal(min(max(ordinal, 1), date.max.toordinal()))
     named = {"weekday": day.weekday(), "day": day.day, "month": day.month, "year": day.year}
     agrees = all(slots.get(slot, value) == value for slot, value in named.items())
     return agrees and "edge" not in slots and ("day" in slots or "month" not in slots)

@@ -116,6 +116,7 @@ def _digit_tags(word: str) -> Tags:
         "YEAR": width == 4 and 1000 <= n < 3000,
         "NEAR_YEAR": width == 4 and 1900 <= n < 2100,
         "HHMM": width in (3, 4) and n <= 2400 and n % 100 < 60,
+        "ROUND_HHMM": (width == 4 and n <= 2400 and n % 100 < 60) or (width == 3 and n % 100 in (15, 30, 45)),
         "PADDED_HHMM": width == 4 and n < 1000 and n % 100 < 60,
         "YYYYMMDD": width == 8 and 1900 <= n // 10_000 < 2100,
     }

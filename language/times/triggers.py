@@ -1,49 +1,76 @@
-"""Tell, in a few microseconds, that a text cannot hold a time."""
+"""Tell, in a few microseconds, that a text cannot hold a time.
+
+A shape cannot match unless the text has a word of each of its steps. Its rarest step gives the
+triggers, and the next rarest the company in which they count.
+"""
 
 import re
 import string
 
 from nucleate.language.times.shapes import SHAPES, Shape
-from nucleate.language.times.words import LEXICON, SPELLINGS, words
+from nucleate.language.times.words import COMMON, COMMONEST, LEXICON, SPELLINGS
 
-_EVERYDAY = words("the a an of in on at to as so this right good one next last first am after and")
 _OPTIONAL = re.compile(r"\[[^]]+]")
-_ONE = re.compile(rb"(?:at|by|until|till|before|after|past|to|half) one\b")
+_LETTERS = re.compile(r"[a-z]+")
 _FOLD = bytes(
     ord(char.lower()) if char in string.ascii_letters else ord("0") if char in string.digits else ord(" ")
     for char in map(chr, range(256))
 )
+_Words = frozenset[str]
 
 
-def _words_by_tag() -> dict[str, set[str]]:
-    found: dict[str, set[str]] = {"LENGTH": set()}
+def _words_by_symbol() -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
     for word, tags in LEXICON.items():
-        for tag in tags:
-            found.setdefault(tag, set()).add(word)
+        if word.isalpha():
+            for tag in tags:
+                found.setdefault(tag, set()).add(word)
     return found | {"LENGTH": found["UNIT"]}
 
 
-def _rarest_step(shape: Shape, by_tag: dict[str, set[str]]) -> set[str]:
+def _needs(shape: Shape, by_tag: dict[str, set[str]]) -> list[_Words]:
+    """The sets of words that a shape needs one of each of, rarest first. Digits are looked for apart."""
     steps = [step.partition(">")[0].split("|") for step in _OPTIONAL.sub("", shape.steps).split()]
-    choices = [set().union(*(by_tag.get(s, ()) if s.isupper() else [s] for s in step)) for step in steps]
-    return min(choices, key=lambda choice: (bool(choice), len(choice & _EVERYDAY)))
+    needs = [frozenset().union(*(by_tag.get(s, ()) if s.isupper() else [s] for s in step)) for step in steps]
+    if shape.doubt.leads and not shape.doubt.capital:
+        needs.append(
+            shape.doubt.leads | {"around", "about", "like", "to"}
+            if "at" in shape.doubt.leads
+            else shape.doubt.leads
+        )
+    if not all(needs):
+        return []
+    spelled = [need for need in needs if all(word.isalnum() for word in need)]
+    return sorted(spelled, key=lambda need: (len(need & COMMONEST), len(need & COMMON)))
 
 
-def _triggers() -> frozenset[bytes]:
-    by_tag = _words_by_tag()
-    # A piece that only leans on another is found through that one's words.
-    standing = [s for s in SHAPES if s.slots or ">" in s.steps]
-    standing = [s for s in standing if s.doubt.leads or not (s.doubt.after or s.doubt.before)]
-    found = set().union(*(_rarest_step(shape, by_tag) for shape in standing))
-    found |= {spelling for spelling, word in SPELLINGS.items() if word in found}
-    return frozenset(word.encode() for word in (found | {"clock", "pm"}) - {"one", "d", "w", "h"})
+def _triggers() -> dict[bytes, frozenset[bytes]]:
+    by_tag = _words_by_symbol()
+    company: dict[str, set[str]] = {}
+    for shape in SHAPES:
+        # A piece that only leans on another is found through that one's words.
+        leans = (shape.doubt.after or shape.doubt.before) and not shape.doubt.leads
+        if (shape.slots or ">" in shape.steps) and not leans and (needs := _needs(shape, by_tag)):
+            for word in needs[0]:
+                company.setdefault(word, set()).update(needs[1] if needs[1:] else [word])
+    spellings: dict[str, list[str]] = {}
+    for spelling, word in SPELLINGS.items():
+        spellings.setdefault(word, []).extend(_LETTERS.findall(spelling)[-1:])
+    triggers: dict[bytes, frozenset[bytes]] = {}
+    for word, others in company.items():
+        written = frozenset(s.encode() for other in others for s in (other, *spellings.get(other, ())))
+        for spelling in (word, *spellings.get(word, ())):
+            triggers[spelling.encode()] = written | triggers.get(spelling.encode(), frozenset())
+    return triggers
 
 
-_TRIGGERS = _triggers()
+_COMPANY = _triggers()
+_TRIGGERS = frozenset(_COMPANY)
 
 
 def may_hold_time(text: str) -> bool:
     folded = text.encode("ascii", "replace").translate(_FOLD)
-    if b"0" in folded or not _TRIGGERS.isdisjoint(folded.split()):
+    if b"0" in folded or "@" in text:
         return True
-    return b" one" in folded and _ONE.search(folded) is not None
+    said = folded.split()
+    return any(not _COMPANY[trigger].isdisjoint(said) for trigger in _TRIGGERS.intersection(said))

@@ -147,6 +147,14 @@ PART_HOURS = {
 }
 
 
+COMMONEST = words("the a an of in on at to as so this and for from by am is about like")
+COMMON = COMMONEST | words(
+    "right good one two next last first after before all new time day days thing start end back away "
+    "now less than over once every each other past soon later close half year years week second d h w"
+)
+"""Words too frequent to be worth a closer look by themselves."""
+
+
 def count_tags(n: int) -> Tags:
     """What a number below 100 can be, whether in digits or in words."""
     spans = {"AMOUNT": (0, 99), "DAY": (1, 31), "HOUR": (0, 24), "HOUR12": (1, 12), "MINUTES": (1, 59)}
