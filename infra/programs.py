@@ -67,11 +67,13 @@ def _install_with_apt(programs: Sequence[Program]) -> None:
     except InfraError as error:
         # One broken third-party source fails the update, though the lists that matter arrive.
         announce(str(error))
-    packages = [
-        next((name for name in program.apt if succeeds(["apt-cache", "show", name])), program.apt[-1])
-        for program in programs
-    ]
+    packages = [next(filter(_apt_offers, program.apt), program.apt[-1]) for program in programs]
     run("install with apt-get", [*apt_get, "install", "--yes", "--no-install-recommends", *packages])
+
+
+def _apt_offers(package: str) -> bool:
+    # `apt-cache show` also succeeds for a name that other packages merely mention.
+    return succeeds(["apt-get", "--simulate", "install", package])
 
 
 def _install_with_brew(programs: Sequence[Program]) -> None:
