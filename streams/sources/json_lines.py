@@ -10,7 +10,7 @@ from nucleate.streams.sources.lines import Line, split_lines
 from nucleate.streams.sources.source import Found, Source
 
 OBJECT = re.compile(rb"""\s*\{\s*["'}]""")
-COMMENT = re.compile(rb"\s*(?:#|//)[^{}]*\Z")
+COMMENT = re.compile(rb"\s*(?:#|//|```)[^{}]*\Z")
 """With a brace it may be a damaged event, which must not be skipped in silence."""
 
 

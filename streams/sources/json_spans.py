@@ -10,7 +10,7 @@ Text = bytes | bytearray
 STRING = rb'"(?:[^"\\\n]++|\\.)*+"?'
 UNTIL_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|' + STRING + rb")*+")
 SCALAR = re.compile(rb"(?:" + STRING + rb'|.)[^,"\[\]{}\n]*+')
-GAP = re.compile(rb"(?:[\s,]++|\xef\xbb\xbf|(?://|#)[^{}\n]*+(?![{}])|/\*[^{}]{0,1000}?\*/)*+")
+GAP = re.compile(rb"(?:[\s,]++|\xef\xbb\xbf|(?://|#|```)[^{}\n]*+(?![{}])|/\*[^{}]{0,1000}?\*/)*+")
 NAME = re.compile(rb'"((?:[^"\\\n]++|\\.)*+)"\s*+:\s*+')
 OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT = b"[]{}"
 

@@ -36,7 +36,7 @@ def _activity(timeline_id: str | None, defaults: dict[str, str], record: bytes) 
         "id": _id(timeline_id, entry),
         "at": entry.pop("timestamp", None),
         "text": _text(entry.pop("title", ""), entry.pop("description", "")),
-        "tags": [kind] if (kind := entry.pop("event_type", None)) else [],
+        "tags": [kind] if (kind := str(entry.pop("event_type", "")).strip()) else [],
         **{name: value for name in ("source", "space", "timezone") if (value := entry.pop(name, None))},
     }
     entry.pop("event_id", None)

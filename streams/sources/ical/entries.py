@@ -55,8 +55,9 @@ def _is_cut_before_any_entry(calendar: Component) -> bool:
 
 
 def _event(entry: Component, zones: Zones, shared: dict[str, str | None], cancels: bool) -> Event:
-    if entry.problem:
-        raise InvalidEventError("invalid", entry.problem, shared)
+    # An alarm without its end has swallowed the entry's later properties.
+    if problem := next((part.problem for part in (entry, *entry.children) if part.problem), None):
+        raise InvalidEventError("invalid", problem, shared)
     try:
         times = Schedule(entry, zones, shared["timezone"]).fields()
     except OverflowError:

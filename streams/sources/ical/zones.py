@@ -62,7 +62,8 @@ class Zones:
         raise InvalidEventError("invalid", reason)
 
     def _read_definition(self, tzid: str) -> Definition | None:
-        with suppress(KeyError, ValueError, OverflowError):
+        # dateutil raises IndexError for a weekday that no month has, such as 53SU.
+        with suppress(KeyError, ValueError, OverflowError, IndexError):
             return Definition(self._components[tzid.lower()])
         return None
 
