@@ -13,7 +13,7 @@ from nucleate.language.times.neighbours import Reading, borrow_day, bound_a_rang
 from nucleate.language.times.phrases import Phrase, PhraseReader
 from nucleate.language.times.resolve import resolve
 from nucleate.language.times.tokens import Tokens, tokenize
-from nucleate.language.times.triggers import may_hold_time
+from nucleate.language.times.triggers import likely_sentences
 
 
 def find_times(
@@ -28,9 +28,10 @@ def find_times(
         raise ValueError(f"now={now.isoformat()} has no zone; give it the space's zone as its tzinfo")
     if prefer not in ("future", "past"):
         raise ValueError(f"prefer={prefer!r} is not a direction; use 'future' or 'past'")
-    if not may_hold_time(text):
+    sentences = likely_sentences(text)
+    if not sentences:
         return []
-    tokens = tokenize(text)
+    tokens = tokenize(text, sentences)
     point = Standpoint(now, now.date(), 1 if prefer == "future" else -1)
     phrases = share_setting(tokens, list(PhraseReader(tokens, point.origin, day_first=day_first)))
     read: list[Reading] = []

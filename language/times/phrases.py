@@ -38,8 +38,8 @@ class PhraseReader:
                     yield phrase
 
     def _read(self, at: int) -> Phrase | None:
-        self._pieces.clear()
         pieces = self._pieces_at(at)
+        del self._pieces[at]
         if not pieces or not opens_cleanly(self._tokens, at):
             return None
         for piece in pieces:
@@ -58,7 +58,7 @@ class PhraseReader:
         """The longest whole phrase that goes on with this piece."""
         tokens, doubt = self._tokens, piece.doubt
         vouched = not doubt.after.isdisjoint(phrase.slots) or is_led(tokens, piece)
-        if not (vouched or doubt.before) or is_ruled_out(tokens, piece):
+        if not (vouched or self._may_be_vouched(piece)) or is_ruled_out(tokens, piece):
             return None
         slots = join(phrase.slots, self._slots_of(piece))
         if slots is None or (slots.pop("falls_on_weekday", False) and not falls_near(self._today, slots)):
@@ -69,6 +69,12 @@ class PhraseReader:
         if longer := self._extend(phrase, None):
             return longer
         return phrase if is_whole(slots, self._today) and closes_cleanly(tokens, piece.stop) else None
+
+    def _may_be_vouched(self, piece: Piece) -> bool:
+        wanted, at = piece.doubt.before, piece.stop
+        if not wanted:
+            return False
+        return self._tokens.words[at] in GLUE or any(_fills(later, wanted) for later in self._pieces_at(at))
 
     def _slots_of(self, piece: Piece) -> Slots:
         slots = tidy(piece.slots.copy(), self._today, day_first=self._day_first)

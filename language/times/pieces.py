@@ -1,6 +1,7 @@
 """Match the shapes against tokens, all at once, by walking one tree of their steps."""
 
 import re
+from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -40,6 +41,7 @@ class _Node:
         return self.by_step[step]
 
 
+@cache
 def _tree() -> _Node:
     root = _Node()
     for rank, shape in enumerate(SHAPES):
@@ -52,14 +54,14 @@ def _tree() -> _Node:
     return root
 
 
-_ROOT = _tree()
 _Kept = tuple[tuple[str, Any], ...]
 _ANYTHING = "*"
 
 
+@cache
 def _followers() -> dict[str, set[str]]:
     found = {}
-    for symbol, nodes in _ROOT.by_symbol.items():
+    for symbol, nodes in _tree().by_symbol.items():
         found[symbol] = {second for node in nodes for second in node.by_symbol}
         if "LENGTH" in found[symbol]:
             found[symbol].add("AMOUNT")
@@ -68,15 +70,12 @@ def _followers() -> dict[str, set[str]]:
     return found
 
 
-_FOLLOWERS = _followers()
-
-
 def may_open(tokens: Tokens, at: int) -> bool:
     """A look at two tokens, which spares most of "the", "in" and "a" the walk."""
     word, tags = tokens.words[at], tokens.tags[at]
     if tags and word != "a":
         return True
-    followers = _FOLLOWERS.get(word)
+    followers = _followers().get(word)
     if followers is None:
         return False
     second = tokens.tags[at + 1]
@@ -88,7 +87,7 @@ def may_open(tokens: Tokens, at: int) -> bool:
 def match_pieces(tokens: Tokens, first: int) -> list[Piece]:
     """Every piece that starts at a token, in the order in which to try them."""
     found: list[tuple[int, int, int, _Kept, Shape]] = []
-    pending: list[tuple[_Node, int, _Kept]] = [(_ROOT, first, ())]
+    pending: list[tuple[_Node, int, _Kept]] = [(_tree(), first, ())]
     while pending:
         node, at, kept = pending.pop()
         for rank, shape in node.ends:

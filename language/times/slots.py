@@ -12,7 +12,9 @@ _CLASHES = {
     "days": words("unit holiday every nth from_now"),
     "holiday": words("day month"),
     "from_now": words("day month year holiday unit every"),
-    "every": words("unit year length which"),
+    "every": words("unit year length which quarter end_day enclosing toward"),
+    "nth": words("day weekdays edge"),
+    "weekdays": words("day month holiday edge"),
     "quarter": words("month day"),
     "unit": words("year"),
 }
@@ -74,19 +76,31 @@ def is_whole(slots: Slots, today: date) -> bool:
     has = slots.keys()
     if "from_now" in has and "length" not in has:
         return len(has) == 1
+    if "every" in has:
+        return _fits_frequency(slots)
     if _DAY.isdisjoint(has):
         return _COARSE.isdisjoint(has) or ("hour" not in has and "part" not in has and _fits_unit(slots))
     if "days" in has and "length" not in has:
         return _names_day(slots, today.toordinal() + slots["days"])
-    if (
-        "weekday" in has
-        and not {"month", "year"}.isdisjoint(has)
-        and has.isdisjoint({"day", "nth", "holiday"})
-    ):
-        return False
-    if "length" in has and (slots["length"].seconds or "keeps_clock" in has) and "from_now" in has:
+    if "from_now" in has and (slots["length"].seconds or "keeps_clock" in has):
         return has.isdisjoint({"hour", "part", "weekday"})
-    return _fits_unit(slots) and ("year" not in has or "day" not in has or "month" in has)
+    return _fits_unit(slots) and _fits_month(slots)
+
+
+def _fits_month(slots: Slots) -> bool:
+    has = slots.keys()
+    if "weekday" in has and has.isdisjoint({"day", "nth", "holiday"}):
+        return has.isdisjoint({"month", "year"})
+    return "year" not in has or "day" not in has or "month" in has
+
+
+def _fits_frequency(slots: Slots) -> bool:
+    has = slots.keys()
+    if "month" in has or "holiday" in has:
+        return slots["every"] == "year" and ("weekday" not in has or "nth" in has)
+    if not has.isdisjoint({"day", "nth", "edge"}):
+        return slots["every"] in ("month", "quarter") and ("weekday" not in has or "nth" in has)
+    return "weekday" not in has or not UNITS[slots["every"]].seconds
 
 
 def _fits_unit(slots: Slots) -> bool:

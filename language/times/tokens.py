@@ -2,11 +2,13 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from nucleate.language.times.words import (
     ABBREVIATIONS,
     LEXICON,
+    MONTHS,
     ONES,
     SPELLINGS,
     TENS,
@@ -72,18 +74,18 @@ class Tokens(NamedTuple):
         return found
 
 
-def tokenize(text: str) -> Tokens:
+def tokenize(text: str, spans: list[tuple[int, int]]) -> Tokens:
     # U+0130 is the one letter whose lower case is longer than itself, which would shift the spans.
     lowered = (text if text.isascii() else text.translate(_PLAIN_MARKS)).lower()
     words: list[str] = []
     tags: list[Tags] = []
     places = []
-    for place in _TOKEN.finditer(lowered):
+    for place in chain.from_iterable(_TOKEN.finditer(lowered, *span) for span in spans):
         word, kind = place[0], place.lastgroup
         if kind is None:
             word = SPELLINGS.get(word, word)
             tags.append(LEXICON.get(word, _NO_TAGS))
-        elif kind == "dot" and words and words[-1] in ABBREVIATIONS and not text[place.end() + 1].isupper():
+        elif kind == "dot" and words and words[-1] in ABBREVIATIONS and _goes_on(text, place.end() + 1):
             continue
         else:
             tags.append(_tags_of(kind, word) if len(word) <= _LONGEST_NUMBER else _NO_TAGS)
@@ -92,13 +94,21 @@ def tokenize(text: str) -> Tokens:
     return Tokens(text, [*words, ""], [*tags, _NO_TAGS], places)
 
 
+def _goes_on(text: str, at: int) -> bool:
+    """Whether the sentence continues after an abbreviation's dot."""
+    following = text[at : at + 3]
+    return not following[:1].isupper() or following.lower() in MONTHS
+
+
 @lru_cache(maxsize=1024)
 def _tags_of(kind: str, word: str) -> Tags:
     if kind == "digits":
         return _digit_tags(word)
     if kind == "ordinal":
         return ordinal_tags(int(word[:-2]), plain=True)
-    return (_GLUED if kind == "glued" else _TIGHT).get(word, _NO_TAGS) if kind != "dot" else _NO_TAGS
+    if kind == "dot":
+        return _NO_TAGS
+    return _GLUED[word] if kind == "glued" else _TIGHT[word]
 
 
 def _digit_tags(word: str) -> Tags:

@@ -5,26 +5,27 @@ triggers, and the next rarest the company in which they count.
 """
 
 import re
-import string
+from functools import cache
+from itertools import pairwise
 
 from nucleate.language.times.shapes import SHAPES, Shape
-from nucleate.language.times.words import COMMON, COMMONEST, LEXICON, SPELLINGS
+from nucleate.language.times.words import COMMON, COMMONEST, LEXICON, MONTHS, SPELLINGS
 
 _OPTIONAL = re.compile(r"\[[^]]+]")
 _LETTERS = re.compile(r"[a-z]+")
-_FOLD = bytes(
-    ord(char.lower()) if char in string.ascii_letters else ord("0") if char in string.digits else ord(" ")
-    for char in map(chr, range(256))
+_SENTENCE_END = re.compile(
+    rf"[.!?\n](?:(?<=\n)|(?<=[a-z]{{2}}.)(?= [A-Z])(?! (?:{'|'.join(MONTHS).title()})))"
 )
+_FOLD = re.sub(rb"[^a-z0]", b" ", re.sub(rb"[0-9]", b"0", bytes(range(256)).lower()))
 _Words = frozenset[str]
 
 
 def _words_by_symbol() -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for word, tags in LEXICON.items():
-        if word.isalpha():
-            for tag in tags:
-                found.setdefault(tag, set()).add(word)
+        head = word.partition("-")[0].partition(" ")[0]
+        for tag in tags:
+            found.setdefault(tag, set()).add(head)
     return found | {"LENGTH": found["UNIT"]}
 
 
@@ -44,6 +45,7 @@ def _needs(shape: Shape, by_tag: dict[str, set[str]]) -> list[_Words]:
     return sorted(spelled, key=lambda need: (len(need & COMMONEST), len(need & COMMON)))
 
 
+@cache
 def _triggers() -> dict[bytes, frozenset[bytes]]:
     by_tag = _words_by_symbol()
     company: dict[str, set[str]] = {}
@@ -64,13 +66,20 @@ def _triggers() -> dict[bytes, frozenset[bytes]]:
     return triggers
 
 
-_COMPANY = _triggers()
-_TRIGGERS = frozenset(_COMPANY)
-
-
 def may_hold_time(text: str) -> bool:
     folded = text.encode("ascii", "replace").translate(_FOLD)
     if b"0" in folded or "@" in text:
         return True
-    said = folded.split()
-    return any(not _COMPANY[trigger].isdisjoint(said) for trigger in _TRIGGERS.intersection(said))
+    company, said = _triggers(), folded.split()
+    triggers = company.keys() & said
+    return bool(triggers) and any(not company[trigger].isdisjoint(said) for trigger in triggers)
+
+
+def likely_sentences(text: str) -> list[tuple[int, int]]:
+    """The spans of the sentences that may hold a time."""
+    if not may_hold_time(text):
+        return []
+    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    if len(cuts) == 2:
+        return [(0, len(text))]
+    return [(start, stop) for start, stop in pairwise(cuts) if may_hold_time(text[start:stop])]
