@@ -1,0 +1,20 @@
+"""A proactive memory for assistants."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nucleate.memory import Memory
+    from nucleate.schemas.errors import NucleateError
+    from nucleate.settings import Settings
+
+__all__ = ["Memory", "NucleateError", "Settings"]
+
+# This file runs before every subpackage, so it imports nothing of theirs until asked.
+_HOMES = {"Memory": "memory", "NucleateError": "schemas.errors", "Settings": "settings"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

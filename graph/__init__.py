@@ -1,0 +1,1 @@
+"""The pure fold from events to a graph, the context read from it, and the stores that keep it."""

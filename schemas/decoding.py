@@ -10,6 +10,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, from_json
 
 from nucleate.schemas import limits
+from nucleate.schemas.errors import NucleateError
 from nucleate.schemas.events import BaseEvent, Event
 
 RejectCode = Literal[
@@ -31,7 +32,7 @@ WIDEST_ESCAPE = len(r"\u0000")
 WIDEST_SCALAR = len('"2025-06-09T20:30:00.000000+12:00",')
 
 
-class InvalidEventError(ValueError):
+class InvalidEventError(NucleateError, ValueError):
     """Input that is no event, with what could still be read of it."""
 
     def __init__(self, code: RejectCode, reason: str, fields: object = None) -> None:

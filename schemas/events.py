@@ -28,6 +28,9 @@ class BaseEvent(BaseModel):
     in_graph: ClassVar[bool] = True
     """Whether the event is a node of the graph, or only steers the fold."""
 
+    moves_clock: ClassVar[bool] = True
+    """Whether the space's time advances to the event's."""
+
     type: str
     space: SpaceName = Field(description="The memory that the event belongs to.")
     id: Label | None = Field(default=None, description="The producer's name for it, unique in its space.")
@@ -135,6 +138,7 @@ class Rebuild(BaseEvent):
     """Fold the space again from its stored events."""
 
     in_graph = False
+    moves_clock = False
     type: Literal["rebuild"] = "rebuild"
 
 

@@ -14,6 +14,9 @@ FIRST_YEAR, LAST_YEAR = 1000, 8999
 LONGEST_SPELLING = 64
 MILLISECONDS_FROM = 1e11
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+UNLIKE_DEFAULTS = (datetime.fromisoformat("2000-01-01T00:00"), datetime.fromisoformat("2004-03-02T01:00"))
+"""A text is parsed over both, and whatever differs between the results was left unsaid."""
+
 YEAR_FIRST = re.compile(r"\W*\d{4}")
 NAMED_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)", re.IGNORECASE)
 
@@ -30,10 +33,10 @@ def read_moment(value: object) -> date | datetime:
         raise ValueError("expected a time such as 2025-06-09T20:30:00Z, or seconds since 1970")
     if not FIRST_YEAR <= moment.year <= LAST_YEAR:
         raise ValueError(f"the year must be between {FIRST_YEAR} and {LAST_YEAR}")
-    return _as_stored(moment) if isinstance(moment, datetime) else moment
+    return as_stored(moment) if isinstance(moment, datetime) else moment
 
 
-def _as_stored(moment: datetime) -> datetime:
+def as_stored(moment: datetime) -> datetime:
     """Keep only what JSON keeps, a fixed offset in minutes, so that a replay sees the same value."""
     offset = moment.utcoffset()
     if offset is None:
@@ -61,10 +64,7 @@ def _from_other_spelling(text: str) -> date | datetime:
     try:
         one, other = (
             parser.parse(spelled, default=default, dayfirst=day_first, tzinfos=_fixed_offset)
-            for default, day_first in (
-                (datetime.min.replace(year=2000), False),
-                (datetime.min.replace(year=2004, month=3, day=2, hour=1), not YEAR_FIRST.match(text)),
-            )
+            for default, day_first in zip(UNLIKE_DEFAULTS, (False, not YEAR_FIRST.match(text)), strict=True)
         )
     except (ValueError, OverflowError):
         raise unreadable from None

@@ -6,6 +6,7 @@ from functools import partial
 from typing import BinaryIO
 
 from nucleate.schemas import Event, InvalidEventError, limits
+from nucleate.schemas.errors import NucleateError
 from nucleate.streams.sources.lines import Line, split_lines
 
 DEFAULT_SPACE = "default"
@@ -19,7 +20,7 @@ HELD_BYTES = 256 * 1024 * 1024
 HINTS = {"'space' is missing": "name one with --space", "has no offset": "--timezone gives one to all"}
 
 
-class SourceError(ValueError):
+class SourceError(NucleateError, ValueError):
     """A file that cannot be read at all."""
 
 

@@ -1,0 +1,3 @@
+from nucleate.cli.main import main
+
+main()

@@ -1,0 +1,68 @@
+"""The `nucleate` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from nucleate.cli import reading
+from nucleate.cli.demo import demo
+from nucleate.cli.ingest import ingest
+from nucleate.cli.output import note
+from nucleate.cli.rebuild import rebuild
+from nucleate.cli.watch import watch
+from nucleate.cli.worker import worker
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+for _command in (
+    demo,
+    ingest,
+    worker,
+    reading.spaces,
+    reading.intents,
+    reading.concepts,
+    reading.context,
+    watch,
+    reading.export,
+    rebuild,
+    reading.schema,
+):
+    app.command()(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("nucleate"))
+        raise typer.Exit
+
+
+@app.callback()
+def _nucleate(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """A proactive memory for assistants.
+
+    It runs embedded in a folder, unless NUCLEATE_KAFKA, NUCLEATE_NEO4J and NUCLEATE_REDIS select a cluster.
+    """
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="nucleate")
+    except Exception as error:
+        from nucleate.schemas.errors import NucleateError
+
+        if not isinstance(error, NucleateError | ValueError):
+            raise
+        note(f"nucleate: {error}")
+        sys.exit(1)

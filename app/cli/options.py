@@ -1,0 +1,54 @@
+"""The options that commands share, and what they open."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nucleate.cli.output import UsageError, note
+
+if TYPE_CHECKING:
+    from nucleate.memory import Memory
+    from nucleate.settings import Settings
+
+SPACES_NAMED = 10
+
+SpaceOption = Annotated[
+    str | None,
+    typer.Option("--space", "-s", envvar="NUCLEATE_SPACE", help="Which memory.", show_default=False),
+]
+DataOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--data", metavar="FOLDER", help="The embedded mode's folder.", show_default="one for the user"
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def settings_for(data: Path | None) -> "Settings":
+    from nucleate.settings import Settings
+
+    settings = Settings(data=data) if data else Settings()
+    if data and settings.kafka:
+        note("NUCLEATE_KAFKA selects the cluster mode, so --data is not used.")
+    return settings
+
+
+def open_memory(data: Path | None) -> "Memory":
+    from nucleate.memory import Memory
+
+    return Memory(settings=settings_for(data))
+
+
+def chosen_space(memory: "Memory", space: str | None) -> str:
+    """The space that was named, or else the only one, or else the default one."""
+    from nucleate.streams.sources.source import DEFAULT_SPACE
+
+    if space is not None:
+        return space
+    names = [each.name for each in memory.spaces()]
+    if len(names) > 1 and DEFAULT_SPACE not in names:
+        more = " and more" if len(names) > SPACES_NAMED else ""
+        raise UsageError(f"Choose a space with --space: {', '.join(map(repr, names[:SPACES_NAMED]))}{more}.")
+    return names[0] if len(names) == 1 else DEFAULT_SPACE

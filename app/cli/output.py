@@ -1,0 +1,73 @@
+"""Printing. Users' text never reaches the terminal as markup or control codes."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from nucleate.schemas import Signal
+
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+PIPED_COLUMNS = 200
+
+
+class UsageError(ValueError):
+    """The command cannot do what was asked."""
+
+
+def inert(text: str) -> str:
+    """One line in which every control character is spelled out."""
+    return CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def console(*, errors: bool = False) -> "Console":
+    from rich.console import Console
+
+    width = None if (sys.stderr if errors else sys.stdout).isatty() else PIPED_COLUMNS
+    return Console(stderr=errors, markup=False, emoji=False, highlight=False, width=width)
+
+
+def say(text: str) -> None:
+    print("\n".join(map(inert, text.split("\n"))), flush=True)
+
+
+def note(text: str) -> None:
+    """Say something that is not the command's result."""
+    print(inert(text), file=sys.stderr, flush=True)
+
+
+def print_json(value: object, *, indent: int | None = 2) -> None:
+    from pydantic_core import to_jsonable_python
+
+    print(json.dumps(value, indent=indent, default=to_jsonable_python), flush=True)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, if_empty: str) -> None:
+    from rich import box
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*(inert(_cell(value)) for value in row))
+    console().print(table if table.row_count else inert(if_empty))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, datetime):
+        return f"{value:%a %Y-%m-%d %H:%M}"
+    return "" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
+
+
+def describe(signal: "Signal") -> str:
+    """A signal in one line."""
+    parts = [signal.type, getattr(signal.node, "title", "")]
+    if signal.density is not None and signal.threshold is not None:
+        parts.append(f"(density {signal.density:.2f}, threshold {signal.threshold:.2f})")
+    return inert(" ".join(filter(None, parts)))

@@ -1,0 +1,98 @@
+"""The commands that only read."""
+
+from typing import Annotated, Any, cast
+
+import typer
+
+from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory
+from nucleate.cli.output import UsageError, print_json, print_table, say
+
+EVIDENCE_SHOWN = 4
+
+StatusOption = Annotated[str, typer.Option(help="live, all, or one status.")]
+
+
+def _latest(evidence: list[str]) -> str:
+    earlier = len(evidence) - EVIDENCE_SHOWN
+    return ", ".join(evidence[-EVIDENCE_SHOWN:]) + (f" and {earlier} earlier" if earlier > 0 else "")
+
+
+def spaces(space: SpaceOption = None, data: DataOption = None, as_json: JsonOption = False) -> None:
+    """List the spaces with their statistics."""
+    with open_memory(data) as memory:
+        found = [each for each in memory.spaces() if space in (None, each.name)]
+    if as_json:
+        return print_json(found)
+    rows = (
+        (each.name, each.events, each.concepts, each.intents, each.open_intents, each.signals, each.as_of)
+        for each in found
+    )
+    headings = ("Space", "Events", "Concepts", "Intents", "Open", "Signals", "As of")
+    return print_table(headings, rows, if_empty="No spaces yet. `nucleate ingest FILE` makes one.")
+
+
+def intents(
+    space: SpaceOption = None,
+    data: DataOption = None,
+    status: StatusOption = "live",
+    as_json: JsonOption = False,
+) -> None:
+    """List a space's intents."""
+    with open_memory(data) as memory:
+        name = chosen_space(memory, space)
+        found = memory.intents(name, status=cast("Any", status.lower()))
+    if as_json:
+        return print_json(found)
+    rows = ((each.title, each.kind, each.status, each.due, _latest(each.evidence), each.id) for each in found)
+    headings = ("Intent", "Kind", "Status", "Due", "Evidence", "Id")
+    return print_table(headings, rows, if_empty=f"No intents ({status}) in {name!r}.")
+
+
+def concepts(
+    space: SpaceOption = None,
+    data: DataOption = None,
+    status: StatusOption = "live",
+    as_json: JsonOption = False,
+) -> None:
+    """List a space's concepts."""
+    with open_memory(data) as memory:
+        name = chosen_space(memory, space)
+        found = memory.concepts(name, status=cast("Any", status.lower()))
+    if as_json:
+        return print_json(found)
+    rows = ((each.title, each.status, each.density, each.size, each.last_at) for each in found)
+    headings = ("Concept", "Status", "Density", "Events", "Last")
+    return print_table(headings, rows, if_empty=f"No concepts ({status}) in {name!r}.")
+
+
+def context(
+    space: SpaceOption = None,
+    data: DataOption = None,
+    max_tokens: Annotated[int, typer.Option(min=0, help="The prompt's budget.")] = 1000,
+    as_json: JsonOption = False,
+) -> None:
+    """Print a space's context window, ready for a prompt."""
+    with open_memory(data) as memory:
+        snapshot = memory.context(chosen_space(memory, space))
+    if as_json:
+        print_json(snapshot)
+    else:
+        say(snapshot.to_prompt(max_tokens))
+
+
+def export(space: SpaceOption = None, data: DataOption = None, as_json: JsonOption = True) -> None:
+    """Print a space's whole graph as JSON."""
+    with open_memory(data) as memory:
+        print_json(memory.export(chosen_space(memory, space)), indent=None)
+
+
+def schema(
+    name: Annotated[str | None, typer.Argument(help="event, signal, reject, node, edge or snapshot.")] = None,
+    as_json: JsonOption = True,
+) -> None:
+    """Print the JSON Schema of one contract, or of all."""
+    from nucleate.schemas.catalog import CONTRACTS, json_schema
+
+    if name is not None and name not in CONTRACTS:
+        raise UsageError(f"There is no schema {name!r}. Choose from {', '.join(CONTRACTS)}.")
+    print_json(json_schema(name) if name else {each: json_schema(each) for each in CONTRACTS})

@@ -1,0 +1,46 @@
+"""`nucleate worker`."""
+
+import logging
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nucleate.cli.options import DataOption, settings_for
+
+if TYPE_CHECKING:
+    from nucleate.streams.cluster.worker import Worker
+
+NOISY_LIBRARIES = ("aiokafka", "faust", "mode", "neo4j", "asyncio")
+
+
+def worker(
+    data: DataOption = None,
+    heartbeat: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Touch this file every few seconds while healthy.")
+    ] = None,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="Log what Faust and the clients say too.")
+    ] = False,
+) -> None:
+    """Fold the cluster's events until SIGTERM or Ctrl-C. Start several to share the partitions."""
+    import asyncio
+
+    from nucleate import wiring
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
+    logging.getLogger("nucleate").setLevel(logging.INFO)
+    for library in NOISY_LIBRARIES:
+        # They write thousands of lines in a short outage, which the worker reports once.
+        logging.getLogger(library).setLevel(logging.INFO if verbose else logging.CRITICAL)
+    asyncio.run(_until_signalled(wiring.worker(settings_for(data), heartbeat)))
+
+
+async def _until_signalled(running: "Worker") -> None:
+    import asyncio
+
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    await running.run(stop)

@@ -1,0 +1,135 @@
+"""The Python door."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from os import PathLike
+from pathlib import Path
+from threading import RLock
+from typing import Any, Literal, Self, get_args
+
+from nucleate import wiring
+from nucleate.schemas import Concept, Event, Intent, InvalidEventError, Receipt, Signal, Snapshot, SpaceStats
+from nucleate.schemas.decoding import validate
+from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.events import BaseEvent
+from nucleate.schemas.nodes import LIVE_CONCEPTS, LIVE_INTENTS, ConceptStatus, IntentStatus
+from nucleate.settings import Settings
+from nucleate.streams.log import Sent
+
+Publishable = Mapping[str, Any] | Event
+
+
+class Memory:
+    """Spaces that events are published to, and that intents, concepts and context are read from.
+
+    With a `folder` it is embedded there. Without one, the settings choose the cluster or the user's
+    own folder. Threads may share it. Reading changes nothing, and an unknown space reads as empty.
+    """
+
+    def __init__(
+        self, folder: str | PathLike[str] | None = None, *, settings: Settings | None = None
+    ) -> None:
+        settings = settings or Settings()
+        if folder is not None:
+            settings = wiring.embedded_in(Path(folder), settings)
+        self._lock = RLock()
+        self._opened = ExitStack()
+        self._backend: wiring.Backend | None = self._opened.enter_context(wiring.open_backend(settings))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._backend = None
+            self._opened.close()
+
+    def publish(self, events: Publishable | Iterable[Publishable]) -> Receipt:
+        """Add events, and return once they are folded and durable.
+
+        If one fails the schema, this raises a `ValueError` and stores none. A refusal that depends on
+        what the space holds is listed in the receipt's `rejected`.
+        """
+        listed = [events] if isinstance(events, Mapping | BaseEvent | str | bytes) else events
+        sent = [Sent(_checked(fields, index), f"events[{index}]") for index, fields in enumerate(listed)]
+        with self._using() as backend:
+            return backend.log.append(sent)
+
+    def advance(self, space: str, to: datetime | None = None) -> Receipt:
+        """Let time pass in a space, by default until now."""
+        return self._command("tick", space, at=to or datetime.now(UTC))
+
+    def rebuild(self, space: str) -> Receipt:
+        """Fold a space again from its stored events. No old signal is repeated."""
+        with self._reading(space) as backend:
+            return self._command("rebuild", space) if backend.reader.head(space).position else Receipt()
+
+    def spaces(self) -> list[SpaceStats]:
+        """Every space with its statistics, by name."""
+        with self._using() as backend:
+            return [backend.reader.stats(head) for head in backend.reader.heads()]
+
+    def intents(self, space: str, *, status: IntentStatus | Literal["live", "all"] = "live") -> list[Intent]:
+        """Intents, soonest due first. The live ones are open, in progress or snoozed."""
+        with self._reading(space) as backend:
+            return backend.reader.intents(space, _wanted(status, get_args(IntentStatus), LIVE_INTENTS))
+
+    def concepts(
+        self, space: str, *, status: ConceptStatus | Literal["live", "all"] = "live"
+    ) -> list[Concept]:
+        """Concepts, densest first. The live ones are active or cooling."""
+        with self._reading(space) as backend:
+            return backend.reader.concepts(space, _wanted(status, get_args(ConceptStatus), LIVE_CONCEPTS))
+
+    def context(self, space: str) -> Snapshot:
+        """What an assistant should have in mind, as of the space's latest event or tick."""
+        with self._reading(space) as backend:
+            return backend.context(space)
+
+    def signals(self, space: str, *, after: int = 0) -> list[Signal]:
+        """The signals of the last 30 days whose `seq` is above `after`, in order."""
+        with self._reading(space) as backend:
+            return list(backend.reader.signals(space, after))
+
+    def export(self, space: str) -> dict[str, list[dict[str, Any]]]:
+        """The whole graph as `{"nodes": [...], "edges": [...]}`. The same log always gives the same."""
+        with self._reading(space) as backend:
+            return backend.reader.export(space)
+
+    def _command(self, event_type: str, space: str, **fields: object) -> Receipt:
+        event = validate({"type": event_type, "space": space, **fields})
+        with self._using() as backend:
+            return backend.log.append([Sent(event, event_type)])
+
+    @contextmanager
+    def _using(self) -> Iterator[wiring.Backend]:
+        with self._lock:
+            if self._backend is None:
+                raise NucleateError("This memory is closed.")
+            yield self._backend
+
+    @contextmanager
+    def _reading(self, space: str) -> Iterator[wiring.Backend]:
+        validate({"type": "tick", "space": space})
+        with self._using() as backend:
+            backend.log.catch_up(space)
+            yield backend
+
+
+def _checked(fields: object, index: int) -> Event:
+    try:
+        return validate(fields)
+    except InvalidEventError as error:
+        error.args = (f"events[{index}]: {error}",)
+        raise
+
+
+def _wanted(status: str, statuses: Collection[str], live: Collection[str]) -> Callable[[str], bool]:
+    groups = {"live": live, "all": statuses} | {each: (each,) for each in statuses}
+    if status not in groups:
+        raise ValueError(f"There is no status {status!r}. Choose from {', '.join(groups)}.")
+    return groups[status].__contains__

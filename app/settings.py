@@ -1,0 +1,99 @@
+"""Settings, from arguments, then NUCLEATE_* variables, then nucleate.toml."""
+
+import codecs
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from platformdirs import user_cache_path, user_config_path, user_data_path
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+
+from nucleate.schemas.errors import NucleateError
+
+FILE_NAME = "nucleate.toml"
+
+Place = Annotated[Path, AfterValidator(Path.expanduser)]
+Upper = BeforeValidator(lambda value: str(value).strip().upper())
+Lower = BeforeValidator(lambda value: str(value).strip().lower())
+
+
+class SettingsError(NucleateError, ValueError):
+    """A setting is wrong or missing."""
+
+
+class Settings(BaseSettings):
+    """Each is also a variable: `kafka_user` is NUCLEATE_KAFKA_USER. docs/settings.md describes them."""
+
+    model_config = SettingsConfigDict(env_prefix="NUCLEATE_", env_ignore_empty=True, frozen=True)
+
+    data: Place = Field(default_factory=lambda: user_data_path("nucleate"))
+    cache: Place = Field(default_factory=lambda: user_cache_path("nucleate"))
+    encoder: Annotated[Literal["minilm", "lexical"], Lower] | None = None
+    model: Place | None = None
+    cache_mib: int = Field(default=512, ge=1)
+
+    kafka: str | None = None
+    kafka_security: Annotated[Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], Upper] = "PLAINTEXT"
+    kafka_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], Upper] = "PLAIN"
+    kafka_user: str | None = None
+    kafka_password: SecretStr | None = None
+    kafka_ca_file: Place | None = None
+    kafka_cert_file: Place | None = None
+    kafka_key_file: Place | None = None
+    topic_prefix: str = Field(default="nucleate", pattern=r"^[A-Za-z0-9._-]{1,200}$")
+    partitions: int = Field(default=12, ge=1)
+    replication: int = Field(default=1, ge=1)
+    retention_days: float = Field(default=30, ge=0, allow_inf_nan=False)
+    failover_seconds: float = Field(default=10, ge=1, le=80)
+    wait_seconds: float = Field(default=60, gt=0)
+
+    neo4j: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: SecretStr | None = None
+    neo4j_database: str = "neo4j"
+
+    redis: SecretStr | None = None
+    redis_password: SecretStr | None = None
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            # Pydantic's own message quotes the values, and some of them are passwords.
+            problems = (f"{each['loc'][0]}: {each['msg']}" for each in error.errors())
+            raise SettingsError(f"Bad settings (NUCLEATE_* or {FILE_NAME}). {'; '.join(problems)}") from None
+
+    @field_validator("kafka", "neo4j")
+    @classmethod
+    def _keep_secrets_out(cls, address: str | None) -> str | None:
+        if address and "@" in address:
+            raise ValueError("addresses appear in logs; give the login in the _USER and _PASSWORD settings")
+        return address
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _from_file())
+
+
+def _from_file() -> dict[str, Any]:
+    named = os.environ.get("NUCLEATE_CONFIG")
+    usual = (Path(FILE_NAME), user_config_path("nucleate") / FILE_NAME)
+    path = Path(named) if named else next(filter(Path.is_file, usual), None)
+    if path is None:
+        return {}
+    try:
+        saved = path.read_bytes()
+        wide = saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        values = tomllib.loads("\n".join(saved.decode("utf-16" if wide else "utf-8-sig").splitlines()))
+    except (OSError, ValueError) as error:
+        raise SettingsError(f"Cannot read {path}: {error}") from None
+    return {name.lower().replace("-", "_").removeprefix("nucleate_"): value for name, value in values.items()}

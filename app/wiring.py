@@ -1,0 +1,156 @@
+"""The one place where settings choose stores, logs and encoders.
+
+The cluster's clients are imported only when they are chosen: together they take most of a second.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import SecretStr
+
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.sqlite import SqliteStore
+from nucleate.language import load_encoder
+from nucleate.language.encoder import Encoder
+from nucleate.schemas import Snapshot, Topics
+from nucleate.settings import Settings, SettingsError
+from nucleate.streams import encoders
+from nucleate.streams.cache import SpaceCache
+from nucleate.streams.cluster.address import KafkaAddress
+from nucleate.streams.embedded import EmbeddedLog
+from nucleate.streams.log import Log
+from nucleate.streams.reader import Reader
+
+if TYPE_CHECKING:
+    from nucleate.streams.cluster.snapshots import Snapshots
+    from nucleate.streams.cluster.worker import Worker
+
+STORE_FILE = "nucleate.sqlite"
+MIB = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Backend:
+    """One mode's way to write and to read."""
+
+    log: Log
+    reader: Reader
+    context: Callable[[str], Snapshot]
+
+
+def embedded_in(folder: Path, settings: Settings) -> Settings:
+    """The same settings, but for the embedded mode in this folder."""
+    return settings.model_copy(
+        update={"data": folder.expanduser(), "kafka": None, "neo4j": None, "redis": None}
+    )
+
+
+def is_cluster(settings: Settings) -> bool:
+    missing = [
+        f"NUCLEATE_{name.upper()}" for name in ("kafka", "neo4j", "redis") if not getattr(settings, name)
+    ]
+    if 0 < len(missing) < 3:
+        raise SettingsError(f"The cluster mode also needs {' and '.join(missing)}. Set all three, or none.")
+    return not missing
+
+
+@contextmanager
+def open_backend(settings: Settings) -> Iterator[Backend]:
+    with ExitStack() as stack:
+        store = stack.enter_context(closing(_store(settings)))
+        cache = SpaceCache(store, settings.cache_mib * MIB)
+        reader = Reader(store, cache)
+        if is_cluster(settings):
+            from nucleate.streams.cluster.kafka_log import KafkaLog
+
+            snapshots = stack.enter_context(closing(_snapshots(settings, store)))
+            log = stack.enter_context(
+                closing(KafkaLog(_kafka(settings), store, reader, settings.wait_seconds))
+            )
+            yield Backend(
+                log, reader, lambda name: snapshots.as_new_as(reader.head(name)) or reader.context(name)
+            )
+        else:
+            encoders.require_name(store, settings.encoder)
+            embedded = EmbeddedLog(store, cache, partial(_encoder, settings, store))
+            yield Backend(stack.enter_context(closing(embedded)), reader, reader.context)
+
+
+def adopt_encoder(settings: Settings) -> bool:
+    """Make the configured encoder the store's, and say whether that is a change."""
+    with closing(_store(settings)) as store:
+        if is_cluster(settings) and not settings.encoder:
+            return False
+        return encoders.adopt(store, _encoder(settings, store))
+
+
+def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
+    if not is_cluster(settings):
+        raise SettingsError(
+            "A worker needs NUCLEATE_KAFKA, NUCLEATE_NEO4J and NUCLEATE_REDIS. "
+            "The embedded mode has none: it folds events as they are published."
+        )
+    from nucleate.streams.cluster.worker import Worker, WorkerPlan
+
+    plan = WorkerPlan(
+        kafka=_kafka(settings),
+        open_store=partial(_store, settings),
+        open_snapshots=partial(_snapshots, settings),
+        load_encoder=partial(_encoder, settings),
+        session_seconds=settings.failover_seconds,
+        cache_bytes=settings.cache_mib * MIB,
+        heartbeat=heartbeat,
+    )
+    return Worker(plan)
+
+
+def _store(settings: Settings) -> Store:
+    if not is_cluster(settings):
+        return SqliteStore(settings.data / STORE_FILE)
+    from nucleate.graph.store.neo4j import Neo4jStore
+    from nucleate.graph.store.neo4j_link import Neo4jAddress
+
+    password = _told(settings.neo4j_password)
+    return Neo4jStore(
+        Neo4jAddress(settings.neo4j or "", settings.neo4j_user, password, settings.neo4j_database)
+    )
+
+
+def _encoder(settings: Settings, store: Store) -> Encoder:
+    name = settings.encoder or encoders.recorded_name(store) or "minilm"
+    return load_encoder(name, cache=settings.cache, model=settings.model)
+
+
+def _snapshots(settings: Settings, store: Store) -> "Snapshots":
+    from nucleate.streams.cluster.snapshots import Snapshots
+
+    return Snapshots(
+        _told(settings.redis) or "", _told(settings.redis_password), settings.topic_prefix, store
+    )
+
+
+def _kafka(settings: Settings) -> KafkaAddress:
+    if settings.kafka_security.startswith("SASL") and not (settings.kafka_user and settings.kafka_password):
+        raise SettingsError("SASL needs NUCLEATE_KAFKA_USER and NUCLEATE_KAFKA_PASSWORD.")
+    return KafkaAddress(
+        servers=(settings.kafka or "").replace("kafka://", ""),
+        security=settings.kafka_security,
+        mechanism=settings.kafka_mechanism,
+        user=settings.kafka_user,
+        password=_told(settings.kafka_password),
+        ca_file=settings.kafka_ca_file,
+        cert_file=settings.kafka_cert_file,
+        key_file=settings.kafka_key_file,
+        topics=Topics(settings.topic_prefix),
+        partitions=settings.partitions,
+        replication=settings.replication,
+        retention_days=settings.retention_days,
+    )
+
+
+def _told(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

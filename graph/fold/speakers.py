@@ -1,0 +1,19 @@
+"""Learn who speaks."""
+
+from nucleate.graph import tuning
+from nucleate.graph.rules import Stage, rule
+from nucleate.graph.step import Step
+from nucleate.graph.topic import Speakers
+from nucleate.language.words import split_words
+from nucleate.schemas import Chat
+
+
+@rule(Stage.OBSERVE, Chat)
+def learn_speaker(step: Step) -> None:
+    """Remember the first word of each new speaker's name, which is what others call them."""
+    assert isinstance(step.event, Chat)
+    speakers = step.space.single(Speakers)
+    for word in split_words(step.event.speaker or "")[:1]:
+        if word not in speakers.words:
+            speakers.words = (*speakers.words, word)[-tuning.KNOWN_SPEAKER_WORDS :]
+            step.save(speakers)

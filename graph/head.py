@@ -1,0 +1,42 @@
+"""The counters of a space."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+
+class Head(BaseModel):
+    """Where a space stands. It is written with every change to the space, and is its fence."""
+
+    name: str
+    version: int = 0
+    """Commits so far. A commit succeeds only on the version that its writer last saw."""
+
+    # Kept by the processor as it accepts events; a refold leaves these as they are.
+    position: int = 0
+    events: int = 0
+    last_tick: datetime | None = None
+    seq: int = 0
+    announced: int = 0
+    """The furthest position ever folded. A refold is silent up to here."""
+
+    generation: int = 0
+    encoder: str = ""
+    clearing: bool = False
+    """The nodes of an earlier generation are still being removed."""
+
+    # Kept by the fold.
+    folded: int = 0
+    clock: datetime | None = None
+    timezone: str | None = None
+    wake_at: datetime | None = None
+
+    @property
+    def refolding(self) -> bool:
+        return self.clearing or self.folded < self.position
+
+    def unfolded(self, encoder: str) -> "Head":
+        """The head of the next generation, with nothing folded yet."""
+        fold_fields = {"folded": 0, "clock": None, "timezone": None, "wake_at": None}
+        fresh = {"generation": self.generation + 1, "encoder": encoder, "clearing": True}
+        return self.model_copy(update=fold_fields | fresh)

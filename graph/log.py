@@ -1,0 +1,51 @@
+"""An event as a space's log holds it."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+from nucleate.graph.ids import event_node_id, hash_of
+from nucleate.schemas import Event, EventNode, limits
+
+
+@dataclass(slots=True)
+class LoggedEvent:
+    """An event with its name, its arrival and, once accepted, its position in the log."""
+
+    event: Event
+    body: str
+    """Its canonical JSON."""
+
+    digest: str
+    """What repeats are compared on."""
+
+    id: str
+    node_id: str
+    received: datetime
+    origin: str
+    """The record that it came in."""
+
+    position: int = 0
+
+    @classmethod
+    def arrived(cls, event: Event, received: datetime, origin: str) -> Self:
+        """Name an event. One with neither `id` nor `at` is the same only as its own record, redelivered."""
+        body = event.canonical()
+        digest = hash_of(body)
+        name = event.id or "~" + (digest if event.at else hash_of(digest, origin, received.timestamp()))
+        return cls(event, body, digest, name, event_node_id(name), received, origin)
+
+    @property
+    def at(self) -> datetime:
+        return self.event.at or self.received
+
+    @property
+    def historic(self) -> bool:
+        return self.received - self.at > limits.HISTORIC_AGE
+
+    def view(self) -> EventNode:
+        sent = json.loads(self.body)
+        del sent["space"]
+        own = {"id": self.node_id, "type": "event", "event_id": self.id, "event_type": self.event.type}
+        return EventNode.model_validate(sent | own | {"text": self.event.wording, "at": self.at})

@@ -1,0 +1,1 @@
+"""The types of node as the fold keeps them, one a file."""

@@ -1,0 +1,41 @@
+"""What every stored node has in common."""
+
+from datetime import datetime
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from nucleate.schemas import Node
+
+NODE_TYPES: dict[str, type["StoredNode"]] = {}
+
+
+class StoredNode(BaseModel):
+    """A node with the fold's working state. Defining a subclass is all that the stores need.
+
+    A field must come back from JSON unchanged. So a datetime has a fixed offset, never a ZoneInfo,
+    whose arithmetic would differ after a reload. And a field that can be None defaults to None, if at all.
+    """
+
+    model_config = ConfigDict(extra="forbid", ser_json_bytes="base64", val_json_bytes="base64")
+    prefix: ClassVar[str]
+    """How its ids start. It is its own, and ends with a hyphen."""
+
+    public: ClassVar[type[Node] | None] = None
+    """What readers see of it. None keeps it to the fold."""
+
+    required_fields: ClassVar[tuple[str, ...]]
+
+    id: str
+    type: str
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        NODE_TYPES[cls.model_fields["type"].default] = cls
+        cls.required_fields = tuple(name for name, field in cls.model_fields.items() if field.is_required())
+
+    def view(self, now: datetime) -> Node | None:
+        """The node as readers see it at the space's time `now`."""
+        if self.public is None:
+            return None
+        return self.public.model_validate({name: getattr(self, name) for name in self.public.model_fields})

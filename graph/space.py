@@ -1,0 +1,103 @@
+"""One memory, loaded."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Generic, TypeVar, cast
+
+from nucleate.graph import tuning
+from nucleate.graph.changes import EdgeKey
+from nucleate.graph.head import Head
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.nodes.base import StoredNode
+from nucleate.schemas import EdgeType
+
+NodeT = TypeVar("NodeT", bound=StoredNode)
+IndexT = TypeVar("IndexT", bound="Index[Any]")
+
+
+class Index(ABC, Generic[NodeT]):
+    """A way to find nodes of one type without a scan. It is built on first use, and never stored.
+
+    What it answers may depend only on the nodes as they are now, not on the order in which it
+    saw them: a reload shows them in another.
+    """
+
+    of: type[NodeT]
+
+    @abstractmethod
+    def put(self, node: NodeT) -> None:
+        """Take in a node that is new or has changed."""
+
+    @abstractmethod
+    def drop(self, node: NodeT) -> None:
+        """Let go of a node, if it is held."""
+
+
+class Space:
+    """All of a space's nodes except its events, the edges among them, and its last few events."""
+
+    def __init__(
+        self,
+        head: Head,
+        nodes: Iterable[StoredNode] = (),
+        edges: Iterable[tuple[EdgeKey, float]] = (),
+        recent: Iterable[LoggedEvent] = (),
+    ) -> None:
+        self.head = head
+        self.nodes = {node.id: node for node in nodes}
+        self.recent = deque(recent, maxlen=tuning.RECENT_EVENTS)
+        self._edges: dict[tuple[str, str], dict[EdgeKey, float]] = {}
+        self._indexes: dict[type[Index[Any]], Index[Any]] = {}
+        for key, weight in edges:
+            self.set_edge(key, weight)
+
+    def get(self, kind: type[NodeT], node_id: str | None) -> NodeT | None:
+        node = self.nodes.get(node_id or "")
+        return node if type(node) is kind else None
+
+    def single(self, kind: type[NodeT]) -> NodeT:
+        """The one node of a type that a space has only one of; a blank one until it is saved."""
+        node_id = f"{kind.prefix}0"
+        return self.get(kind, node_id) or kind.model_validate({"id": node_id})
+
+    def every(self, kind: type[NodeT]) -> Iterator[NodeT]:
+        """A scan, in no fixed order. Rules use an `index` instead."""
+        return (node for node in self.nodes.values() if type(node) is kind)
+
+    def index(self, kind: type[IndexT]) -> IndexT:
+        if (index := self._indexes.get(kind)) is None:
+            index = self._indexes[kind] = kind()
+            for node in self.every(index.of):
+                index.put(node)
+        return cast("IndexT", index)
+
+    def edges_at(self, node_id: str, kind: EdgeType) -> Mapping[EdgeKey, float]:
+        """The edges of one type to and from a node, less those of events, in no fixed order."""
+        return self._edges.get((node_id, kind), {})
+
+    def pass_over(self, logged: LoggedEvent) -> None:
+        """Move past the next event of the log."""
+        self.head.folded = logged.position
+        self.recent.append(logged)
+
+    def put(self, node: StoredNode) -> None:
+        self.nodes[node.id] = node
+        for index in self._indexes.values():
+            if type(node) is index.of:
+                index.put(node)
+
+    def drop(self, node: StoredNode) -> None:
+        del self.nodes[node.id]
+        for key in [key for kind in EdgeType for key in self.edges_at(node.id, kind)]:
+            self.set_edge(key, None)
+        for index in self._indexes.values():
+            if type(node) is index.of:
+                index.drop(node)
+
+    def set_edge(self, key: EdgeKey, weight: float | None) -> None:
+        for end in ((key.source, key.type), (key.target, key.type)):
+            if weight is None:
+                self._edges.get(end, {}).pop(key, None)
+            else:
+                self._edges.setdefault(end, {})[key] = weight

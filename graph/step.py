@@ -1,0 +1,110 @@
+"""The folding of one event: what rules read, and the only way in which they write."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timezone, tzinfo
+from functools import wraps
+from typing import Any, TypeVar, cast
+from zoneinfo import ZoneInfo
+
+from nucleate.graph.changes import Announcement, Changes, EdgeKey
+from nucleate.graph.ids import hash_of, is_event
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.nodes.base import StoredNode
+from nucleate.graph.space import NodeT, Space
+from nucleate.language.encoder import Encoder
+from nucleate.schemas import EdgeType, limits
+from nucleate.schemas.nodes import EDGE_WEIGHTS
+
+T = TypeVar("T")
+
+
+class Step:
+    """One event on its way through the rules."""
+
+    def __init__(self, space: Space, logged: LoggedEvent, encoder: Encoder) -> None:
+        self.space = space
+        self.logged = logged
+        self.event = logged.event
+        self.encoder = encoder
+        self.at = logged.at
+        """When the event happened. Words are read as of then."""
+
+        self.seconds = self.at.timestamp()
+        self.now = max(self.at, space.head.clock or self.at)
+        """The space's time, which a late event does not turn back."""
+
+        self.changes = Changes()
+        self.worked_out: dict[object, Any] = {}
+        self._announced: dict[tuple[str, str], tuple[StoredNode | None, str, dict[str, object]]] = {}
+
+    @property
+    def zone(self) -> tzinfo:
+        """The event's zone, else the space's, else the offset that `at` was written with."""
+        name = self.event.timezone or self.space.head.timezone
+        offset = self.at.utcoffset()
+        return ZoneInfo(name) if name else timezone(offset) if offset else UTC
+
+    @property
+    def local(self) -> datetime:
+        return self.at.astimezone(self.zone)
+
+    def new_id(self, kind: type[StoredNode]) -> str:
+        """Name a node that this event founds. The name owes nothing to text, which may be forgotten."""
+        made = self.worked_out[kind] = self.worked_out.get(kind, 0) + 1
+        return kind.prefix + hash_of(kind.prefix, self.logged.id, made)
+
+    def save(self, node: StoredNode) -> None:
+        """Record a node as new or changed. Call it after the change, for the indexes' sake."""
+        self.space.put(node)
+        self.changes.nodes[node.id] = (node, self.logged.position)
+
+    def remove(self, node: StoredNode) -> None:
+        """Remove a node with all its edges."""
+        self.space.drop(node)
+        self.changes.nodes[node.id] = (None, self.logged.position)
+
+    def saved(self, kind: type[NodeT]) -> list[NodeT]:
+        """The nodes of one type that earlier rules have saved for this event."""
+        return [node for node, _ in self.changes.nodes.values() if type(node) is kind]
+
+    def link(self, source: str, kind: EdgeType, target: str, strength: float = 1.0) -> None:
+        self._set_edge(EdgeKey(source, kind.value, target), round(EDGE_WEIGHTS[kind] * strength, 4))
+
+    def unlink(self, source: str, kind: EdgeType, target: str) -> None:
+        self._set_edge(EdgeKey(source, kind.value, target), None)
+
+    def _set_edge(self, key: EdgeKey, weight: float | None) -> None:
+        if is_event(key.target):
+            raise ValueError("Edges lead from events, never to them: a refold would not remove this one.")
+        if not is_event(key.source):
+            self.space.set_edge(key, weight)
+        self.changes.edges[key] = (weight, self.logged.position)
+
+    def cite(self, node_id: str, evidence: list[str]) -> None:
+        """Link this event to a node that it is evidence for, and add it to the node's latest few."""
+        if self.logged.id not in evidence:
+            self.link(self.logged.node_id, EdgeType.REINFORCES if evidence else EdgeType.GROUNDS, node_id)
+            evidence.append(self.logged.id)
+            del evidence[: -limits.EVIDENCE_IDS]
+
+    def announce(self, signal_type: str, node: StoredNode | None, why: str, **details: object) -> None:
+        """Send a signal, with further fields of `Signal` as `details`. It shows the node as it ends up."""
+        self._announced[signal_type, node.id if node else ""] = (node, why, details)
+
+    def announcements(self) -> list[Announcement]:
+        return [
+            Announcement(signal_type, node.view(self.now) if node else None, why, details)
+            for (signal_type, _), (node, why, details) in self._announced.items()
+        ]
+
+
+def once_a_step(work: Callable[[Step], T]) -> Callable[[Step], T]:
+    """Share a result among the rules that ask for it."""
+
+    @wraps(work)
+    def shared(step: Step) -> T:
+        if work not in step.worked_out:
+            step.worked_out[work] = work(step)
+        return cast("T", step.worked_out[work])
+
+    return shared

@@ -1,0 +1,118 @@
+"""The interface that both stores keep."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+
+from nucleate.graph.head import Head
+from nucleate.graph.store.errors import StoreError
+from nucleate.graph.store.rows import (
+    Commit,
+    Cursor,
+    EdgeRow,
+    EventRow,
+    Known,
+    Marked,
+    NodeRow,
+    RejectRow,
+    Settled,
+    SignalRow,
+)
+
+FORMAT_VERSION = 1
+
+
+def require_format(found: int, where: str) -> None:
+    if found != FORMAT_VERSION:
+        raise StoreError(
+            f"{where} has format {found}, and this release of Nucleate reads format {FORMAT_VERSION}. "
+            "Upgrade Nucleate to open it."
+        )
+
+
+class Store(ABC):
+    """Spaces, their logs and their outboxes. One thread at a time may use an instance."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    # Facts about the whole store
+
+    @abstractmethod
+    def fact(self, key: str) -> str | None: ...
+
+    @abstractmethod
+    def record(self, key: str, value: str, *, replace: bool = False) -> str:
+        """Record a fact unless there is one already, and return the one that stands."""
+
+    # Writing
+
+    @abstractmethod
+    def commit(self, commit: Commit) -> None:
+        """Write all of it durably, or none, and raise each of its spaces' and cursors' versions by one."""
+
+    @abstractmethod
+    def taking_turn(self) -> AbstractContextManager[None]:
+        """Keep other writers waiting, where the store can, so that commits in the block are not fenced.
+
+        They are durable when the block ends, and may be undone if it raises.
+        """
+
+    @abstractmethod
+    def prune(self, before: float) -> None:
+        """Delete the signals and rejects stored before this time, except those still to be relayed."""
+
+    # Reading
+
+    @abstractmethod
+    def reading(self, space: str) -> AbstractContextManager[None]:
+        """Let every read in the block see the same version of the space."""
+
+    @abstractmethod
+    def heads(self, names: Collection[str] | None = None) -> list[Head]:
+        """The heads of those named spaces that exist, or of all, in no fixed order."""
+
+    @abstractmethod
+    def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
+        """Those of these event nodes, listed by space, that are stored."""
+
+    @abstractmethod
+    def events(self, space: str, after: int, until: int) -> list[EventRow]:
+        """The log in order, from the position past `after` up to and including `until`."""
+
+    @abstractmethod
+    def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
+        """The nodes, other than events, whose ids start so, in no fixed order."""
+
+    @abstractmethod
+    def edges(self, space: str, *, of_events: bool) -> list[EdgeRow]:
+        """The edges that lead from events, or else all the others, in no fixed order."""
+
+    @abstractmethod
+    def evidence(self, space: str, node_ids: Collection[str]) -> dict[str, list[str]]:
+        """For each of these nodes, the producer's ids of the events that lead to it, in log order."""
+
+    @abstractmethod
+    def tally(self, space: str, prefix: str) -> dict[str, int]:
+        """How many of the nodes whose ids start so have each `status`."""
+
+    @abstractmethod
+    def signals(self, space: str, after: int, limit: int) -> list[SignalRow]:
+        """A space's signals in order, from the `seq` past `after`."""
+
+    @abstractmethod
+    def rejects(self, ids: Collection[str]) -> list[RejectRow]: ...
+
+    # A worker's progress
+
+    @abstractmethod
+    def cursors(self, names: Collection[str], *, claim: bool = False) -> list[Cursor]:
+        """These cursors by name. A claim makes those that are missing, and fences off earlier owners."""
+
+    @abstractmethod
+    def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
+        """What was committed for these cursors and may not have gone out."""
+
+    @abstractmethod
+    def settle(self, spaces: Sequence[Settled], reject_ids: Collection[str]) -> None:
+        """Record what has gone out. A relay's position never goes back."""

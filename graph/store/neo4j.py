@@ -1,0 +1,109 @@
+"""The store of the cluster mode."""
+
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from nucleate.graph.head import Head
+from nucleate.graph.ids import EVENT_PREFIX
+from nucleate.graph.store.base import FORMAT_VERSION, Store, require_format
+from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
+from nucleate.graph.store.neo4j_properties import commit_parameters, id_ranges, node_row
+from nucleate.graph.store.rows import (
+    Commit,
+    Cursor,
+    EdgeRow,
+    EventRow,
+    Known,
+    Marked,
+    NodeRow,
+    RejectRow,
+    Settled,
+    SignalRow,
+)
+
+PRUNED_AT_ONCE = 10_000
+
+
+class Neo4jStore(Store):
+    def __init__(self, address: Neo4jAddress) -> None:
+        self._link = Neo4jLink(address)
+        self._run = self._link.run
+        try:
+            if (found := self.fact("format")) is None:
+                self._link.create_schema()
+                found = self.record("format", str(FORMAT_VERSION))
+            require_format(int(found), f"The database at {address.url}")
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._link.close()
+
+    def fact(self, key: str) -> str | None:
+        return next(iter(self._run("fact", key=key)), None)
+
+    def record(self, key: str, value: str, *, replace: bool = False) -> str:
+        return str(self._run("record", key=key, value=value, replace=replace))
+
+    def commit(self, commit: Commit) -> None:
+        self._run("commit", **commit_parameters(commit))
+
+    def taking_turn(self) -> AbstractContextManager[None]:
+        """Kafka gives each space one writer, and the fence stops a second."""
+        return nullcontext()
+
+    def prune(self, before: float) -> None:
+        while self._run("prune", before=before, limit=PRUNED_AT_ONCE) == PRUNED_AT_ONCE:
+            pass
+
+    @contextmanager
+    def reading(self, space: str) -> Iterator[None]:
+        """Neo4j has no snapshots, and a reader can see half a commit. So hold the writer's lock."""
+        with self._link.rolled_back():
+            self._run("lock", space=space)
+            yield
+
+    def heads(self, names: Collection[str] | None = None) -> list[Head]:
+        found = self._run("all_heads") if names is None else self._run("heads", names=list(names))
+        return list(map(Head.model_validate, found))
+
+    def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
+        found = self._run("known", ids=[(space, list(wanted)) for space, wanted in ids.items()])
+        return {(space, node_id): Known(digest, origin) for space, node_id, digest, origin in found}
+
+    def events(self, space: str, after: int, until: int) -> list[EventRow]:
+        return list(map(EventRow._make, self._run("events", space=space, after=after, until=until)))
+
+    def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
+        found = self._run("nodes", space=space, ranges=id_ranges(prefix), limit=limit or sys.maxsize)
+        return list(map(node_row, found))
+
+    def edges(self, space: str, *, of_events: bool) -> list[EdgeRow]:
+        found = self._run("edges", space=space, ranges=id_ranges(EVENT_PREFIX if of_events else ""))
+        return list(map(EdgeRow._make, found))
+
+    def evidence(self, space: str, node_ids: Collection[str]) -> dict[str, list[str]]:
+        return {node_id: [] for node_id in node_ids} | dict(
+            self._run("evidence", space=space, ids=list(node_ids))
+        )
+
+    def tally(self, space: str, prefix: str) -> dict[str, int]:
+        return dict(self._run("tally", space=space, ranges=id_ranges(prefix)))
+
+    def signals(self, space: str, after: int, limit: int) -> list[SignalRow]:
+        return list(map(SignalRow._make, self._run("signals", space=space, after=after, limit=limit)))
+
+    def rejects(self, ids: Collection[str]) -> list[RejectRow]:
+        return list(map(RejectRow._make, self._run("rejects", ids=list(ids))))
+
+    def cursors(self, names: Collection[str], *, claim: bool = False) -> list[Cursor]:
+        return list(map(Cursor._make, self._run("claim" if claim else "cursors", names=sorted(names))))
+
+    def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
+        spaces, rejects = self._run("unsettled", lanes=list(lanes))
+        return list(map(Marked._make, spaces)), list(map(RejectRow._make, rejects))
+
+    def settle(self, spaces: Sequence[Settled], reject_ids: Collection[str]) -> None:
+        self._run("settle", spaces=sorted(spaces, key=lambda each: each.space), rejects=list(reject_ids))

@@ -1,0 +1,198 @@
+// Every query takes one map, $in. Neo4j plans a query afresh for each size class of each list
+// parameter, and a map hides those sizes. The hints keep a plan that was made on an empty database good.
+
+// name: schema
+CREATE CONSTRAINT nucleate_fact IF NOT EXISTS FOR (n:StoreFact) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT nucleate_cursor IF NOT EXISTS FOR (n:Cursor) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT nucleate_space IF NOT EXISTS FOR (n:Space) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT nucleate_node IF NOT EXISTS FOR (n:Node) REQUIRE (n.space, n.id) IS UNIQUE;
+CREATE CONSTRAINT nucleate_reject IF NOT EXISTS FOR (n:Reject) REQUIRE n.id IS UNIQUE;
+CREATE INDEX nucleate_log IF NOT EXISTS FOR (n:Event) ON (n.space, n.position);
+CREATE INDEX nucleate_signal IF NOT EXISTS FOR (n:Signal) ON (n.space, n.seq);
+CREATE INDEX nucleate_signal_age IF NOT EXISTS FOR (n:Signal) ON (n.stored);
+CREATE INDEX nucleate_space_lane IF NOT EXISTS FOR (n:Space) ON (n.lane);
+CREATE INDEX nucleate_space_wake IF NOT EXISTS FOR (n:Space) ON (n.wake);
+CREATE INDEX nucleate_reject_lane IF NOT EXISTS FOR (n:Reject) ON (n.lane);
+CALL db.awaitIndexes(25)
+
+// name: fact
+MATCH (f:StoreFact {key: $in.key}) RETURN collect(f.value)
+
+// name: record
+MERGE (f:StoreFact {key: $in.key})
+SET f.value = CASE WHEN $in.replace THEN $in.value ELSE coalesce(f.value, $in.value) END
+RETURN f.value
+
+// name: commit
+// One statement, so that a frozen worker holds no locks. `SET n.version = n.version + 1` locks before
+// it reads, which `WHERE n.version = …` would not. Cypher cannot raise, so a lost fence divides by zero.
+CALL () {
+    UNWIND $in.cursors AS row
+    MATCH (c:Cursor {name: row[0]}) USING INDEX c:Cursor(name)
+    SET c.version = c.version + 1
+    SET c.offset = row[1]
+    RETURN count(CASE c.version WHEN row[2] + 1 THEN 1 END) AS cursors
+}
+CALL () {
+    UNWIND $in.heads AS row
+    MERGE (s:Space {name: row.name}) ON CREATE SET s.version = 0, s.relayed = 0
+    SET s.version = s.version + 1
+    SET s += row.properties
+    RETURN count(CASE s.version WHEN row.version + 1 THEN 1 END) AS heads
+}
+WITH 1 / toInteger(cursors + heads = size($in.cursors) + size($in.heads)) AS held WHERE held = 1
+CALL () {
+    UNWIND $in.nodes AS row
+    MERGE (n:Node {space: row.properties.space, id: row.properties.id})
+    ON CREATE SET n:$(row.label)
+    SET n = row.properties
+}
+CALL () {
+    UNWIND $in.events AS row
+    CREATE (e:Node:Event {
+        space: row[0], position: row[2], id: row[3], event_id: row[4], digest: row[5],
+        received: row[6], origin: row[7], body: row[8], at: row[9], text: row[10]
+    })
+    WITH e, row UNWIND row[1] AS edge
+    MATCH (b:Node {space: row[0], id: edge[2]}) USING INDEX b:Node(space, id)
+    CREATE (e)-[:$(edge[1]) {weight: edge[3], position: edge[4]}]->(b)
+}
+CALL () {
+    UNWIND $in.unlinked AS row
+    MATCH (a:Node {space: row[0], id: row[1]}) USING INDEX a:Node(space, id)
+    MATCH (a)-[r]->(b) WHERE type(r) = row[2] AND b.id = row[3]
+    DELETE r
+}
+CALL () {
+    UNWIND $in.edges AS row
+    MATCH (a:Node {space: row[0], id: row[1]}) USING INDEX a:Node(space, id)
+    MATCH (b:Node {space: row[0], id: row[3]}) USING INDEX b:Node(space, id)
+    CREATE (a)-[:$(row[2]) {weight: row[4], position: row[5]}]->(b)
+}
+CALL () {
+    UNWIND $in.removed AS row
+    MATCH (n:Node {space: row[0], id: row[1]}) USING INDEX n:Node(space, id)
+    DETACH DELETE n
+}
+CALL () {
+    UNWIND $in.signals AS row
+    CREATE (:Signal {space: row[0], seq: row[1], type: row[2], body: row[3], stored: $in.now})
+}
+CALL () {
+    UNWIND $in.rejects AS row
+    MERGE (r:Reject {id: row[0]})
+    SET r.space = row[1], r.body = row[2], r.lane = row[3], r.stored = $in.now
+}
+RETURN held
+
+// name: prune
+CALL () {
+    MATCH (g:Signal) USING INDEX g:Signal(stored) WHERE g.stored < $in.before
+    MATCH (s:Space {name: g.space}) USING INDEX s:Space(name) WHERE s.lane IS NULL OR g.seq <= s.relayed
+    RETURN g AS old
+    UNION ALL
+    MATCH (r:Reject) WHERE r.stored < $in.before AND r.lane IS NULL
+    RETURN r AS old
+}
+WITH old LIMIT $in.limit
+DELETE old
+RETURN count(*)
+
+// name: lock
+MATCH (s:Space {name: $in.space}) SET s.version = s.version RETURN count(s)
+
+// name: all_heads
+MATCH (s:Space) RETURN collect(properties(s))
+
+// name: heads
+UNWIND $in.names AS name
+MATCH (s:Space {name: name}) USING INDEX s:Space(name)
+RETURN collect(properties(s))
+
+// name: known
+UNWIND $in.ids AS row
+UNWIND row[1] AS id
+MATCH (e:Node {space: row[0], id: id}) USING INDEX e:Node(space, id)
+RETURN collect([row[0], id, e.digest, e.origin])
+
+// name: events
+MATCH (e:Event {space: $in.space}) USING INDEX SEEK e:Event(space, position)
+WHERE $in.after < e.position <= $in.until
+WITH e ORDER BY e.position
+RETURN collect([e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text])
+
+// name: nodes
+UNWIND $in.ranges AS range
+MATCH (n:Node {space: $in.space}) USING INDEX SEEK n:Node(space, id) WHERE range[0] <= n.id < range[1]
+WITH n LIMIT $in.limit
+RETURN collect(properties(n))
+
+// name: edges
+UNWIND $in.ranges AS range
+MATCH (a:Node {space: $in.space}) USING INDEX SEEK a:Node(space, id) WHERE range[0] <= a.id < range[1]
+MATCH (a)-[r]->(b)
+RETURN collect([a.id, type(r), b.id, r.weight, r.position])
+
+// name: evidence
+UNWIND $in.ids AS id
+MATCH (n:Node {space: $in.space, id: id}) USING INDEX n:Node(space, id)
+CALL (n) {
+    MATCH (n)<--(e) WHERE e.event_id IS NOT NULL
+    WITH DISTINCT e ORDER BY e.position
+    RETURN collect(e.event_id) AS evidence
+}
+RETURN collect([id, evidence])
+
+// name: tally
+UNWIND $in.ranges AS range
+MATCH (n:Node {space: $in.space}) USING INDEX SEEK n:Node(space, id) WHERE range[0] <= n.id < range[1]
+WITH n.status AS status, count(*) AS nodes
+RETURN collect([status, nodes])
+
+// name: signals
+MATCH (g:Signal {space: $in.space}) USING INDEX SEEK g:Signal(space, seq) WHERE g.seq > $in.after
+WITH g ORDER BY g.seq LIMIT $in.limit
+RETURN collect([g.space, g.seq, g.type, g.body])
+
+// name: rejects
+UNWIND $in.ids AS id
+MATCH (r:Reject {id: id}) USING INDEX r:Reject(id)
+WITH r ORDER BY r.stored, r.id
+RETURN collect([r.id, r.space, r.body, r.lane])
+
+// name: cursors
+UNWIND $in.names AS name
+MATCH (c:Cursor {name: name}) USING INDEX c:Cursor(name)
+RETURN collect([c.name, c.offset, c.version])
+
+// name: claim
+UNWIND $in.names AS name
+MERGE (c:Cursor {name: name}) ON CREATE SET c.offset = -1, c.version = 0
+SET c.version = c.version + 1
+RETURN collect([c.name, c.offset, c.version])
+
+// name: unsettled
+CALL () {
+    MATCH (s:Space) USING INDEX SEEK s:Space(lane) WHERE s.lane IN $in.lanes
+    RETURN collect([s.name, s.relayed]) AS spaces
+}
+CALL () {
+    MATCH (r:Reject) USING INDEX SEEK r:Reject(lane) WHERE r.lane IN $in.lanes
+    WITH r ORDER BY r.stored, r.id
+    RETURN collect([r.id, r.space, r.body, r.lane]) AS rejects
+}
+RETURN [spaces, rejects]
+
+// name: settle
+CALL () {
+    UNWIND $in.spaces AS row
+    MATCH (s:Space {name: row[0]}) USING INDEX s:Space(name)
+    SET s.relayed = CASE WHEN row[1] > s.relayed THEN row[1] ELSE s.relayed END
+    SET s.lane = CASE s.version WHEN row[2] THEN null ELSE s.lane END
+}
+CALL () {
+    UNWIND $in.rejects AS id
+    MATCH (r:Reject {id: id}) USING INDEX r:Reject(id)
+    REMOVE r.lane
+}
+RETURN 1

@@ -1,0 +1,109 @@
+"""What crosses the store's interface."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from nucleate.graph.changes import EdgeKey
+from nucleate.graph.head import Head
+
+
+class EventRow(NamedTuple):
+    position: int
+    id: str
+    event_id: str
+    digest: str
+    received: str
+    origin: str
+    body: str
+    at: str
+    text: str
+
+
+class NodeRow(NamedTuple):
+    id: str
+    type: str
+    position: int
+    fields: dict[str, Any]
+    """JSON values. They come back as they went in, except that a null may come back absent."""
+
+
+class EdgeRow(NamedTuple):
+    source: str
+    type: str
+    target: str
+    weight: float
+    position: int
+
+
+class SignalRow(NamedTuple):
+    space: str
+    seq: int
+    type: str
+    body: str
+
+
+class RejectRow(NamedTuple):
+    id: str
+    space: str | None
+    body: str
+    lane: str | None
+    """The cursor whose worker is to relay it."""
+
+
+class Known(NamedTuple):
+    """What tells a repeat from a conflict."""
+
+    digest: str
+    origin: str
+
+
+class Cursor(NamedTuple):
+    """How far one partition of one topic has been folded."""
+
+    name: str
+    offset: int
+    """Of the next record to read. -1 before any was."""
+
+    version: int
+
+
+class Marked(NamedTuple):
+    """A space whose latest signals or snapshot may not have gone out."""
+
+    space: str
+    relayed: int
+
+
+class Settled(NamedTuple):
+    space: str
+    relayed: int
+    version: int | None
+    """The version whose snapshot is out too. The mark is lifted if the space still has it."""
+
+
+@dataclass(slots=True)
+class SpaceWrite:
+    """One space's part of a commit. The head carries the version that its writer last saw."""
+
+    head: Head
+    lane: str | None = None
+    """The cursor to mark the space for, until `settle` lifts the mark."""
+
+    events: list[EventRow] = field(default_factory=list)
+    nodes: list[NodeRow] = field(default_factory=list)
+    edges: list[EdgeRow] = field(default_factory=list)
+    removed_nodes: list[str] = field(default_factory=list)
+    removed_edges: list[EdgeKey] = field(default_factory=list)
+    signals: list[SignalRow] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Commit:
+    """All that one batch did. Cursors carry their new offset, and the version last seen."""
+
+    now: float
+    """Seconds since 1970. Signals and rejects are kept for a time counted from here."""
+
+    spaces: list[SpaceWrite] = field(default_factory=list)
+    rejects: list[RejectRow] = field(default_factory=list)
+    cursors: list[Cursor] = field(default_factory=list)

@@ -1,0 +1,196 @@
+"""The store of the embedded mode."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from pydantic_core import from_json, to_json
+
+from nucleate.graph.head import Head
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.errors import FencedError
+from nucleate.graph.store.rows import (
+    Commit,
+    Cursor,
+    EdgeRow,
+    EventRow,
+    Known,
+    Marked,
+    NodeRow,
+    RejectRow,
+    Settled,
+    SignalRow,
+    SpaceWrite,
+)
+from nucleate.graph.store.sqlite_file import SqliteFile
+
+LISTED = "IN (SELECT value FROM json_each(?))"
+AMONG_NODES = "edges INDEXED BY edges_among_nodes WHERE source NOT GLOB 'e-*'"
+PREFIXED = "id >= ? AND id < ? || '~'"
+
+
+def _listed(values: Collection[str]) -> str:
+    return json.dumps(list(values), ensure_ascii=False)
+
+
+class SqliteStore(Store):
+    def __init__(self, path: Path) -> None:
+        self._file = SqliteFile(path)
+        self._rows, self._each = self._file.rows, self._file.each
+
+    def close(self) -> None:
+        self._file.close()
+
+    def fact(self, key: str) -> str | None:
+        return next((value for (value,) in self._rows("SELECT value FROM facts WHERE key = ?", key)), None)
+
+    def record(self, key: str, value: str, *, replace: bool = False) -> str:
+        self._rows(f"INSERT OR {'REPLACE' if replace else 'IGNORE'} INTO facts VALUES (?, ?)", key, value)
+        return self.fact(key) or value
+
+    def commit(self, commit: Commit) -> None:
+        with self._file.transaction("IMMEDIATE"):
+            move = "UPDATE cursors SET offset = ?2, version = ?3 + 1 WHERE name = ?1 AND version = ?3"
+            if commit.cursors and self._each(move, commit.cursors) != len(commit.cursors):
+                raise FencedError("Another worker has claimed a partition.")
+            for write in commit.spaces:
+                self._fence(write)
+                self._write(write, commit.now)
+            if commit.rejects:
+                rejects = [(*row, commit.now) for row in commit.rejects]
+                self._each("INSERT OR REPLACE INTO rejects VALUES (?, ?, ?, ?, ?)", rejects)
+
+    def _fence(self, write: SpaceWrite) -> None:
+        head = write.head
+        raised = self._rows(
+            """INSERT INTO spaces (name, version, head, wake_at, lane) VALUES (?1, 1, ?2, ?3, ?4)
+               ON CONFLICT (name) DO UPDATE SET version = version + 1, head = ?2, wake_at = ?3, lane = ?4
+               RETURNING version""",
+            head.name,
+            head.model_dump_json(exclude={"version"}),
+            head.wake_at and head.wake_at.timestamp(),
+            write.lane,
+        )
+        if raised != [(head.version + 1,)]:
+            raise FencedError("Another writer has changed a space.")
+
+    def _write(self, write: SpaceWrite, now: float) -> None:
+        nodes = [
+            (row.id, row.type, row.fields.get("status"), row.position, to_json(row.fields).decode())
+            for row in write.nodes
+        ]
+        removed = [(node_id,) for node_id in write.removed_nodes]
+        for statement, rows in (
+            ("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", write.events),
+            ("REPLACE INTO nodes VALUES (?, ?, ?, ?, ?, ?)", nodes),
+            ("REPLACE INTO edges VALUES (?, ?, ?, ?, ?, ?)", write.edges),
+            (
+                "DELETE FROM edges WHERE space = ? AND source = ? AND type = ? AND target = ?",
+                write.removed_edges,
+            ),
+            ("DELETE FROM edges WHERE space = ? AND target = ?", removed),
+            (
+                f"DELETE FROM {AMONG_NODES} AND space = ? AND source = ?",
+                removed,
+            ),
+            ("DELETE FROM nodes WHERE space = ? AND id = ?", removed),
+            ("INSERT INTO signals VALUES (?, ?, ?, ?, ?)", [(*row[1:], now) for row in write.signals]),
+        ):
+            if rows:
+                self._each(statement, [(write.head.name, *row) for row in rows])
+
+    def taking_turn(self) -> AbstractContextManager[None]:
+        return self._file.transaction("IMMEDIATE")
+
+    def prune(self, before: float) -> None:
+        self._rows(
+            """DELETE FROM signals WHERE stored < ? AND NOT EXISTS
+               (SELECT 1 FROM spaces WHERE name = space AND lane IS NOT NULL AND relayed < seq)""",
+            before,
+        )
+        self._rows("DELETE FROM rejects WHERE stored < ? AND lane IS NULL", before)
+
+    def reading(self, space: str) -> AbstractContextManager[None]:
+        return self._file.transaction("DEFERRED")
+
+    def heads(self, names: Collection[str] | None = None) -> list[Head]:
+        select = "SELECT version, head FROM spaces"
+        rows = (
+            self._rows(select)
+            if names is None
+            else self._rows(f"{select} WHERE name {LISTED}", _listed(names))
+        )
+        return [Head.model_validate(from_json(head) | {"version": version}) for version, head in rows]
+
+    def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
+        select = f"SELECT id, digest, origin FROM events WHERE space = ? AND id {LISTED}"
+        return {
+            (space, node_id): Known(digest, origin)
+            for space, wanted in ids.items()
+            for node_id, digest, origin in self._rows(select, space, _listed(wanted))
+        }
+
+    def events(self, space: str, after: int, until: int) -> list[EventRow]:
+        select = f"""SELECT {", ".join(EventRow._fields)} FROM events
+                     WHERE space = ? AND position > ? AND position <= ? ORDER BY position"""
+        return list(map(EventRow._make, self._rows(select, space, after, until)))
+
+    def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
+        select = f"SELECT id, type, position, fields FROM nodes WHERE space = ? AND {PREFIXED} LIMIT ?"
+        rows = self._rows(select, space, prefix, prefix, limit or -1)
+        return [
+            NodeRow(node_id, kind, position, from_json(fields)) for node_id, kind, position, fields in rows
+        ]
+
+    def edges(self, space: str, *, of_events: bool) -> list[EdgeRow]:
+        which = "edges WHERE source GLOB 'e-*'" if of_events else AMONG_NODES
+        select = f"SELECT {', '.join(EdgeRow._fields)} FROM {which} AND space = ?"
+        return list(map(EdgeRow._make, self._rows(select, space)))
+
+    def evidence(self, space: str, node_ids: Collection[str]) -> dict[str, list[str]]:
+        select = f"""SELECT DISTINCT target, event_id FROM edges
+                     CROSS JOIN events ON events.space = edges.space AND events.id = source
+                     WHERE edges.space = ? AND target {LISTED} ORDER BY events.position"""
+        found: dict[str, list[str]] = {node_id: [] for node_id in node_ids}
+        for target, event_id in self._rows(select, space, _listed(node_ids)):
+            found[target].append(event_id)
+        return found
+
+    def tally(self, space: str, prefix: str) -> dict[str, int]:
+        select = f"SELECT status, count(*) FROM nodes WHERE space = ? AND {PREFIXED} GROUP BY status"
+        return dict(self._rows(select, space, prefix, prefix))
+
+    def signals(self, space: str, after: int, limit: int) -> list[SignalRow]:
+        select = "SELECT space, seq, type, body FROM signals WHERE space = ? AND seq > ? ORDER BY seq LIMIT ?"
+        return list(map(SignalRow._make, self._rows(select, space, after, limit)))
+
+    def rejects(self, ids: Collection[str]) -> list[RejectRow]:
+        return self._rejects_by("id", ids)
+
+    def _rejects_by(self, column: str, values: Collection[str]) -> list[RejectRow]:
+        select = f"SELECT id, space, body, lane FROM rejects WHERE {column} {LISTED} ORDER BY stored, id"
+        return list(map(RejectRow._make, self._rows(select, _listed(values))))
+
+    def cursors(self, names: Collection[str], *, claim: bool = False) -> list[Cursor]:
+        with self._file.transaction("IMMEDIATE" if claim else "DEFERRED"):
+            if claim:
+                upsert = (
+                    "INSERT INTO cursors VALUES (?, -1, 1) ON CONFLICT DO UPDATE SET version = version + 1"
+                )
+                self._each(upsert, [(name,) for name in names])
+            select = f"SELECT name, offset, version FROM cursors WHERE name {LISTED} ORDER BY name"
+            return list(map(Cursor._make, self._rows(select, _listed(names))))
+
+    def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
+        spaces = self._rows(f"SELECT name, relayed FROM spaces WHERE lane {LISTED}", _listed(lanes))
+        return list(map(Marked._make, spaces)), self._rejects_by("lane", lanes)
+
+    def settle(self, spaces: Sequence[Settled], reject_ids: Collection[str]) -> None:
+        with self._file.transaction("IMMEDIATE"):
+            self._each(
+                """UPDATE spaces SET relayed = max(relayed, ?2), lane = iif(version = ?3, NULL, lane)
+                   WHERE name = ?1""",
+                spaces,
+            )
+            self._rows(f"UPDATE rejects SET lane = NULL WHERE id {LISTED}", _listed(reject_ids))

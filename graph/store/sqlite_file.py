@@ -1,0 +1,110 @@
+"""One SQLite file: opening it, its transactions and its errors."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from nucleate.graph.store.base import FORMAT_VERSION, require_format
+from nucleate.graph.store.errors import RefusedError, StoreError, StoreUnavailableError
+
+APPLICATION_ID = int.from_bytes(b"Nucl")
+LOCK_WAIT_SECONDS = 120
+LOCK_POLL_SECONDS = 0.002
+CACHE_KIB = 64 * 1024
+CHECKPOINT_PAGES = 8192
+
+
+class SqliteFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            if not path.exists():
+                path.touch(mode=0o600)
+        except OSError as error:
+            raise StoreError(f"Cannot keep a memory in {path.parent}: {error.strerror}.") from error
+        with self._translated():
+            self._db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+        try:
+            self._prepare()
+        except BaseException:
+            self._db.close()
+            raise
+
+    def _prepare(self) -> None:
+        with self.transaction("DEFERRED"):
+            blank = self._is_blank()
+        self.rows("PRAGMA journal_mode = WAL")
+        self.rows("PRAGMA synchronous = FULL")
+        self.rows(f"PRAGMA cache_size = -{CACHE_KIB}")
+        self.rows(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
+        if blank:
+            with self.transaction("IMMEDIATE"):
+                if self._is_blank():
+                    for statement in files(__package__).joinpath("schema.sql").read_text("utf-8").split(";"):
+                        self.rows(statement)
+                    self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
+                    self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def _is_blank(self) -> bool:
+        """Whether the file holds nothing yet. One that holds anything but our format is refused."""
+        if not self.rows("SELECT 1 FROM sqlite_master LIMIT 1"):
+            return True
+        if self.rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
+            raise StoreError(f"{self.path} is some other program's database. Choose another folder.")
+        require_format(self.rows("PRAGMA user_version")[0][0], str(self.path))
+        return False
+
+    def close(self) -> None:
+        self._db.close()
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        """Run a statement, waiting for another process's lock.
+
+        SQLite's own wait backs off to 100 ms, and so would miss the brief gaps that a bulk writer leaves.
+        """
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        with self._translated():
+            while True:
+                try:
+                    return self._db.execute(sql, parameters).fetchall()
+                except sqlite3.OperationalError as error:
+                    if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                        raise
+                    time.sleep(LOCK_POLL_SECONDS)
+
+    def each(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
+        """Run a statement for each row inside a write transaction, and count the rows changed."""
+        with self._translated():
+            return self._db.executemany(sql, rows).rowcount
+
+    @contextmanager
+    def transaction(self, mode: str) -> Iterator[None]:
+        """A transaction or, inside another, a savepoint."""
+        with self._translated():
+            nested = self._db.in_transaction
+        self.rows("SAVEPOINT inner" if nested else f"BEGIN {mode}")
+        try:
+            yield
+            self.rows("RELEASE inner" if nested else "COMMIT")
+        except BaseException:
+            # SQLite has already rolled back by itself after some errors, a full disk among them.
+            if self._db.in_transaction:
+                for statement in ("ROLLBACK TO inner", "RELEASE inner") if nested else ("ROLLBACK",):
+                    self.rows(statement)
+            raise
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            raise StoreUnavailableError(f"Cannot use {self.path}: {error}.") from error
+        except (sqlite3.DataError, OverflowError) as error:
+            raise RefusedError(f"SQLite refused a value: {error}.") from error
+        except sqlite3.DatabaseError as error:
+            raise StoreError(f"Cannot use {self.path}: {error}") from error

@@ -1,0 +1,59 @@
+"""Words to a vector: a weighted sum of one direction a word."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nucleate.language.vectors import DIMENSIONS, Vector, direction_of
+from nucleate.language.wordlists import EMPTY_WORDS
+from nucleate.schemas.errors import NucleateError
+
+CACHED_WORDS = 1 << 15
+WEIGHT_STEPS = 8
+"""Extra resolution for a weighted direction, so that light words survive rounding."""
+
+
+class EncoderError(NucleateError):
+    """The encoder is unavailable, or is not the one that a store was folded with."""
+
+
+class Term(NamedTuple):
+    """A word that says something about a topic."""
+
+    word: str
+    weight: float
+    weighted: bytes
+
+
+class Encoder(ABC):
+    """Gives each word a direction, and a weight from 0 to 1 for how much it tells."""
+
+    name: str
+    fingerprint: str
+    """Its name and version. Vectors under different fingerprints cannot be compared."""
+
+    def __init__(self) -> None:
+        self._term = lru_cache(maxsize=CACHED_WORDS)(self._look_up)
+
+    @abstractmethod
+    def _meaning(self, word: str) -> tuple[float, Vector]:
+        """The word's weight and direction."""
+
+    def _look_up(self, word: str) -> Term | None:
+        if word in EMPTY_WORDS:
+            return None
+        word = word.removesuffix("'s")
+        weight, direction = self._meaning(word)
+        return Term(word, weight, np.rint(direction * (weight * WEIGHT_STEPS)).astype("<i2").tobytes())
+
+    def terms(self, words: Sequence[str]) -> list[Term]:
+        """The telling words among `words`, once each, in order."""
+        return [term for term in map(self._term, dict.fromkeys(words)) if term]
+
+    def vector(self, terms: Sequence[Term]) -> Vector:
+        """The direction of the terms together."""
+        rows = np.frombuffer(b"".join([term.weighted for term in terms]), "<i2").reshape(-1, DIMENSIONS)
+        return direction_of(rows.sum(axis=0, dtype=np.int32))

@@ -1,0 +1,41 @@
+"""The default encoder: all-MiniLM-L6-v2's table of word pieces, without the transformer above it."""
+
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from nucleate.language.encoder import Encoder
+from nucleate.language.lexical import hashed_meaning
+from nucleate.language.vectors import Vector, direction_of
+
+FIRST_WORD_PIECE = 1996
+"""The vocabulary lists single characters first, and from here on words, commonest first."""
+
+HALF_WEIGHT_RANK = 900
+"""Weight is a / (a + frequency) with a = 1e-4. By Zipf's law that is one half at about this rank."""
+
+LETTER_WEIGHT = 0.2
+
+
+class MiniLMEncoder(Encoder):
+    name = "minilm"
+
+    def __init__(self, table: NDArray[np.int8], tokenizer: str) -> None:
+        super().__init__()
+        self.fingerprint = f"minilm:{blake2b(table.data, digest_size=6).hexdigest()}"
+        self._table = table
+        self._tokenizer = Tokenizer.from_str(tokenizer)
+        self._tokenizer.no_padding()
+
+    def _meaning(self, word: str) -> tuple[float, Vector]:
+        encoded = self._tokenizer.encode(word, add_special_tokens=False)
+        pieces = encoded.ids
+        spelled = "".join(encoded.tokens)
+        # The table knows other scripts only letter by letter, which makes all their words look alike.
+        if not pieces or not spelled.isascii() or "[UNK]" in spelled or word[0].isdigit():
+            return hashed_meaning(word)
+        rank = pieces[0] - FIRST_WORD_PIECE + 1
+        weight = 1.0 if len(pieces) > 1 else rank / (rank + HALF_WEIGHT_RANK) if rank > 0 else LETTER_WEIGHT
+        return weight, direction_of(self._table[pieces].sum(axis=0, dtype=np.int32))

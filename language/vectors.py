@@ -1,0 +1,37 @@
+"""Vectors of whole numbers.
+
+Components stay within ±127 and are held as float32. Every product and partial sum is then a whole
+number below 2**24, so a dot product is exact whichever BLAS kernel adds it up, in whatever order.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+
+DIMENSIONS = 384
+LENGTH = 400
+"""The length that every vector is scaled to. It leaves six standard deviations below the limit."""
+
+LIMIT = 127
+
+
+def length_of(whole_numbers: NDArray[Any]) -> float:
+    """The Euclidean length, from an exact sum."""
+    wide = whole_numbers.astype(np.float64)
+    return math.sqrt(wide.dot(wide))
+
+
+def direction_of(whole_numbers: NDArray[Any]) -> Vector:
+    """Scale to `LENGTH` and round. Zero stays zero."""
+    scaled = np.rint(whole_numbers * (LENGTH / (length_of(whole_numbers) or 1)))
+    bounded: Vector = np.minimum(np.maximum(scaled, -LIMIT), LIMIT).astype(np.float32)
+    return bounded
+
+
+def cosine(one: Vector, other: Vector) -> float:
+    """The cosine of two directions, to within their rounding."""
+    return float(one.dot(other)) / LENGTH**2

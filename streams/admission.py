@@ -1,0 +1,25 @@
+"""The refusals that depend on what a space already holds."""
+
+from nucleate.graph.head import Head
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.store.rows import Known
+from nucleate.schemas import InvalidEventError, Reject, Tick, limits
+from nucleate.schemas.decoding import RejectCode
+from nucleate.streams.codec import reject_of
+
+
+def refusal(logged: LoggedEvent, head: Head, known: Known | None) -> Reject | None:
+    """Why the event may not join the log, if it is neither new and sound nor an exact repeat."""
+    if known and known.digest != logged.digest:
+        return rejected(logged, "conflict", f"the space has an event with id {logged.id!r} and other content")
+    latest = max(logged.received, head.last_tick or logged.received)
+    if not known and logged.at - latest > limits.CLOCK_LEAD and not isinstance(logged.event, Tick):
+        reason = f"'at' is {logged.at.isoformat()}, over a day in the future; check the producer's clock"
+        return rejected(logged, "wrong_clock", reason)
+    return None
+
+
+def rejected(logged: LoggedEvent, code: RejectCode, reason: str) -> Reject:
+    reject = reject_of(InvalidEventError(code, reason), logged.body.encode(), logged.origin, logged.received)
+    reject.space, reject.event_id = logged.event.space, logged.id
+    return reject

@@ -1,0 +1,75 @@
+"""Loaded spaces, least recently used first."""
+
+from collections import OrderedDict
+from collections.abc import Collection, Iterable
+
+from nucleate.graph import tuning
+from nucleate.graph.changes import EdgeKey
+from nucleate.graph.head import Head
+from nucleate.graph.space import Space
+from nucleate.graph.store.base import Store
+from nucleate.streams.codec import event_from, node_from
+
+CACHE_BYTES = 512 * 1024 * 1024
+SPACE_BYTES = 40_000
+NODE_BYTES = 5_000
+EVENT_COPIES = 3
+
+
+def _bytes_of(space: Space) -> int:
+    """An estimate, on the high side."""
+    recent = sum([len(logged.body) for logged in space.recent])
+    return SPACE_BYTES + NODE_BYTES * len(space.nodes) + EVENT_COPIES * recent
+
+
+class SpaceCache:
+    """It may be behind the store. A writer finds that out from the fence, a reader through `current`."""
+
+    def __init__(self, store: Store, budget_bytes: int = CACHE_BYTES) -> None:
+        self._store = store
+        self._budget = budget_bytes
+        self._spaces: OrderedDict[str, tuple[Space, int]] = OrderedDict()
+        self._held = 0
+
+    def get(self, names: Collection[str]) -> dict[str, Space]:
+        """These spaces; one that the store does not know is empty."""
+        missing = [name for name in names if name not in self._spaces]
+        stored = {head.name for head in self._store.heads(missing)} if missing else set()
+        spaces = {name: self._load(name) if name in stored else Space(Head(name=name)) for name in missing}
+        spaces |= {name: self._spaces[name][0] for name in names if name in self._spaces}
+        self.keep(spaces.values())
+        return spaces
+
+    def current(self, name: str) -> Space:
+        """A space as the store has it now."""
+        if name in self._spaces:
+            version = next((head.version for head in self._store.heads([name])), 0)
+            if version != self._spaces[name][0].head.version:
+                self.drop([name])
+        return self.get([name])[name]
+
+    def keep(self, spaces: Iterable[Space]) -> None:
+        """Weigh these as just used, and evict to fit. The last one stays, however large."""
+        for space in spaces:
+            self.drop([space.head.name])
+            size = _bytes_of(space)
+            self._spaces[space.head.name] = (space, size)
+            self._held += size
+        while self._held > self._budget and len(self._spaces) > 1:
+            self.drop([next(iter(self._spaces))])
+
+    def drop(self, names: Iterable[str] | None = None) -> None:
+        """Forget these spaces, or all."""
+        for name in list(self._spaces) if names is None else names:
+            self._held -= self._spaces.pop(name, (None, 0))[1]
+
+    def _load(self, name: str) -> Space:
+        store = self._store
+        with store.reading(name):
+            (head,) = store.heads([name])
+            if head.clearing:
+                return Space(head)
+            nodes, edges = store.nodes(name), store.edges(name, of_events=False)
+            recent = store.events(name, head.folded - tuning.RECENT_EVENTS, head.folded)
+        weights = [(EdgeKey(edge.source, edge.type, edge.target), edge.weight) for edge in edges]
+        return Space(head, map(node_from, nodes), weights, map(event_from, recent))

@@ -1,0 +1,63 @@
+"""Making sure of the topics."""
+
+import asyncio
+
+from aiokafka import errors
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+
+from nucleate.graph.store.base import Store
+from nucleate.streams.cluster.address import ClusterError, KafkaAddress
+
+READY_SECONDS = 30
+POLL_SECONDS = 0.1
+MILLISECONDS_A_DAY = 86_400_000
+
+
+async def ensure_topics(address: KafkaAddress) -> int:
+    """Create the topics that are missing, and return the event topic's partition count.
+
+    Where all exist it only reads metadata, which needs no admin rights.
+    """
+    admin = AIOKafkaAdminClient(**address.client_options())
+    names = [*address.topics.inputs, *address.topics.outputs]
+    try:
+        async with asyncio.timeout(READY_SECONDS):
+            await admin.start()
+            if missing := sorted(set(names) - set(await admin.list_topics())):
+                await _create(admin, missing, address)
+            while not (counts := _partition_counts(await admin.describe_topics(names))):  # noqa: ASYNC110
+                await asyncio.sleep(POLL_SECONDS)
+    except (errors.KafkaError, OSError) as error:
+        raise address.unavailable(error) from error
+    finally:
+        await admin.close()
+    return counts[address.topics.events]
+
+
+async def _create(admin: AIOKafkaAdminClient, names: list[str], address: KafkaAddress) -> None:
+    retention = round(address.retention_days * MILLISECONDS_A_DAY) if address.retention_days > 0 else -1
+    config = {"retention.ms": str(retention)}
+    topics = [NewTopic(name, address.partitions, address.replication, topic_configs=config) for name in names]
+    for name, code, *message in (await admin.create_topics(topics)).topic_errors:
+        if errors.for_code(code) not in (errors.NoError, errors.TopicAlreadyExistsError):
+            raise ClusterError(
+                f"Kafka would not create the topic {name}: {errors.for_code(code).__name__} {message}. "
+                f"Check NUCLEATE_REPLICATION, or have an administrator create {', '.join(names)}."
+            )
+
+
+def _partition_counts(topics: list[dict[str, list[dict[str, int]]]]) -> dict[str, int]:
+    """Empty until every topic is known, and each of its partitions has a leader."""
+    ready = all(
+        topic["partitions"] and all(each["leader"] >= 0 for each in topic["partitions"]) for topic in topics
+    )
+    return {str(topic["topic"]): len(topic["partitions"]) for topic in topics} if ready else {}
+
+
+def require_partition_count(store: Store, topic: str, count: int) -> None:
+    """A change of count would move spaces to other partitions, and their events out of order."""
+    if (recorded := int(store.record(f"partitions:{topic}", str(count)))) != count:
+        raise ClusterError(
+            f"{topic} had {recorded} partitions and now has {count}, which would reorder events. "
+            "Point the producers and workers at new topics with another NUCLEATE_TOPIC_PREFIX."
+        )

@@ -1,0 +1,126 @@
+"""The worker's loop: claim the lanes, then fold what arrives, a batch at a time."""
+
+import logging
+
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.rows import Cursor
+from nucleate.streams.cache import SpaceCache
+from nucleate.streams.cluster.inbox import Inbox
+from nucleate.streams.cluster.offsets import Offsets
+from nucleate.streams.cluster.patience import PASSING, Patience
+from nucleate.streams.cluster.relay import Parcel, Relay
+from nucleate.streams.cluster.routing import Routed, Router
+from nucleate.streams.cluster.sender import Sender
+from nucleate.streams.cluster.store_thread import StoreThread
+from nucleate.streams.processor import Outcome, Processor
+
+log = logging.getLogger(__name__)
+
+RECOVERED_SIGNALS = 1000
+
+
+class Batcher:
+    """The store is the only record of progress. After any failure, it is asked again where things stand."""
+
+    def __init__(
+        self,
+        *,
+        store: Store,
+        cache: SpaceCache,
+        processor: Processor,
+        thread: StoreThread,
+        inbox: Inbox,
+        offsets: Offsets,
+        router: Router,
+        forwarder: Sender,
+        relay: Relay,
+    ) -> None:
+        self._store, self._cache, self._processor, self._thread = store, cache, processor, thread
+        self._inbox, self._offsets, self._router = inbox, offsets, router
+        self._forwarder, self._relay = forwarder, relay
+        self.patience = Patience("Folding")
+        self.cursors: dict[str, Cursor] = {}
+        self._epoch = -1
+        self._refolding: dict[str, None] = {}
+
+    @property
+    def claimed(self) -> bool:
+        """Whether it holds the lanes that it is now assigned."""
+        return self._epoch == self._inbox.epoch
+
+    async def run(self) -> None:
+        """Return once the inbox is closed and empty."""
+        inbox = self._inbox
+        while inbox.waiting or not inbox.closed:
+            try:
+                await self._turn()
+            except PASSING as error:
+                inbox.reset()
+                await self.patience.failed(error)
+            await inbox.until(lambda: inbox.waiting or self._refolding or not self.claimed or inbox.closed)
+
+    async def _turn(self) -> None:
+        if not self.claimed:
+            await self._claim()
+        if self._inbox.waiting and self.claimed:
+            await self._fold_batch()
+        if self._refolding and self.claimed:
+            await self._pass_on(await self._thread.run(self._processor.refold, next(iter(self._refolding))))
+        self.patience.succeeded()
+
+    async def _claim(self) -> None:
+        epoch, lanes, before = self._inbox.epoch, self._inbox.lanes, set(self.cursors)
+        self.cursors, self._refolding = {}, {}
+        await self._thread.run(self._cache.drop)
+        if lanes:
+            claimed = await self._thread.run(self._store.cursors, lanes, claim=True)
+            start = await self._offsets.checked({cursor.name: cursor.offset for cursor in claimed})
+            self.cursors = {cursor.name: cursor._replace(offset=start[cursor.name]) for cursor in claimed}
+            if any(cursor.offset < 0 for cursor in claimed):
+                # Recording where a new lane starts lets a later claim see what retention has taken.
+                await self._commit(Routed(), start)
+            await self._recover(lanes)
+            self._inbox.begin(epoch, start)
+            if lanes != before:
+                log.info("Working on %d partitions", len(lanes))
+        self._epoch = epoch
+
+    async def _recover(self, lanes: frozenset[str]) -> None:
+        """Send again what was committed and may not have gone out, and resume the refolds."""
+        marked, rejects = await self._thread.run(self._store.unsettled, lanes)
+        heads = {
+            head.name: head
+            for head in await self._thread.run(self._store.heads, [each.space for each in marked])
+        }
+        await self._relay.put(Parcel({}, rejects=rejects))
+        for space, relayed in marked:
+            while relayed < heads[space].seq and (
+                signals := await self._thread.run(self._store.signals, space, relayed, RECOVERED_SIGNALS)
+            ):
+                relayed = signals[-1].seq
+                await self._relay.put(Parcel({space: relayed}, signals))
+        await self._pass_on(Outcome(heads=heads))
+
+    async def _fold_batch(self) -> None:
+        batch = self._inbox.take()
+        routed = self._router.route(record for record, _ in batch)
+        if routed.forwards:
+            await self._forwarder.send(routed.forwards)
+        await self._commit(routed, {record.lane: record.offset + 1 for record, _ in batch})
+        for _, ack in batch:
+            ack()
+
+    async def _commit(self, routed: Routed, offsets: dict[str, int]) -> None:
+        moved = [self.cursors[lane]._replace(offset=offset) for lane, offset in offsets.items()]
+        outcome = await self._thread.run(self._processor.process, routed.events, routed.rejects, moved)
+        self.cursors |= {cursor.name: cursor._replace(version=cursor.version + 1) for cursor in moved}
+        await self._pass_on(outcome)
+
+    async def _pass_on(self, outcome: Outcome) -> None:
+        for name, head in outcome.heads.items():
+            # Moved to the back, so that several refolds take turns.
+            self._refolding.pop(name, None)
+            if head.refolding:
+                self._refolding[name] = None
+        seqs = {name: head.seq for name, head in outcome.heads.items()}
+        await self._relay.put(Parcel(seqs, outcome.signals, outcome.rejects))

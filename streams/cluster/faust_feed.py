@@ -1,0 +1,166 @@
+"""Faust, which supplies group membership and delivery. Its internals are used in this file alone.
+
+Faust's own record of progress can pass events that were never folded, so it steers nothing: its
+seek is replaced, and each fetch is checked against the inbox. Acks serve lag monitors only.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import faust
+from aiokafka import errors
+from faust.contrib.asgi import faust_app_running
+from faust.types import TP
+
+from nucleate.streams.cluster.address import ClusterError, KafkaAddress, KafkaUnavailableError
+from nucleate.streams.cluster.inbox import Inbox
+from nucleate.streams.cluster.offsets import Offsets, partition_of
+from nucleate.streams.cluster.routing import Record, lane_name
+from nucleate.streams.log import BATCH_EVENTS
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.25
+DELIVERY_SECONDS = 5
+STOP_SECONDS = 10
+STREAM_BUFFER = 32768
+"""Far above one fetch: a full buffer puts Faust's fetcher to sleep for a second."""
+
+
+def _credentials(address: KafkaAddress) -> Any:
+    context = address.ssl_context()
+    if address.security.startswith("SASL"):
+        return faust.SASLCredentials(
+            username=address.user, password=address.password, ssl_context=context, mechanism=address.mechanism
+        )
+    return context and faust.SSLCredentials(context)
+
+
+def _app(address: KafkaAddress, session_seconds: float) -> Any:
+    return faust.App(
+        f"{address.topics.prefix}-worker",
+        broker=[f"kafka://{server}" for server in address.client_options()["bootstrap_servers"]],
+        broker_credentials=_credentials(address),
+        broker_session_timeout=session_seconds,
+        broker_heartbeat_interval=session_seconds / 10,
+        broker_max_poll_records=BATCH_EVENTS,
+        key_serializer="raw",
+        value_serializer="raw",
+        stream_buffer_maxsize=STREAM_BUFFER,
+        stream_recovery_delay=0,
+        stream_wait_empty=False,
+        table_standby_replicas=0,
+        topic_allow_declare=False,
+        topic_disable_leader=True,
+        web_enabled=False,
+    )
+
+
+class FaustFeed:
+    """Fills an inbox from the input topics. Make it on the loop that runs it."""
+
+    def __init__(self, address: KafkaAddress, inbox: Inbox, offsets: Offsets, session_seconds: float) -> None:
+        self.joined = False
+        self._inbox = inbox
+        self._offsets = offsets
+        self._sought_epoch = -1
+        self._next: dict[str, int] = {}
+        self._app = app = _app(address, session_seconds)
+        app.agent(app.topic(*address.topics.inputs), name="deliver")(self._deliver)
+        app.on_partitions_revoked.connect(self._on_revoked)
+        app.on_partitions_assigned.connect(self._on_assigned)
+        app.finalize()
+        self._consumer = consumer = app.consumer
+        self._poll, consumer._getmany = consumer._getmany, self._fetch
+        consumer.seek_to_committed = self._on_seek
+        self._make_client, consumer._thread._create_consumer = consumer._thread._create_consumer, self._client
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with faust_app_running(self._app, discover=False, stop_timeout=STOP_SECONDS):
+            yield
+
+    async def crashed(self) -> None:
+        """Wait for Faust to stop by itself, which it does without raising."""
+        await self._app.wait_until_stopped()
+        reason = self._app.crash_reason
+        raise reason if isinstance(reason, ClusterError) else ClusterError(f"Faust stopped: {reason!r}")
+
+    async def has_nothing_before(self, ends: dict[str, int]) -> bool:
+        """Whether all that lies between the cursors and these offsets is transaction markers."""
+        async with asyncio.timeout(DELIVERY_SECONDS):
+            read = [
+                await self._consumer.position(TP(*partition_of(lane))) >= end for lane, end in ends.items()
+            ]
+        return all(read) and self._inbox.all_delivered and not self._inbox.waiting
+
+    def _client(self, *args: Any, **kwargs: Any) -> Any:
+        client = self._make_client(*args, **kwargs)
+        # Faust would read the records of aborted transactions, and hold each seek up for 1.5 s.
+        client._isolation_level = "read_committed"
+        client._fetch_max_wait_ms = round(POLL_SECONDS * 1000)
+        return client
+
+    async def _deliver(self, stream: Any) -> None:
+        async for event in stream.noack().events():
+            message = event.message
+            lane, stamp = lane_name(message.topic, message.partition), round(message.timestamp * 1000)
+            self._inbox.deliver(
+                Record(lane, message.offset, stamp, message.value, message.headers), event.ack
+            )
+
+    async def _on_revoked(self, *_: Any, **__: Any) -> None:
+        self.joined = False
+        self._inbox.reset(())
+
+    async def _on_assigned(self, _: Any, assigned: set[TP], **__: Any) -> None:
+        self.joined = True
+        self._inbox.reset(lane_name(*each) for each in assigned)
+
+    async def _on_seek(self) -> dict[TP, int]:
+        self._inbox.reset()
+        return {}
+
+    async def _fetch(self, active_partitions: set[TP], timeout: float) -> Any:  # noqa: ASYNC109 - Faust's names
+        """Seeks happen here, between fetches, so that no fetch can straddle one."""
+        inbox = self._inbox
+        if not await inbox.until(lambda: inbox.all_delivered, DELIVERY_SECONDS):
+            log.warning("Faust lost records on their way; reading them again")
+            inbox.reset()
+        if not await inbox.until(lambda: inbox.wants_more, POLL_SECONDS):
+            return {}
+        epoch = inbox.epoch
+        try:
+            if self._sought_epoch != epoch:
+                self._next = dict(inbox.start or {})
+                await self._consumer.seek_wait(
+                    {TP(*partition_of(lane)): at for lane, at in self._next.items()}
+                )
+                self._sought_epoch = epoch
+            fetched = await self._poll(active_partitions=active_partitions, timeout=POLL_SECONDS)
+            runs = {
+                lane_name(*each): [record.offset for record in records] for each, records in fetched.items()
+            }
+            if epoch == inbox.epoch:
+                await self._check_jumps(runs)
+        except (errors.KafkaError, KafkaUnavailableError, TimeoutError) as error:
+            if isinstance(error, errors.TopicAuthorizationFailedError | errors.GroupAuthorizationFailedError):
+                raise ClusterError(f"Kafka denies this user access: {error}") from error
+            log.warning("A fetch failed (%s); reading again from the cursors", type(error).__name__)
+            inbox.reset()
+        if epoch != inbox.epoch:
+            return {}
+        for lane, offsets in runs.items():
+            inbox.expect(lane, offsets)
+            self._next[lane] = offsets[-1] + 1
+        return fetched
+
+    async def _check_jumps(self, runs: dict[str, list[int]]) -> None:
+        """aiokafka jumps in silence when its offset has left the partition. Other jumps lose nothing."""
+        jumped = {lane: self._next[lane] for lane, offsets in runs.items() if offsets[0] != self._next[lane]}
+        await self._offsets.checked(jumped)
+        if any(runs[lane][0] < offset for lane, offset in jumped.items()):
+            self._inbox.reset()

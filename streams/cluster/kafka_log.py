@@ -1,0 +1,120 @@
+"""The cluster mode for a writer: produce to Kafka, then wait for a worker to fold."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Sequence
+from threading import Thread
+from typing import Any, TypeVar
+
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.store.base import Store
+from nucleate.schemas import Receipt, Reject
+from nucleate.streams.cluster.address import ClusterError, KafkaAddress
+from nucleate.streams.cluster.admin import ensure_topics
+from nucleate.streams.cluster.routing import lane_name, time_of
+from nucleate.streams.cluster.sender import Outgoing, Sender
+from nucleate.streams.codec import reject_id
+from nucleate.streams.log import BATCH_EVENTS, Log, Sent
+from nucleate.streams.reader import Reader
+
+T = TypeVar("T")
+FIRST_POLL_SECONDS = 0.005
+LONGEST_POLL_SECONDS = 0.1
+IN_FLIGHT_EVENTS = 5 * BATCH_EVENTS
+
+
+class KafkaLog(Log):
+    def __init__(self, address: KafkaAddress, store: Store, reader: Reader, patience_seconds: float) -> None:
+        self._address, self._store, self._reader = address, store, reader
+        self._patience = patience_seconds
+        self._sender = Sender(address)
+        self._has_topics = False
+        # A loop of its own, so that the caller may have one running, or none.
+        self._loop = asyncio.new_event_loop()
+        self._thread = Thread(target=self._loop.run_forever, name="nucleate-kafka", daemon=True)
+        self._thread.start()
+
+    def _call(self, work: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def append(self, events: Sequence[Sent]) -> Receipt:
+        if events and not self._has_topics:
+            self._has_topics = bool(self._call(ensure_topics(self._address)))
+        receipt = Receipt()
+        for start in range(0, len(events), IN_FLIGHT_EVENTS):
+            receipt.add(self._append(events[start : start + IN_FLIGHT_EVENTS]))
+        return receipt
+
+    def _append(self, events: Sequence[Sent]) -> Receipt:
+        topic, spaces = self._address.topics.events, {event.space for event, _ in events}
+        seqs = dict.fromkeys(spaces, 0) | {head.name: head.seq for head in self._store.heads(spaces)}
+        now = round(time.time() * 1000)
+        records = [Outgoing(topic, event.space, event.canonical().encode(), (), now) for event, _ in events]
+        ends, arrivals = {}, []
+        for (event, _), (partition, offset, stamp) in zip(
+            events, self._call(self._sender.send(records)), strict=True
+        ):
+            lane = lane_name(topic, partition)
+            ends[lane] = offset + 1
+            arrivals.append(LoggedEvent.arrived(event, time_of(stamp), f"{lane}:{offset}"))
+        self._wait(lambda: self._records_left(ends))
+        self._wait(lambda: self._refolds_left(spaces))
+        return self._receipt(events, arrivals, seqs)
+
+    def _receipt(self, events: Sequence[Sent], arrivals: list[LoggedEvent], seqs: dict[str, int]) -> Receipt:
+        """Work out from the store what the worker did with each record."""
+        ids = defaultdict(list)
+        for logged in arrivals:
+            ids[logged.event.space].append(logged.node_id)
+        known, receipt, causes = self._store.known(ids), Receipt(), set()
+        others = {}
+        for sent, logged in zip(events, arrivals, strict=True):
+            if known.get((logged.event.space, logged.node_id)) == (logged.digest, logged.origin):
+                receipt.accepted.append(logged.id)
+                causes.add((logged.event.space, logged.id))
+            else:
+                others[reject_id(logged.origin, logged.received)] = (logged.id, sent.origin)
+        rejects = {row.id: row for row in self._store.rejects(others)} if others else {}
+        for key, (event_id, origin) in others.items():
+            if key in rejects:
+                receipt.rejected.append(
+                    Reject.model_validate_json(rejects[key].body).model_copy(update={"origin": origin})
+                )
+            else:
+                receipt.repeated.append(event_id)
+        for head in sorted(self._store.heads(seqs), key=lambda each: each.name):
+            if head.seq > seqs[head.name]:
+                signals = self._reader.signals(head.name, seqs[head.name])
+                receipt.signals += [signal for signal in signals if (signal.space, signal.cause) in causes]
+        return receipt
+
+    def catch_up(self, space: str) -> None:
+        self._wait(lambda: self._refolds_left({space}))
+
+    def _records_left(self, ends: dict[str, int]) -> object:
+        at = {cursor.name: cursor.offset for cursor in self._store.cursors(ends)}
+        return {lane: at.get(lane) for lane, end in ends.items() if at.get(lane, -1) < end}
+
+    def _refolds_left(self, spaces: set[str]) -> object:
+        return {head.name: head.version for head in self._store.heads(spaces) if head.refolding}
+
+    def _wait(self, left: Callable[[], object]) -> None:
+        """Wait until nothing is left, for as long as what is left keeps changing."""
+        pause, before, deadline = FIRST_POLL_SECONDS, None, 0.0
+        while now_left := left():
+            if now_left != before:
+                before, deadline = now_left, time.monotonic() + self._patience
+            elif time.monotonic() > deadline:
+                raise ClusterError(
+                    f"No worker has made progress for {self._patience:g} s. What was sent is safe in Kafka, "
+                    "and will be folded once `nucleate worker` runs."
+                )
+            time.sleep(pause)
+            pause = min(LONGEST_POLL_SECONDS, pause * 1.5)
+
+    def close(self) -> None:
+        self._call(self._sender.close())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()

@@ -1,0 +1,56 @@
+"""The outbox's way to Kafka."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from nucleate.graph.store.rows import RejectRow, SignalRow
+from nucleate.schemas import Topics
+from nucleate.streams.cluster.patience import Patience
+from nucleate.streams.cluster.sender import Outgoing, Sender
+from nucleate.streams.cluster.settler import Settler
+
+QUEUED_PARCELS = 16
+
+
+class Parcel(NamedTuple):
+    """Stored signals and rejects, and the `seq` that each space has reached with them."""
+
+    seqs: Mapping[str, int]
+    signals: Sequence[SignalRow] = ()
+    rejects: Sequence[RejectRow] = ()
+
+
+class Relay:
+    """Sends parcels in order. One that is lost with the process is still marked in the store."""
+
+    def __init__(self, sender: Sender, topics: Topics, settler: Settler) -> None:
+        self.patience = Patience("Relaying signals")
+        self._sender = sender
+        self._topics = topics
+        self._settler = settler
+        self._parcels: asyncio.Queue[Parcel] = asyncio.Queue(QUEUED_PARCELS)
+
+    async def put(self, parcel: Parcel) -> None:
+        """Waits while the relay is far behind, which holds the fold back too."""
+        if parcel.seqs or parcel.rejects:
+            await self._parcels.put(parcel)
+
+    async def emptied(self) -> None:
+        await self._parcels.join()
+
+    async def run(self) -> None:
+        while True:
+            parcel = await self._parcels.get()
+            records = [
+                Outgoing(self._topics.of_signal(row.type), row.space, row.body.encode())
+                for row in parcel.signals
+            ]
+            records += [
+                Outgoing(self._topics.rejects, row.space, row.body.encode()) for row in parcel.rejects
+            ]
+            if records:
+                await self.patience.insist(partial(self._sender.send, records))
+            self._settler.relayed(parcel.seqs, [row.id for row in parcel.rejects])
+            self._parcels.task_done()

@@ -1,0 +1,86 @@
+"""What to do with a record: fold it here, forward it to its space's partition, or reject it."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from aiokafka.partitioner import murmur2
+
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.store.rows import RejectRow
+from nucleate.schemas import InvalidEventError
+from nucleate.schemas.decoding import decode
+from nucleate.streams.cluster.sender import Outgoing
+from nucleate.streams.codec import reject_of, reject_row
+
+ORIGIN_HEADER = "nucleate-origin"
+RECEIVED_HEADER = "nucleate-received"
+LONGEST_ORIGIN = 300
+EPOCH = datetime.fromtimestamp(0, UTC)
+LATEST_MS = 200_000_000_000_000
+"""A record's time past the year 8000 is no time at all."""
+
+
+def lane_name(topic: str, partition: int) -> str:
+    """A lane is one partition of one topic. Each has a cursor."""
+    return f"{topic}:{partition}"
+
+
+def time_of(milliseconds: int) -> datetime:
+    return EPOCH + timedelta(milliseconds=milliseconds)
+
+
+class Record(NamedTuple):
+    lane: str
+    offset: int
+    timestamp_ms: int
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes | None]]
+
+    def first_seen(self) -> tuple[str, int]:
+        """Where and when the record entered Kafka, before any forwarding."""
+        if self.headers:
+            headers = dict(self.headers)
+            origin, received = headers.get(ORIGIN_HEADER), (headers.get(RECEIVED_HEADER) or b"")[:20]
+            if origin and received.isdigit() and int(received) < LATEST_MS:
+                return origin[:LONGEST_ORIGIN].decode(errors="replace"), int(received)
+        stamp = self.timestamp_ms if 0 <= self.timestamp_ms < LATEST_MS else round(time.time() * 1000)
+        return f"{self.lane}:{self.offset}", stamp
+
+
+@dataclass
+class Routed:
+    events: list[LoggedEvent] = field(default_factory=list)
+    forwards: list[Outgoing] = field(default_factory=list)
+    rejects: list[RejectRow] = field(default_factory=list)
+
+
+class Router:
+    def __init__(self, topic: str, partitions: int) -> None:
+        self.topic = topic
+        self.partitions = partitions
+        self.lane_of = lru_cache(maxsize=1 << 16)(self._lane_of)
+
+    def _lane_of(self, space: str) -> str:
+        """Where Java's and aiokafka's partitioners put the space's name as a key."""
+        return lane_name(self.topic, (murmur2(space.encode()) & 0x7FFFFFFF) % self.partitions)
+
+    def route(self, records: Iterable[Record]) -> Routed:
+        routed = Routed()
+        for record in records:
+            origin, received = record.first_seen()
+            try:
+                event = decode(record.value)
+            except InvalidEventError as error:
+                reject = reject_of(error, record.value or b"", origin, time_of(received))
+                routed.rejects.append(reject_row(reject, record.lane))
+                continue
+            if self.lane_of(event.space) == record.lane:
+                routed.events.append(LoggedEvent.arrived(event, time_of(received), origin))
+            else:
+                headers = [(ORIGIN_HEADER, origin.encode()), (RECEIVED_HEADER, b"%d" % received)]
+                routed.forwards.append(Outgoing(self.topic, event.space, record.value or b"", headers))
+        return routed

@@ -1,0 +1,73 @@
+"""An idempotent producer that gives up in time, and can then be used again."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from aiokafka import AIOKafkaProducer, errors
+
+from nucleate.streams.cluster.address import KafkaAddress
+
+SEND_SECONDS = 30
+STOP_SECONDS = 1
+BATCH_BYTES = 256 * 1024
+
+
+class Outgoing(NamedTuple):
+    topic: str
+    space: str | None
+    value: bytes
+    headers: Sequence[tuple[str, bytes]] = ()
+    timestamp_ms: int | None = None
+
+
+class Landed(NamedTuple):
+    partition: int
+    offset: int
+    timestamp_ms: int
+
+
+class Sender:
+    """For one task at a time."""
+
+    def __init__(self, address: KafkaAddress) -> None:
+        self._address = address
+        self._producer: AIOKafkaProducer | None = None
+
+    async def send(self, records: Sequence[Outgoing]) -> list[Landed]:
+        """Send in order, keyed by space, and return once the broker has acknowledged every one."""
+        acks = []
+        try:
+            async with asyncio.timeout(SEND_SECONDS):
+                producer = self._producer or await self.start()
+                for topic, space, value, headers, stamp in records:
+                    key = None if space is None else space.encode()
+                    acks.append(
+                        await producer.send(topic, value, key, timestamp_ms=stamp, headers=list(headers))
+                    )
+                landed = [await ack for ack in acks]
+        except (errors.KafkaError, OSError) as error:
+            for ack in acks:
+                ack.cancel()
+            await self.close()
+            raise self._address.unavailable(error) from error
+        return [Landed(each.partition, each.offset, each.timestamp) for each in landed]
+
+    async def start(self) -> AIOKafkaProducer:
+        options = self._address.client_options()
+        self._producer = AIOKafkaProducer(**options, enable_idempotence=True, max_batch_size=BATCH_BYTES)
+        await self._producer.start()
+        return self._producer
+
+    async def close(self) -> None:
+        producer, self._producer = self._producer, None
+        if producer is None:
+            return
+        try:
+            await asyncio.wait_for(producer.stop(), STOP_SECONDS)
+        except (errors.KafkaError, OSError):
+            # `stop` flushes first, and an idempotent producer would retry for ever.
+            with suppress(errors.KafkaError, OSError):
+                await asyncio.wait_for(producer._sender.close(), STOP_SECONDS)
+            await producer.client.close()

@@ -1,0 +1,71 @@
+"""Snapshots in Redis, which is only a cache: the store can always make them again."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.resources import files
+from typing import cast
+
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from nucleate.graph.head import Head
+from nucleate.graph.store.base import Store
+from nucleate.schemas import Snapshot
+from nucleate.streams.cluster.address import ClusterError
+
+SOCKET_SECONDS = 2
+CATCH_UP_SECONDS = 0.5
+POLL_SECONDS = 0.02
+
+
+class Snapshots:
+    def __init__(self, url: str, password: str | None, prefix: str, store: Store) -> None:
+        try:
+            self._redis = Redis.from_url(
+                url,
+                password=password,
+                retry=Retry(NoBackoff(), 1),
+                socket_timeout=SOCKET_SECONDS,
+                socket_connect_timeout=SOCKET_SECONDS,
+            )
+        except ValueError:
+            raise ClusterError("NUCLEATE_REDIS is not a URL such as redis://localhost:6379.") from None
+        self._put = self._redis.register_script(
+            files(__package__).joinpath("put_snapshot.lua").read_text("utf-8")
+        )
+        self._prefix = prefix
+        # Versions count from zero again in a new store, so those of another say nothing.
+        self._store_id = store.fact("id") or store.record("id", secrets.token_hex(8))
+
+    def close(self) -> None:
+        self._redis.close()
+
+    def _key(self, space: str) -> str:
+        return f"{self._prefix}:snapshot:{space}"
+
+    def put(self, snapshots: Sequence[Snapshot]) -> None:
+        """Write those that are newer than what Redis has, and announce them."""
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for each in snapshots:
+                notice = each.model_dump_json(include={"space", "generation", "position"})
+                version = [self._store_id, each.generation, each.position]
+                arguments = [*version, each.model_dump_json(), f"{self._prefix}:snapshots", notice]
+                self._put([self._key(each.space)], arguments, pipeline)  # type: ignore[arg-type]
+            pipeline.execute()
+
+    def get(self, space: str) -> Snapshot | None:
+        store, body = cast("list[bytes | None]", self._redis.hmget(self._key(space), ["store", "body"]))
+        return Snapshot.model_validate_json(body) if body and store == self._store_id.encode() else None
+
+    def as_new_as(self, head: Head) -> Snapshot | None:
+        """A snapshot that has all that this head has, if Redis holds one or is about to."""
+        deadline = time.monotonic() + CATCH_UP_SECONDS
+        with suppress(RedisError):
+            while (snapshot := self.get(head.name)) and time.monotonic() < deadline:
+                if (snapshot.generation, snapshot.position) >= (head.generation, head.folded):
+                    return snapshot
+                time.sleep(POLL_SECONDS)
+        return None

@@ -1,0 +1,23 @@
+"""The one thread that touches a worker's store and its loaded spaces."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class StoreThread:
+    """Jobs run one at a time and in order, so nothing needs a lock, and the event loop stays free."""
+
+    def __init__(self) -> None:
+        self._executor = ThreadPoolExecutor(1, "nucleate-store")
+
+    async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._executor, partial(job, *args, **kwargs))
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,143 @@
+"""A worker's life: start once the servers answer, run its tasks, drain, and stop."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.rows import Commit
+from nucleate.language.encoder import Encoder
+from nucleate.streams.cache import SpaceCache
+from nucleate.streams.cluster.address import KafkaAddress
+from nucleate.streams.cluster.admin import ensure_topics, require_partition_count
+from nucleate.streams.cluster.batcher import Batcher
+from nucleate.streams.cluster.faust_feed import FaustFeed
+from nucleate.streams.cluster.health import Health
+from nucleate.streams.cluster.inbox import Inbox
+from nucleate.streams.cluster.offsets import Offsets
+from nucleate.streams.cluster.patience import Patience
+from nucleate.streams.cluster.relay import Relay
+from nucleate.streams.cluster.routing import Router
+from nucleate.streams.cluster.sender import Sender
+from nucleate.streams.cluster.settler import Settler
+from nucleate.streams.cluster.snapshots import Snapshots
+from nucleate.streams.cluster.store_thread import StoreThread
+from nucleate.streams.processor import PRUNE_SECONDS, Processor
+
+log = logging.getLogger(__name__)
+
+DRAIN_SECONDS = 8
+POLL_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class WorkerPlan:
+    kafka: KafkaAddress
+    open_store: Callable[[], Store]
+    open_snapshots: Callable[[Store], Snapshots]
+    load_encoder: Callable[[Store], Encoder]
+    session_seconds: float
+    cache_bytes: int
+    heartbeat: Path | None = None
+
+
+class Worker:
+    def __init__(self, plan: WorkerPlan) -> None:
+        self._plan = plan
+        self._thread = StoreThread()
+        self._inbox = Inbox()
+        self._working = False
+
+    async def run(self, stop: asyncio.Event) -> None:
+        """Work until `stop` is set. What cannot be drained in time is left for the next owner to recover."""
+        life, stopping = asyncio.create_task(self._live()), asyncio.create_task(stop.wait())
+        await asyncio.wait([life, stopping], return_when=asyncio.FIRST_COMPLETED)
+        stopping.cancel()
+        self._inbox.close()
+        await asyncio.wait([life], timeout=DRAIN_SECONDS if self._working else 0)
+        life.cancel()
+        await asyncio.wait([life])
+        self._thread.close()
+        if not life.cancelled():
+            life.result()
+
+    async def _live(self) -> None:
+        async with AsyncExitStack() as stack:
+            started = [asyncio.create_task(each) for each in await self._assemble(stack)]
+            self._working = True
+            try:
+                done, _ = await asyncio.wait(started, return_when=asyncio.FIRST_COMPLETED)
+                done.pop().result()
+            finally:
+                for task in started:
+                    task.cancel()
+                await asyncio.wait(started)
+
+    async def _assemble(self, stack: AsyncExitStack) -> list[Coroutine[Any, Any, None]]:
+        plan, thread, inbox, patience = self._plan, self._thread, self._inbox, Patience("Starting")
+        store = stack.enter_context(closing(await patience.insist(partial(thread.run, plan.open_store))))
+        router = Router(plan.kafka.topics.events, await patience.insist(partial(ensure_topics, plan.kafka)))
+        cache = SpaceCache(store, plan.cache_bytes)
+        processor, snapshots = await patience.insist(partial(thread.run, self._prepare, store, cache, router))
+        stack.callback(snapshots.close)
+        offsets, forwarder, sender = Offsets(plan.kafka), Sender(plan.kafka), Sender(plan.kafka)
+        for client in (offsets, forwarder, sender):
+            stack.push_async_callback(client.close)
+        settler = Settler(store, cache, thread, snapshots, lambda space: router.lane_of(space) in inbox.lanes)
+        relay = Relay(sender, plan.kafka.topics, settler)
+        batcher = Batcher(
+            store=store,
+            cache=cache,
+            processor=processor,
+            thread=thread,
+            inbox=inbox,
+            offsets=offsets,
+            router=router,
+            forwarder=forwarder,
+            relay=relay,
+        )
+        feed = FaustFeed(plan.kafka, inbox, offsets, plan.session_seconds)
+        beats = [Health(feed, batcher, relay, offsets).beat(plan.heartbeat)] if plan.heartbeat else []
+        return (
+            feed,
+            _drain(batcher, relay, settler),
+            relay.run(),
+            settler.run(),
+            self._prune(processor),
+            *beats,
+        )
+
+    def _prepare(self, store: Store, cache: SpaceCache, router: Router) -> tuple[Processor, Snapshots]:
+        require_partition_count(store, router.topic, router.partitions)
+        processor = Processor(store, cache, self._plan.load_encoder(store), router.lane_of)
+        # Neo4j plans a query on first use, which would otherwise hold up the first event.
+        store.commit(Commit(time.time()))
+        store.known({})
+        store.heads([])
+        store.settle([], [])
+        return processor, self._plan.open_snapshots(store)
+
+    async def _consume(self, feed: FaustFeed) -> None:
+        async with feed.running():
+            await feed.crashed()
+
+    async def _prune(self, processor: Processor) -> None:
+        patience = Patience("Deleting old signals")
+        while True:
+            await patience.insist(partial(self._thread.run, processor.prune))
+            await asyncio.sleep(PRUNE_SECONDS)
+
+
+async def _drain(batcher: Batcher, relay: Relay, settler: Settler) -> None:
+    """Fold until the inbox closes, and then see the last signals and snapshots out."""
+    await batcher.run()
+    await relay.emptied()
+    while not settler.idle:  # noqa: ASYNC110 - once, on the way out
+        await asyncio.sleep(POLL_SECONDS)
+    log.info("Drained")

@@ -1,0 +1,94 @@
+"""Between the fold's objects and the store's rows."""
+
+from datetime import datetime
+
+import nucleate.graph.fold  # noqa: F401 - a rule's file may define a type of node
+from nucleate.graph.changes import Announcement
+from nucleate.graph.ids import hash_of
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.nodes.base import NODE_TYPES, StoredNode
+from nucleate.graph.store.errors import StoreError
+from nucleate.graph.store.rows import EventRow, NodeRow, RejectRow, SignalRow
+from nucleate.schemas import InvalidEventError, Reject, Signal, limits
+from nucleate.schemas.decoding import EVENTS
+
+SHOWN_TEXT_CHARACTERS = 1000
+"""An event's row repeats the start of its text beside the body, for those who query the store by hand."""
+
+
+def event_row(logged: LoggedEvent) -> EventRow:
+    return EventRow(
+        logged.position,
+        logged.node_id,
+        logged.id,
+        logged.digest,
+        logged.received.isoformat(),
+        logged.origin,
+        logged.body,
+        logged.at.isoformat(),
+        logged.event.wording[:SHOWN_TEXT_CHARACTERS],
+    )
+
+
+def event_from(row: EventRow) -> LoggedEvent:
+    event, received = EVENTS.validate_json(row.body), datetime.fromisoformat(row.received)
+    return LoggedEvent(event, row.body, row.digest, row.event_id, row.id, received, row.origin, row.position)
+
+
+def node_row(node: StoredNode, position: int) -> NodeRow:
+    fields = node.model_dump(mode="json")
+    return NodeRow(fields.pop("id"), fields.pop("type"), position, fields)
+
+
+def node_from(row: NodeRow) -> StoredNode:
+    if (kind := NODE_TYPES.get(row.type)) is None:
+        raise StoreError(
+            f"The store holds {row.type!r} nodes, which a later release wrote. Upgrade Nucleate."
+        )
+    # Neo4j keeps no nulls, so a field that is absent and has no default was one.
+    nulls = dict.fromkeys(kind.required_fields)
+    return kind.model_validate(nulls | row.fields | {"id": row.id})
+
+
+def signal_of(announcement: Announcement, cause: LoggedEvent, seq: int) -> Signal:
+    node, space = announcement.node, cause.event.space
+    return Signal.model_validate(
+        {
+            "id": hash_of(space, seq, cause.id, announcement.type, node and node.id),
+            "type": announcement.type,
+            "space": space,
+            "seq": seq,
+            "at": cause.at,
+            "cause": cause.id,
+            "historic": cause.historic,
+            "node": node,
+            "why": announcement.why,
+            "evidence": getattr(node, "evidence", []),
+            "meta": cause.event.meta,
+        }
+        | announcement.details
+    )
+
+
+def signal_row(signal: Signal) -> SignalRow:
+    return SignalRow(signal.space, signal.seq, signal.type, signal.model_dump_json())
+
+
+def reject_id(origin: str, received: datetime) -> str:
+    return hash_of("reject", origin, received.timestamp())
+
+
+def reject_of(error: InvalidEventError, record: bytes, origin: str, received: datetime) -> Reject:
+    return Reject(
+        id=reject_id(origin, received),
+        origin=origin,
+        code=error.code,
+        reason=str(error),
+        record=record[: limits.REJECT_EXCERPT_BYTES].decode(errors="backslashreplace"),
+        space=error.space,
+        event_id=error.event_id,
+    )
+
+
+def reject_row(reject: Reject, lane: str | None) -> RejectRow:
+    return RejectRow(reject.id, reject.space, reject.model_dump_json(), lane)

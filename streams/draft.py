@@ -1,0 +1,81 @@
+"""One space's share of a batch, until it is committed."""
+
+from nucleate.graph.changes import Changes
+from nucleate.graph.fold import fold
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.space import Space
+from nucleate.graph.store.rows import EdgeRow, SpaceWrite
+from nucleate.language.encoder import Encoder
+from nucleate.schemas import Rebuild, Signal, Tick
+from nucleate.streams.codec import event_row, node_row, signal_of, signal_row
+
+
+class FoldError(Exception):
+    """A rule raised on an event. The space that it was folded into is spoilt."""
+
+    def __init__(self, logged: LoggedEvent, cause: Exception) -> None:
+        super().__init__(f"folding it raised {type(cause).__name__}")
+        self.logged = logged
+
+
+class Draft:
+    def __init__(self, space: Space, encoder: Encoder) -> None:
+        self.space = space
+        self.signals: list[Signal] = []
+        self._encoder = encoder
+        self._accepted: list[LoggedEvent] = []
+        self._changes = Changes()
+        if not space.head.position:
+            space.head.encoder = encoder.fingerprint
+        elif space.head.encoder != encoder.fingerprint:
+            self._start_refold()
+
+    def append(self, logged: LoggedEvent) -> list[Signal]:
+        """Add an event to the log, and fold it unless a refold has yet to reach it."""
+        if isinstance(logged.event, Rebuild):
+            self._start_refold()
+        head = self.space.head
+        waiting = head.refolding
+        logged.position = head.position = head.position + 1
+        head.events += logged.event.in_graph
+        if isinstance(logged.event, Tick):
+            head.last_tick = max(logged.at, head.last_tick or logged.at)
+        self._accepted.append(logged)
+        return [] if waiting else self.fold(logged)
+
+    def fold(self, logged: LoggedEvent) -> list[Signal]:
+        """Fold the next event of the log, and number its signals unless they have been sent before."""
+        head = self.space.head
+        try:
+            changes, announcements = fold(self.space, logged, self._encoder)
+            fresh = announcements if logged.position > head.announced else []
+            signals = [signal_of(each, logged, seq) for seq, each in enumerate(fresh, head.seq + 1)]
+        except MemoryError:
+            raise
+        except Exception as error:
+            raise FoldError(logged, error) from error
+        self._changes.add(changes)
+        head.seq += len(signals)
+        head.announced = max(head.announced, logged.position)
+        self.signals += signals
+        return signals
+
+    def _start_refold(self) -> None:
+        self.space = Space(self.space.head.unfolded(self._encoder.fingerprint))
+        self._changes = Changes()
+
+    def write(self, lane: str | None) -> SpaceWrite:
+        write = SpaceWrite(self.space.head, lane, events=list(map(event_row, self._accepted)))
+        write.signals = list(map(signal_row, self.signals))
+        for node_id, (node, position) in self._changes.nodes.items():
+            if node is None:
+                write.removed_nodes.append(node_id)
+            else:
+                write.nodes.append(node_row(node, position))
+        removed = set(write.removed_nodes)
+        for key, (weight, position) in self._changes.edges.items():
+            if weight is None:
+                write.removed_edges.append(key)
+            elif key.source not in removed and key.target not in removed:
+                write.edges.append(EdgeRow(*key, weight, position))
+        return write

@@ -1,0 +1,30 @@
+"""Where events are appended: the one thing in which the two modes differ for a writer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nucleate.schemas import Event, Receipt
+
+BATCH_EVENTS = 1000
+BATCH_BYTES = 4 * 1024 * 1024
+
+
+class Sent(NamedTuple):
+    """A valid event, and where the caller had it from, which a reject names."""
+
+    event: Event
+    origin: str
+
+
+class Log(ABC):
+    @abstractmethod
+    def append(self, events: Sequence[Sent]) -> Receipt:
+        """Return once the events are folded and durable."""
+
+    @abstractmethod
+    def catch_up(self, space: str) -> None:
+        """Return once no refold of the space is under way."""
+
+    @abstractmethod
+    def close(self) -> None: ...

@@ -1,0 +1,185 @@
+"""From a batch of events to one commit. Both modes run this."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from nucleate.graph.head import Head
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.errors import RefusedError
+from nucleate.graph.store.rows import Commit, Cursor, Known, RejectRow, SignalRow, SpaceWrite
+from nucleate.language.encoder import Encoder
+from nucleate.schemas import Receipt
+from nucleate.streams import encoders
+from nucleate.streams.admission import refusal, rejected
+from nucleate.streams.cache import SpaceCache
+from nucleate.streams.codec import event_from, reject_row
+from nucleate.streams.draft import Draft, FoldError
+
+log = logging.getLogger(__name__)
+
+REFOLD_EVENTS = 1000
+CLEARED_NODES = 500
+OUTBOX_SECONDS = 30 * 24 * 3600
+PRUNE_SECONDS = 3600
+
+
+@dataclass
+class Outcome:
+    """What was committed."""
+
+    receipt: Receipt = field(default_factory=Receipt)
+    heads: dict[str, Head] = field(default_factory=dict)
+    signals: list[SignalRow] = field(default_factory=list)
+    rejects: list[RejectRow] = field(default_factory=list)
+
+    def add(self, later: "Outcome") -> None:
+        self.receipt.add(later.receipt)
+        self.heads |= later.heads
+        self.signals += later.signals
+        self.rejects += later.rejects
+
+
+class Processor:
+    """After any failure the touched spaces are dropped, so the same call can simply be made again."""
+
+    def __init__(
+        self, store: Store, cache: SpaceCache, encoder: Encoder, lane_of: Callable[[str], str] | None = None
+    ) -> None:
+        encoders.require(store, encoder)
+        self._store = store
+        self._cache = cache
+        self._encoder = encoder
+        self._lane_of: Callable[[str], str | None] = lane_of or (lambda _: None)
+
+    def process(
+        self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow] = (), cursors: Sequence[Cursor] = ()
+    ) -> Outcome:
+        """Fold the new events, and commit them with the undecodable `rejects` and the `cursors` past both."""
+        try:
+            return self._process(events, rejects, cursors)
+        except (FoldError, RefusedError):
+            if not events:
+                raise
+        outcome = Outcome()
+        for part in self._isolated(events):
+            outcome.add(part)
+        # The cursors go last. A crash before that redelivers the batch, whose events are then repeats.
+        outcome.add(self._process([], rejects, cursors))
+        return outcome
+
+    def _isolated(self, events: Sequence[LoggedEvent]) -> Iterator[Outcome]:
+        """Commit a batch in parts, rejecting each event that fails even alone."""
+        parts = [events]
+        while parts:
+            part = parts.pop()
+            try:
+                yield self._process(part, (), ())
+            except (FoldError, RefusedError) as error:
+                if len(part) == 1:
+                    yield self._give_up(part[0], error)
+                    continue
+                failed = error.logged if isinstance(error, FoldError) else part[len(part) // 2]
+                at = next(index for index, logged in enumerate(part) if logged is failed)
+                parts += filter(None, (part[at + 1 :], [failed], part[:at]))
+
+    def _give_up(self, logged: LoggedEvent, error: Exception) -> Outcome:
+        log.error("Rejected the event at %s, which always fails", logged.origin, exc_info=error)
+        reject = rejected(logged, "failed", str(error))
+        rows = [reject_row(reject, self._lane_of(logged.event.space))]
+        return self._commit([], Receipt(rejected=[reject]), rows)
+
+    def _process(
+        self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow], cursors: Sequence[Cursor]
+    ) -> Outcome:
+        ids = defaultdict(list)
+        for logged in events:
+            ids[logged.event.space].append(logged.node_id)
+        receipt, rows, touched = Receipt(), list(rejects), {}
+        with self._drafting(ids) as drafts:
+            known = self._store.known(ids) if ids else {}
+            for logged in events:
+                space = logged.event.space
+                draft, seen = drafts[space], known.get((space, logged.node_id))
+                if reject := refusal(logged, draft.space.head, seen):
+                    receipt.rejected.append(reject)
+                    rows.append(reject_row(reject, self._lane_of(space)))
+                elif seen:
+                    receipt.repeated.append(logged.id)
+                else:
+                    known[space, logged.node_id] = Known(logged.digest, logged.origin)
+                    receipt.accepted.append(logged.id)
+                    receipt.signals += draft.append(logged)
+                # A refusal rests on the cached head, and a refold may be due, so those pass the fence too.
+                if not seen or draft.space.head.refolding:
+                    touched[space] = draft
+            writes = [
+                draft.write(self._lane_of(name))
+                for name, draft in touched.items()
+                if draft.space.head.position
+            ]
+            return self._commit(writes, receipt, rows, cursors)
+
+    def refold(self, name: str) -> Outcome:
+        """Do one slice of a space's refold: remove some old nodes, or else fold some events again."""
+        skipped: set[int] = set()
+        outcome = Outcome()
+        while True:
+            try:
+                outcome.add(self._refold(name, skipped))
+            except FoldError as error:
+                outcome.add(self._give_up(error.logged, error))
+                skipped.add(error.logged.position)
+            else:
+                return outcome
+
+    def _refold(self, name: str, skipped: Collection[int]) -> Outcome:
+        with self._drafting([name]) as drafts:
+            draft = drafts[name]
+            head = draft.space.head
+            old = [row.id for row in self._store.nodes(name, limit=CLEARED_NODES)] if head.clearing else []
+            head.clearing = bool(old)
+            for row in [] if old else self._store.events(name, head.folded, head.folded + REFOLD_EVENTS):
+                logged = event_from(row)
+                if row.position in skipped:
+                    draft.space.pass_over(logged)
+                else:
+                    draft.fold(logged)
+            write = draft.write(self._lane_of(name))
+            write.removed_nodes += old
+            return self._commit([write], Receipt(signals=draft.signals))
+
+    def prune(self) -> None:
+        """Delete the signals and rejects that have been kept long enough."""
+        self._store.prune(time.time() - OUTBOX_SECONDS)
+
+    @contextmanager
+    def _drafting(self, names: Collection[str]) -> Iterator[dict[str, Draft]]:
+        try:
+            spaces = self._cache.get(names)
+            if any(space.head.encoder not in ("", self._encoder.fingerprint) for space in spaces.values()):
+                encoders.require(self._store, self._encoder)
+            drafts = {name: Draft(space, self._encoder) for name, space in spaces.items()}
+            yield drafts
+        except BaseException:
+            self._cache.drop(names)
+            raise
+        self._cache.keep(draft.space for draft in drafts.values())
+
+    def _commit(
+        self,
+        writes: list[SpaceWrite],
+        receipt: Receipt,
+        rejects: Sequence[RejectRow] = (),
+        cursors: Sequence[Cursor] = (),
+    ) -> Outcome:
+        if writes or rejects or cursors:
+            self._store.commit(Commit(time.time(), writes, list(rejects), list(cursors)))
+        for write in writes:
+            write.head.version += 1
+        heads = {write.head.name: write.head.model_copy() for write in writes}
+        return Outcome(receipt, heads, [row for write in writes for row in write.signals], list(rejects))

@@ -1,0 +1,105 @@
+"""The read model. It asks only the store, so it is the same in both modes."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from nucleate.graph.context import snapshot_of
+from nucleate.graph.head import Head
+from nucleate.graph.nodes.base import StoredNode
+from nucleate.graph.nodes.cluster import Cluster
+from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.store.base import Store
+from nucleate.schemas import Concept, Intent, Node, Signal, Snapshot, SpaceStats
+from nucleate.schemas.nodes import LIVE_INTENTS
+from nucleate.streams.cache import SpaceCache
+from nucleate.streams.codec import event_from, node_from
+
+PAGE_ROWS = 2000
+
+Evidenced = TypeVar("Evidenced", Concept, Intent)
+
+
+class Reader:
+    def __init__(self, store: Store, cache: SpaceCache) -> None:
+        self._store = store
+        self._cache = cache
+
+    def head(self, space: str) -> Head:
+        return next(iter(self._store.heads([space])), None) or Head(name=space)
+
+    def heads(self) -> list[Head]:
+        return sorted(self._store.heads(), key=lambda head: head.name)
+
+    def stats(self, head: Head) -> SpaceStats:
+        concepts, intents = (self._store.tally(head.name, kind.prefix) for kind in (Cluster, StoredIntent))
+        return SpaceStats(
+            name=head.name,
+            events=head.events,
+            concepts=concepts.get("active", 0),
+            intents=sum(intents.values()),
+            open_intents=sum(intents.get(status, 0) for status in LIVE_INTENTS),
+            signals=head.seq,
+            as_of=head.clock,
+            timezone=head.timezone,
+            generation=head.generation,
+            position=head.position,
+            refolding=head.refolding,
+        )
+
+    def concepts(self, space: str, wanted: Callable[[str], bool]) -> list[Concept]:
+        """Densest first."""
+        found = self._with_evidence(space, Cluster, Concept, wanted)
+        return sorted(found, key=lambda each: (-each.density, -each.size, each.id))
+
+    def intents(self, space: str, wanted: Callable[[str], bool]) -> list[Intent]:
+        """Soonest due first, and then the undated, oldest first."""
+        found = self._with_evidence(space, StoredIntent, Intent, wanted)
+        return sorted(found, key=lambda each: (not each.due, each.due or each.crystallized_at, each.id))
+
+    def _with_evidence(
+        self, space: str, kind: type[StoredNode], public: type[Evidenced], wanted: Callable[[str], bool]
+    ) -> list[Evidenced]:
+        with self._store.reading(space):
+            views = self._views(self.head(space), kind.prefix)
+            found = [view for view in views if isinstance(view, public) and wanted(view.status)]
+            evidence = self._store.evidence(space, [view.id for view in found])
+        for view in found:
+            view.evidence = evidence[view.id]
+        return found
+
+    def _views(self, head: Head, prefix: str = "") -> Iterator[Node]:
+        if head.clock and not head.clearing:
+            for row in self._store.nodes(head.name, prefix):
+                if view := node_from(row).view(head.clock):
+                    yield view
+
+    def context(self, space: str) -> Snapshot:
+        return snapshot_of(self._cache.current(space))
+
+    def signals(self, space: str, after: int) -> Iterator[Signal]:
+        while rows := self._store.signals(space, after, PAGE_ROWS):
+            yield from (Signal.model_validate_json(row.body) for row in rows)
+            after = rows[-1].seq
+
+    def export(self, space: str) -> dict[str, list[dict[str, Any]]]:
+        """Events in log order, then the other nodes by id; edges by source, type and target."""
+        with self._store.reading(space):
+            head = self.head(space)
+            derived = sorted(self._views(head), key=lambda node: node.id)
+            edges = self._store.edges(space, of_events=True) + self._store.edges(space, of_events=False)
+        nodes = [node.model_dump(mode="json") for node in (*self._events(head), *derived)]
+        shown = {node["id"] for node in nodes}
+        return {
+            "nodes": nodes,
+            "edges": [
+                {"source": edge.source, "type": edge.type, "target": edge.target, "weight": edge.weight}
+                for edge in sorted(edges)
+                if edge.source in shown and edge.target in shown
+            ],
+        }
+
+    def _events(self, head: Head) -> Iterator[Node]:
+        for after in range(0, head.position, PAGE_ROWS):
+            for row in self._store.events(head.name, after, min(after + PAGE_ROWS, head.position)):
+                if (logged := event_from(row)).event.in_graph:
+                    yield logged.view()
