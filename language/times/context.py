@@ -29,6 +29,8 @@ def is_ruled_out(tokens: Tokens, piece: Piece) -> bool:
     doubt, said = piece.doubt, tokens.words
     if said[piece.first - 1] in doubt.never_after or said[piece.stop] in doubt.never_before:
         return True
+    if doubt.only_after and said[piece.first - 1] not in doubt.only_after:
+        return True
     if doubt.spoilers:
         reach = _NEARBY_WORDS if doubt.spoilers >= MOVES else _SPOILING_WORDS
         if not doubt.spoilers.isdisjoint(tokens.before(piece.first, reach)):
@@ -53,7 +55,7 @@ def _may_end(tokens: Tokens, at: int, ending: str) -> bool:
 def is_led(tokens: Tokens, piece: Piece) -> bool:
     """Whether the piece needs nobody to vouch for it, or the word before it does so."""
     doubt, said, at = piece.doubt, tokens.words, piece.first
-    if not (doubt.leads or doubt.after or doubt.before) or said[at - 1] in doubt.leads:
+    if not (doubt.leads or doubt.trails or doubt.after or doubt.before) or said[at - 1] in doubt.leads:
         return True
     if said[piece.stop] in doubt.trails:
         return True

@@ -56,7 +56,7 @@ def _anchor(said: Meaning, point: Standpoint, today_counts: bool | None) -> Days
         return _in_some_year(said, point)
     if said.unit:
         return _in_period(said, point)
-    if said.day is not None:
+    if said.day is not None or said.nth is not None:
         skipped = today_counts is False and said.weekday is None
         return _day_of_some_month(said, point.origin + point.direction * DAY * skipped, point.direction)
     if said.weekday is not None:

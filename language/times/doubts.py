@@ -9,7 +9,7 @@ _NONE: Words = frozenset()
 
 
 class Doubt(NamedTuple):
-    """A piece with `leads`, `after` or `before` needs one of them to vouch for it."""
+    """A piece with `leads`, `trails`, `after` or `before` needs one of them to vouch for it."""
 
     leads: Words = _NONE
     """Words that vouch for the piece by standing before it."""
@@ -23,6 +23,7 @@ class Doubt(NamedTuple):
     """A capital letter vouches for it, unless that merely opens a longer sentence."""
     ending: str = "any"
     """What may follow: anything, an `uncounted` word, a word that leaves it `closed`, or a `stop`."""
+    only_after: Words = _NONE
     never_after: Words = _NONE
     never_before: Words = _NONE
     spoilers: Words = _NONE
@@ -34,7 +35,8 @@ CLOSERS = STOPS | words(
     "to and or but so if when then because as at on in for with from by until before after since while "
     "through i we you he she it they i'll we'll i'm we're i'd i've that is was will would works suits "
     "please pls plz ok okay sharp latest instead too though anyway again already this next last every "
-    "each tonight about around not should could can thanks the my our 's ish lol now there here right"
+    "each tonight about around not should could can thanks the my our 's ish lol now there here right "
+    "together"
 )
 COUNTED = words(
     "percent per cent people men women children feet foot inch cup tsp tbsp teaspoon tablespoon oz lb kg "
@@ -70,6 +72,7 @@ _AMOUNTS = _SCORES | words(
     "increase increased decrease decreased multiply multiplied divide divided grew rose fell dropped "
     "reduce reduced priced valued sold cost costs age aged look looking looked capped stuck paid spent"
 )
+_BETS = words("bet set put turn turned click tap agreed settled focus stuck work working it 's")
 _OWNERS = words("my your his her our their a an good great nice happy merry")
 
 SURE = Doubt()
@@ -96,7 +99,7 @@ LONE_MONTH = Doubt(
     never_before=words("'s be have not"),
 )
 LONE_MARCH = Doubt(leads=words("for from"), capital=True, ending="closed", never_after=_OWNERS | {"the"})
-NAMED_MONTH = Doubt(ending="closed", never_before=words("'s or not please still well again too"))
+NAMED_MONTH = Doubt(ending="closed", never_before=words("'s , or not please still well again too"))
 VERB_MONTH_FIRST = Doubt(
     ending="uncounted", never_after=words("i we you he she they"), never_before=words("that")
 )
@@ -109,7 +112,7 @@ PLAIN_ORDINAL = Doubt(
     before=words("hour unit every"),
     ending="closed",
 )
-LONE_ORDINAL = Doubt(ending="stop", never_after=words("was came finished 'm am"))
+LONE_ORDINAL = Doubt(ending="stop", never_after=words("was came finished 'm am in take took"))
 ORDINAL = Doubt(
     leads=words("on by until due"),
     after=words("weekday every unit"),
@@ -133,7 +136,17 @@ COMPACT = Doubt(never_after=words("order id number no ticket invoice ref code ac
 COLON_TIME = Doubt(spoilers=_SCORES, never_before=words("ratio scale meeting odds split pace"))
 AT_HOUR = Doubt(leads=words("at"), ending="uncounted", spoilers=_AMOUNTS)
 BARE_HOUR = Doubt(leads=_CLOCK_LEADS, after=DAY_SLOTS | {"part"}, ending="closed", spoilers=_AMOUNTS)
-HOUR_BEFORE_PART = Doubt(before=words("part"), never_after=words("had have ate took need bought got only"))
+HOUR_BEFORE_DAY = Doubt(
+    before=words("part days weekday day"),
+    only_after=_OPENING | words(", say maybe about around back there meet is 's do then ok okay"),
+)
+UNCOUNTED_HOUR = Doubt(never_after=words("had have ate take took need bought got only and"))
+AT_A_STOP = Doubt(ending="stop")
+NOW_PLEASE = Doubt(trails=words("please pls plz"), never_after=NOW.never_after)
+ON_A_NUMBER = Doubt(
+    leads=words("on"), ending="closed", spoilers=_AMOUNTS | _BETS, never_before=words("and to - the")
+)
+UNLIKE_A_FRACTION = Doubt(ending="closed", spoilers=_AMOUNTS | words("got gave give"))
 LED_CLOCK = Doubt(
     leads=_CLOCK_LEADS | words("around from for since"),
     after=DAY_SLOTS | {"part"},

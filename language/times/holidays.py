@@ -8,7 +8,7 @@ from dateutil.easter import easter
 from nucleate.language.times.gregorian import add_months, nth_weekday
 
 _Feast = Callable[[int], date]
-_MONDAY, _THURSDAY, _SUNDAY = 0, 3, 6
+_MONDAY, _THURSDAY, _FRIDAY, _SUNDAY = 0, 3, 4, 6
 _HIJRI_EPOCH = 227_014
 """The ordinal of the first day of the tabular Islamic calendar, by the astronomical reckoning."""
 
@@ -48,7 +48,7 @@ HOLIDAYS: dict[str, _Feast] = {
     "[st|saint] valentine|valentines ['s] day": _fixed(2, 14),
     "valentines": _fixed(2, 14),
     "[international] women|womens ['s] day": _fixed(3, 8),
-    "st|saint [.] patrick|patricks ['s] day": _fixed(3, 17),
+    "st|saint [.] patrick|patricks ['s] [day]": _fixed(3, 17),
     "april fool|fools ['s|'] [day]": _fixed(4, 1),
     "earth day": _fixed(4, 22),
     "st|saint [.] george|georges ['s] day": _fixed(4, 23),
@@ -70,8 +70,16 @@ HOLIDAYS: dict[str, _Feast] = {
     "christmas": _fixed(12, 25),
     "christmas day": _fixed(12, 25),
     "boxing day": _fixed(12, 26),
+    "twelfth night": _fixed(1, 5),
+    "burns night": _fixed(1, 25),
+    "flag day": _fixed(6, 14),
+    "all hallows ['] eve": _fixed(10, 31),
+    "hogmanay": _fixed(12, 31),
+    "washington|washingtons ['s] birthday": _floating(2, 3, _MONDAY),
+    "arbor day": _floating(4, -1, _FRIDAY),
+    "trinity sunday": _from_easter(56),
     "mlk day": _floating(1, 3, _MONDAY),
-    "martin luther king [jr] day": _floating(1, 3, _MONDAY),
+    "martin luther king [jr] [.] day": _floating(1, 3, _MONDAY),
     "president|presidents ['s|'] day": _floating(2, 3, _MONDAY),
     "mother|mothers ['s|'] day": _floating(5, 2, _SUNDAY),
     "memorial day": _floating(5, -1, _MONDAY),

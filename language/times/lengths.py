@@ -25,7 +25,7 @@ _SECONDS_A_DAY = 86_400
 _FILLERS = words("of a an more full whole -")
 _WORKING = words("business working work")
 LENGTH_FILLERS = _FILLERS | _WORKING
-_VAGUE = words("couple few half quarter")
+_VAGUE = words("couple few half quarter dozen hundred")
 _NOTHING = Length()
 _HALF = ["and", "a", "half"]
 
@@ -69,6 +69,8 @@ def _amount(tokens: Tokens, at: int) -> tuple[float, int]:
         return float(f"{said[at]}.{said[at + 2]}"), at + 3
     if following in ("-", "to", "or") and tags[at + 2].get("AMOUNT", 0) > amount:
         return tags[at + 2]["AMOUNT"], at + 3
+    if following == "quarters" and said[at + 2] == "of":
+        return amount / 4, at + 2
     if said[at + 1 : at + 4] == _HALF:
         return amount + 0.5, at + 4
     return amount, at + 1

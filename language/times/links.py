@@ -11,12 +11,25 @@ GLUE: dict[str, frozenset[str] | None] = {
     "in": words("month year"),
     "the": words("unit year"),
     "year": words("year"),
+    "'s": words("weekday"),
+    ":": words("hour"),
     "for": words("minute meridiem"),
     **dict.fromkeys(words("and /"), words("weekdays")),
-    **dict.fromkeys(words("around about say like sometime by before after until from between"), _TIME_OF_DAY),
+    **dict.fromkeys(
+        words("around about say like sometime starting beginning by before after until from between"),
+        _TIME_OF_DAY,
+    ),
 }
 """Words that may stand between two pieces, and the slots of which the second must then fill one."""
-GLUE_ROLES = {"by": "by", "before": "by", "until": "by", "after": "from", "from": "from"}
+GLUE_ROLES = {
+    "by": "by",
+    "before": "by",
+    "until": "by",
+    "after": "from",
+    "from": "from",
+    "starting": "from",
+    "beginning": "from",
+}
 
 RANGE_WORDS = words("to - until through")
 LIST_WORDS = RANGE_WORDS | words("or and /")

@@ -5,12 +5,13 @@ from typing import NamedTuple
 from nucleate.language.times.context import is_moved
 from nucleate.language.times.doubts import PAST_VERBS
 from nucleate.language.times.links import CLAUSE_BREAKS, DATING_SLOTS, LIST_WORDS, RANGE_WORDS
-from nucleate.language.times.meaning import Slots, Standpoint
+from nucleate.language.times.meaning import Length, Slots, Standpoint
 from nucleate.language.times.mention import TimeMention
 from nucleate.language.times.phrases import Phrase
 from nucleate.language.times.tokens import Tokens
 
 _LONGEST_CLAUSE_WORDS = 12
+_A_DAY = Length(days=1)
 
 
 class Reading(NamedTuple):
@@ -67,8 +68,13 @@ def borrow_day(tokens: Tokens, previous: Reading | None, phrase: Phrase, point: 
             return slots
         # "Remind me the day before" speaks of a day that is not in the text, and not of yesterday.
         recalled = not PAST_VERBS.isdisjoint(tokens.before(phrase.first, _LONGEST_CLAUSE_WORDS))
-        return slots | {"days": 0} if slots["sign"] > 0 or point.direction < 0 or recalled else None
+        counts_from_now = point.direction < 0 or recalled or (slots["sign"] > 0 and slots["length"] == _A_DAY)
+        return slots | {"from_now": True} if counts_from_now else None
     days = (previous.mention.start.date() - point.now.date()).days
+    if "relative" in slots and slots["length"].seconds:
+        start = previous.mention.start
+        clock = {"days": days, "hour": start.hour, "minute": start.minute, "exact": True}
+        return slots | clock if previous.mention.grain == "time" else None
     if "relative" in slots:
         return slots | {"days": days}
     if DATING_SLOTS.isdisjoint(slots) and _sets_the_day(tokens, previous, phrase):

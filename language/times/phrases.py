@@ -13,7 +13,7 @@ from nucleate.language.times.slots import is_whole, join, tidy
 from nucleate.language.times.tokens import Tokens
 
 _LONGEST_GLUE = 3
-_PACKED = {"left": "day", "compact": "day", "hhmm": "hour", "from_weekday": "weekdays"}
+_PACKED = {"left": "day", "compact": "day", "hhmm": "hour", "hhmmss": "hour", "from_weekday": "weekdays"}
 
 
 class Phrase(NamedTuple):

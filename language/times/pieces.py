@@ -12,7 +12,14 @@ from nucleate.language.times.shapes import SHAPES, Shape
 from nucleate.language.times.tokens import Tokens
 
 _GROUP = re.compile(r"\[([^]]+)]|(\S+)")
-_TAG_FOR_SLOT = {"sign": "SIGN", "one": "UNIT", "nth": "NTH", "interval": "NTH", "minutes_to": "MINUTES"}
+_TAG_FOR_SLOT = {
+    "sign": "SIGN",
+    "one": "UNIT",
+    "which": "WHICH",
+    "nth": "NTH",
+    "interval": "NTH",
+    "minutes_to": "MINUTES",
+}
 """A step that names its words outright still keeps their value, under this tag, for these slots."""
 
 

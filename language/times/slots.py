@@ -15,6 +15,8 @@ _CLASHES = {
     "every": words("unit year length which quarter end_day enclosing toward"),
     "nth": words("day weekdays edge"),
     "weekdays": words("day month holiday edge"),
+    "edge": words("day"),
+    "relative": words("days weekday day month holiday unit every hour"),
     "quarter": words("month day"),
     "unit": words("year"),
 }
@@ -27,6 +29,10 @@ def tidy(slots: Slots, today: date, *, day_first: bool) -> Slots:
     _tidy_date(slots, today, day_first)
     if "hhmm" in slots:
         slots["hour"], slots["minute"] = divmod(slots.pop("hhmm"), 100)
+        slots["exact"] = slots.get("exact") or slots["hour"] >= 10
+    if "hhmmss" in slots:
+        rest, slots["second"] = divmod(slots.pop("hhmmss"), 100)
+        slots["hour"], slots["minute"] = divmod(rest, 100)
     if "zone_hhmm" in slots:
         slots["zone_hours"], slots["zone_minutes"] = divmod(slots.pop("zone_hhmm"), 100)
     if "one" in slots:

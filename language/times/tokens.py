@@ -22,13 +22,13 @@ _TOKEN = re.compile(
     (?=\S|\n)(?:
       (?:https?://|www\.)\S+
     | (?:{"|".join(TENS)})[ -](?:{"|".join(ONES)})\b
-    | [ap](?:\.m\b\.?|\ m\b) | o\ clock\b
+    | [ap](?:\.\ ?m\b\.?|\ m\b) | o'?\ clock\b
     | (?P<glued>(?<=[0-9])[aphmtz](?![a-z]))
     | [^\W\d_]+(?:'(?!s\b)[^\W\d_]+)* | 's\b
     | 2(?:moro|morrow|mrw|nite|night|day)\b
     | (?P<ordinal>[0-9]{{1,2}}(?:st|nd|rd|th)(?![a-z]))
     | (?P<digits>[0-9]+)
-    | (?P<tight>(?<=\w)[-/.:](?=\w))
+    | (?P<tight>(?<=\w)[-/.:\\](?=\w))
     | (?P<dot>\.(?=,|\ [0-9a-z]))
     | \S | \n
     )""",
@@ -39,6 +39,7 @@ _NO_TAGS: Tags = {}
 _TIGHT: dict[str, Tags] = {
     "-": {"DASH": "-", "SEP": "-"},
     "/": {"SLASH": "/", "SEP": "/"},
+    "\\": {"SEP": "/"},
     ".": {"DOT": ".", "SEP": "."},
     ":": {"COLON": ":"},
 }
@@ -121,6 +122,10 @@ def _digit_tags(word: str) -> Tags:
         "BIG_D": width == 2 and 13 <= n <= 31,
         "PADDED": width == 2 and 1 <= n <= 9,
         "Q": width == 1 and 1 <= n <= 4,
+        "LATE_M": width <= 2 and 6 <= n <= 12,
+        "NO_DENOMINATOR": n in (1, 6, 7, 9, 11, 12),
+        "LATE_YY": width == 2 and n > 12,
+        "HHMMSS": width == 6 and n < 240_000,
         "MM": width == 2 and n < 60,
         "YY": width == 2,
         "YEAR": width == 4 and 1000 <= n < 3000,

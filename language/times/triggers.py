@@ -33,7 +33,7 @@ def _needs(shape: Shape, by_tag: dict[str, set[str]]) -> list[_Words]:
     """The sets of words that a shape needs one of each of, rarest first. Digits are looked for apart."""
     steps = [step.partition(">")[0].split("|") for step in _OPTIONAL.sub("", shape.steps).split()]
     needs = [frozenset().union(*(by_tag.get(s, ()) if s.isupper() else [s] for s in step)) for step in steps]
-    if shape.doubt.leads and not shape.doubt.capital:
+    if shape.doubt.leads and not shape.doubt.capital and all(need & COMMON for need in needs):
         needs.append(
             shape.doubt.leads | {"around", "about", "like", "to"}
             if "at" in shape.doubt.leads

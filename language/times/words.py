@@ -37,7 +37,17 @@ SPELLINGS = _valued(
     am="a.m a.m.",
     pm="p.m p.m.",
     around="approx approximately roughly ~",
-) | {"a m": "am", "p m": "pm", "o clock": "oclock", "&": "and"}
+) | {
+    "a m": "am",
+    "p m": "pm",
+    "o clock": "oclock",
+    "o' clock": "oclock",
+    "a. m.": "am",
+    "p. m.": "pm",
+    "a. m": "am",
+    "p. m": "pm",
+    "&": "and",
+}
 
 MONTHS = _numbered(
     "january|jan february|feb march|mar april|apr may june|jun july|jul august|aug september|sep|sept "
@@ -82,13 +92,13 @@ _WORDS_BY_TAG: dict[str, dict[str, Any]] = {
     | {"weekday": (0, 1, 2, 3, 4), "workday": (0, 1, 2, 3, 4), "weekend": (5, 6)},
     "DAYS": {"yesterday": -1, "today": 0, "tomorrow": 1},
     "WHICH": _valued(this="this", next="next", last="last previous", coming="coming upcoming", past="past"),
-    "SHIFT": _numbered("last|previous|past this|current|same next|coming|upcoming|following", -1),
+    "SHIFT": _numbered("last|previous this|current|same next|coming|upcoming|following", -1),
     "PERIOD": _valued(week="week", weekend="weekend", month="month", quarter="quarter", year="year"),
     "UNIT": _valued(
         second="second seconds sec secs",
         minute="minute minutes min mins",
         hour="hour hours hr hrs h",
-        day="day days d",
+        day="day days d nights",
         workday="workday workdays weekday weekdays",
         week="week weeks wks w",
         fortnight="fortnight fortnights",
@@ -120,7 +130,17 @@ _WORDS_BY_TAG: dict[str, dict[str, Any]] = {
     "FRACTION": {"quarter": 15, "half": 30},
     "ROUND": {"five": 5, "ten": 10, "twenty": 20, "twenty five": 25, "twenty-five": 25, "quarter": 15},
     "NTH": {"last": -1, "final": -1},
-    "AMOUNT": {"a": 1, "an": 1, "another": 1, "couple": 2, "few": 3, "half": 0.5, "quarter": 0.25},
+    "AMOUNT": {
+        "a": 1,
+        "an": 1,
+        "another": 1,
+        "couple": 2,
+        "dozen": 12,
+        "hundred": 100,
+        "few": 3,
+        "half": 0.5,
+        "quarter": 0.25,
+    },
 }
 
 ZONE_MINUTES = {

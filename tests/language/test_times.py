@@ -59,6 +59,10 @@ DAYS = """
     end of next week                   | 06-20
     mid March                          | 2026-03-15
     the first Monday of September      | 09-01
+    end of August                      | 08-31
+    on the 15                          | 06-15
+    the third Tuesday                  | 06-17
+    a week before the end of the month | 06-23
     Easter                             | 2026-04-05
     the Friday before Christmas        | 12-19
     tomorrow (Thursday)                | 06-12
@@ -228,7 +232,12 @@ def test_alternatives_share_their_week() -> None:
 
 def test_the_day_before_counts_from_the_time_before_it() -> None:
     assert find_times("We fly on the 20th. Remind me the day before", NOW)[1].start == local("06-19")
+    assert find_times("Vet at 3pm, remind me 10 minutes before", NOW)[1].start == local("06-11 14:50")
     assert find_times("remind me the day before", NOW) == []
+
+
+def test_a_count_beside_a_day_is_not_its_hour() -> None:
+    assert only("book a table for 4 tonight").text == "tonight"
 
 
 def test_a_span_points_into_the_original_text() -> None:

@@ -16,6 +16,11 @@ _IDIOMS = [
     shape("one day|morning|evening|night"),
     shape("in this day and age"),
     shape("at one with"),
+    shape("one by one"),
+    shape("chinese|lunar|islamic|jewish|persian new year"),
 ]
+_VERSIONS = [shape("DIGITS DOT DIGITS DOT DIGITS")]
 
-SHAPES = _IDIOMS + RECURRENCES + DATES + NUMERIC_DATES + PERIODS + OFFSETS + CLOCKS + PARTS + FEASTS
+SHAPES = (
+    _IDIOMS + RECURRENCES + DATES + NUMERIC_DATES + PERIODS + OFFSETS + CLOCKS + PARTS + FEASTS + _VERSIONS
+)

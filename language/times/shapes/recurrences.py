@@ -15,7 +15,7 @@ RECURRENCES = [
     shape("every|each PART>part", every="day"),
     shape("every|each EACH_WEEKDAY>weekdays", every="week"),
     shape("every|each business|working|work|week day", every="week", weekdays=(0, 1, 2, 3, 4)),
-    shape("every|each other|second|2nd|alternate EACH_WEEKDAY>weekdays", every="week", interval=2),
+    shape("every|each other|second|2nd|alternate EACH_WEEKDAY|WEEKDAYS>weekdays", every="week", interval=2),
     shape("alternate|alternating WEEKDAYS>weekdays", every="week", interval=2),
     shape("every|each NTH>nth ANY_WEEKDAY>weekday of|in the|each|every month", every="month"),
     shape("every|each first|1st|last>nth ANY_WEEKDAY>weekday", every="month"),
