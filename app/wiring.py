@@ -61,7 +61,7 @@ def is_cluster(settings: Settings) -> bool:
 @contextmanager
 def open_backend(settings: Settings) -> Iterator[Backend]:
     with ExitStack() as stack:
-        store = stack.enter_context(closing(_store(settings)))
+        store = stack.enter_context(closing(open_store(settings)))
         cache = SpaceCache(store, settings.cache_mib * MIB)
         reader = Reader(store, cache)
         if is_cluster(settings):
@@ -82,7 +82,7 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
 
 def adopt_encoder(settings: Settings) -> bool:
     """Make the configured encoder the store's, and say whether that is a change."""
-    with closing(_store(settings)) as store:
+    with closing(open_store(settings)) as store:
         if is_cluster(settings) and not settings.encoder:
             return False
         return encoders.adopt(store, _encoder(settings, store))
@@ -98,7 +98,7 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
 
     plan = WorkerPlan(
         kafka=_kafka(settings),
-        open_store=partial(_store, settings),
+        open_store=partial(open_store, settings),
         open_snapshots=partial(_snapshots, settings),
         load_encoder=partial(_encoder, settings),
         session_seconds=settings.failover_seconds,
@@ -108,7 +108,7 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
     return Worker(plan)
 
 
-def _store(settings: Settings) -> Store:
+def open_store(settings: Settings) -> Store:
     if not is_cluster(settings):
         return SqliteStore(settings.data / STORE_FILE)
     from nucleate.graph.store.neo4j import Neo4jStore

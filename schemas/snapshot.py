@@ -1,11 +1,12 @@
 """A space at a glance: its context window and its statistics."""
 
 import math
+import re
 from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, Field
 
-ASCII_CHARACTERS_A_TOKEN = 3
+ASCII_TOKEN = re.compile(r"[A-Za-z]{1,4}|[0-9]{1,2}|[!-~]")
 BYTES_A_TOKEN = 2
 HEADINGS = {"immediate": "Now", "working": "Recent", "background": "Background"}
 
@@ -53,8 +54,8 @@ class Snapshot(BaseModel):
 
 def _tokens(line: str) -> int:
     """Overestimate a line's tokens, since the reader's tokenizer is unknown."""
-    plain = len(line.encode("ascii", "ignore"))
-    return 1 + math.ceil(plain / ASCII_CHARACTERS_A_TOKEN + (len(line.encode()) - plain) / BYTES_A_TOKEN)
+    other_bytes = len(line.encode()) - len(line.encode("ascii", "ignore"))
+    return 1 + len(ASCII_TOKEN.findall(line)) + math.ceil(other_bytes / BYTES_A_TOKEN)
 
 
 class SpaceStats(BaseModel):

@@ -8,7 +8,7 @@ from nucleate.graph.head import Head
 from nucleate.graph.ids import EVENT_PREFIX
 from nucleate.graph.store.base import FORMAT_VERSION, Store, require_format
 from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
-from nucleate.graph.store.neo4j_properties import commit_parameters, id_ranges, node_row
+from nucleate.graph.store.neo4j_properties import commit_parameters, id_ranges, node_row, plain
 from nucleate.graph.store.rows import (
     Commit,
     Cursor,
@@ -106,4 +106,5 @@ class Neo4jStore(Store):
         return list(map(Marked._make, spaces)), list(map(RejectRow._make, rejects))
 
     def settle(self, spaces: Sequence[Settled], reject_ids: Collection[str]) -> None:
-        self._run("settle", spaces=sorted(spaces, key=lambda each: each.space), rejects=list(reject_ids))
+        in_lock_order = sorted(spaces, key=lambda each: each.space)
+        self._run("settle", spaces=plain(in_lock_order), rejects=list(reject_ids))

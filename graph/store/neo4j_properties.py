@@ -1,5 +1,6 @@
 """Rows as Neo4j's labels and properties, and back."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -50,6 +51,11 @@ def _head(write: SpaceWrite) -> dict[str, Any]:
     return {"name": head.name, "version": head.version, "properties": properties}
 
 
+def plain(rows: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """The driver packs tuples, but not named ones."""
+    return list(map(tuple, rows))
+
+
 def commit_parameters(commit: Commit) -> dict[str, Any]:
     """What the `commit` query takes. Cursors and spaces are sorted, so that locks never deadlock."""
     lists: dict[str, list[Any]] = {
@@ -64,9 +70,10 @@ def commit_parameters(commit: Commit) -> dict[str, Any]:
             of_event.get(edge.source, others).append(edge)
         lists["heads"].append(_head(write))
         lists["nodes"] += [_node(space, row) for row in write.nodes]
-        lists["events"] += [(space, of_event[row.id], *row) for row in write.events]
+        lists["events"] += [(space, plain(of_event[row.id]), *row) for row in write.events]
         lists["unlinked"] += [(space, *edge[:3]) for edge in (*others, *write.removed_edges)]
         lists["edges"] += [(space, *edge) for edge in others]
         lists["removed"] += [(space, node_id) for node_id in write.removed_nodes]
-        lists["signals"] += write.signals
-    return lists | {"now": commit.now, "cursors": sorted(commit.cursors), "rejects": commit.rejects}
+        lists["signals"] += plain(write.signals)
+    cursors = plain(sorted(commit.cursors))
+    return lists | {"now": commit.now, "cursors": cursors, "rejects": plain(commit.rejects)}

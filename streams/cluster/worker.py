@@ -104,14 +104,14 @@ class Worker:
         )
         feed = FaustFeed(plan.kafka, inbox, offsets, plan.session_seconds)
         beats = [Health(feed, batcher, relay, offsets).beat(plan.heartbeat)] if plan.heartbeat else []
-        return (
-            feed,
+        return [
+            self._consume(feed),
             _drain(batcher, relay, settler),
             relay.run(),
             settler.run(),
             self._prune(processor),
             *beats,
-        )
+        ]
 
     def _prepare(self, store: Store, cache: SpaceCache, router: Router) -> tuple[Processor, Snapshots]:
         require_partition_count(store, router.topic, router.partitions)

@@ -1,0 +1,97 @@
+import os
+import secrets
+from contextlib import closing
+
+import pytest
+
+from nucleate import Memory, Settings
+from nucleate.graph import fold, rules  # noqa: F401 - importing the fold registers its rules
+from nucleate.language import load_encoder
+from tests.cluster.rig import Rig
+from tests.story import Story
+
+pytest_plugins = ["tests.servers"]
+
+KEPT_SETTINGS = {"NUCLEATE_TEST_SERVERS", "NUCLEATE_DOCKER", "NUCLEATE_CACHE", "NUCLEATE_MODEL"}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_settings(tmp_path_factory):
+    """Keep the developer's cluster, data folder and nucleate.toml out of reach."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "nucleate.toml").touch()
+    with pytest.MonkeyPatch.context() as patch:
+        for name in set(os.environ) - KEPT_SETTINGS:
+            if name.startswith("NUCLEATE_"):
+                patch.delenv(name)
+        patch.setenv("NUCLEATE_CONFIG", str(home / "nucleate.toml"))
+        patch.setenv("NUCLEATE_DATA", str(home / "data"))
+        yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "servers" in item.fixturenames:
+            item.add_marker("cluster")
+
+
+@pytest.fixture(scope="session")
+def encoder(_own_settings):
+    return load_encoder("minilm", cache=Settings().cache, model=Settings().model)
+
+
+@pytest.fixture
+def memory(tmp_path):
+    with Memory(tmp_path / "memory") as opened:
+        yield opened
+
+
+@pytest.fixture
+def story(memory):
+    return Story(memory)
+
+
+@pytest.fixture
+def space():
+    return f"space-{secrets.token_hex(4)}"
+
+
+@pytest.fixture
+def rig(servers, tmp_path):
+    """An empty cluster with no worker yet. It wipes Neo4j, so a module has this or `shared_rig`."""
+    with closing(Rig(servers, tmp_path)) as fresh:
+        yield fresh
+
+
+@pytest.fixture(scope="module")
+def shared_rig(servers, tmp_path_factory):
+    """A cluster with one worker, for all the tests of a module."""
+    with closing(Rig(servers, tmp_path_factory.mktemp("rig"))) as shared:
+        shared.start_worker()
+        yield shared
+
+
+@pytest.fixture(params=["embedded", pytest.param("cluster", marks=pytest.mark.cluster)])
+def mode(request, tmp_path):
+    """The variables that select each mode in turn."""
+    if request.param == "embedded":
+        return {"NUCLEATE_DATA": str(tmp_path / "data")}
+    return request.getfixturevalue("shared_rig").env
+
+
+@pytest.fixture
+def either(mode, monkeypatch):
+    """A memory in each mode in turn. Use it with `space`."""
+    for name, value in mode.items():
+        monkeypatch.setenv(name, value)
+    with Memory() as opened:
+        yield opened
+
+
+@pytest.fixture
+def add_rule(monkeypatch):
+    """Register a rule of the fold for one test."""
+    monkeypatch.setattr(rules, "_rules", list(rules._rules))
+    monkeypatch.setattr(rules, "_by_event", {})
+    return lambda stage, event, apply: rules.rule(stage, event)(apply)

@@ -1,0 +1,222 @@
+"""What both stores promise."""
+
+from contextlib import closing
+
+import pytest
+
+from nucleate.graph.changes import EdgeKey
+from nucleate.graph.head import Head
+from nucleate.graph.store.errors import FencedError, RefusedError, StoreError
+from nucleate.graph.store.neo4j import Neo4jStore
+from nucleate.graph.store.rows import (
+    Commit,
+    Cursor,
+    EdgeRow,
+    EventRow,
+    Known,
+    Marked,
+    NodeRow,
+    RejectRow,
+    Settled,
+    SignalRow,
+    SpaceWrite,
+)
+from nucleate.graph.store.sqlite import SqliteStore
+from tests.cluster.rig import neo4j_address, wipe
+
+HOSTILE = "'\"`}) DETACH DELETE n; DROP TABLE events; -- $in \\u0041 % _ * 🦜"
+
+
+@pytest.fixture(params=["sqlite", pytest.param("neo4j", marks=pytest.mark.cluster)])
+def reopen(request, tmp_path):
+    if request.param == "sqlite":
+        return lambda: closing(SqliteStore(tmp_path / "store.sqlite"))
+    servers = request.getfixturevalue("servers")
+    wipe(servers)
+    return lambda: closing(Neo4jStore(neo4j_address(servers)))
+
+
+@pytest.fixture
+def store(reopen):
+    with reopen() as opened:
+        yield opened
+
+
+def event(position, text="hello"):
+    return EventRow(position, f"e-{position}", f"id{position}", "digest", "now", "here", text, "then", text)
+
+
+def node(node_id, **fields):
+    return NodeRow(node_id, "concept", 1, fields)
+
+
+def edge(source, target, weight=0.5, kind="GROUNDS"):
+    return EdgeRow(source, kind, target, weight, 1)
+
+
+def signal(seq, space="ada"):
+    return SignalRow(space, seq, "intent.done", f"body {seq}")
+
+
+def signals(count):
+    return [signal(seq) for seq in range(1, count + 1)]
+
+
+def write(store, space="ada", now=100.0, **parts):
+    (head,) = store.heads([space]) or [Head(name=space)]
+    store.commit(Commit(now, [SpaceWrite(head, **parts)]))
+
+
+def test_a_commit_comes_back_whole_after_reopening(reopen):
+    head = Head(name=HOSTILE, position=2, clock="2025-06-09T20:30:00+12:00", timezone="Pacific/Auckland")
+    events, nodes = [event(1, HOSTILE), event(2, "nul \x00")], [node("c-1", title=HOSTILE), node("c-2")]
+    edges = [edge("e-1", "c-1"), edge("c-1", "c-2", kind="RELATED_TO")]
+    with reopen() as store:
+        store.commit(Commit(0, [SpaceWrite(head, None, events, nodes, edges, signals=[signal(1, HOSTILE)])]))
+    with reopen() as store:
+        assert store.heads() == [head.model_copy(update={"version": 1})]
+        assert store.events(HOSTILE, 0, 2) == events
+        assert sorted(store.nodes(HOSTILE)) == nodes
+        assert store.edges(HOSTILE, of_events=True) + store.edges(HOSTILE, of_events=False) == edges
+        assert store.signals(HOSTILE, 0, 10) == [signal(1, HOSTILE)]
+
+
+def test_fields_keep_their_types_and_their_order(store):
+    fields = {
+        "whole": 2**62,
+        "fraction": 0.1 + 0.2,
+        "flag": True,
+        "empty": [],
+        "words": ["b", "a"],
+        "mixed": [1, 2.0, None, "x"],
+        "weights": {"z": 1.0, "a": 5e-324},
+    }
+    write(store, nodes=[node("c-1", **fields)])
+    (found,) = store.nodes("ada")
+    assert {name: repr(found.fields[name]) for name in found.fields} == {
+        name: repr(value) for name, value in fields.items()
+    }
+
+
+def test_a_node_or_an_edge_written_again_is_replaced(store):
+    write(store, events=[event(1)], nodes=[node("c-1", old=1), node("c-2")], edges=[edge("c-1", "c-2")])
+    write(store, nodes=[node("c-1", new=2)], edges=[edge("c-1", "c-2", 0.9), edge("e-1", "c-1")])
+    write(store, edges=[edge("e-1", "c-1", 0.1)])
+    assert store.nodes("ada", "c-1") == [node("c-1", new=2)]
+    assert store.edges("ada", of_events=False) == [edge("c-1", "c-2", 0.9)]
+    assert store.edges("ada", of_events=True) == [edge("e-1", "c-1", 0.1)]
+
+
+def test_removing_a_node_takes_its_edges(store):
+    edges = [
+        edge("e-1", "c-1"),
+        edge("c-1", "c-2"),
+        edge("c-3", "c-1"),
+        edge("c-2", "c-3"),
+        edge("c-3", "c-2"),
+    ]
+    write(store, events=[event(1)], nodes=[node("c-1"), node("c-2"), node("c-3")], edges=edges)
+    write(store, removed_nodes=["c-1"], removed_edges=[EdgeKey("c-3", "GROUNDS", "c-2")])
+    assert store.edges("ada", of_events=True) + store.edges("ada", of_events=False) == [edge("c-2", "c-3")]
+    assert len(store.nodes("ada")) == 2
+
+
+def test_reads_select_what_they_name(store):
+    nodes = [node("c-1", status="active"), node("c-2", status="active"), node("i-1", status="open")]
+    edges = [edge("e-3", "c-1"), edge("e-1", "c-1"), edge("e-1", "c-1", kind="CAUSES"), edge("i-1", "c-1")]
+    write(store, events=list(map(event, (1, 2, 3))), nodes=nodes, edges=edges, signals=signals(3))
+    assert store.events("ada", 1, 2) == [event(2)]
+    assert store.nodes("ada", "i-") == nodes[2:]
+    assert len(store.nodes("ada", limit=2)) == 2
+    assert store.tally("ada", "c-") == {"active": 2}
+    assert store.evidence("ada", ["c-1", "c-2"]) == {"c-1": ["id1", "id3"], "c-2": []}
+    assert store.signals("ada", 1, 1) == [signal(2)]
+    assert store.known({"ada": ["e-1", "e-9"], "bob": ["e-1"]}) == {("ada", "e-1"): Known("digest", "here")}
+
+
+def test_spaces_with_the_same_ids_stay_apart(store):
+    for space in ("ada", "Ada", "ada "):
+        write(
+            store, space, events=[event(1, space)], nodes=[node("c-1", of=space)], edges=[edge("e-1", "c-1")]
+        )
+    write(store, "Ada", removed_nodes=["c-1"])
+    assert store.nodes("ada") == [node("c-1", of="ada")]
+    assert store.events("ada ", 0, 9) == [event(1, "ada ")]
+    assert store.evidence("ada", ["c-1"]) == {"c-1": ["id1"]}
+
+
+@pytest.mark.parametrize("stale", ["space", "cursor", "unclaimed cursor"])
+def test_a_stale_writer_writes_nothing(store, stale):
+    (cursor,) = store.cursors(["lane"], claim=True)
+    if stale == "space":
+        write(store)
+    elif stale == "cursor":
+        store.cursors(["lane"], claim=True)
+    else:
+        cursor = Cursor("other", 0, 0)
+    before = store.heads(), store.cursors(["lane"])
+    spaces = [SpaceWrite(Head(name=name), events=[event(1)]) for name in ("aaa", "ada")]
+    with pytest.raises(FencedError):
+        store.commit(Commit(0, spaces, [RejectRow("r", None, "{}", None)], [cursor._replace(offset=5)]))
+    assert (store.heads(), store.cursors(["lane"])) == before
+    assert store.events("aaa", 0, 9) == store.rejects(["r"]) == []
+
+
+def test_a_value_that_cannot_be_stored_refuses_the_whole_commit(store):
+    with pytest.raises(RefusedError):
+        write(store, events=[event(1), event(2**64)])
+    assert store.heads() == []
+
+
+def test_a_cursor_moves_with_its_commit(store):
+    assert store.cursors(["lane"]) == []
+    assert store.cursors(["lane"], claim=True) == [Cursor("lane", -1, 1)]
+    store.commit(Commit(0, cursors=[Cursor("lane", 42, 1)]))
+    assert store.cursors(["lane"], claim=True) == [Cursor("lane", 42, 3)]
+
+
+def test_a_space_stays_marked_until_its_latest_version_is_settled(store):
+    write(store, lane="lane", signals=signals(2))
+    write(store, lane="lane")
+    store.settle([Settled("ada", 2, 1)], [])
+    store.settle([Settled("ada", 1, None)], [])
+    assert store.unsettled(["lane"]) == ([Marked("ada", 2)], [])
+    assert store.unsettled(["other"]) == ([], [])
+    store.settle([Settled("ada", 2, 2)], [])
+    assert store.unsettled(["lane"]) == ([], [])
+
+
+def test_pruning_spares_what_is_new_or_not_yet_relayed(store):
+    write(store, lane="lane", signals=signals(2))
+    write(store, now=300, lane="lane", signals=[signal(3)])
+    store.commit(Commit(100, rejects=[RejectRow(name, None, "{}", "lane") for name in ("sent", "unsent")]))
+    store.settle([Settled("ada", 1, None)], ["sent"])
+    store.prune(200)
+    assert store.signals("ada", 0, 9) == [signal(2), signal(3)]
+    assert [row.id for row in store.rejects(["sent", "unsent"])] == ["unsent"]
+    store.settle([Settled("ada", 3, 2)], [])
+    store.prune(200)
+    assert store.signals("ada", 0, 9) == [signal(3)]
+
+
+def test_the_first_record_of_a_fact_stands_unless_replaced(store):
+    assert store.fact("colour") is None
+    assert [store.record("colour", "red"), store.record("colour", "blue")] == ["red", "red"]
+    assert store.record("colour", "blue", replace=True) == store.fact("colour") == "blue"
+
+
+def test_a_later_format_is_refused_with_the_way_out(reopen):
+    with reopen() as store:
+        set_format(store, 2)
+        try:
+            with pytest.raises(StoreError, match=r"has format 2.*Upgrade Nucleate"):
+                reopen()
+        finally:
+            set_format(store, 1)
+
+
+def set_format(store, version):
+    if isinstance(store, SqliteStore):
+        store._file.rows(f"PRAGMA user_version = {version}")
+    else:
+        store.record("format", str(version), replace=True)

@@ -1,0 +1,31 @@
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from nucleate.graph.store.errors import StoreError
+from nucleate.graph.store.neo4j import Neo4jStore
+from nucleate.graph.store.neo4j_link import QUERIES
+from tests.cluster.rig import cypher, neo4j_address
+
+MAY_SCAN = {"schema", "all_heads", "prune"}
+
+
+def operators(plan):
+    yield plan["operatorType"]
+    for child in plan.get("children", []):
+        yield from operators(child)
+
+
+@pytest.mark.parametrize("name", sorted(QUERIES.keys() - MAY_SCAN))
+def test_no_query_scans_other_spaces(servers, name):
+    Neo4jStore(neo4j_address(servers)).close()
+    plan = cypher(servers, f"EXPLAIN {QUERIES[name]}", **{"in": {}}).summary.plan
+    assert [operator for operator in operators(plan) if "Scan" in operator] == []
+
+
+def test_a_wrong_password_is_named_and_not_shown(servers):
+    address = replace(neo4j_address(servers), password="not-the-password")
+    with pytest.raises(StoreError, match="refused the login") as refusal, closing(Neo4jStore(address)):
+        pass
+    assert "not-the-password" not in f"{refusal.value} {address}"

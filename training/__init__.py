@@ -1,0 +1,1 @@
+"""Training and scoring the models that read intents. `python -m training --help` says how."""
