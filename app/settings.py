@@ -43,7 +43,7 @@ class Settings(BaseSettings):
     kafka_cert_file: Place | None = None
     kafka_key_file: Place | None = None
     topic_prefix: str = Field(default="nucleate", pattern=r"^[A-Za-z0-9._-]{1,200}$")
-    partitions: int = Field(default=12, ge=1)
+    partitions: int = Field(default=4, ge=1)
     replication: int = Field(default=1, ge=1)
     retention_days: float = Field(default=30, ge=0, allow_inf_nan=False)
     failover_seconds: float = Field(default=10, ge=1, le=80)

@@ -55,6 +55,8 @@ class Processor:
         self._cache = cache
         self._encoder = encoder
         self._lane_of: Callable[[str], str | None] = lane_of or (lambda _: None)
+        self.before_commit: Callable[[], object] = lambda: None
+        """Called when a batch has been folded, and only waiting for the store is left."""
 
     def process(
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow] = (), cursors: Sequence[Cursor] = ()
@@ -178,6 +180,7 @@ class Processor:
         cursors: Sequence[Cursor] = (),
     ) -> Outcome:
         if writes or rejects or cursors:
+            self.before_commit()
             self._store.commit(Commit(time.time(), writes, list(rejects), list(cursors)))
         for write in writes:
             write.head.version += 1

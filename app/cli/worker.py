@@ -1,5 +1,6 @@
 """`nucleate worker`."""
 
+import gc
 import logging
 import signal
 from pathlib import Path
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from nucleate.streams.cluster.worker import Worker
 
 NOISY_LIBRARIES = ("aiokafka", "faust", "mode", "neo4j", "asyncio")
+YOUNG_OBJECTS = 100_000
+"""Above what one batch allocates. At the default, 700, the collector walks each batch many times over."""
 
 
 def worker(
@@ -34,7 +37,10 @@ def worker(
     for library in NOISY_LIBRARIES:
         # They write thousands of lines in a short outage, which the worker reports once.
         logging.getLogger(library).setLevel(logging.INFO if verbose else logging.CRITICAL)
-    asyncio.run(_until_signalled(wiring.worker(settings_for(data), heartbeat)))
+    running = wiring.worker(settings_for(data), heartbeat)
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
+    asyncio.run(_until_signalled(running))
 
 
 async def _until_signalled(running: "Worker") -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
@@ -41,28 +41,24 @@ class Neo4jLink:
                 telemetry_disabled=True,
             )
         self._transaction: neo4j.Transaction | None = None
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        self._session = self._driver.session(database=address.database)
 
     def close(self) -> None:
+        with suppress(exceptions.DriverError, exceptions.Neo4jError):
+            self._session.close()
         self._driver.close()
-
-    def _session(self) -> neo4j.Session:
-        return self._driver.session(database=self._address.database, bookmark_manager=self._bookmarks)
 
     def run(self, query: str, **parameters: object) -> Any:
         """Run a named query as a transaction of its own, or in the open one, and return its one value."""
         text = PLAN_ONCE + QUERIES[query]
         with self._translated():
-            if self._transaction:
-                return self._transaction.run(text, {"in": parameters}).single(strict=True)[0]
-            with self._session() as session:
-                return session.run(text, {"in": parameters}).single(strict=True)[0]
+            return (self._transaction or self._session).run(text, {"in": parameters}).single(strict=True)[0]
 
     def create_schema(self) -> None:
-        with self._translated(), self._session() as session:
+        with self._translated():
             for statement in QUERIES["schema"].split(";"):
                 try:
-                    session.run(statement).consume()
+                    self._session.run(statement).consume()
                 except exceptions.ClientError as error:
                     # IF NOT EXISTS does not cover two workers that start together.
                     if "AlreadyExists" not in (error.code or ""):
@@ -74,7 +70,7 @@ class Neo4jLink:
         if self._transaction:
             yield
             return
-        with self._translated(), self._session() as session, session.begin_transaction() as transaction:
+        with self._translated(), self._session.begin_transaction() as transaction:
             self._transaction = transaction
             try:
                 yield

@@ -28,7 +28,7 @@ class KafkaAddress:
     cert_file: Path | None = None
     key_file: Path | None = None
     topics: Topics = field(default_factory=Topics)
-    partitions: int = 12
+    partitions: int = 4
     replication: int = 1
     retention_days: float = 30
 

@@ -1,22 +1,28 @@
 """The worker's loop: claim the lanes, then fold what arrives, a batch at a time."""
 
+import asyncio
 import logging
+from collections.abc import Sequence
+from functools import partial
 
+from nucleate.graph.log import LoggedEvent
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.rows import Cursor
+from nucleate.graph.store.rows import Cursor, RejectRow
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.cluster.inbox import Inbox
 from nucleate.streams.cluster.offsets import Offsets
 from nucleate.streams.cluster.patience import PASSING, Patience
 from nucleate.streams.cluster.relay import Parcel, Relay
-from nucleate.streams.cluster.routing import Routed, Router
-from nucleate.streams.cluster.sender import Sender
+from nucleate.streams.cluster.routing import Fate
+from nucleate.streams.cluster.sender import Outgoing, Sender
 from nucleate.streams.cluster.store_thread import StoreThread
 from nucleate.streams.processor import Outcome, Processor
 
 log = logging.getLogger(__name__)
 
 RECOVERED_SIGNALS = 1000
+HELD_FROM_EVENTS = 100
+"""A smaller batch is folded too soon to be worth keeping the next record waiting."""
 
 
 class Batcher:
@@ -31,12 +37,11 @@ class Batcher:
         thread: StoreThread,
         inbox: Inbox,
         offsets: Offsets,
-        router: Router,
         forwarder: Sender,
         relay: Relay,
     ) -> None:
         self._store, self._cache, self._processor, self._thread = store, cache, processor, thread
-        self._inbox, self._offsets, self._router = inbox, offsets, router
+        self._inbox, self._offsets = inbox, offsets
         self._forwarder, self._relay = forwarder, relay
         self.patience = Patience("Folding")
         self.cursors: dict[str, Cursor] = {}
@@ -51,6 +56,9 @@ class Batcher:
     async def run(self) -> None:
         """Return once the inbox is closed and empty."""
         inbox = self._inbox
+        self._processor.before_commit = partial(
+            asyncio.get_running_loop().call_soon_threadsafe, inbox.hold, False
+        )
         while inbox.waiting or not inbox.closed:
             try:
                 await self._turn()
@@ -78,7 +86,7 @@ class Batcher:
             self.cursors = {cursor.name: cursor._replace(offset=start[cursor.name]) for cursor in claimed}
             if any(cursor.offset < 0 for cursor in claimed):
                 # Recording where a new lane starts lets a later claim see what retention has taken.
-                await self._commit(Routed(), start)
+                await self._commit([], start)
             await self._recover(lanes)
             self._inbox.begin(epoch, start)
             if lanes != before:
@@ -103,16 +111,22 @@ class Batcher:
 
     async def _fold_batch(self) -> None:
         batch = self._inbox.take()
-        routed = self._router.route(record for record, _ in batch)
-        if routed.forwards:
-            await self._forwarder.send(routed.forwards)
-        await self._commit(routed, {record.lane: record.offset + 1 for record, _ in batch})
-        for _, ack in batch:
-            ack()
+        fates = [each.fate for each in batch]
+        if forwards := [fate for fate in fates if isinstance(fate, Outgoing)]:
+            await self._forwarder.send(forwards)
+        await self._commit(fates, {each.record.lane: each.record.offset + 1 for each in batch})
+        for each in batch:
+            each.ack()
 
-    async def _commit(self, routed: Routed, offsets: dict[str, int]) -> None:
+    async def _commit(self, fates: Sequence[Fate], offsets: dict[str, int]) -> None:
         moved = [self.cursors[lane]._replace(offset=offset) for lane, offset in offsets.items()]
-        outcome = await self._thread.run(self._processor.process, routed.events, routed.rejects, moved)
+        events = [fate for fate in fates if isinstance(fate, LoggedEvent)]
+        rejects = [fate for fate in fates if isinstance(fate, RejectRow)]
+        self._inbox.hold(len(events) >= HELD_FROM_EVENTS)
+        try:
+            outcome = await self._thread.run(self._processor.process, events, rejects, moved)
+        finally:
+            self._inbox.hold(False)
         self.cursors |= {cursor.name: cursor._replace(version=cursor.version + 1) for cursor in moved}
         await self._pass_on(outcome)
 

@@ -6,7 +6,7 @@ seek is replaced, and each fetch is checked against the inbox. Acks serve lag mo
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -16,9 +16,9 @@ from faust.contrib.asgi import faust_app_running
 from faust.types import TP
 
 from nucleate.streams.cluster.address import ClusterError, KafkaAddress, KafkaUnavailableError
-from nucleate.streams.cluster.inbox import Inbox
+from nucleate.streams.cluster.inbox import Delivery, Inbox
 from nucleate.streams.cluster.offsets import Offsets, partition_of
-from nucleate.streams.cluster.routing import Record, lane_name
+from nucleate.streams.cluster.routing import Record, Router, lane_name
 from nucleate.streams.log import BATCH_EVENTS
 
 log = logging.getLogger(__name__)
@@ -59,13 +59,22 @@ def _app(address: KafkaAddress, session_seconds: float) -> Any:
     )
 
 
+async def _hand_over(delivery: Awaitable[None], suspension: Coroutine[Any, Any, Any]) -> None:
+    """Faust races each delivery against a rebalance, at two tasks a record. Ours never has to wait."""
+    suspension.close()
+    await delivery
+
+
 class FaustFeed:
     """Fills an inbox from the input topics. Make it on the loop that runs it."""
 
-    def __init__(self, address: KafkaAddress, inbox: Inbox, offsets: Offsets, session_seconds: float) -> None:
+    def __init__(
+        self, address: KafkaAddress, inbox: Inbox, offsets: Offsets, router: Router, session_seconds: float
+    ) -> None:
         self.joined = False
         self._inbox = inbox
         self._offsets = offsets
+        self._router = router
         self._sought_epoch = -1
         self._next: dict[str, int] = {}
         self._app = app = _app(address, session_seconds)
@@ -74,7 +83,7 @@ class FaustFeed:
         app.on_partitions_assigned.connect(self._on_assigned)
         app.finalize()
         self._consumer = consumer = app.consumer
-        self._poll, consumer._getmany = consumer._getmany, self._fetch
+        consumer._getmany, consumer.wait_first = self._fetch, _hand_over
         consumer.seek_to_committed = self._on_seek
         self._make_client, consumer._thread._create_consumer = consumer._thread._create_consumer, self._client
 
@@ -108,9 +117,8 @@ class FaustFeed:
         async for event in stream.noack().events():
             message = event.message
             lane, stamp = lane_name(message.topic, message.partition), round(message.timestamp * 1000)
-            self._inbox.deliver(
-                Record(lane, message.offset, stamp, message.value, message.headers), event.ack
-            )
+            record = Record(lane, message.offset, stamp, message.value, message.headers)
+            self._inbox.deliver(Delivery(record, self._router.route(record), event.ack))
 
     async def _on_revoked(self, *_: Any, **__: Any) -> None:
         self.joined = False
@@ -140,7 +148,7 @@ class FaustFeed:
                     {TP(*partition_of(lane)): at for lane, at in self._next.items()}
                 )
                 self._sought_epoch = epoch
-            fetched = await self._poll(active_partitions=active_partitions, timeout=POLL_SECONDS)
+            fetched = await self._poll(active_partitions)
             runs = {
                 lane_name(*each): [record.offset for record in records] for each, records in fetched.items()
             }
@@ -157,6 +165,12 @@ class FaustFeed:
             inbox.expect(lane, offsets)
             self._next[lane] = offsets[-1] + 1
         return fetched
+
+    async def _poll(self, partitions: set[TP]) -> Any:
+        """Ask the consumer's thread directly. Faust's own way there starts several tasks a call."""
+        thread = self._consumer._thread
+        fetch = thread._fetch_records(thread._ensure_consumer(), partitions, POLL_SECONDS, BATCH_EVENTS)
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(fetch, thread.thread_loop))
 
     async def _check_jumps(self, runs: dict[str, list[int]]) -> None:
         """aiokafka jumps in silence when its offset has left the partition. Other jumps lose nothing."""

@@ -4,12 +4,18 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
-from nucleate.streams.cluster.routing import Record
+from nucleate.streams.cluster.routing import Fate, Record
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS
 
-Ack = Callable[[], object]
 BUFFERED_BATCHES = 2
+
+
+class Delivery(NamedTuple):
+    record: Record
+    fate: Fate
+    ack: Callable[[], object]
 
 
 class Inbox:
@@ -27,8 +33,9 @@ class Inbox:
         """Where this epoch's reading starts, once the worker has said so."""
 
         self.closed = False
+        self._held = False
         self._expected: dict[str, deque[int]] = {}
-        self._records: deque[tuple[Record, Ack]] = deque()
+        self._records: deque[Delivery] = deque()
         self._bytes = 0
         self._changed = asyncio.Event()
 
@@ -48,26 +55,32 @@ class Inbox:
         self.closed = True
         self._changed.set()
 
+    def hold(self, held: bool) -> None:
+        """Fetching and folding share one interpreter, so fetching is best left to the wait for a commit."""
+        self._held = held
+        self._changed.set()
+
     def expect(self, lane: str, offsets: Iterable[int]) -> None:
         self._expected.setdefault(lane, deque()).extend(offsets)
 
-    def deliver(self, record: Record, ack: Ack) -> None:
+    def deliver(self, delivery: Delivery) -> None:
+        record = delivery.record
         expected = self._expected.get(record.lane)
         if expected and expected[0] == record.offset:
             expected.popleft()
             if not expected:
                 del self._expected[record.lane]
-            self._records.append((record, ack))
+            self._records.append(delivery)
             self._bytes += len(record.value or b"")
             self._changed.set()
 
-    def take(self) -> list[tuple[Record, Ack]]:
+    def take(self) -> list[Delivery]:
         """What is already here, up to one batch."""
-        batch: list[tuple[Record, Ack]] = []
+        batch: list[Delivery] = []
         size = 0
         while self._records and len(batch) < BATCH_EVENTS and size < BATCH_BYTES:
             batch.append(self._records.popleft())
-            size += len(batch[-1][0].value or b"")
+            size += len(batch[-1].record.value or b"")
         self._bytes -= size
         self._changed.set()
         return batch
@@ -85,7 +98,7 @@ class Inbox:
         roomy = (
             self.waiting < BUFFERED_BATCHES * BATCH_EVENTS and self._bytes < BUFFERED_BATCHES * BATCH_BYTES
         )
-        return roomy and bool(self.start) and not self.closed
+        return roomy and bool(self.start) and not (self.closed or self._held)
 
     async def until(self, holds: Callable[[], object], seconds: float | None = None) -> bool:
         """Wait for a condition on this inbox, and say whether it came to hold in time."""

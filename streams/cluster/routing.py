@@ -1,8 +1,7 @@
 """What to do with a record: fold it here, forward it to its space's partition, or reject it."""
 
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
@@ -51,11 +50,7 @@ class Record(NamedTuple):
         return f"{self.lane}:{self.offset}", stamp
 
 
-@dataclass
-class Routed:
-    events: list[LoggedEvent] = field(default_factory=list)
-    forwards: list[Outgoing] = field(default_factory=list)
-    rejects: list[RejectRow] = field(default_factory=list)
+Fate = LoggedEvent | Outgoing | RejectRow
 
 
 class Router:
@@ -68,19 +63,18 @@ class Router:
         """Where Java's and aiokafka's partitioners put the space's name as a key."""
         return lane_name(self.topic, (murmur2(space.encode()) & 0x7FFFFFFF) % self.partitions)
 
-    def route(self, records: Iterable[Record]) -> Routed:
-        routed = Routed()
-        for record in records:
-            origin, received = record.first_seen()
-            try:
-                event = decode(record.value)
-            except InvalidEventError as error:
-                reject = reject_of(error, record.value or b"", origin, time_of(received))
-                routed.rejects.append(reject_row(reject, record.lane))
-                continue
+    def route(self, record: Record) -> Fate:
+        """It never raises: a record that did would stop its partition for good."""
+        origin, received = record.first_seen()
+        try:
+            event = decode(record.value)
             if self.lane_of(event.space) == record.lane:
-                routed.events.append(LoggedEvent.arrived(event, time_of(received), origin))
-            else:
-                headers = [(ORIGIN_HEADER, origin.encode()), (RECEIVED_HEADER, b"%d" % received)]
-                routed.forwards.append(Outgoing(self.topic, event.space, record.value or b"", headers))
-        return routed
+                return LoggedEvent.arrived(event, time_of(received), origin)
+        except InvalidEventError as error:
+            refusal = error
+        except Exception as error:
+            refusal = InvalidEventError("failed", f"reading it raised {type(error).__name__}")
+        else:
+            headers = [(ORIGIN_HEADER, origin.encode()), (RECEIVED_HEADER, b"%d" % received)]
+            return Outgoing(self.topic, event.space, record.value or b"", headers)
+        return reject_row(reject_of(refusal, record.value or b"", origin, time_of(received)), record.lane)

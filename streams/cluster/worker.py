@@ -98,11 +98,10 @@ class Worker:
             thread=thread,
             inbox=inbox,
             offsets=offsets,
-            router=router,
             forwarder=forwarder,
             relay=relay,
         )
-        feed = FaustFeed(plan.kafka, inbox, offsets, plan.session_seconds)
+        feed = FaustFeed(plan.kafka, inbox, offsets, router, plan.session_seconds)
         beats = [Health(feed, batcher, relay, offsets).beat(plan.heartbeat)] if plan.heartbeat else []
         return [
             self._consume(feed),
