@@ -1,0 +1,120 @@
+"""What each document, read alone, has in common with a query."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from nucleate.graph.search import tuning
+from nucleate.graph.search.catalogue import Catalogue
+from nucleate.graph.search.columns import Flags, Values
+from nucleate.graph.search.query import Query
+from nucleate.graph.search.setting import in_setting, speaker_fit, time_fit
+from nucleate.language.encoder import Term
+from nucleate.language.vectors import LIMIT, direction_of
+
+
+def weighted_sum(weights: Values, lines: Values) -> Values:
+    """Add the lines up in order. A matrix product would round differently from one BLAS to the next."""
+    total = np.zeros(lines.shape[1], np.float32)
+    for weight, line in zip(weights, lines, strict=True):
+        total += weight * line
+    return total
+
+
+def _is_spelled(term: Term) -> bool:
+    """An encoder gives full weight only to words that it does not know whole."""
+    return term.weight == 1
+
+
+class Evidence:
+    """Each array has a value for every document. `met` has a line of them for each word sought."""
+
+    def __init__(self, query: Query, catalogue: Catalogue, channels: Collection[str]) -> None:
+        self.query = query
+        self._catalogue = catalogue
+        self._weights = np.array([each.weight for each in query.sought], np.float32)
+        own_weight = sum(each.weight for each in query.sought if not each.hinted)
+        self.shares: Values = self._weights / (own_weight or 1)
+        self.speaker = speaker_fit(query.names, catalogue)
+        self.time = time_fit(query.times, catalogue)
+
+        size = len(catalogue.keys)
+        self.met = np.zeros((len(query.sought), size), np.float32)
+        self.cosine: Values = np.zeros(size, np.float32)
+        self.by_words: Flags = np.zeros(size, np.bool_)
+        self.by_meaning: Flags = np.zeros(size, np.bool_)
+        self.convincing: Flags = np.zeros(size, np.bool_)
+        self.every_word: Flags = np.zeros(size, np.bool_)
+        self.rare_word: Flags = np.zeros(size, np.bool_)
+        self.verbatim: Flags = np.zeros(size, np.bool_)
+
+        if "words" in channels and query.sought:
+            self._match_words(exact="exact" in channels)
+        if "exact" in channels:
+            self.verbatim = catalogue.digests.values == np.uint64(query.digest)
+        self._match_meaning(channels)
+        self.met *= catalogue.postings.brevity()
+        self.share = weighted_sum(self.shares, self.met)
+
+        self.by_setting = in_setting(query, self.speaker, self.time)
+        sufficient = self.verbatim | (self.by_setting & (not query.has_topic))
+        self.by_words |= sufficient
+        self.convincing |= sufficient
+
+    def _match_words(self, *, exact: bool) -> None:
+        sought = self.query.sought
+        for line, each in zip(self.met, sought, strict=True):
+            line[self._catalogue.postings.rows(each.word)] = 1
+        own = [number for number, each in enumerate(sought) if each.telling and not each.hinted]
+        every_word = np.asarray(self.met[own].all(axis=0)) & bool(own)
+        if exact:
+            self.every_word = every_word
+            self.rare_word |= self.met[[number for number in own if self._is_rare(sought[number].word)]].any(
+                axis=0
+            )
+        if not self.query.has_topic:
+            self.by_words |= every_word
+            self.convincing |= every_word
+            return
+        for hinted in False, True:
+            telling = self._weights * [each.telling and each.hinted == hinted for each in sought]
+            if telling.any():
+                found = weighted_sum(telling, self.met)
+                self.by_words |= found > 0
+                self.convincing |= found >= min(
+                    tuning.CONVINCING_SHARE * telling.sum(), tuning.CONVINCING_RARITY
+                )
+
+    def _is_rare(self, word: str) -> bool:
+        """Whether it is a name or a code, and not just a common word that has seldom come up."""
+        if self._catalogue.postings.count(word) > tuning.FEW_DOCUMENTS:
+            return False
+        return not word.isalpha() or any(map(_is_spelled, self._catalogue.encoder.terms([word])))
+
+    def _match_meaning(self, channels: Collection[str]) -> None:
+        encoder, postings = self._catalogue.encoder, self._catalogue.postings
+        terms = {
+            number: term
+            for number, each in enumerate(self.query.sought)
+            for term in encoder.terms([each.word])
+            if each.telling and self.query.has_topic
+        }
+        if not terms:
+            return
+        vectors = np.array([encoder.vector([term]) for term in terms.values()])
+        shares = self.shares[list(terms)] / self.shares[list(terms)].sum()
+        unknown = [_is_spelled(term) and term.word not in postings for term in terms.values()]
+        trusted = np.where(unknown, tuning.SPELLED_TRUST * shares, shares)
+        if "meaning" in channels:
+            weights = shares * np.sqrt([term.weight for term in terms.values()], dtype=np.float32)
+            direction = direction_of(weighted_sum(np.rint(LIMIT * weights), vectors))
+            self.cosine = self._catalogue.directions.cosines(direction)
+            self.by_meaning |= self.cosine >= tuning.LEAST_COSINE
+            self.convincing |= self.cosine * trusted.sum() >= tuning.CONVINCING_COSINE
+        if "related" in channels:
+            nearness = postings.nearness(vectors)
+            for number, line in zip(terms, nearness, strict=True):
+                np.maximum(self.met[number], line, out=self.met[number])
+            related = weighted_sum(trusted, nearness)
+            self.by_meaning |= related >= tuning.LEAST_RELATED_SHARE
+            self.convincing |= related >= tuning.CONVINCING_RELATED_SHARE
