@@ -2,18 +2,33 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from os import PathLike
 from pathlib import Path
 from threading import RLock
 from typing import Any, Literal, Self, get_args
+from zoneinfo import ZoneInfo
 
 from nucleate import wiring
-from nucleate.schemas import Concept, Event, Intent, InvalidEventError, Receipt, Signal, Snapshot, SpaceStats
+from nucleate.graph.zones import instant
+from nucleate.schemas import (
+    AgendaItem,
+    Concept,
+    Configuration,
+    Event,
+    Intent,
+    InvalidEventError,
+    RankedIntent,
+    Receipt,
+    Signal,
+    Snapshot,
+    SpaceStats,
+)
 from nucleate.schemas.decoding import validate
 from nucleate.schemas.errors import NucleateError
-from nucleate.schemas.events import BaseEvent
-from nucleate.schemas.nodes import LIVE_CONCEPTS, LIVE_INTENTS, ConceptStatus, IntentStatus
+from nucleate.schemas.events import BaseEvent, Eagerness, Verdict
+from nucleate.schemas.moments import read_moment
+from nucleate.schemas.nodes import LIVE_CONCEPTS, LIVE_INTENTS, ConceptStatus, IntentStatus, Priority
 from nucleate.settings import Settings
 from nucleate.streams.log import Sent
 
@@ -67,6 +82,69 @@ class Memory:
         """Fold a space again from its stored events. No old signal is repeated."""
         with self._reading(space) as backend:
             return self._command("rebuild", space) if backend.reader.head(space).position else Receipt()
+
+    def configure(
+        self,
+        space: str,
+        *,
+        timezone: str | None = None,
+        day_first: bool | None = None,
+        owner: str | None = None,
+        assistant: str | None = None,
+        eagerness: Eagerness | None = None,
+        quiet_hours: str | None = None,
+        daily_budget: int | None = None,
+        nudges: bool | None = None,
+    ) -> Configuration:
+        """Change those of a space's settings that are given, from its next event on, and return them all."""
+        reading = {"timezone": timezone, "day_first": day_first, "owner": owner, "assistant": assistant}
+        speaking = {
+            "eagerness": eagerness,
+            "quiet_hours": quiet_hours,
+            "daily_budget": daily_budget,
+            "nudges": nudges,
+        }
+        with self._reading(space) as backend:
+            if changes := {name: value for name, value in (reading | speaking).items() if value is not None}:
+                self._command("configure", space, **changes)
+            return backend.reader.configuration(space)
+
+    def feedback(
+        self,
+        space: str,
+        intent: str,
+        verdict: Verdict,
+        *,
+        until: date | None = None,
+        title: str | None = None,
+        due: date | None = None,
+        priority: Priority | None = None,
+    ) -> Receipt:
+        """Accept, dismiss, snooze (`until`), modify (`title`, `due`, `priority`) or finish an intent."""
+        changes = {"until": until, "title": title, "due": due, "priority": priority}
+        return self._command("feedback", space, intent=intent, verdict=verdict, **changes)
+
+    def start(self, space: str, intent: str, *, agent: str | None = None) -> Receipt:
+        """Claim an intent for an agent. It is rejected if another has."""
+        return self._command("action", space, intent=intent, status="started", agent=agent)
+
+    def report(
+        self, space: str, intent: str, *, succeeded: bool, result: str | None = None, agent: str | None = None
+    ) -> Receipt:
+        """Say how work on an intent went: success closes it, and failure reopens it."""
+        status = "succeeded" if succeeded else "failed"
+        return self._command("action", space, intent=intent, status=status, result=result, agent=agent)
+
+    def actions(self, space: str) -> list[RankedIntent]:
+        """The intents that are open or in progress, ranked by urgency and importance."""
+        with self._reading(space) as backend:
+            return backend.reader.actions(space)
+
+    def agenda(self, space: str, start: date, end: date) -> list[AgendaItem]:
+        """The calendar's occurrences that overlap [start, end). Dates and naive times are in the space's zone."""
+        with self._reading(space) as backend:
+            zone = ZoneInfo(backend.reader.head(space).timezone or "UTC")
+            return backend.reader.agenda(space, *(instant(read_moment(each), zone) for each in (start, end)))
 
     def spaces(self) -> list[SpaceStats]:
         """Every space with its statistics, by name."""

@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     encoder: Annotated[Literal["minilm", "lexical"], Lower] | None = None
     model: Place | None = None
     cache_mib: int = Field(default=512, ge=1)
+    timers: bool = True
 
     kafka: str | None = None
     kafka_security: Annotated[Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], Upper] = "PLAINTEXT"

@@ -16,7 +16,7 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.sqlite import SqliteStore
 from nucleate.language import load_encoder
 from nucleate.language.encoder import Encoder
-from nucleate.schemas import Snapshot, Topics
+from nucleate.schemas import Receipt, Snapshot, Topics
 from nucleate.settings import Settings, SettingsError
 from nucleate.streams import encoders
 from nucleate.streams.cache import SpaceCache
@@ -40,6 +40,8 @@ class Backend:
     log: Log
     reader: Reader
     context: Callable[[str], Snapshot]
+    wake: Callable[[], Receipt] = Receipt
+    """Tick the spaces whose moment has come. On a cluster the workers do."""
 
 
 def embedded_in(folder: Path, settings: Settings) -> Settings:
@@ -77,7 +79,8 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
         else:
             encoders.require_name(store, settings.encoder)
             embedded = EmbeddedLog(store, cache, partial(_encoder, settings, store))
-            yield Backend(stack.enter_context(closing(embedded)), reader, reader.context)
+            wake = embedded.wake if settings.timers else Receipt
+            yield Backend(stack.enter_context(closing(embedded)), reader, reader.context, wake)
 
 
 def adopt_encoder(settings: Settings) -> bool:
@@ -103,6 +106,7 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
         load_encoder=partial(_encoder, settings),
         session_seconds=settings.failover_seconds,
         cache_bytes=settings.cache_mib * MIB,
+        timers=settings.timers,
         heartbeat=heartbeat,
     )
     return Worker(plan)

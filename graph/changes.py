@@ -28,6 +28,7 @@ class Changes:
 class Announcement(NamedTuple):
     """A signal before the processor numbers it."""
 
+    id: str
     type: str
     node: Node | None
     why: str

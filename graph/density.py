@@ -13,21 +13,21 @@ class Mass(NamedTuple):
     as_of: float = -1e12
     sitting: int = 0
     mentions: int = 0
+    half_life: float = tuning.HALF_LIFE
 
     def at(self, now: float) -> float:
-        return self.value * _left_after(now - self.as_of)
+        return self.value * self._left_after(now - self.as_of)
 
     def plus(self, weight: float, when: float, sitting: int) -> "Mass":
         """Add a mention. A late one is decayed from its own time, and the sum's time never goes back."""
         mentions = self.mentions + 1 if sitting == self.sitting else 1
-        added = weight / mentions**tuning.REPEAT_EXPONENT * _left_after(self.as_of - when)
-        return Mass(self.at(when) + added, max(self.as_of, when), sitting, mentions)
+        added = weight / mentions**tuning.REPEAT_EXPONENT * self._left_after(self.as_of - when)
+        return Mass(self.at(when) + added, max(self.as_of, when), sitting, mentions, self.half_life)
 
     @property
     def rank(self) -> float:
         """Orders masses as their values do at any common moment, so it needs no refreshing."""
-        return math.log2(self.value) + self.as_of / tuning.HALF_LIFE
+        return math.log2(self.value) + self.as_of / self.half_life
 
-
-def _left_after(age: float) -> float:
-    return math.exp2(-age / tuning.HALF_LIFE) if age > 0 else 1.0
+    def _left_after(self, age: float) -> float:
+        return math.exp2(-age / self.half_life) if age > 0 else 1.0

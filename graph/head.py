@@ -29,7 +29,10 @@ class Head(BaseModel):
     folded: int = 0
     clock: datetime | None = None
     timezone: str | None = None
+    last_folded_tick: datetime | None = None
     wake_at: datetime | None = None
+    recent: list[int] = []
+    """The positions of the last few events that are nodes."""
 
     @property
     def refolding(self) -> bool:
@@ -37,6 +40,8 @@ class Head(BaseModel):
 
     def unfolded(self, encoder: str) -> "Head":
         """The head of the next generation, with nothing folded yet."""
-        fold_fields = {"folded": 0, "clock": None, "timezone": None, "wake_at": None}
+        fold_fields = {"folded": 0, "recent": []} | dict.fromkeys(
+            ("clock", "timezone", "last_folded_tick", "wake_at")
+        )
         fresh = {"generation": self.generation + 1, "encoder": encoder, "clearing": True}
         return self.model_copy(update=fold_fields | fresh)

@@ -27,6 +27,8 @@ class LoggedEvent:
     """The record that it came in."""
 
     position: int = 0
+    anchors: tuple[str, ...] = ()
+    """For a command that names a node, that node's evidence then: a refold may name it otherwise."""
 
     @classmethod
     def arrived(cls, event: Event, received: datetime, origin: str) -> Self:

@@ -16,8 +16,11 @@ class Stage(IntEnum):
     OBSERVE = auto()
     CLUSTER = auto()
     CRYSTALLIZE = auto()
+    FOLLOW = auto()
     NOTICE = auto()
     CONNECT = auto()
+    LAPSE = auto()
+    NUDGE = auto()
 
 
 class Rule(NamedTuple):

@@ -48,6 +48,8 @@ class Space:
         self.nodes = {node.id: node for node in nodes}
         self.recent = deque(recent, maxlen=tuning.RECENT_EVENTS)
         self._edges: dict[tuple[str, str], dict[EdgeKey, float]] = {}
+        self._blanks: dict[str, StoredNode] = {}
+        self._watchers: dict[type[StoredNode], list[Index[Any]]] = {}
         self._indexes: dict[type[Index[Any]], Index[Any]] = {}
         for key, weight in edges:
             self.set_edge(key, weight)
@@ -59,15 +61,18 @@ class Space:
     def single(self, kind: type[NodeT]) -> NodeT:
         """The one node of a type that a space has only one of; a blank one until it is saved."""
         node_id = f"{kind.prefix}0"
-        return self.get(kind, node_id) or kind.model_validate({"id": node_id})
+        if node_id not in self.nodes and node_id not in self._blanks:
+            self._blanks[node_id] = kind.model_validate({"id": node_id})
+        return cast("NodeT", self.nodes.get(node_id) or self._blanks[node_id])
 
     def every(self, kind: type[NodeT]) -> Iterator[NodeT]:
         """A scan, in no fixed order. Rules use an `index` instead."""
-        return (node for node in self.nodes.values() if type(node) is kind)
+        return (cast("NodeT", node) for node in self.nodes.values() if kind in type(node).__mro__)
 
     def index(self, kind: type[IndexT]) -> IndexT:
         if (index := self._indexes.get(kind)) is None:
             index = self._indexes[kind] = kind()
+            self._watchers.clear()
             for node in self.every(index.of):
                 index.put(node)
         return cast("IndexT", index)
@@ -79,21 +84,27 @@ class Space:
     def pass_over(self, logged: LoggedEvent) -> None:
         """Move past the next event of the log."""
         self.head.folded = logged.position
-        self.recent.append(logged)
+        if logged.event.in_graph:
+            self.recent.append(logged)
+            self.head.recent.append(logged.position)
+            del self.head.recent[: -tuning.RECENT_EVENTS]
 
     def put(self, node: StoredNode) -> None:
         self.nodes[node.id] = node
-        for index in self._indexes.values():
-            if type(node) is index.of:
-                index.put(node)
+        for index in self._indexes_of(type(node)):
+            index.put(node)
+
+    def _indexes_of(self, kind: type[StoredNode]) -> list[Index[Any]]:
+        if kind not in self._watchers:
+            self._watchers[kind] = [index for index in self._indexes.values() if index.of in kind.__mro__]
+        return self._watchers[kind]
 
     def drop(self, node: StoredNode) -> None:
         del self.nodes[node.id]
         for key in [key for kind in EdgeType for key in self.edges_at(node.id, kind)]:
             self.set_edge(key, None)
-        for index in self._indexes.values():
-            if type(node) is index.of:
-                index.drop(node)
+        for index in self._indexes_of(type(node)):
+            index.drop(node)
 
     def set_edge(self, key: EdgeKey, weight: float | None) -> None:
         for end in ((key.source, key.type), (key.target, key.type)):

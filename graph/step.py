@@ -1,16 +1,16 @@
 """The folding of one event: what rules read, and the only way in which they write."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timezone, tzinfo
+from datetime import datetime, tzinfo
 from functools import wraps
 from typing import Any, TypeVar, cast
-from zoneinfo import ZoneInfo
 
 from nucleate.graph.changes import Announcement, Changes, EdgeKey
 from nucleate.graph.ids import hash_of, is_event
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.space import NodeT, Space
+from nucleate.graph.zones import zone_or_offset
 from nucleate.language.encoder import Encoder
 from nucleate.schemas import EdgeType, limits
 from nucleate.schemas.nodes import EDGE_WEIGHTS
@@ -30,7 +30,8 @@ class Step:
         """When the event happened. Words are read as of then."""
 
         self.seconds = self.at.timestamp()
-        self.now = max(self.at, space.head.clock or self.at)
+        clock = space.head.clock or self.at
+        self.now = max(self.at, clock) if self.event.moves_clock else clock
         """The space's time, which a late event does not turn back."""
 
         self.changes = Changes()
@@ -40,9 +41,11 @@ class Step:
     @property
     def zone(self) -> tzinfo:
         """The event's zone, else the space's, else the offset that `at` was written with."""
-        name = self.event.timezone or self.space.head.timezone
-        offset = self.at.utcoffset()
-        return ZoneInfo(name) if name else timezone(offset) if offset else UTC
+        return zone_or_offset(self.zone_name, self.at)
+
+    @property
+    def zone_name(self) -> str | None:
+        return self.event.timezone or self.space.head.timezone
 
     @property
     def local(self) -> datetime:
@@ -91,10 +94,16 @@ class Step:
         """Send a signal, with further fields of `Signal` as `details`. It shows the node as it ends up."""
         self._announced[signal_type, node.id if node else ""] = (node, why, details)
 
+    def signal_id(self, signal_type: str, node_id: str) -> str:
+        return hash_of(self.event.space, self.logged.position, self.logged.id, signal_type, node_id)
+
+    def announced(self, signal_type: str, node: StoredNode) -> bool:
+        return (signal_type, node.id) in self._announced
+
     def announcements(self) -> list[Announcement]:
         return [
-            Announcement(signal_type, node.view(self.now) if node else None, why, details)
-            for (signal_type, _), (node, why, details) in self._announced.items()
+            Announcement(self.signal_id(*key), key[0], node.view(self.now) if node else None, why, details)
+            for key, (node, why, details) in self._announced.items()
         ]
 
 

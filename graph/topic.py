@@ -18,6 +18,8 @@ class Speakers(StoredNode):
     prefix = "speakers-"
     type: Literal["speakers"] = "speakers"
     words: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()
+    """Those of them that are the owner's."""
 
 
 class Topic(NamedTuple):

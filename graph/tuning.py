@@ -17,15 +17,10 @@ REPEAT_EXPONENT = 1.5
 CONCEPT_THRESHOLD = 1.5
 COOLING_BELOW = 0.75
 DORMANT_BELOW = 0.15
-INTENT_THRESHOLD = 1.6
-STATED_WEIGHT = 2.0
-"""Above the threshold, so that one "remind me" suffices."""
 
 # Clustering
 JOIN_COSINE = 0.34
 RELATED_COSINE = 0.3
-SAME_TASK_COSINE = 0.75
-FINISHED_TASK_COSINE = 0.5
 LEAST_SUBSTANCE = 0.6
 """In summed word weights. An event that says less joins no cluster."""
 

@@ -1,4 +1,4 @@
-"""Text to words, vectors, times and cues."""
+"""Text to words, vectors, times and acts."""
 
 from nucleate.language.encoder import EncoderError
 from nucleate.language.model import load_encoder

@@ -25,12 +25,12 @@ class MiniLMEncoder(Encoder):
     def __init__(self, table: NDArray[np.int8], tokenizer: str) -> None:
         super().__init__()
         self.fingerprint = f"minilm:{blake2b(table.data, digest_size=6).hexdigest()}"
-        self._table = table
-        self._tokenizer = Tokenizer.from_str(tokenizer)
-        self._tokenizer.no_padding()
+        self.table = table
+        self.tokenizer = Tokenizer.from_str(tokenizer)
+        self.tokenizer.no_padding()
 
     def _meaning(self, word: str) -> tuple[float, Vector]:
-        encoded = self._tokenizer.encode(word, add_special_tokens=False)
+        encoded = self.tokenizer.encode(word, add_special_tokens=False)
         pieces = encoded.ids
         spelled = "".join(encoded.tokens)
         # The table knows other scripts only letter by letter, which makes all their words look alike.
@@ -38,4 +38,4 @@ class MiniLMEncoder(Encoder):
             return hashed_meaning(word)
         rank = pieces[0] - FIRST_WORD_PIECE + 1
         weight = 1.0 if len(pieces) > 1 else rank / (rank + HALF_WEIGHT_RANK) if rank > 0 else LETTER_WEIGHT
-        return weight, direction_of(self._table[pieces].sum(axis=0, dtype=np.int32))
+        return weight, direction_of(self.table[pieces].sum(axis=0, dtype=np.int32))

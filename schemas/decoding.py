@@ -22,11 +22,12 @@ RejectCode = Literal[
     "invalid",
     "conflict",
     "wrong_clock",
+    "inapplicable",
     "failed",
 ]
 
 EVENTS: TypeAdapter[Event] = TypeAdapter(Event, config=ConfigDict(defer_build=True))
-KEYWORD_FIELDS = ("type", "role", "kind", "status")
+KEYWORD_FIELDS = ("type", "role", "kind", "status", "verdict", "priority", "eagerness")
 PROBLEMS_SHOWN = 3
 WIDEST_ESCAPE = len(r"\u0000")
 WIDEST_SCALAR = len('"2025-06-09T20:30:00.000000+12:00",')
@@ -193,4 +194,5 @@ def _explain(error: ErrorDetails) -> str:
             return f"{field} is not a field of a {error['loc'][0]} event; your own fields go under 'meta'"
         case "string_pattern_mismatch":
             return f"{field} holds a control character"
-    return f"{field}: {error['msg'].removeprefix('Value error, ')}"
+    problem = error["msg"].removeprefix("Value error, ")
+    return f"{field}: {problem}" if len(error["loc"]) > 1 else problem

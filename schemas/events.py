@@ -2,18 +2,22 @@
 
 import json
 from datetime import datetime, time
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationInfo, field_validator, model_validator
 
 from nucleate.schemas import limits
-from nucleate.schemas.moments import Moment, Zone, read_moment
+from nucleate.schemas.moments import Moment, QuietHours, Zone, read_moment
+from nucleate.schemas.nodes import Priority
 
 SpaceName = Annotated[
     str, Field(min_length=1, max_length=limits.SPACE_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")
 ]
 Label = Annotated[str, Field(min_length=1, max_length=limits.LABEL_CHARACTERS, coerce_numbers_to_str=True)]
+Name = Annotated[str, Field(max_length=limits.LABEL_CHARACTERS)]
+Eagerness = Literal["low", "normal", "high"]
+Verdict = Literal["accept", "dismiss", "snooze", "modify", "done"]
 Role = Literal["user", "assistant", "other"]
 EntryStatus = Literal["confirmed", "tentative", "cancelled", "needs_action", "in_process", "completed"]
 
@@ -134,12 +138,62 @@ class Tick(BaseEvent):
     type: Literal["tick"] = "tick"
 
 
-class Rebuild(BaseEvent):
-    """Fold the space again from its stored events."""
+class Command(BaseEvent):
+    """An order to the memory. Giving one while importing history does not move the space to today."""
 
     in_graph = False
     moves_clock = False
+
+
+class Rebuild(Command):
+    """Fold the space again from its stored events."""
+
     type: Literal["rebuild"] = "rebuild"
 
 
-Event = Annotated[Chat | Calendar | Activity | Tick | Rebuild, Field(discriminator="type")]
+class Configure(Command):
+    """Change those of the space's settings that are given. `timezone` replaces the space's zone."""
+
+    type: Literal["configure"] = "configure"
+    day_first: bool | None = None
+    owner: Name | None = None
+    assistant: Name | None = None
+    eagerness: Eagerness | None = None
+    quiet_hours: QuietHours | None = None
+    daily_budget: int | None = Field(default=None, ge=0, le=10_000)
+    nudges: bool | None = None
+
+
+class Feedback(Command):
+    """The owner's word on an intent."""
+
+    type: Literal["feedback"] = "feedback"
+    intent: Label
+    verdict: Verdict
+    until: Moment | None = Field(default=None, description="For `snooze`.")
+    title: Label | None = Field(default=None, description="For `modify`, like `due` and `priority`.")
+    due: Moment | None = None
+    priority: Priority | None = None
+
+    @model_validator(mode="after")
+    def _fit_the_verdict(self) -> Self:
+        if (self.verdict == "modify") != bool(self.title or self.due or self.priority):
+            raise ValueError("'modify' needs a title, due or priority, and no other verdict takes one")
+        if self.until and self.verdict != "snooze":
+            raise ValueError("only 'snooze' takes 'until'")
+        return self
+
+
+class Action(Command):
+    """An agent has started on an intent, or reports how it went."""
+
+    type: Literal["action"] = "action"
+    intent: Label
+    status: Literal["started", "succeeded", "failed"]
+    agent: Label | None = None
+    result: str | None = Field(default=None, max_length=limits.RESULT_CHARACTERS)
+
+
+Event = Annotated[
+    Chat | Calendar | Activity | Tick | Rebuild | Configure | Feedback | Action, Field(discriminator="type")
+]

@@ -7,6 +7,7 @@ META_BYTES = 4 * 1024
 NESTING_LEVELS = 32
 SPACE_CHARACTERS = 128
 LABEL_CHARACTERS = 1024
+RESULT_CHARACTERS = 4096
 TAGS = 64
 CLOCK_LEAD = timedelta(days=1)
 """How far an event's `at` may run ahead of both its arrival and the space's last tick."""
@@ -14,5 +15,6 @@ CLOCK_LEAD = timedelta(days=1)
 HISTORIC_AGE = timedelta(days=1)
 """An event that arrives this long after it happened is history, not news."""
 
+AGENDA_ITEMS = 50_000
 EVIDENCE_IDS = 20
 REJECT_EXCERPT_BYTES = 4 * 1024

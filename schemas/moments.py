@@ -17,6 +17,7 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 UNLIKE_DEFAULTS = (datetime.fromisoformat("2000-01-01T00:00"), datetime.fromisoformat("2004-03-02T01:00"))
 """A text is parsed over both, and whatever differs between the results was left unsaid."""
 
+CLOCK = re.compile(r"([01]?\d|2[0-4])(?:[:.]([0-5]\d))? ?([ap]m)?")
 YEAR_FIRST = re.compile(r"\W*\d{4}")
 NAMED_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)", re.IGNORECASE)
 
@@ -94,5 +95,21 @@ def read_zone(name: str) -> str:
     return known
 
 
+def read_quiet_hours(text: str) -> str:
+    """Spell a span of the day as 22:00-07:30, or as "off"."""
+    if (spelled := text.strip().lower()) in ("off", "none", ""):
+        return "off"
+    ends = [CLOCK.fullmatch(end.strip()) for end in re.split(r"-|\u2013|to", spelled[:LONGEST_SPELLING])]
+    times = [
+        (int(end[1]) % 12 + 12 * (end[3] == "pm") if end[3] else int(end[1]) % 24, end[2] or "00")
+        for end in ends
+        if end
+    ]
+    if len(times) != 2 or len(ends) != 2 or times[0] == times[1]:
+        raise ValueError(f"{text[:LONGEST_SPELLING]!r} is not a span such as 22:00-07:30, or 'off'")
+    return "-".join(f"{hour:02}:{minute}" for hour, minute in times)
+
+
+QuietHours = Annotated[str, AfterValidator(read_quiet_hours)]
 Moment = Annotated[datetime | date, BeforeValidator(read_moment)]
 Zone = Annotated[str, AfterValidator(read_zone)]

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 ConceptStatus = Literal["forming", "active", "cooling", "dormant", "merged"]
 IntentKind = Literal["stated", "emergent", "routine"]
+Priority = Literal["low", "normal", "high"]
 IntentStatus = Literal["open", "in_progress", "snoozed", "done", "cancelled", "dismissed", "expired"]
 
 LIVE_CONCEPTS: frozenset[ConceptStatus] = frozenset({"active", "cooling"})
@@ -56,12 +57,21 @@ class Intent(Node):
     title: str
     kind: IntentKind
     status: IntentStatus = "open"
-    due: datetime | None = None
+    priority: Priority = "normal"
+    asked_by: str | None = Field(default=None, description="Who asked for it, unless the owner took it on.")
+    due: datetime | None = Field(default=None, description="Of a routine, its next occurrence.")
+    all_day: bool = Field(default=False, description="Only a day was named, and `due` is its last minute.")
+    zone_guessed: bool = Field(default=False, description="`due` was read without a known time zone.")
+    rule: str | None = Field(default=None, description="How a routine repeats, as an RFC 5545 rule.")
+    missed: int = Field(default=0, description="Lapses of a routine since it was last done.")
+    snoozed_until: datetime | None = None
+    agent: str | None = Field(default=None, description="Who last started on it.")
+    result: str | None = Field(default=None, description="What an agent last reported.")
     density: float = Field(description="When it crystallized.")
     threshold: float
     crystallized_at: datetime
     last_at: datetime
-    why: str
+    why: str = Field(description="Why it was raised, in a plain sentence.")
     evidence: list[str] = Field(description="Ids of the events about it, oldest first.")
     closed_by: str | None = Field(default=None, description="The id of the event that closed it.")
 

@@ -1,11 +1,26 @@
 """What Nucleate says back: signals, rejects and receipts."""
 
 from datetime import datetime
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, SerializeAsAny
 
 from nucleate.schemas.decoding import RejectCode
-from nucleate.schemas.nodes import Concept, Intent, Node
+from nucleate.schemas.nodes import Concept, Intent, Node, Priority
+
+NudgeReason = Literal["new", "due_soon", "due", "overdue", "missed"]
+
+
+class Nudge(BaseModel):
+    """What to tell the owner now."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    text: str = Field(description="A sentence that is ready to show.")
+    reason: NudgeReason
+    priority: Priority
+    timezone: str = Field(description="The zone of `text`: an IANA name, or an offset if it was guessed.")
+    stale_at: datetime = Field(description="Do not show it after this.")
 
 
 class Signal(BaseModel):
@@ -25,6 +40,7 @@ class Signal(BaseModel):
     why: str
     density: float | None = Field(default=None, description="Of a crystallization.")
     threshold: float | None = Field(default=None, description="Of a crystallization.")
+    nudge: Nudge | None = Field(default=None, description="Of `intent.nudge`.")
     evidence: list[str] = Field(default=[], description="Ids of the latest 20 events behind the node.")
     meta: dict[str, JsonValue] | None = Field(default=None, description="The cause's own.")
 

@@ -64,7 +64,7 @@ class SpaceStats(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     name: str
-    events: int = Field(description="Not counting ticks and rebuilds.")
+    events: int = Field(description="Not counting ticks and commands.")
     concepts: int = Field(description="Clusters that have crystallized.")
     intents: int
     open_intents: int

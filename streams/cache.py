@@ -3,7 +3,6 @@
 from collections import OrderedDict
 from collections.abc import Collection, Iterable
 
-from nucleate.graph import tuning
 from nucleate.graph.changes import EdgeKey
 from nucleate.graph.head import Head
 from nucleate.graph.space import Space
@@ -52,9 +51,11 @@ class SpaceCache:
         """Weigh these as just used, and evict to fit. The last one stays, however large."""
         for space in spaces:
             self.drop([space.head.name])
-            size = _bytes_of(space)
-            self._spaces[space.head.name] = (space, size)
-            self._held += size
+            # An empty space has no version to fence, so it could go stale unnoticed.
+            if space.head.position:
+                size = _bytes_of(space)
+                self._spaces[space.head.name] = (space, size)
+                self._held += size
         while self._held > self._budget and len(self._spaces) > 1:
             self.drop([next(iter(self._spaces))])
 
@@ -70,6 +71,6 @@ class SpaceCache:
             if head.clearing:
                 return Space(head)
             nodes, edges = store.nodes(name), store.edges(name, of_events=False)
-            recent = store.events(name, head.folded - tuning.RECENT_EVENTS, head.folded)
+            recent = store.events_at(name, head.recent)
         weights = [(EdgeKey(edge.source, edge.type, edge.target), edge.weight) for edge in edges]
         return Space(head, map(node_from, nodes), weights, map(event_from, recent))

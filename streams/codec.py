@@ -1,5 +1,6 @@
 """Between the fold's objects and the store's rows."""
 
+import json
 from datetime import datetime
 
 import nucleate.graph.fold  # noqa: F401 - a rule's file may define a type of node
@@ -27,12 +28,16 @@ def event_row(logged: LoggedEvent) -> EventRow:
         logged.body,
         logged.at.isoformat(),
         logged.event.wording[:SHOWN_TEXT_CHARACTERS],
+        json.dumps(logged.anchors) if logged.anchors else None,
     )
 
 
 def event_from(row: EventRow) -> LoggedEvent:
     event, received = EVENTS.validate_json(row.body), datetime.fromisoformat(row.received)
-    return LoggedEvent(event, row.body, row.digest, row.event_id, row.id, received, row.origin, row.position)
+    anchors = tuple(json.loads(row.anchors)) if row.anchors else ()
+    return LoggedEvent(
+        event, row.body, row.digest, row.event_id, row.id, received, row.origin, row.position, anchors
+    )
 
 
 def node_row(node: StoredNode, position: int) -> NodeRow:
@@ -54,7 +59,7 @@ def signal_of(announcement: Announcement, cause: LoggedEvent, seq: int) -> Signa
     node, space = announcement.node, cause.event.space
     return Signal.model_validate(
         {
-            "id": hash_of(space, seq, cause.id, announcement.type, node and node.id),
+            "id": announcement.id,
             "type": announcement.type,
             "space": space,
             "seq": seq,

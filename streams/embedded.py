@@ -13,6 +13,7 @@ from nucleate.schemas import Receipt
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS, Log, Sent
 from nucleate.streams.processor import PRUNE_SECONDS, Outcome, Processor
+from nucleate.streams.timers import due_ticks
 
 
 class EmbeddedLog(Log):
@@ -43,6 +44,9 @@ class EmbeddedLog(Log):
             self._prune_at = time.monotonic() + PRUNE_SECONDS
             self._processor.prune()
         return receipt
+
+    def wake(self) -> Receipt:
+        return self.append([Sent(tick, "timer") for tick in due_ticks(self._store)])
 
     def catch_up(self, space: str) -> None:
         """There is no worker to wait for, so finish here a refold that a crash cut short."""

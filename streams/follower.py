@@ -12,11 +12,16 @@ class Follower:
     """Gives each signal once and in order, for one space or all. By default it starts from now."""
 
     def __init__(
-        self, reader: Reader, space: str | None, after: int | None, on_trouble: Callable[[str], None]
+        self,
+        reader: Reader,
+        space: str | None,
+        after: int | None,
+        on_trouble: Callable[[str], None],
+        wake: Callable[[], object] | None,
     ) -> None:
         self._reader, self._space, self._after, self._on_trouble = reader, space, after or 0, on_trouble
         self._seen = {head.name: head.seq for head in self._heads()} if after is None else {}
-        self._troubled = False
+        self._wake, self._troubled = wake, False
 
     def _heads(self) -> list[Head]:
         return self._reader.heads() if self._space is None else [self._reader.head(self._space)]
@@ -24,6 +29,8 @@ class Follower:
     def poll(self) -> Iterator[Signal]:
         """What is new since the last call. An outage is reported once, and loses nothing."""
         try:
+            if self._wake:
+                self._wake()
             for head in self._heads():
                 if head.seq > (seen := self._seen.get(head.name, self._after)):
                     for signal in self._reader.signals(head.name, seen):

@@ -107,7 +107,7 @@ class Processor:
             for logged in events:
                 space = logged.event.space
                 draft, seen = drafts[space], known.get((space, logged.node_id))
-                if reject := refusal(logged, draft.space.head, seen):
+                if reject := refusal(logged, draft.space, seen):
                     receipt.rejected.append(reject)
                     rows.append(reject_row(reject, self._lane_of(space)))
                 elif seen:

@@ -1,20 +1,37 @@
 """The read model. It asks only the store, so it is the same in both modes."""
 
 from collections.abc import Callable, Iterator
+from datetime import datetime
+from itertools import islice
 from typing import Any, TypeVar
 
 from nucleate.graph.context import snapshot_of
+from nucleate.graph.entries import Entries
 from nucleate.graph.head import Head
+from nucleate.graph.intents.ranking import ranked
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.preferences import configuration_of
 from nucleate.graph.store.base import Store
-from nucleate.schemas import Concept, Intent, Node, Signal, Snapshot, SpaceStats
+from nucleate.schemas import (
+    AgendaItem,
+    Concept,
+    Configuration,
+    Intent,
+    Node,
+    RankedIntent,
+    Signal,
+    Snapshot,
+    SpaceStats,
+    limits,
+)
 from nucleate.schemas.nodes import LIVE_INTENTS
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from, node_from
 
 PAGE_ROWS = 2000
+AGENDA_FIELDS = {"uid", "kind", "title", "status", "location", "attendees"}
 
 Evidenced = TypeVar("Evidenced", Concept, Intent)
 
@@ -72,6 +89,31 @@ class Reader:
             for row in self._store.nodes(head.name, prefix):
                 if view := node_from(row).view(head.clock):
                     yield view
+
+    def actions(self, space: str) -> list[RankedIntent]:
+        """Most pressing first, as of the space's latest event or tick."""
+        loaded = self._cache.current(space)
+        return ranked(loaded) if loaded.head.clock else []
+
+    def agenda(self, space: str, start: datetime, end: datetime) -> list[AgendaItem]:
+        found = self._cache.current(space).index(Entries).between(start, end)
+        items = [
+            AgendaItem(
+                start=each.start,
+                end=each.end,
+                all_day=each.all_day,
+                **each.entry.model_dump(include=AGENDA_FIELDS),
+            )
+            for each in islice(found, limits.AGENDA_ITEMS + 1)
+        ]
+        if len(items) > limits.AGENDA_ITEMS:
+            raise ValueError(
+                f"That span has over {limits.AGENDA_ITEMS:,} occurrences. Ask for a shorter one."
+            )
+        return items
+
+    def configuration(self, space: str) -> Configuration:
+        return configuration_of(self._cache.current(space))
 
     def context(self, space: str) -> Snapshot:
         return snapshot_of(self._cache.current(space))

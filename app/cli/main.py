@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nucleate.cli import reading
+from nucleate.cli import reading, steering
 from nucleate.cli.demo import demo
 from nucleate.cli.ingest import ingest
 from nucleate.cli.output import note
@@ -26,6 +26,12 @@ for _command in (
     reading.intents,
     reading.concepts,
     reading.context,
+    reading.actions,
+    reading.agenda,
+    steering.feedback,
+    steering.start,
+    steering.report,
+    steering.configure,
     watch,
     reading.export,
     rebuild,

@@ -1,7 +1,9 @@
 """The options that commands share, and what they open."""
 
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from zoneinfo import ZoneInfo
 
 import typer
 
@@ -9,6 +11,7 @@ from nucleate.cli.output import UsageError, note
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory
+    from nucleate.schemas import Configuration
     from nucleate.settings import Settings
 
 SPACES_NAMED = 10
@@ -52,3 +55,18 @@ def chosen_space(memory: "Memory", space: str | None) -> str:
         more = " and more" if len(names) > SPACES_NAMED else ""
         raise UsageError(f"Choose a space with --space: {', '.join(map(repr, names[:SPACES_NAMED]))}{more}.")
     return names[0] if len(names) == 1 else DEFAULT_SPACE
+
+
+def typed_moment(text: str, configuration: "Configuration") -> date:
+    """A date or a time as it is written in a file, or as one says it: "friday 9am"."""
+    from nucleate.language import find_times
+    from nucleate.schemas.moments import read_moment
+
+    try:
+        return read_moment(text)
+    except ValueError as error:
+        now = datetime.now(ZoneInfo(configuration.timezone or "UTC"))
+        found = find_times(text, now, day_first=configuration.day_first)
+        if len(found) != 1:
+            raise UsageError(str(error)) from None
+    return found[0].start if found[0].grain in ("time", "part") else found[0].start.date()

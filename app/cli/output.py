@@ -67,7 +67,8 @@ def _cell(value: object) -> str:
 
 def describe(signal: "Signal") -> str:
     """A signal in one line."""
-    parts = [signal.type, getattr(signal.node, "title", "")]
+    clash = signal.why if signal.type == "calendar.clash" else None
+    parts = [signal.type, signal.nudge.text if signal.nudge else clash or getattr(signal.node, "title", "")]
     if signal.density is not None and signal.threshold is not None:
         parts.append(f"(density {signal.density:.2f}, threshold {signal.threshold:.2f})")
     return inert(" ".join(filter(None, parts)))

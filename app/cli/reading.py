@@ -1,13 +1,16 @@
 """The commands that only read."""
 
+from datetime import datetime, timedelta
 from typing import Annotated, Any, cast
 
 import typer
 
-from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory
+from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory, typed_moment
 from nucleate.cli.output import UsageError, print_json, print_table, say
 
 EVIDENCE_SHOWN = 4
+ID_SHOWN = 10
+"""Commands take the start of an id for the whole."""
 
 StatusOption = Annotated[str, typer.Option(help="live, all, or one status.")]
 
@@ -15,6 +18,10 @@ StatusOption = Annotated[str, typer.Option(help="live, all, or one status.")]
 def _latest(evidence: list[str]) -> str:
     earlier = len(evidence) - EVIDENCE_SHOWN
     return ", ".join(evidence[-EVIDENCE_SHOWN:]) + (f" and {earlier} earlier" if earlier > 0 else "")
+
+
+def _moment(moment: datetime | None, all_day: bool) -> object:
+    return f"{moment:%a %Y-%m-%d}" if moment and all_day else moment
 
 
 def spaces(space: SpaceOption = None, data: DataOption = None, as_json: JsonOption = False) -> None:
@@ -43,9 +50,52 @@ def intents(
         found = memory.intents(name, status=cast("Any", status.lower()))
     if as_json:
         return print_json(found)
-    rows = ((each.title, each.kind, each.status, each.due, _latest(each.evidence), each.id) for each in found)
+    rows = (
+        (
+            each.title,
+            each.kind,
+            each.status,
+            _moment(each.due, each.all_day),
+            _latest(each.evidence),
+            each.id[:ID_SHOWN],
+        )
+        for each in found
+    )
     headings = ("Intent", "Kind", "Status", "Due", "Evidence", "Id")
     return print_table(headings, rows, if_empty=f"No intents ({status}) in {name!r}.")
+
+
+def actions(space: SpaceOption = None, data: DataOption = None, as_json: JsonOption = False) -> None:
+    """List what could be done now, most pressing first."""
+    with open_memory(data) as memory:
+        found = memory.actions(name := chosen_space(memory, space))
+    if as_json:
+        return print_json(found)
+    rows = (
+        (each.score, each.intent.title, each.intent.priority, each.why, each.intent.id[:ID_SHOWN])
+        for each in found
+    )
+    return print_table(
+        ("Score", "Intent", "Priority", "Why now", "Id"), rows, if_empty=f"Nothing to do in {name!r}."
+    )
+
+
+def agenda(
+    space: SpaceOption = None,
+    data: DataOption = None,
+    start: Annotated[str, typer.Option("--from", help="A date or a time, also in words.")] = "today",
+    days: Annotated[int, typer.Option(min=1, max=36_500)] = 7,
+    as_json: JsonOption = False,
+) -> None:
+    """List the calendar's occurrences."""
+    with open_memory(data) as memory:
+        name = chosen_space(memory, space)
+        first = typed_moment(start, memory.configure(name))
+        found = memory.agenda(name, first, first + timedelta(days))
+    if as_json:
+        return print_json(found)
+    rows = ((_moment(each.start, each.all_day), each.title, each.location) for each in found)
+    return print_table(("Start", "Entry", "Location"), rows, if_empty=f"Nothing is planned then in {name!r}.")
 
 
 def concepts(

@@ -21,12 +21,12 @@ def watch(
     follow: Annotated[bool, typer.Option(help="Keep waiting for more.")] = True,
     as_json: JsonOption = False,
 ) -> None:
-    """Print signals as they happen, one a line: of one space, or of all."""
+    """Print signals as they happen, one a line: of one space, or of all. It also runs the timers."""
     from nucleate import wiring
     from nucleate.streams.follower import Follower
 
     with wiring.open_backend(settings_for(data)) as backend:
-        follower = Follower(backend.reader, space, after, on_trouble=note)
+        follower = Follower(backend.reader, space, after, note, backend.wake if follow else None)
         if follow:
             note("Watching. Press Ctrl-C to stop.")
         while True:

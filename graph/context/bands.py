@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -13,6 +14,7 @@ Ranked = list[tuple[float, Candidate]]
 
 IMMEDIATE_SLOTS, WORKING_SLOTS, BACKGROUND_SLOTS = 10, 30, 50
 IMMEDIATE_SPAN = timedelta(days=1)
+BROUGHT_SHARE = 0.9
 WORKING_SPAN = timedelta(days=7)
 BACKGROUND_POOL = 4 * BACKGROUND_SLOTS
 
@@ -27,6 +29,17 @@ def _best(ranked: Ranked, slots: int) -> Ranked:
 
 def immediate(candidates: list[Candidate], now: datetime) -> Ranked:
     """What is due, and then what has just happened or is about to."""
+    brought = {
+        node_id: each.urgency
+        for each in sorted(candidates, key=lambda each: each.urgency)
+        for node_id in each.brings
+    }
+    candidates = [
+        replace(each, last_at=now, urgency=max(each.urgency, BROUGHT_SHARE * brought[each.id]))
+        if each.id in brought
+        else each
+        for each in candidates
+    ]
     scored = [(0.7 * _recency(each, now, IMMEDIATE_SPAN) + 0.3 * each.urgency, each) for each in candidates]
     due = [(score, each) for score, each in scored if each.urgency == 1]
     fresh = [

@@ -1,13 +1,11 @@
 """What competes for a place in the context window."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from nucleate.graph.space import Space
 from nucleate.language.vectors import Vector
-
-LINE_CHARACTERS = 200
 
 
 @dataclass(slots=True)
@@ -29,6 +27,9 @@ class Candidate:
     fleeting: bool = False
     """It belongs in the immediate band or nowhere."""
 
+    brings: Sequence[str] = ()
+    """The ids of the candidates that come into the immediate band with it."""
+
 
 Source = Callable[[Space, datetime], Iterable[Candidate]]
 SOURCES: list[Source] = []
@@ -38,9 +39,3 @@ def source(offer: Source) -> Source:
     """Register a function that offers a bounded number of candidates, given the space's local time."""
     SOURCES.append(offer)
     return offer
-
-
-def one_line(text: str) -> str:
-    """Users' text on one short line, where it cannot pass for a heading or another item."""
-    line = " ".join(text[: 4 * LINE_CHARACTERS].split())
-    return line if len(line) <= LINE_CHARACTERS else line[: LINE_CHARACTERS - 1].rstrip() + "…"

@@ -1,6 +1,7 @@
 """Accumulation: each event joins the nearest cluster, or founds one."""
 
 from nucleate.graph import tuning
+from nucleate.graph.intents.echoes import is_echo
 from nucleate.graph.keywords import title_from, with_terms
 from nucleate.graph.live_clusters import LiveClusters
 from nucleate.graph.nodes.cluster import Cluster
@@ -14,14 +15,14 @@ from nucleate.schemas import Activity, Calendar, Chat
 @once_a_step
 def neighbours_of(step: Step) -> list[tuple[Cluster, float]]:
     """The two clusters that were closest to the event before it joined one, with their cosines."""
-    topic = topic_of(step)
+    topic = None if is_echo(step) else topic_of(step)
     return step.space.index(LiveClusters).nearest(topic.vector, 2) if topic else []
 
 
 @once_a_step
 def cluster_of(step: Step) -> Cluster | None:
     """The cluster that the event belongs to."""
-    if topic_of(step) is None:
+    if topic_of(step) is None or is_echo(step):
         return None
     near = [cluster for cluster, cosine in neighbours_of(step) if cosine >= tuning.JOIN_COSINE]
     return near[0] if near else _founded(step)

@@ -1,6 +1,7 @@
 """Learn who speaks."""
 
 from nucleate.graph import tuning
+from nucleate.graph.intents.utterance import role_of
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
 from nucleate.graph.topic import Speakers
@@ -16,4 +17,7 @@ def learn_speaker(step: Step) -> None:
     for word in split_words(step.event.speaker or "")[:1]:
         if word not in speakers.words:
             speakers.words = (*speakers.words, word)[-tuning.KNOWN_SPEAKER_WORDS :]
+            step.save(speakers)
+        if word not in speakers.owners and role_of(step.event, step.space) == "user":
+            speakers.owners = (*speakers.owners, word)[-tuning.KNOWN_SPEAKER_WORDS :]
             step.save(speakers)

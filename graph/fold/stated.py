@@ -2,80 +2,153 @@
 
 from datetime import timedelta
 
-from nucleate.graph import tuning
-from nucleate.graph.fold.accumulate import cluster_of
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.anchoring import anchor
+from nucleate.graph.intents.answers import answer_of
+from nucleate.graph.intents.bearings import bearings_of
+from nucleate.graph.intents.deadlines import Deadline, deadline_of, set_deadline, times_in
+from nucleate.graph.intents.matters import Matters
+from nucleate.graph.intents.raising import raise_intent
+from nucleate.graph.intents.schedule import keep
+from nucleate.graph.intents.statements import Statement, statements_in, text_of
+from nucleate.graph.intents.thresholds import threshold_for
+from nucleate.graph.intents.utterance import Utterance, turns_before, utterance_of
+from nucleate.graph.intents.wording import guess_note
 from nucleate.graph.nodes.intent import StoredIntent
-from nucleate.graph.nodes.time import StoredTime
-from nucleate.graph.open_intents import OpenIntents
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
-from nucleate.language import TimeMention, find_times
-from nucleate.language.cues import Obligation, find_finished, find_obligations
+from nucleate.graph.topic import Speakers
+from nucleate.graph.zones import instant
+from nucleate.language.lines import one_line
+from nucleate.language.phrases import PHRASES
+from nucleate.language.titles import task_title
+from nucleate.language.verbs import VERBS
 from nucleate.language.words import split_words
-from nucleate.schemas import Chat, EdgeType
-from nucleate.schemas.moments import as_stored
+from nucleate.schemas import Activity, Chat
+from nucleate.schemas.nodes import Priority
+
+LEAST_CHANCE = tuning.STATED_THRESHOLD * tuning.FACTOR_BOUNDS[0] / tuning.STATED_WEIGHT
+GREETINGS = frozenset(("hey", "hi", "oh", "ok", "and", "also", "@"))
+ASKING = frozenset((",", ":", "can", "could", "would", "will", "please", "pls"))
 
 
-@rule(Stage.NOTICE, Chat)
-def notice_obligations(step: Step) -> None:
-    """Raise an intent for each obligation, unless it repeats an open one."""
-    assert isinstance(step.event, Chat)
-    if step.event.role == "assistant":
+@rule(Stage.NOTICE, Chat, Activity)
+def notice_tasks(step: Step) -> None:
+    """Raise an intent for each task that the message states, unless it repeats one that is open."""
+    said = utterance_of(step)
+    if said.role == "assistant" or answer_of(step):
         return
-    open_intents = step.space.index(OpenIntents)
-    for clause in find_finished(step.event.text):
-        if intent := open_intents.about(split_words(clause), step.encoder, tuning.FINISHED_TASK_COSINE):
-            intent.status, intent.closed_by = "done", step.logged.id
-            step.save(intent)
-            step.announce("intent.done", intent, "A later message says that it is done.")
-    for obligation in find_obligations(step.event.text, by_owner=step.event.role == "user"):
-        _notice(step, obligation)
+    repeats = {each.clause.number for each in bearings_of(step) if isinstance(each.matter, StoredIntent)}
+    raised = False
+    for statement in [*statements_in(said, LEAST_CHANCE), *_routines_in(said)]:
+        numbers = {clause.number for clause in statement.clauses}
+        if repeats.isdisjoint(numbers) and not _is_for_someone_else(step, said, statement):
+            if _raise(step, said, statement):
+                raised, repeats = True, repeats | numbers
+    if not raised and not repeats and said.role == "user":
+        _take_up_request(step, said)
 
 
-def _notice(step: Step, obligation: Obligation) -> None:
-    times = find_times(obligation.clause, step.local)
-    task = obligation.task.replace(times[0].text, "") if times else obligation.task
-    words = [term.word for term in step.encoder.terms(split_words(task))][: tuning.KEYWORDS]
-    if not words:
+def _routines_in(said: Utterance) -> list[Statement]:
+    """ "I put the bins out every other Tuesday" is worded as a fact, and is a routine all the same."""
+    found = []
+    for clause in said.clauses if said.role == "user" else []:
+        tokens = clause.tokens
+        if "every" in tokens or "each" in tokens:
+            own = any(
+                one in ("i", "we") and two in VERBS for one, two in zip(tokens, tokens[1:], strict=False)
+            )
+            dated = any("BY" in (when.rule or "") for when in times_in(said, [clause]))
+            if dated and (own or clause.acts.new >= tuning.ROUTINE_CHANCE):
+                found.append(Statement([clause], max(clause.acts.new, tuning.REPLY_CHANCE), reminder=False))
+    return found
+
+
+def _is_for_someone_else(step: Step, said: Utterance, statement: Statement) -> bool:
+    """Whether the request opens with the name of another person in the conversation."""
+    speakers, number = step.space.single(Speakers), statement.clauses[0].number
+    for clause in said.clauses[max(0, number - 1) : number + 1]:
+        name, after, *_ = [*(token for token in clause.tokens if token not in GREETINGS), "", ""]
+        if name in speakers.words and name not in speakers.owners and after in ASKING:
+            return said.role == "other" and bool(speakers.owners)
+    return False
+
+
+def _take_up_request(step: Step, said: Utterance) -> None:
+    """ "When is the rota going up?" becomes a task when the owner answers "Thursday, promise"."""
+    agreement = max(said.clauses, key=lambda clause: clause.acts.ack, default=None)
+    if agreement is None or agreement.acts.ack < tuning.REPLY_CHANCE or not (turns := turns_before(step)):
         return
-    intent = step.space.index(OpenIntents).about(words, step.encoder, tuning.SAME_TASK_COSINE)
-    if intent is None:
-        title = " ".join(task.split()[: tuning.KEYWORDS]).removesuffix(" by").removesuffix(" on")
-        intent = StoredIntent(
-            id=step.new_id(StoredIntent),
-            title=title[:1].upper() + title[1:],
-            kind="stated",
-            density=tuning.STATED_WEIGHT,
-            threshold=tuning.INTENT_THRESHOLD,
-            crystallized_at=step.at,
-            last_at=step.at,
-            why="It was stated as a task.",
-            evidence=[],
-            words=words,
-        )
-        step.announce(
-            "intent.crystallized", intent, intent.why, density=intent.density, threshold=intent.threshold
-        )
-        if cluster := cluster_of(step):
-            step.link(cluster.id, EdgeType.TRIGGERS, intent.id)
-    step.cite(intent.id, intent.evidence)
-    if times:
-        _set_deadline(step, intent, times[0])
-    step.save(intent)
+    if (
+        step.space.index(Matters).by_event.get(turns[0].id)
+        or (asked := Utterance(step, turns[0])).role != "other"
+    ):
+        return
+    if request := max(
+        statements_in(asked, tuning.TAKEN_UP_CHANCE), key=lambda each: each.chance, default=None
+    ):
+        chance = 1 - (1 - request.chance) * (1 - agreement.acts.ack / 2)
+        if not _is_for_someone_else(step, asked, request):
+            _raise(step, asked, request._replace(chance=chance), deadline_of(said, [agreement]))
 
 
-def _set_deadline(step: Step, intent: StoredIntent, when: TimeMention) -> None:
-    timed = when.grain == "time"
-    intent.due = as_stored(when.start if timed else when.end - timedelta(minutes=1))
-    intent.deadline = intent.deadline or step.new_id(StoredTime)
-    step.save(
-        StoredTime(
-            id=intent.deadline,
-            kind="deadline",
-            title=when.text,
-            start=intent.due,
-            end=intent.due,
-            all_day=not timed,
-        )
+def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline | None = None) -> bool:
+    clauses, asked = statement.clauses, said.role == "other"
+    density = round(tuning.STATED_WEIGHT * statement.chance, 4)
+    task = text_of(said, clauses, with_times=False)
+    words = said.telling(split_words(task))
+    threshold = threshold_for(step, tuning.STATED_THRESHOLD, words)
+    if density < threshold or any(words == each.words for each in step.saved(StoredIntent)):
+        return False
+    asker = one_line(said.speaker or "") if asked else None
+    before = _said_before(step, said, statement)
+    if not (title := one_line(task_title(task, asked_by=asker, before=before))):
+        return False
+    intent = raise_intent(
+        step,
+        [said.logged.id, step.logged.id],
+        words,
+        title=title,
+        kind="stated",
+        priority=_priority(said.text),
+        asked_by=asker or ("someone" if asked else None),
+        density=density,
+        threshold=threshold,
+        why="",
+        reminder=statement.reminder,
+        last_speaker=utterance_of(step).speaker,
     )
-    step.link(intent.deadline, EdgeType.DEADLINE_FOR, intent.id)
+    intent.learn(said.telling(split_words(f"{title} {before if len(words) < 3 else ''}")))
+    intent.learn(said.words)
+    intent.awaits_answer = asked and said.logged is step.logged
+    intent.answered = not intent.awaits_answer
+    if not set_deadline(step, intent, deadline_of(said, clauses) or agreed):
+        anchor(step, intent, text_of(said, clauses))
+    _introduce(step, intent)
+    return True
+
+
+def _introduce(step: Step, intent: StoredIntent) -> None:
+    """Say why it was raised, and plan its first nudge if no deadline will bring one."""
+    own = "You asked to be reminded of it" if intent.reminder else "You said that you would do it"
+    intent.why = f"{f'{intent.asked_by} asked you for it' if intent.asked_by else own}.{guess_note(intent)}"
+    intent.why = intent.why[0].upper() + intent.why[1:]
+    if not intent.answered:
+        intent.new_at = step.at + tuning.UNANSWERED_FOR
+    elif intent.reminder and not intent.due:
+        intent.new_at = instant(step.local.date() + timedelta(days=1), step.zone, tuning.MORNING)
+    keep(step, intent)
+    step.announce(
+        "intent.crystallized", intent, intent.why, density=intent.density, threshold=intent.threshold
+    )
+
+
+def _said_before(step: Step, said: Utterance, statement: Statement) -> str:
+    turns = [each.event.wording[-200:] for each in turns_before(step)[:1] if each is not said.logged]
+    return " ".join([*turns, said.text[: said.spans[statement.clauses[0].number][0]]])[-200:]
+
+
+def _priority(text: str) -> Priority:
+    return (
+        "low" if PHRASES["relaxed"].search(text) else "high" if PHRASES["urgent"].search(text) else "normal"
+    )

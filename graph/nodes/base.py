@@ -31,7 +31,8 @@ class StoredNode(BaseModel):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        NODE_TYPES[cls.model_fields["type"].default] = cls
+        if not cls.model_fields["type"].is_required():
+            NODE_TYPES[cls.model_fields["type"].default] = cls
         cls.required_fields = tuple(name for name, field in cls.model_fields.items() if field.is_required())
 
     def view(self, now: datetime) -> Node | None:

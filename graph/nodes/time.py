@@ -15,4 +15,7 @@ class StoredTime(StoredNode, Time):
     entry: Calendar | None = None
     """The winning version of a calendar entry."""
 
+    event_id: str | None = None
     revised_at: datetime | None = None
+    zone: str | None = None
+    cluster: str | None = None

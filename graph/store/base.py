@@ -17,6 +17,7 @@ from nucleate.graph.store.rows import (
     RejectRow,
     Settled,
     SignalRow,
+    Waking,
 )
 
 FORMAT_VERSION = 1
@@ -79,6 +80,14 @@ class Store(ABC):
     @abstractmethod
     def events(self, space: str, after: int, until: int) -> list[EventRow]:
         """The log in order, from the position past `after` up to and including `until`."""
+
+    @abstractmethod
+    def events_at(self, space: str, positions: Collection[int]) -> list[EventRow]:
+        """The events at these positions, in log order."""
+
+    @abstractmethod
+    def waking(self, until: float) -> list[Waking]:
+        """The spaces whose `wake_at` is no later than this, earliest first."""
 
     @abstractmethod
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:

@@ -20,6 +20,7 @@ from nucleate.graph.store.rows import (
     RejectRow,
     Settled,
     SignalRow,
+    Waking,
 )
 
 PRUNED_AT_ONCE = 10_000
@@ -75,6 +76,14 @@ class Neo4jStore(Store):
 
     def events(self, space: str, after: int, until: int) -> list[EventRow]:
         return list(map(EventRow._make, self._run("events", space=space, after=after, until=until)))
+
+    def events_at(self, space: str, positions: Collection[int]) -> list[EventRow]:
+        return list(
+            map(EventRow._make, self._run("events_at", space=space, positions=sorted(set(positions))))
+        )
+
+    def waking(self, until: float) -> list[Waking]:
+        return list(map(Waking._make, self._run("waking", until=until)))
 
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
         found = self._run("nodes", space=space, ranges=id_ranges(prefix), limit=limit or sys.maxsize)

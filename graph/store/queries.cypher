@@ -51,7 +51,7 @@ CALL () {
     UNWIND $in.events AS row
     CREATE (e:Node:Event {
         space: row[0], position: row[2], id: row[3], event_id: row[4], digest: row[5],
-        received: row[6], origin: row[7], body: row[8], at: row[9], text: row[10]
+        received: row[6], origin: row[7], body: row[8], at: row[9], text: row[10], anchors: row[11]
     })
     WITH e, row UNWIND row[1] AS edge
     MATCH (b:Node {space: row[0], id: edge[2]}) USING INDEX b:Node(space, id)
@@ -119,7 +119,17 @@ RETURN collect([row[0], id, e.digest, e.origin])
 MATCH (e:Event {space: $in.space}) USING INDEX SEEK e:Event(space, position)
 WHERE $in.after < e.position <= $in.until
 WITH e ORDER BY e.position
-RETURN collect([e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text])
+RETURN collect([e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors])
+
+// name: events_at
+UNWIND $in.positions AS position
+MATCH (e:Event {space: $in.space, position: position}) USING INDEX SEEK e:Event(space, position)
+RETURN collect([e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors])
+
+// name: waking
+MATCH (s:Space) USING INDEX SEEK s:Space(wake) WHERE s.wake <= $in.until
+WITH s ORDER BY s.wake
+RETURN collect([s.name, s.wake, s.position])
 
 // name: nodes
 UNWIND $in.ranges AS range

@@ -17,6 +17,7 @@ class EventRow(NamedTuple):
     body: str
     at: str
     text: str
+    anchors: str | None = None
 
 
 class NodeRow(NamedTuple):
@@ -72,6 +73,14 @@ class Marked(NamedTuple):
 
     space: str
     relayed: int
+
+
+class Waking(NamedTuple):
+    """A space that waits for a moment, in seconds since 1970."""
+
+    space: str
+    at: float
+    position: int
 
 
 class Settled(NamedTuple):

@@ -22,6 +22,7 @@ CREATE TABLE events (
     body TEXT NOT NULL,
     at TEXT NOT NULL,
     text TEXT NOT NULL,
+    anchors TEXT,
     UNIQUE (space, position),
     UNIQUE (space, id)
 );

@@ -22,6 +22,7 @@ from nucleate.graph.store.rows import (
     Settled,
     SignalRow,
     SpaceWrite,
+    Waking,
 )
 from nucleate.graph.store.sqlite_file import SqliteFile
 
@@ -30,7 +31,7 @@ AMONG_NODES = "edges INDEXED BY edges_among_nodes WHERE source NOT GLOB 'e-*'"
 PREFIXED = "id >= ? AND id < ? || '~'"
 
 
-def _listed(values: Collection[str]) -> str:
+def _listed(values: Collection[object]) -> str:
     return json.dumps(list(values), ensure_ascii=False)
 
 
@@ -82,7 +83,7 @@ class SqliteStore(Store):
         ]
         removed = [(node_id,) for node_id in write.removed_nodes]
         for statement, rows in (
-            ("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", write.events),
+            ("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", write.events),
             ("REPLACE INTO nodes VALUES (?, ?, ?, ?, ?, ?)", nodes),
             ("REPLACE INTO edges VALUES (?, ?, ?, ?, ?, ?)", write.edges),
             (
@@ -135,6 +136,16 @@ class SqliteStore(Store):
         select = f"""SELECT {", ".join(EventRow._fields)} FROM events
                      WHERE space = ? AND position > ? AND position <= ? ORDER BY position"""
         return list(map(EventRow._make, self._rows(select, space, after, until)))
+
+    def events_at(self, space: str, positions: Collection[int]) -> list[EventRow]:
+        select = f"""SELECT {", ".join(EventRow._fields)} FROM events
+                     WHERE space = ? AND position {LISTED} ORDER BY position"""
+        return list(map(EventRow._make, self._rows(select, space, _listed(positions))))
+
+    def waking(self, until: float) -> list[Waking]:
+        select = """SELECT name, wake_at, json_extract(head, '$.position') FROM spaces
+                    WHERE wake_at <= ? ORDER BY wake_at"""
+        return list(map(Waking._make, self._rows(select, until)))
 
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
         select = f"SELECT id, type, position, fields FROM nodes WHERE space = ? AND {PREFIXED} LIMIT ?"

@@ -28,6 +28,7 @@ from nucleate.streams.cluster.sender import Sender
 from nucleate.streams.cluster.settler import Settler
 from nucleate.streams.cluster.snapshots import Snapshots
 from nucleate.streams.cluster.store_thread import StoreThread
+from nucleate.streams.cluster.waker import Waker
 from nucleate.streams.processor import PRUNE_SECONDS, Processor
 
 log = logging.getLogger(__name__)
@@ -44,6 +45,7 @@ class WorkerPlan:
     load_encoder: Callable[[Store], Encoder]
     session_seconds: float
     cache_bytes: int
+    timers: bool
     heartbeat: Path | None = None
 
 
@@ -86,10 +88,14 @@ class Worker:
         cache = SpaceCache(store, plan.cache_bytes)
         processor, snapshots = await patience.insist(partial(thread.run, self._prepare, store, cache, router))
         stack.callback(snapshots.close)
-        offsets, forwarder, sender = Offsets(plan.kafka), Sender(plan.kafka), Sender(plan.kafka)
-        for client in (offsets, forwarder, sender):
+        offsets, (forwarder, sender, ticker) = Offsets(plan.kafka), (Sender(plan.kafka) for _ in range(3))
+        for client in (offsets, forwarder, sender, ticker):
             stack.push_async_callback(client.close)
-        settler = Settler(store, cache, thread, snapshots, lambda space: router.lane_of(space) in inbox.lanes)
+
+        def owns(space: str) -> bool:
+            return router.lane_of(space) in inbox.lanes
+
+        settler = Settler(store, cache, thread, snapshots, owns)
         relay = Relay(sender, plan.kafka.topics, settler)
         batcher = Batcher(
             store=store,
@@ -103,6 +109,7 @@ class Worker:
         )
         feed = FaustFeed(plan.kafka, inbox, offsets, router, plan.session_seconds)
         beats = [Health(feed, batcher, relay, offsets).beat(plan.heartbeat)] if plan.heartbeat else []
+        wakes = [Waker(store, thread, ticker, batcher, router.topic, owns).run()] if plan.timers else []
         return [
             self._consume(feed),
             _drain(batcher, relay, settler),
@@ -110,6 +117,7 @@ class Worker:
             settler.run(),
             self._prune(processor),
             *beats,
+            *wakes,
         ]
 
     def _prepare(self, store: Store, cache: SpaceCache, router: Router) -> tuple[Processor, Snapshots]:

@@ -45,6 +45,7 @@ class Rig:
             "NUCLEATE_TOPIC_PREFIX": self.prefix,
             "NUCLEATE_PARTITIONS": str(PARTITIONS),
             "NUCLEATE_FAILOVER_SECONDS": "4",
+            "NUCLEATE_TIMERS": "false",
         }
 
     def close(self):

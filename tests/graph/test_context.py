@@ -26,7 +26,7 @@ def test_a_prompt_keeps_to_its_budget(memory, encoder, budget):
     context = memory.context("ada")
     prompt = context.to_prompt(max_tokens=budget)
     assert (
-        sum(len(encoder._tokenizer.encode(word, add_special_tokens=False)) for word in prompt.split())
+        sum(len(encoder.tokenizer.encode(word, add_special_tokens=False)) for word in prompt.split())
         <= budget
     )
     assert (context.immediate[0].text in prompt) == (budget > 0)

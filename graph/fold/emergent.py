@@ -1,0 +1,102 @@
+"""Emergent intents: a trouble that keeps returning, and that nobody names as a task."""
+
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.answers import answer_of
+from nucleate.graph.intents.bearings import bearings_of, mention, strongest
+from nucleate.graph.intents.raising import raise_intent
+from nucleate.graph.intents.schedule import keep
+from nucleate.graph.intents.thresholds import threshold_for
+from nucleate.graph.intents.utterance import utterance_of
+from nucleate.graph.nodes.concern import Concern
+from nucleate.graph.ordered import Ordered
+from nucleate.graph.rules import Stage, rule
+from nucleate.graph.sitting import sitting_of
+from nucleate.graph.space import Index
+from nucleate.graph.step import Step
+from nucleate.language.acts.reader import Clause
+from nucleate.language.titles import concern_title
+from nucleate.schemas import Activity, Chat, limits
+
+KEPT_MENTIONS = 6
+
+
+class Concerns(Index[Concern]):
+    of = Concern
+
+    def __init__(self) -> None:
+        self.by_mass = Ordered()
+
+    def put(self, node: Concern) -> None:
+        self.by_mass.put(node.id, node.mass.rank)
+
+    def drop(self, node: Concern) -> None:
+        self.by_mass.put(node.id, None)
+
+
+@rule(Stage.NOTICE, Chat, Activity)
+def gather_troubles(step: Step) -> None:
+    """Add each sign of trouble to its concern, or found one. A concern that is over is dropped."""
+    said, bearings = utterance_of(step), bearings_of(step)
+    if said.role == "assistant" or answer_of(step):
+        return
+    for bearing in strongest(bearings).values():
+        if isinstance(concern := bearing.matter, Concern):
+            if bearing.act in ("done", "cancel"):
+                step.remove(concern)
+            else:
+                _add(step, concern, bearing.clause)
+    worst = max(said.clauses, key=lambda clause: clause.acts.trouble, default=None)
+    if worst is None or worst.acts.trouble < tuning.TROUBLE_CHANCE:
+        return
+    if not any(abs(each.clause.number - worst.number) <= 1 for each in bearings) and said.words:
+        _found(step, worst)
+
+
+def _found(step: Step, clause: Clause) -> None:
+    said, live = utterance_of(step), step.space.index(Concerns).by_mass.pairs
+    if len(live) >= tuning.LIVE_CONCERNS:
+        step.remove(step.space.nodes[live[0][1]])
+    words = [word for word in said.telling(clause.tokens) if word in said.words] or said.words
+    concern = Concern(
+        id=step.new_id(Concern),
+        words=tuple(words[: tuning.OWN_WORDS]),
+        evidence=[],
+        first_at=step.at,
+        last_at=step.at,
+    )
+    concern.learn(said.words)
+    _add(step, concern, clause)
+
+
+def _add(step: Step, concern: Concern, clause: Clause) -> None:
+    """Only the first mention in a sitting adds weight: it is returning that makes a concern."""
+    said, sitting = utterance_of(step), sitting_of(step)
+    mention(step, concern, clause)
+    concern.evidence = [*concern.evidence, step.logged.id][-limits.EVIDENCE_IDS :]
+    concern.mentions = (*concern.mentions, said.telling(clause.tokens)[: tuning.OWN_WORDS])[-KEPT_MENTIONS:]
+    if sitting != concern.mass.sitting:
+        concern.mass, concern.sittings = concern.mass.plus(1, step.seconds, sitting), concern.sittings + 1
+    density = round(concern.mass.value, 4)
+    threshold = threshold_for(step, tuning.CONCERN_THRESHOLD, concern.words)
+    step.save(concern)
+    if density >= threshold:
+        _crystallize(step, concern, density, threshold)
+
+
+def _crystallize(step: Step, concern: Concern, density: float, threshold: float) -> None:
+    step.remove(concern)
+    since = concern.first_at.astimezone(step.zone)
+    intent = raise_intent(
+        step,
+        concern.evidence,
+        concern.words,
+        title=concern_title(concern.mentions),
+        kind="emergent",
+        density=density,
+        threshold=threshold,
+        why=f"It has come up on {concern.sittings} separate occasions since {since:%Y-%m-%d}, and is not resolved.",
+        around=concern.around,
+        last_speaker=concern.last_speaker,
+        new_at=step.at,
+    )
+    keep(step, intent)

@@ -1,0 +1,47 @@
+"""The owner's feedback on an intent."""
+
+from nucleate.graph.checks import check
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.answers import answer_of
+from nucleate.graph.intents.deadlines import Deadline, set_deadline
+from nucleate.graph.intents.verdicts import MOVES, give_verdict, named_intent, objection
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.rules import Stage, rule
+from nucleate.graph.space import Space
+from nucleate.graph.step import Step
+from nucleate.graph.zones import instant
+from nucleate.language.lines import one_line
+from nucleate.language.words import split_words
+from nucleate.schemas import Chat, Feedback
+
+
+@check(Feedback)
+def fits_the_intent(space: Space, logged: LoggedEvent) -> str | None:
+    assert isinstance(logged.event, Feedback)
+    return objection(space, logged, logged.event.intent, MOVES[logged.event.verdict])
+
+
+@rule(Stage.FOLLOW, Feedback)
+def take_feedback(step: Step) -> None:
+    feedback = step.event
+    assert isinstance(feedback, Feedback)
+    if (intent := named_intent(step.space, step.logged, feedback.intent)) is None:
+        return
+    intent.priority = feedback.priority or intent.priority
+    if feedback.title:
+        intent.title = one_line(feedback.title)
+        intent.learn(term.word for term in step.encoder.terms(split_words(intent.title)))
+    if feedback.due:
+        intent.anchor, intent.anchor_words = None, ()
+        set_deadline(step, intent, Deadline(feedback.due, intent.by))
+    until = instant(feedback.until, step.zone, tuning.MORNING) if feedback.until else None
+    give_verdict(
+        step, intent, feedback.verdict, until
+    )
+
+
+@rule(Stage.FOLLOW, Chat)
+def take_answer(step: Step) -> None:
+    """A bare answer to a nudge is feedback too."""
+    if answer := answer_of(step):
+        give_verdict(step, *answer)

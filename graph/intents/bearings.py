@@ -1,0 +1,83 @@
+"""Which open matters a message bears on, and how."""
+
+from functools import cache
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.answers import answer_of
+from nucleate.graph.intents.pairing import Pair, pairs_of
+from nucleate.graph.intents.utterance import utterance_of
+from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.nodes.matter import Matter
+from nucleate.graph.step import Step, once_a_step
+from nucleate.language.acts.reader import Clause
+from nucleate.language.network import Dense, chances_from, on_grid, stored_weights
+
+Act = Literal["about", "progress", "postpone", "done", "cancel"]
+ACTS: tuple[Act, ...] = get_args(Act)
+"""The network's outputs after the first, which is "unrelated". A later one outweighs an earlier one."""
+
+
+class Bearing(NamedTuple):
+    clause: Clause
+    matter: Matter
+    act: Act
+    chance: float
+    """That the clause is about the matter at all."""
+
+
+@cache
+def trained_network() -> Dense:
+    return Dense(stored_weights("bearings"))
+
+
+@once_a_step
+def bearings_of(step: Step) -> list[Bearing]:
+    """A clause bears on its likeliest matter, and on others only if that is very likely."""
+    pairs = [] if answer_of(step) else pairs_of(step)
+    likely = sorted(filter(None, judged(step, pairs)), key=lambda each: -each.chance) if pairs else []
+    found: list[Bearing] = []
+    for bearing in likely:
+        further = any(each.clause is bearing.clause for each in found)
+        if bearing.chance >= (tuning.FURTHER_BEARING_CHANCE if further else tuning.BEARING_CHANCE):
+            found.append(bearing)
+    return found
+
+
+def judged(step: Step, pairs: list[Pair]) -> list[Bearing | None]:
+    inputs = on_grid(np.array([pair.features for pair in pairs], np.float64))
+    chances = chances_from(trained_network().scores(inputs)).tolist()
+    return [_bearing(step, pair, each) for pair, each in zip(pairs, chances, strict=True)]
+
+
+def _bearing(step: Step, pair: Pair, chances: list[float]) -> Bearing | None:
+    clause, matter, (unrelated, *of_acts) = pair.clause, pair.matter, chances
+    reminder = utterance_of(step).asks_for_reminder(clause)
+    if reminder or clause.acts.new * tuning.STATED_WEIGHT >= tuning.STATED_THRESHOLD:
+        wanted = isinstance(matter, StoredIntent) and not (reminder and matter.status == "dismissed")
+        if not wanted or pair.other_object:
+            return None
+        if pair.same_words or reminder:
+            return Bearing(clause, matter, "about", 1.0 if pair.same_words else 1 - unrelated)
+    chance, act = max(zip(of_acts, ACTS, strict=True))
+    if act in ("done", "cancel") and chance < tuning.CLOSING_CHANCE:
+        act = "about"
+    return Bearing(clause, matter, act, 1 - unrelated)
+
+
+def strongest(bearings: list[Bearing]) -> dict[str, Bearing]:
+    """For each matter, the bearing that changes most."""
+    ordered = sorted(bearings, key=lambda each: (ACTS.index(each.act), each.chance))
+    return {each.matter.id: each for each in ordered}
+
+
+def mention(step: Step, matter: Matter, clause: Clause) -> None:
+    """Record the message as evidence, and learn the words that it uses for the matter."""
+    said = utterance_of(step)
+    matter.learn(word for word in said.telling(clause.tokens) if word in said.words)
+    matter.last_at, matter.last_speaker = max(matter.last_at, step.at), said.speaker
+    matter.awaits_answer = said.role == "other" and (
+        "?" in clause.tokens[-1] or clause.acts.new > clause.acts.none
+    )

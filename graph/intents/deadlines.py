@@ -1,0 +1,116 @@
+"""Reading when a task is due, and setting it."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.utterance import Utterance
+from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.nodes.time import StoredTime
+from nucleate.graph.step import Step
+from nucleate.graph.zones import instant
+from nucleate.language import TimeMention
+from nucleate.language.acts.reader import Clause
+from nucleate.schemas import EdgeType
+from nucleate.schemas.moments import as_stored
+
+WEEK = timedelta(days=7)
+FRIDAY = 4
+NEIGHBOURS = 2
+SENTENCE_ENDS = frozenset(".!?\n")
+
+
+class Deadline(NamedTuple):
+    due: date | datetime
+    by: bool = False
+    rule: str | None = None
+    text: str = ""
+
+
+def times_in(said: Utterance, clauses: Sequence[Clause]) -> list[TimeMention]:
+    start, stop = said.spans[clauses[0].number][0], said.spans[clauses[-1].number][1]
+    return [each for each in said.times if start <= each.span[0] < stop]
+
+
+def deadline_of(said: Utterance, clauses: Sequence[Clause], *, moved: bool = False) -> Deadline | None:
+    """The time in these clauses or, failing that, in a neighbour that is about nothing else."""
+    reminder = any(map(said.asks_for_reminder, clauses))
+    for searched in (clauses, *([each] for each in _neighbours(said, clauses))):
+        ahead = [each for each in times_in(said, searched) if each.end > said.logged.at or each.rule]
+        usable = [each for each in ahead if each.role != "from" or reminder or moved or each.rule]
+        if usable:
+            return _deadline(_chosen(usable[::-1] if moved else usable), said.logged.at, reminder)
+    return None
+
+
+def _neighbours(said: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
+    """Those that follow come first. Another task, or a report, ends the search on its side."""
+    first, last = clauses[0].number, clauses[-1].number
+    found = []
+    for side in (said.clauses[last + 1 :], said.clauses[:first][::-1]):
+        for clause in side[:NEIGHBOURS]:
+            acts = clause.acts
+            if acts.done + acts.cancel + acts.trouble > tuning.REPLY_CHANCE:
+                break
+            if acts.new > acts.none and not clause.joins and said.telling(clause.tokens)[2:]:
+                break
+            found.append(clause)
+    return found
+
+
+def _chosen(times: list[TimeMention]) -> TimeMention:
+    """A rule, else a limit, else the first. A clock time with no day of its own sharpens that day."""
+    chosen = max(times, key=lambda each: (bool(each.rule), each.role == "by", each.dated))
+    clocks = (each for each in times if not each.dated and each.start.date() == chosen.start.date())
+    return chosen if chosen.rule or chosen.grain == "time" else next(clocks, chosen)
+
+
+def _deadline(when: TimeMention, at: datetime, reminder: bool) -> Deadline:
+    first, last = when.start.date(), (when.end - timedelta(minutes=1)).date()
+    due: date | datetime
+    if when.grain == "time":
+        due = as_stored(when.end if when.role == "by" else when.start)
+    elif when.grain == "part":
+        due = as_stored(when.start) if (reminder or when.rule) and when.start > at else first
+    elif when.rule or (reminder and when.start > at) or when.role == "from":
+        due = first
+    elif last - first == WEEK - timedelta(days=1) and at.astimezone(
+        when.start.tzinfo
+    ).date() <= first + timedelta(FRIDAY):
+        due = first + timedelta(FRIDAY)
+    else:
+        due = last
+    return Deadline(due, when.role == "by", when.rule, when.text)
+
+
+def set_deadline(step: Step, intent: StoredIntent, deadline: Deadline | None) -> bool:
+    """Say whether that is a change. The caller saves the intent."""
+    before = intent.due, intent.rule
+    intent.zone = step.zone_name or intent.zone
+    intent.due = deadline and instant(deadline.due, intent.tz, tuning.END_OF_DAY)
+    intent.all_day = deadline is not None and not isinstance(deadline.due, datetime)
+    intent.by, intent.zone_guessed = bool(deadline and deadline.by), bool(deadline and not intent.zone)
+    if deadline and deadline.rule:
+        intent.kind, intent.rule, intent.first, intent.habit = "routine", deadline.rule, intent.due, False
+    if (intent.due, intent.rule) == before:
+        return False
+    intent.held_until = None
+    _keep_time_node(step, intent, deadline)
+    return True
+
+
+def _keep_time_node(step: Step, intent: StoredIntent, deadline: Deadline | None) -> None:
+    if deadline is None or intent.rule:
+        if node := step.space.get(StoredTime, intent.deadline):
+            step.remove(node)
+        intent.deadline = None
+        return
+    intent.deadline = intent.deadline or step.new_id(StoredTime)
+    title, due = deadline.text or deadline.due.isoformat(), intent.due
+    step.save(
+        StoredTime(
+            id=intent.deadline, kind="deadline", title=title, start=due, end=due, all_day=intent.all_day
+        )
+    )
+    step.link(intent.deadline, EdgeType.DEADLINE_FOR, intent.id)

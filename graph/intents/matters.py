@@ -1,0 +1,64 @@
+"""Finding what a clause may be about, without a scan."""
+
+import numpy as np
+
+from nucleate.graph.intents import tuning
+from nucleate.graph.nodes.matter import Matter
+from nucleate.graph.ordered import Ordered
+from nucleate.graph.space import Index
+from nucleate.language.encoder import Encoder, Gist
+from nucleate.language.vectors import Vector
+from nucleate.language.verbs import root_of
+
+
+def gist_of(matter: Matter, encoder: Encoder) -> Gist:
+    """Its own words come first, and then those around it."""
+    return encoder.kept_gist(matter.words + matter.around)
+
+
+class Matters(Index[Matter]):
+    """By the roots of their words, by their latest event, and by meaning."""
+
+    of = Matter
+
+    def __init__(self) -> None:
+        self.by_id: dict[str, Matter] = {}
+        self.by_root: dict[str, Ordered] = {}
+        self.by_event: dict[str, set[str]] = {}
+        self._filed: dict[str, tuple[set[str], str]] = {}
+        self._latest = Ordered()
+        self._vectors: dict[str, Vector] = {}
+        self._stacked: tuple[list[str], Vector] | None = None
+
+    def put(self, node: Matter) -> None:
+        self.drop(node)
+        if node.matchable and node.evidence:
+            roots, at = set(map(root_of, node.words + node.around)), node.last_at.timestamp()
+            self.by_id[node.id], self._filed[node.id] = node, (roots, node.evidence[-1])
+            self.by_event.setdefault(node.evidence[-1], set()).add(node.id)
+            self._latest.put(node.id, at)
+            for root in roots:
+                self.by_root.setdefault(root, Ordered()).put(node.id, at)
+
+    def drop(self, node: Matter) -> None:
+        self._stacked = None
+        if self.by_id.pop(node.id, None):
+            roots, event_id = self._filed.pop(node.id)
+            self._vectors.pop(node.id, None)
+            self.by_event[event_id].discard(node.id)
+            self._latest.put(node.id, None)
+            for root in roots:
+                self.by_root[root].put(node.id, None)
+
+    def nearest(self, vector: Vector, encoder: Encoder) -> list[str]:
+        """The few of the latest that are closest in meaning."""
+        if self._stacked is None:
+            ids, known = self._latest.last(tuning.LATEST_BY_MEANING), self._vectors
+            self._vectors = {
+                each: known[each] if each in known else gist_of(self.by_id[each], encoder).vector
+                for each in ids
+            }
+            self._stacked = ids, np.array(list(self._vectors.values()))
+        ids, vectors = self._stacked
+        order = np.vecdot(vectors, vector).argsort(kind="stable").tolist() if ids else []
+        return [ids[row] for row in order[-tuning.NEAREST_BY_MEANING :]]

@@ -1,0 +1,191 @@
+"""Each clause beside the few matters that it may be about, described in numbers for the network.
+
+Nothing here reads a status or a time that a tick can change.
+"""
+
+import math
+from typing import NamedTuple
+
+from nucleate.graph import tuning as general
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.matters import Matters, gist_of
+from nucleate.graph.intents.utterance import Utterance, turns_before, utterance_of
+from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.nodes.matter import Matter
+from nucleate.graph.step import Step
+from nucleate.language.acts.reader import Clause
+from nucleate.language.encoder import Gist
+from nucleate.language.vectors import cosine
+from nucleate.language.verbs import VERBS, root_of
+
+STAND_INS = frozenset(
+    ("it", "it's", "its", "them", "they", "they're", "theyre", "that", "those", "one", "ones")
+)
+VERB_ROOTS = frozenset(map(root_of, VERBS))
+REPEATS = frozenset(("again", "still", "another", "keeps", "back", "same"))
+
+
+class Pair(NamedTuple):
+    clause: Clause
+    matter: Matter
+    same_words: bool
+    other_object: bool
+    """Each names something that the other does not, and they share little else."""
+
+    features: list[float]
+
+
+def pairs_of(step: Step) -> list[Pair]:
+    said, index = utterance_of(step), step.space.index(Matters)
+    stirring = [clause for clause in said.clauses if 1 - clause.acts.none >= tuning.FAINT_CHANCE]
+    if not stirring or not index.by_id:
+        return []
+    turns = {
+        matter_id: distance
+        for distance, logged in reversed(list(enumerate(turns_before(step))))
+        for matter_id in index.by_event.get(logged.id, ())
+    }
+    pairs = []
+    for clause in sorted(stirring, key=lambda each: each.acts.none)[: tuning.SEARCHED_CLAUSES]:
+        pairs += _pairs_for(step, said, clause, turns)
+    return pairs
+
+
+def _pairs_for(step: Step, said: Utterance, clause: Clause, turns: dict[str, int]) -> list[Pair]:
+    index, words = step.space.index(Matters), said.telling(clause.tokens)[: tuning.AROUND_WORDS]
+    clear = 1 - clause.acts.none >= tuning.CLEAR_CHANCE
+    shared = dict.fromkeys(turns, 1.0)
+    for root in map(root_of, said.words[: 2 * tuning.AROUND_WORDS] if clear else words):
+        if (having := index.by_root.get(root)) is not None:
+            for matter_id in having.last(tuning.LATEST_BY_WORD):
+                shared[matter_id] = shared.get(matter_id, 0) + 1 / len(having.pairs)
+    if not shared and not (clear and words):
+        return []
+    gist = step.encoder.gist(words)
+    if clear and words:
+        shared |= {each: shared.get(each, 0) + 0.75 for each in index.nearest(gist.vector, step.encoder)}
+    ranked = (index.by_id[each] for each in sorted(shared, key=lambda each: (-shared[each], each)))
+    matters = [each for each in ranked if _is_in_reach(each, step, clear)][: tuning.CANDIDATES]
+    if not matters:
+        return []
+    of_clause = _clause_features(said, clause, gist)
+    likenesses = [_likeness(step, said, gist, matter) for matter in matters]
+    best, second = [*sorted((each.overall for each in likenesses), reverse=True), 0.0][:2]
+    return [
+        Pair(
+            clause,
+            matter,
+            like.same_words,
+            like.other_object,
+            [
+                *of_clause,
+                *like.features,
+                like.overall - (second if like.overall == best else best),
+                *_circumstances(step, said, matter, turns.get(matter.id)),
+            ],
+        )
+        for matter, like in zip(matters, likenesses, strict=True)
+    ]
+
+
+def _is_in_reach(matter: Matter, step: Step, clear: bool) -> bool:
+    if not isinstance(matter, StoredIntent):
+        return clear and step.at - matter.fresh_at <= tuning.MATCHABLE_FOR
+    return bool(matter.rule) or step.at - matter.fresh_at <= tuning.MATCHABLE_FOR
+
+
+def _clause_features(said: Utterance, clause: Clause, gist: Gist) -> list[float]:
+    others = [
+        each.acts
+        for each in said.clauses[max(0, clause.number - 2) : clause.number + 3]
+        if each is not clause
+    ]
+    return [
+        *map(math.sqrt, clause.acts),
+        *(max(column) for column in list(zip(*others, strict=True))[1:] or [(0.0,)] * (len(clause.acts) - 1)),
+        said.role == "other",
+        said.role == "assistant",
+        not STAND_INS.isdisjoint(clause.tokens),
+        not REPEATS.isdisjoint(clause.tokens),
+        "?" in clause.tokens[-1],
+        clause.number == 0,
+        min(sum(gist.weights.values()), 5) / 3,
+        min(len(said.words), 20) / 10,
+    ]
+
+
+class Likeness(NamedTuple):
+    overall: float
+    same_words: bool
+    other_object: bool
+    features: list[float]
+
+
+def _likeness(step: Step, said: Utterance, gist: Gist, matter: Matter) -> Likeness:
+    theirs, ours, by_root = gist_of(matter, step.encoder), gist.weights, step.space.index(Matters).by_root
+    own = {root: theirs.weights.get(root, 0.0) for root in map(root_of, matter.words)}
+    both = [root for root in own if root in ours]
+    things = sum([own[root] for root in both if root not in VERB_ROOTS])
+    around = sum([weight for root, weight in ours.items() if root in theirs.weights and root not in own])
+    beside = [root for root in map(root_of, said.words) if root in theirs.weights and root not in ours]
+    beside_own = sum([own.get(root, 0.0) for root in beside])
+    shared = sum([own[root] for root in both])
+    of_theirs, of_ours = shared / (sum(own.values()) or 1), shared / (sum(ours.values()) or 1)
+    matches = gist.likeness(theirs)
+    near_own, near_around = matches[: len(matter.words)], matches[len(matter.words) :]
+    near = [*sorted(near_own, reverse=True), 0.0, 0.0]
+    meaning = cosine(gist.vector, theirs.vector)
+    rarity = max(
+        [1 / len(by_root[root].pairs) for root in ours if root in theirs.weights and root in by_root],
+        default=0,
+    )
+    features = [
+        min(things, 2),
+        min(shared - things, 1),
+        min(around, 2),
+        min(beside_own, 2),
+        min(len(beside), 3) / 2,
+        of_theirs,
+        of_ours,
+        rarity,
+        2 * near[0],
+        2 * near[1],
+        2 * max(near_around, default=0.0),
+        3 * meaning,
+    ]
+    same = min(of_theirs, of_ours) >= tuning.SAME_WORDS_SHARE and _numbers(own) == _numbers(ours)
+    differing = all(set(one) - set(other) - VERB_ROOTS for one, other in ((own, ours), (ours, own)))
+    other_object = differing and (not things or bool(_numbers(own) and _numbers(ours) - _numbers(own)))
+    return Likeness(things + (around + beside_own) / 2 + near[0] + 2 * meaning, same, other_object, features)
+
+
+def _numbers(roots: dict[str, float]) -> set[str]:
+    return set(filter(str.isdigit, roots))
+
+
+def _circumstances(step: Step, said: Utterance, matter: Matter, turn: int | None) -> list[float]:
+    intent = matter if isinstance(matter, StoredIntent) else None
+    silence = abs(step.seconds - matter.last_at.timestamp())
+    asker = intent and intent.asked_by
+    due = intent.due if intent and not intent.rule else None
+    days_left = (due.timestamp() - step.seconds) / general.DAY if due else math.inf
+    return [
+        turn == 0,
+        turn == 1,
+        turn is not None,
+        silence <= general.SITTING_SILENCE,
+        math.log1p(silence / general.DAY) / 2,
+        intent is None,
+        intent is None or intent.kind == "emergent",
+        min(len(matter.evidence), 4) / 2,
+        matter.awaits_answer,
+        matter.awaits_answer and turn is not None and said.role == "user",
+        matter.last_speaker == said.speaker,
+        bool(asker),
+        bool(asker) and asker == said.speaker,
+        bool(asker and asker.partition(" ")[0].lower() in said.text.lower()),
+        bool(intent and intent.begun),
+        due is not None,
+        -1 <= days_left <= 2,
+        days_left < -3,
+    ]

@@ -1,0 +1,41 @@
+"""How readily a space raises intents: its eagerness, and what feedback has taught it by topic."""
+
+from collections.abc import Sequence
+
+from nucleate.graph.intents import tuning
+from nucleate.graph.preferences import Preferences
+from nucleate.graph.step import Step
+from nucleate.language.vectors import cosine
+from nucleate.schemas import TopicCalibration
+
+LEAST, MOST = tuning.FACTOR_BOUNDS
+
+
+def _topic(step: Step, words: Sequence[str]) -> TopicCalibration | None:
+    topics = step.space.single(Preferences).calibration
+    if not topics:
+        return None
+    vector = step.encoder.gist(words).vector
+    cosines = [cosine(vector, step.encoder.kept_gist(tuple(each.words)).vector) for each in topics]
+    return topics[cosines.index(max(cosines))] if max(cosines) >= tuning.SAME_TOPIC_COSINE else None
+
+
+def threshold_for(step: Step, base: float, words: Sequence[str]) -> float:
+    topic = _topic(step, words)
+    factor = tuning.EAGERNESS_FACTORS[step.space.single(Preferences).eagerness] * (
+        topic.factor if topic else 1
+    )
+    return round(base * min(MOST, max(LEAST, factor)), 4)
+
+
+def calibrate(step: Step, words: Sequence[str], *, welcome: bool) -> None:
+    if not words:
+        return
+    preferences = step.space.single(Preferences)
+    topic = _topic(step, words) or TopicCalibration(words=list(words))
+    factor = topic.factor * (tuning.WELCOME_FACTOR if welcome else tuning.DISMISSAL_FACTOR)
+    topic.factor = round(min(MOST, max(LEAST, factor)), 4)
+    topic.welcomed, topic.dismissed = topic.welcomed + welcome, topic.dismissed + (not welcome)
+    others = [each for each in preferences.calibration if each is not topic]
+    preferences.calibration = (*others, topic)[-tuning.CALIBRATED_TOPICS :]
+    step.save(preferences)

@@ -1,0 +1,72 @@
+"""The numbers that shape intents. Chances come from the trained networks, and run from 0 to 1."""
+
+from datetime import time, timedelta
+
+from nucleate.graph.tuning import DAY
+
+# Crystallizing
+STATED_WEIGHT = 2.0
+"""The density of a task that is certainly one. It is above any threshold, so one "remind me" suffices."""
+
+STATED_THRESHOLD = 1.0
+CONCERN_THRESHOLD = 2.02
+"""A sitting adds at most 1, so this takes three."""
+
+CONCERN_HALF_LIFE = 28 * DAY
+LIVE_CONCERNS = 48
+TROUBLE_CHANCE = 0.3
+TAKEN_UP_CHANCE = 0.15
+"""How like a request a message must be for the owner's agreement to make it one."""
+
+ROUTINE_CHANCE = 0.1
+REPLY_CHANCE = 0.6
+
+# Calibrating
+EAGERNESS_FACTORS = {"low": 1.5, "normal": 1.0, "high": 0.65}
+WELCOME_FACTOR = 0.9
+DISMISSAL_FACTOR = 1.3
+FACTOR_BOUNDS = (0.6, 2.0)
+SAME_TOPIC_COSINE = 0.45
+CALIBRATED_TOPICS = 64
+
+# Matching a clause with what is open
+OWN_WORDS = 10
+AROUND_WORDS = 20
+TURNS = 4
+TURN_SILENCE = timedelta(hours=12)
+MATCHABLE_FOR = timedelta(days=60)
+SEARCHED_CLAUSES = 12
+LATEST_BY_WORD = 4
+LATEST_BY_MEANING = 96
+NEAREST_BY_MEANING = 3
+CANDIDATES = 6
+FAINT_CHANCE = 0.04
+"""A clause this likely to do anything is compared with what shares a word with it."""
+
+CLEAR_CHANCE = 0.3
+"""And one this likely, also with what is near in meaning."""
+
+BEARING_CHANCE = 0.45
+FURTHER_BEARING_CHANCE = 0.7
+CLOSING_CHANCE = 0.4
+SAME_WORDS_SHARE = 0.8
+
+# Lapsing
+SILENCE = timedelta(days=30)
+ROUTINE_LAPSES = 3
+HABIT_SIGHTINGS = 4
+DAILY_HABIT_SIGHTINGS = 5
+
+# Nudging
+MORNING = time(9)
+END_OF_DAY = time(23, 59)
+STALE_AFTER = timedelta(days=1)
+UNANSWERED_FOR = timedelta(hours=1)
+SOON = timedelta(hours=1)
+LEAST_NOTICE = timedelta(hours=3)
+"""A nudge that the owner did not ask for comes at least this long after they spoke of the task."""
+
+SNOOZE = timedelta(hours=3)
+QUIET_HOURS = "22:00-08:00"
+DAILY_BUDGET = 10
+ANSWERABLE_NUDGES = 16

@@ -1,0 +1,103 @@
+"""A message as the rules about intents read it."""
+
+from functools import cached_property
+
+from nucleate.graph.intents import tuning
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.preferences import Preferences
+from nucleate.graph.space import Space
+from nucleate.graph.step import Step, once_a_step
+from nucleate.graph.topic import Speakers
+from nucleate.language import TimeMention, find_times
+from nucleate.language.acts import reader
+from nucleate.language.acts.clauses import cut
+from nucleate.language.acts.reader import Acts, Clause
+from nucleate.language.phrases import PHRASES
+from nucleate.language.words import LONGEST_WORD
+from nucleate.schemas import Activity, Chat
+from nucleate.schemas.events import Role
+
+FAULT = Acts(*(float(name == "trouble") for name in Acts._fields))
+
+
+def role_of(event: Chat, space: Space) -> Role:
+    """The configured names decide where they can: an import often marks everyone as the owner."""
+    names = space.single(Preferences)
+    if not event.speaker or not (names.owner or names.assistant):
+        return event.role
+    speaker = event.speaker.casefold()
+    if speaker == names.assistant.casefold():
+        return "assistant"
+    if names.owner.casefold() in (speaker, speaker.partition(" ")[0]):
+        return "user"
+    return "other" if names.owner and event.role == "user" else event.role
+
+
+class Utterance:
+    def __init__(self, step: Step, logged: LoggedEvent) -> None:
+        event = logged.event
+        self._step, self.logged = step, logged
+        self.role: Role = role_of(event, step.space) if isinstance(event, Chat) else "user"
+        self.speaker = event.speaker if isinstance(event, Chat) else None
+        self._cut = cut(event.wording)
+        self.text = self._cut.text
+        if isinstance(event, Activity) and PHRASES["fault"].search(self.text):
+            self._cut = self._cut._replace(starts=[0])
+            self.clauses = [Clause(0, self._cut.tokens, FAULT, joins=False)]
+        else:
+            self.clauses = reader.trained_reader().read(self._cut, self.role)
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        return self._cut.spans()
+
+    def text_of(self, clause: Clause) -> str:
+        return self.text[slice(*self.spans[clause.number])]
+
+    def telling(self, tokens: list[str]) -> tuple[str, ...]:
+        words = [token for token in tokens if token[0].isalnum() and len(token) <= LONGEST_WORD]
+        return tuple([term.word for term in self._step.encoder.terms(words)])
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The telling words of the whole message, but for people's names."""
+        names = self._step.space.single(Speakers).words
+        return tuple(word for word in self.telling(self._cut.tokens) if word not in names)
+
+    @cached_property
+    def times(self) -> list[TimeMention]:
+        step = self._step
+        day_first = step.space.single(Preferences).reads_day_first(step.zone_name)
+        return find_times(self.text, self.logged.at.astimezone(step.zone), day_first=day_first)
+
+    def asks_for_reminder(self, clause: Clause) -> bool:
+        hinted = "me" in clause.tokens or "set" in clause.tokens
+        return self.role == "user" and hinted and bool(PHRASES["reminder"].search(self.text_of(clause)))
+
+
+@once_a_step
+def utterance_of(step: Step) -> Utterance:
+    return Utterance(step, step.logged)
+
+
+@once_a_step
+def turns_before(step: Step) -> list[LoggedEvent]:
+    """The last few messages of this thread that people wrote, latest first, or the one replied to."""
+    event, turns = step.event, list[LoggedEvent]()
+    if not isinstance(event, Chat):
+        return []
+    for logged in reversed(step.space.recent):
+        earlier = logged.event
+        if isinstance(earlier, Chat):
+            if logged.id == event.reply_to:
+                turns.insert(0, logged)
+            elif len(turns) == tuning.TURNS:
+                if not event.reply_to:
+                    break
+            elif (
+                earlier.thread == event.thread
+                and earlier.role != "assistant"
+                and abs(step.at - logged.at) <= tuning.TURN_SILENCE
+            ):
+                turns.append(logged)
+    return turns

@@ -1,0 +1,45 @@
+"""Saying when an intent is due, and why it is brought up now."""
+
+from datetime import datetime
+
+from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.schemas.signals import NudgeReason
+
+NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+def zone_label(intent: StoredIntent) -> str:
+    return intent.zone or str(intent.tz)
+
+
+def when(intent: StoredIntent, moment: datetime, now: datetime) -> str:
+    local = moment.astimezone(intent.tz)
+    days = (local.date() - now.astimezone(intent.tz).date()).days
+    day = NEAR_DAYS.get(days) or f"on {WEEKDAYS[local.weekday()]} {local:%Y-%m-%d}"
+    return day if intent.all_day else f"{day} at {local:%H:%M}"
+
+
+def guess_note(intent: StoredIntent) -> str:
+    guessed = f" The time was read as {zone_label(intent)}, because the space has no time zone."
+    return guessed if intent.zone_guessed else ""
+
+
+def why_now(intent: StoredIntent, now: datetime) -> str:
+    if not intent.due:
+        return intent.why
+    return (
+        f"It {'was' if intent.due < now else 'is'} due {when(intent, intent.due, now)}.{guess_note(intent)}"
+    )
+
+
+def nudge_text(intent: StoredIntent, reason: NudgeReason, now: datetime) -> str:
+    title = intent.title.rstrip(".")
+    if reason == "missed" and intent.missed_due:
+        usual = "You usually do this, but I saw no sign of it" if intent.habit else "I saw no sign of this"
+        return f"{title}? {usual} {when(intent, intent.missed_due, now)}."
+    if reason == "new" and not intent.reminder:
+        return f"{title}? {intent.why}"
+    if intent.reminder or not intent.due:
+        return f"Reminder: {title}.{guess_note(intent)}"
+    return f"{title}: i{why_now(intent, now)[1:]}"

@@ -1,0 +1,18 @@
+"""A trouble that has not yet returned often enough to be an intent."""
+
+from datetime import datetime
+from typing import Literal
+
+from nucleate.graph.density import Mass
+from nucleate.graph.intents import tuning
+from nucleate.graph.nodes.matter import Matter
+
+
+class Concern(Matter):
+    prefix = "concern-"
+    type: Literal["concern"] = "concern"
+    mass: Mass = Mass(half_life=tuning.CONCERN_HALF_LIFE)
+    first_at: datetime
+    sittings: int = 0
+    mentions: tuple[tuple[str, ...], ...] = ()
+    """The telling words of each of the latest few, which its title is drawn from."""

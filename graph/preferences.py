@@ -1,0 +1,47 @@
+"""What `configure` and feedback have set."""
+
+from typing import Literal
+
+from nucleate.graph.intents import tuning
+from nucleate.graph.nodes.base import StoredNode
+from nucleate.graph.space import Space
+from nucleate.language.date_order import is_day_first
+from nucleate.schemas import Configuration, TopicCalibration
+from nucleate.schemas.events import Eagerness
+
+
+class Preferences(StoredNode):
+    prefix = "preferences-"
+    type: Literal["preferences"] = "preferences"
+    day_first: bool | None = None
+    owner: str = ""
+    assistant: str = ""
+    eagerness: Eagerness = "normal"
+    quiet_hours: str | None = None
+    daily_budget: int = tuning.DAILY_BUDGET
+    nudges: bool = True
+    calibration: tuple[TopicCalibration, ...] = ()
+    """Least recently judged first."""
+
+    def reads_day_first(self, zone: str | None) -> bool:
+        return is_day_first(zone) if self.day_first is None else self.day_first
+
+    def quiet_in(self, zone: str | None) -> str:
+        """Without a zone nobody knows when night is, so by default no hour is quiet."""
+        return self.quiet_hours or (tuning.QUIET_HOURS if zone else "off")
+
+
+def configuration_of(space: Space) -> Configuration:
+    chosen, zone = space.single(Preferences), space.head.timezone
+    return Configuration(
+        timezone=zone,
+        day_first=chosen.reads_day_first(zone),
+        owner=chosen.owner or None,
+        assistant=chosen.assistant or None,
+        eagerness=chosen.eagerness,
+        quiet_hours=chosen.quiet_in(zone),
+        daily_budget=chosen.daily_budget,
+        nudges=chosen.nudges,
+        calibration=[topic.model_copy(deep=True) for topic in reversed(chosen.calibration)],
+        calibration_bounds=tuning.FACTOR_BOUNDS,
+    )

@@ -1,0 +1,49 @@
+"""Running the small trained networks.
+
+Weights and inputs are whole multiples of a power of two, held as float64. Every sum is then exact,
+so each machine gets the same scores whichever BLAS kernel adds them up.
+"""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float64]
+Weights = dict[str, NDArray[Any]]
+
+WEIGHT_STEP = 2.0**-10
+INPUT_STEP = 2.0**-8
+
+
+@cache
+def stored_weights(name: str) -> Weights:
+    with files("nucleate.language").joinpath("data", f"{name}.npz").open("rb") as file, np.load(file) as kept:
+        return dict(kept)
+
+
+def on_grid(values: Matrix) -> Matrix:
+    return np.rint(values / INPUT_STEP) * INPUT_STEP
+
+
+def chances_from(scores: Matrix) -> Matrix:
+    """Each row's softmax."""
+    raised = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return on_grid(raised / raised.sum(axis=1, keepdims=True))
+
+
+class Dense:
+    """One hidden layer of rectified units."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._hidden, self._hidden_bias, self._output, self._output_bias = (
+            weights[name] * WEIGHT_STEP for name in ("hidden", "hidden_bias", "output", "output_bias")
+        )
+
+    def scores(self, inputs: Matrix, variant: int = 0) -> Matrix:
+        """`variant` chooses a row of the hidden layer's biases."""
+        scores: Matrix = np.maximum(inputs @ self._hidden + self._hidden_bias[variant], 0) @ self._output
+        scores += self._output_bias
+        return scores

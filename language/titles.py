@@ -1,0 +1,109 @@
+"""Wording a task as a line of a to-do list."""
+
+import re
+from collections.abc import Sequence
+
+from nucleate.language.phrases import PHRASES, TROUBLE_NOUNS
+from nucleate.language.verbs import VERBS, base_of
+from nucleate.language.wordlists import EMPTY_WORDS, FUNCTION_WORDS
+
+TITLE_WORDS = 12
+READ_CHARACTERS = 300
+PERSON = re.compile(r"\b(?:me|my|your|yours|yourself)\b", re.IGNORECASE)
+
+
+def task_title(statement: str, *, asked_by: str | None = None, before: str = "") -> str:
+    """ "ugh, I really need to renew the passport" gives "Renew the passport".
+
+    `before` is what was said just before, in which "it" or "them" is looked for.
+    """
+    task = _imperative(" ".join(statement[:READ_CHARACTERS].split()), asked_by)
+    task = PHRASES["aside"].sub("", task) or task
+    task = _trimmed(" ".join(task.split()[:TITLE_WORDS])) or task
+    task = _with_its_object(task, before)
+    if asked_by is not None:
+        task = _from_the_owners_side(task, asked_by)
+    return task[:1].upper() + task[1:]
+
+
+def _trimmed(task: str) -> str:
+    """Without the words and marks that trail it, but for the bracket or quote that closes its last word."""
+    kept = PHRASES["closing"].sub("", task)
+    return task[: len(kept) + (task[len(kept) : len(kept) + 1] in (")", "]", '"', "%"))] if kept else ""
+
+
+def _as_order(words: str) -> str | None:
+    verb, _, rest = words.partition(" ")
+    base = verb.lower() if verb.lower() in VERBS else base_of(verb.lower())
+    return base and f"{base} {rest}".strip()
+
+
+def _imperative(statement: str, asked_by: str | None) -> str:
+    plain = _without_opening(statement)
+    if plain.partition(" ")[0].lower() in VERBS and not PHRASES["lead_in"].match(plain):
+        return plain
+    if (passive := PHRASES["passive"].match(plain)) and (verb := base_of(passive["verb"].lower())):
+        thing = passive["thing"]
+        return f"{verb} {thing[0].lower() if thing.split()[0].lower() in FUNCTION_WORDS else thing[0]}{thing[1:]}{passive['rest']}"
+    rests = [plain[found.end() :] for found in PHRASES["lead_in"].finditer(plain)]
+    if order := next(filter(None, map(_as_order, rests)), None):
+        return _imperative(order, asked_by) if PHRASES["lead_in"].match(order) else order
+    if wanted := PHRASES["wanted"].search(plain):
+        verb = "give" if wanted["owe"] or wanted["owe_too"] else "get" if asked_by is None else "provide"
+        return f"{verb} {plain[wanted.end() :]}"
+    if not rests and (lapsing := PHRASES["lapsing"].match(plain)):
+        return f"{'deal with' if lapsing['due'] else 'renew'} {lapsing['thing'][0].lower()}{lapsing['thing'][1:]}"
+    return _as_order(plain) or _without_opening(rests[-1] if rests else plain) or statement
+
+
+def _without_opening(statement: str) -> str:
+    opening = PHRASES["opening"].match(statement)
+    rest = statement[opening.end() if opening else 0 :]
+    # "I'll" must not lose its "I".
+    return statement[len(statement) - len(rest) - 2 :] if re.match(r"(?:ll|m|ve|d)\s", rest) else rest
+
+
+def _with_its_object(task: str, before: str) -> str:
+    """ "Take them back" after "the new boots pinch" gives "Take the new boots back"."""
+    words = task.lower().split()
+    if not (stand_in := PHRASES["stand_in"].search(task)) or sum(w not in EMPTY_WORDS for w in words[1:]) > 1:
+        return task
+    named = (
+        [
+            word
+            for word in found["words"].split()
+            if word.lower() not in EMPTY_WORDS and not base_of(word.lower())
+        ]
+        for found in PHRASES["thing"].finditer(before[-READ_CHARACTERS:])
+    )
+    thing = " ".join(next(filter(None, reversed(list(named))), []))
+    if not thing or thing.lower() in task.lower():
+        return task
+    word = stand_in[0].lower()
+    phrase = (
+        f"{word} {thing}" if word in ("more", "some") else thing if word.startswith("one") else f"the {thing}"
+    )
+    return task[: stand_in.start()] + phrase + task[stand_in.end() :]
+
+
+def _from_the_owners_side(task: str, asker: str) -> str:
+    sides = {"your": "my", "yours": "mine", "yourself": "myself"}
+    sides |= {"me": asker, "my": f"{asker}'s"} if asker else {"me": "them", "my": "their"}
+    return PERSON.sub(lambda found: sides[found[0].lower()], task)
+
+
+def concern_title(mentions: Sequence[Sequence[str]]) -> str:
+    """Name a concern from the telling words of each mention of it: "Look into the knee pain"."""
+    words = [word for mention in mentions for word in mention]
+    nouns = [TROUBLE_NOUNS[word] for word in words if word in TROUBLE_NOUNS]
+    things = [word for word in words if word not in TROUBLE_NOUNS and word.isalpha() and not base_of(word)]
+    if not things:
+        return f"Look into the {max(nouns, key=nouns.count, default='recurring problem')}"
+    thing = max(things, key=things.count)
+    for mention in mentions:
+        pairs = [pair for pair in zip(mention, mention[1:], strict=False) if thing in pair]
+        recurring = [pair for pair in pairs if all(things.count(word) > 1 for word in pair)]
+        if recurring:
+            thing = " ".join(recurring[0])
+            break
+    return f"Look into the {thing} {max(nouns, key=nouns.count, default='problem')}"

@@ -1,0 +1,65 @@
+"""What a space has ahead of it, and how it is set up to speak."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from nucleate.schemas.events import Eagerness, EntryStatus
+from nucleate.schemas.nodes import Intent
+
+
+class AgendaItem(BaseModel):
+    """One occurrence of a calendar entry."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    uid: str
+    kind: Literal["event", "todo"]
+    title: str
+    start: datetime
+    end: datetime = Field(description="Exclusive.")
+    all_day: bool
+    status: EntryStatus
+    location: str
+    attendees: list[str]
+
+
+class RankedIntent(BaseModel):
+    """An intent that could be acted on now. The three measures run from 0 to 1."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    intent: Intent
+    score: float
+    urgency: float
+    importance: float
+    why: str = Field(description="Why now, in a plain sentence.")
+
+
+class TopicCalibration(BaseModel):
+    """What feedback has made of the thresholds for one topic."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    words: list[str]
+    factor: float = Field(default=1.0, description="Multiplies the thresholds.")
+    welcomed: int = 0
+    dismissed: int = 0
+
+
+class Configuration(BaseModel):
+    """A space's settings, and what feedback has added to them."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    timezone: str | None
+    day_first: bool
+    owner: str | None
+    assistant: str | None
+    eagerness: Eagerness
+    quiet_hours: str
+    daily_budget: int
+    nudges: bool
+    calibration: list[TopicCalibration]
+    calibration_bounds: tuple[float, float] = Field(description="The least and the greatest factor.")

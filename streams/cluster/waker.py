@@ -1,0 +1,46 @@
+"""A worker's timer."""
+
+import asyncio
+from collections.abc import Callable
+
+from nucleate.graph.store.base import Store
+from nucleate.streams.cluster.batcher import Batcher
+from nucleate.streams.cluster.patience import Patience
+from nucleate.streams.cluster.routing import lane_name
+from nucleate.streams.cluster.sender import Outgoing, Sender
+from nucleate.streams.cluster.store_thread import StoreThread
+from nucleate.streams.timers import POLL_SECONDS, due_ticks
+
+
+class Waker:
+    """Ticks go through Kafka, behind any backlog, so that a "done" that is waiting there forestalls its nudge."""
+
+    def __init__(
+        self,
+        store: Store,
+        thread: StoreThread,
+        sender: Sender,
+        batcher: Batcher,
+        topic: str,
+        owns: Callable[[str], bool],
+    ) -> None:
+        self._store, self._thread, self._sender = store, thread, sender
+        self._batcher, self._topic, self._owns = batcher, topic, owns
+        self._unfolded: dict[str, int] = {}
+
+    async def run(self) -> None:
+        patience = Patience("Waking spaces")
+        while True:
+            cursors = self._batcher.cursors
+            behind = any(
+                lane in cursors and cursors[lane].offset <= last for lane, last in self._unfolded.items()
+            )
+            if self._batcher.claimed and not behind:
+                await patience.insist(self._wake)
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _wake(self) -> None:
+        ticks = [tick for tick in await self._thread.run(due_ticks, self._store) if self._owns(tick.space)]
+        records = [Outgoing(self._topic, tick.space, tick.canonical().encode()) for tick in ticks]
+        landed = await self._sender.send(records) if records else []
+        self._unfolded = {lane_name(self._topic, each.partition): each.offset for each in landed}

@@ -1,0 +1,111 @@
+"""The labelled stories and sentences. `stories/README.md` gives their format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+FOLDER = Path(__file__).parent
+MARK = re.compile(r"\{(\w+) ?([^:{}]*): ?([^{}]*)\}")
+EVENT = re.compile(r"(?:(\d{4}-\d\d-\d\d) )?(\d\d:\d\d) (\w+) (.*)")
+ROLES = {"u": "user", "o": "other"}
+
+
+class Mark(NamedTuple):
+    act: str
+    keys: tuple[str, ...]
+    start: int
+    stop: int
+
+
+class Message(NamedTuple):
+    role: str
+    text: str
+    marks: list[Mark]
+
+    def mark_on(self, start: int, stop: int) -> Mark | None:
+        """The mark that covers half of a span, or that the span covers most of."""
+        for mark in self.marks:
+            shared = min(stop, mark.stop) - max(start, mark.start)
+            if 2 * shared >= stop - start or 3 * shared >= 2 * (mark.stop - mark.start):
+                return mark
+        return None
+
+
+class Wanted(NamedTuple):
+    kind: str
+    title: str
+    due: date | None
+
+
+@dataclass
+class Story:
+    name: str
+    zone: ZoneInfo
+    now: datetime
+    intents: dict[str, Wanted] = field(default_factory=dict)
+    events: list[dict[str, Any]] = field(default_factory=list)
+    messages: dict[str, Message] = field(default_factory=dict)
+    """By event id. A calendar entry's message is its title."""
+
+
+def _unmarked(role: str, line: str) -> Message:
+    text, marks, done = "", [], 0
+    for found in MARK.finditer(line):
+        text += line[done : found.start()]
+        keys = tuple(key.strip() for key in found[2].split(",") if key.strip("- "))
+        marks.append(Mark(found[1], keys, len(text), len(text) + len(found[3])))
+        text, done = text + found[3], found.end()
+    return Message(role, text + line[done:], marks)
+
+
+def sentences() -> Iterator[Message]:
+    for path in sorted(FOLDER.glob("sentences/*.txt")):
+        for line in path.read_text("utf-8").splitlines():
+            yield _unmarked(ROLES[line[0]], line[2:])
+
+
+def stories(part: str) -> list[Story]:
+    """Those of `train` or of `heldout`."""
+    return [_story(path) for path in sorted(FOLDER.glob(f"stories/{part}/*.txt"))]
+
+
+def _story(path: Path) -> Story:
+    zone, now, *lines = filter(None, path.read_text("utf-8").splitlines())
+    local = ZoneInfo(zone.removeprefix("zone: "))
+    story = Story(path.stem, local, datetime.fromisoformat(now.removeprefix("now: ")).replace(tzinfo=local))
+    day = ""
+    for line in lines:
+        if line.startswith("intent "):
+            key, kind, title, due = map(str.strip, line.removeprefix("intent ").split("|"))
+            story.intents[key] = Wanted(kind, title, None if due == "-" else date.fromisoformat(due))
+        elif found := EVENT.fullmatch(line):
+            day = found[1] or day
+            _add(story, f"{day} {found[2]}", found[3], found[4])
+        else:
+            raise ValueError(f"{path.name}: cannot read {line!r}")
+    return story
+
+
+def _add(story: Story, at: str, role: str, rest: str) -> None:
+    event = {"space": story.name, "id": f"m{len(story.events) + 1}", "at": at, "timezone": story.zone.key}
+    if role == "calendar":
+        uid, start, end, status, title = map(str.strip, rest.split("|"))
+        message = _unmarked(role, title)
+        event |= {
+            "type": role,
+            "uid": uid,
+            "start": start,
+            "end": end,
+            "status": status,
+            "title": message.text,
+        }
+    else:
+        speaker, _, text = rest.partition(": ")
+        message = _unmarked(role, text)
+        event |= {"type": "chat", "role": role, "speaker": speaker, "text": message.text}
+    story.events.append(event)
+    story.messages[event["id"]] = message

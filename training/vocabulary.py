@@ -1,0 +1,45 @@
+"""The words that the act network knows, and what it is told of each before training."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from nucleate import Settings
+from nucleate.language import load_encoder
+from nucleate.language.acts.reader import END, ROLES, SUFFIXES, UNKNOWN, suffix_of
+from nucleate.language.minilm import FIRST_WORD_PIECE, MiniLMEncoder
+from nucleate.language.vectors import DIMENSIONS
+
+COMMON_PIECES = 16_000
+OWN_VECTOR_FROM = 4
+"""A word seen this often gets a trained vector of its own, on top of its pretrained one."""
+
+PRETRAINED_LENGTH = 8
+
+
+class Vocabulary:
+    """Row 0 is padding. Words that training never saw are known through all-MiniLM-L6-v2's vectors."""
+
+    def __init__(self, spellings: Iterable[str]) -> None:
+        encoder = load_encoder("minilm", cache=Settings().cache, model=Settings().model)
+        assert isinstance(encoder, MiniLMEncoder)
+        counts = Counter(spellings)
+        pieces = map(encoder.tokenizer.id_to_token, range(FIRST_WORD_PIECE, FIRST_WORD_PIECE + COMMON_PIECES))
+        common = {piece for piece in pieces if piece and piece.isascii() and piece.isalpha()}
+        markers = ["<padding>", END, *(f"<{role}>" for role in ROLES)]
+        unknowns = [UNKNOWN + suffix for suffix in SUFFIXES]
+        self.words = [*markers, *unknowns, *sorted(common | counts.keys())]
+        self.rows = {word: row for row, word in enumerate(self.words)}
+        self.first_unknown, self.first_word = len(markers), len(markers) + len(unknowns)
+        self.suffixes = np.array(
+            [0] * len(markers) + [*range(len(unknowns))] + [*map(suffix_of, self.words[self.first_word :])]
+        )
+        owners = [*markers, UNKNOWN, *(word for word in self.words if counts[word] >= OWN_VECTOR_FROM)]
+        own = {word: row for row, word in enumerate(owners)}
+        self.own_count, self.no_own = len(own), own[UNKNOWN]
+        self.own_rows = np.array([own.get(word, self.no_own) for word in self.words])
+        self.pretrained = np.zeros((len(self.words), DIMENSIONS), np.float32)
+        for row, word in enumerate(self.words[self.first_word :], self.first_word):
+            vector = encoder.table[encoder.tokenizer.encode(word, add_special_tokens=False).ids].sum(axis=0)
+            self.pretrained[row] = vector * (PRETRAINED_LENGTH / (np.linalg.norm(vector) or 1))
