@@ -6,15 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nucleate.language.vectors import DIMENSIONS, LENGTH, Vector, direction_of
-from nucleate.language.verbs import root_of
+from nucleate.language.vectors import DIMENSIONS, Vector, direction_of
 from nucleate.language.wordlists import EMPTY_WORDS
 from nucleate.schemas.errors import NucleateError
 
 CACHED_WORDS = 1 << 15
-CACHED_GISTS = 1024
 WEIGHT_STEPS = 8
 """Extra resolution for a weighted direction, so that light words survive rounding."""
 
@@ -31,25 +28,6 @@ class Term(NamedTuple):
     weighted: bytes
 
 
-class Gist(NamedTuple):
-    """A few words, ready to be compared with others."""
-
-    weights: dict[str, float]
-    """By root."""
-
-    rows: Vector
-    """Each word's direction times its weight."""
-
-    vector: Vector
-
-    def likeness(self, other: "Gist") -> list[float]:
-        """For each of the other's words, its best match here: their cosine times both weights."""
-        if not self.weights or not other.weights:
-            return [0.0] * len(other.rows)
-        best: list[float] = (other.rows @ self.rows.T).max(axis=1).tolist()
-        return [product / (LENGTH * WEIGHT_STEPS) ** 2 for product in best]
-
-
 class Encoder(ABC):
     """Gives each word a direction, and a weight from 0 to 1 for how much it tells."""
 
@@ -59,7 +37,6 @@ class Encoder(ABC):
 
     def __init__(self) -> None:
         self._term = lru_cache(maxsize=CACHED_WORDS)(self._look_up)
-        self.kept_gist = lru_cache(maxsize=CACHED_GISTS)(self.gist)
 
     @abstractmethod
     def _meaning(self, word: str) -> tuple[float, Vector]:
@@ -78,14 +55,5 @@ class Encoder(ABC):
 
     def vector(self, terms: Sequence[Term]) -> Vector:
         """The direction of the terms together."""
-        return direction_of(_rows(terms).sum(axis=0, dtype=np.int32))
-
-    def gist(self, words: Sequence[str]) -> Gist:
-        """It has one row for each of the telling words, in order."""
-        terms = self.terms(words)
-        rows = _rows(terms).astype(np.float32)
-        return Gist({root_of(term.word): term.weight for term in terms}, rows, direction_of(rows.sum(axis=0)))
-
-
-def _rows(terms: Sequence[Term]) -> NDArray[np.int16]:
-    return np.frombuffer(b"".join([term.weighted for term in terms]), "<i2").reshape(-1, DIMENSIONS)
+        rows = np.frombuffer(b"".join([term.weighted for term in terms]), "<i2").reshape(-1, DIMENSIONS)
+        return direction_of(rows.sum(axis=0, dtype=np.int32))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from nucleate.language.gists import weight_of
 from nucleate.language.phrases import PHRASES, TROUBLE_NOUNS
 from nucleate.language.verbs import VERBS, base_of
 from nucleate.language.wordlists import EMPTY_WORDS, FUNCTION_WORDS
@@ -96,10 +97,14 @@ def concern_title(mentions: Sequence[Sequence[str]]) -> str:
     """Name a concern from the telling words of each mention of it: "Look into the knee pain"."""
     words = [word for mention in mentions for word in mention]
     nouns = [TROUBLE_NOUNS[word] for word in words if word in TROUBLE_NOUNS]
-    things = [word for word in words if word not in TROUBLE_NOUNS and word.isalpha() and not base_of(word)]
+    things = [
+        word
+        for word in words
+        if word not in TROUBLE_NOUNS and word.isalpha() and len(word) > 2 and not base_of(word)
+    ]
     if not things:
         return f"Look into the {max(nouns, key=nouns.count, default='recurring problem')}"
-    thing = max(things, key=things.count)
+    thing = max(things, key=lambda word: things.count(word) * weight_of(word))
     for mention in mentions:
         pairs = [pair for pair in zip(mention, mention[1:], strict=False) if thing in pair]
         recurring = [pair for pair in pairs if all(things.count(word) > 1 for word in pair)]

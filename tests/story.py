@@ -1,6 +1,6 @@
 """Telling a memory a story, in days of the week."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
 
@@ -58,3 +58,27 @@ class Story:
     def edges(self, kind):
         edges = self.memory.export(self.space)["edges"]
         return [(edge["source"], edge["target"]) for edge in edges if edge["type"] == kind]
+
+    def nudges(self, until, every=timedelta(minutes=30)):
+        """Tick from the space's time on, and return the local time and reason of each nudge."""
+        now, sent = self.context().as_of.astimezone(UTC), []
+        now -= (now - datetime.min.replace(tzinfo=UTC)) % every
+        while (now := now + every) <= self.time(until):
+            signals = self.memory.advance(self.space, now).signals
+            sent += [(self.when(now), each.nudge.reason) for each in signals if each.nudge]
+        return sent
+
+    def when(self, moment):
+        local = moment.astimezone(self.zone)
+        weeks = (local.date() - self.monday).days // 7
+        return f"{WEEKDAYS[local.weekday()]}{f'+{weeks}' if weeks else ''} {local:%H:%M}"
+
+    def judges(self, when, intent, verdict, **fields):
+        return self.happens(when, "feedback", intent=intent.id, verdict=verdict, **fields)
+
+    def titles(self, status="all"):
+        return sorted(intent.title for intent in self.intents(status))
+
+    def intent(self):
+        (only,) = self.intents()
+        return only

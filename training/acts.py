@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from nucleate.language.acts.clauses import Cut, cut
 from nucleate.language.acts.reader import EMBEDDING_STEP, END, ROLES, SUFFIXES, Acts, spelling_of
 from nucleate.language.network import Weights
-from nucleate.language.vectors import DIMENSIONS, LIMIT
+from nucleate.language.vectors import LIMIT
 from training.labelled import Message
 from training.learning import (
     DENSE,
@@ -27,7 +27,7 @@ from training.learning import (
 from training.vocabulary import Vocabulary
 
 EMBEDDING, WINDOW, FILTERS, HIDDEN = 48, 5, 128, 64
-EPOCHS, BATCH, RATE, DECAY = 22, 64, 4e-3, 0.2
+EPOCHS, BATCH, RATE, DECAY = 22, 64, 3e-3, 0.15
 WORD_DROPOUT, EMBEDDING_DROPOUT, POOLED_DROPOUT, SMOOTHING = 0.08, 0.3, 0.35, 0.01
 OFFSETS = range(-(WINDOW // 2), WINDOW // 2 + 1)
 NO_LABEL = -1
@@ -123,7 +123,7 @@ def train_acts(messages: Sequence[Message]) -> Weights:
     examples = [_example(each, pieces, words) for each, pieces in cuts]
     chance = np.random.default_rng(0)
     learnt = dense_parameters(chance, 3 * FILTERS, HIDDEN, len(Acts._fields) + 1, len(ROLES)) | {
-        "projection": random_matrix(chance, DIMENSIONS, EMBEDDING),
+        "projection": random_matrix(chance, words.pretrained.shape[1], EMBEDDING),
         "own": random_matrix(chance, words.own_count, EMBEDDING),
         "suffix": np.zeros((len(SUFFIXES), EMBEDDING), np.float32),
         "filters": random_matrix(chance, WINDOW * EMBEDDING, FILTERS),

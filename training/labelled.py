@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -51,6 +51,26 @@ class Story:
     messages: dict[str, Message] = field(default_factory=dict)
     """By event id. A calendar entry's message is its title."""
 
+    def add(self, at: str, role: str, rest: str) -> None:
+        event = {"space": self.name, "id": f"m{len(self.events) + 1}", "at": at, "timezone": self.zone.key}
+        if role == "calendar":
+            uid, start, end, status, title = map(str.strip, rest.split("|"))
+            message = _unmarked(role, title)
+            event |= {
+                "type": role,
+                "uid": uid,
+                "start": start,
+                "end": end,
+                "status": status,
+                "title": message.text,
+            }
+        else:
+            speaker, _, text = rest.partition(": ")
+            message = _unmarked(role, text)
+            event |= {"type": "chat", "role": role, "speaker": speaker, "text": message.text}
+        self.events.append(event)
+        self.messages[event["id"]] = message
+
 
 def _unmarked(role: str, line: str) -> Message:
     text, marks, done = "", [], 0
@@ -66,6 +86,19 @@ def sentences() -> Iterator[Message]:
     for path in sorted(FOLDER.glob("sentences/*.txt")):
         for line in path.read_text("utf-8").splitlines():
             yield _unmarked(ROLES[line[0]], line[2:])
+
+
+def as_story(message: Message) -> Story:
+    at = datetime(2025, 1, 1, tzinfo=UTC)
+    event = {
+        "type": "chat",
+        "space": "alone",
+        "id": "m1",
+        "at": at,
+        "role": message.role,
+        "text": message.text,
+    }
+    return Story("alone", ZoneInfo("UTC"), at, events=[event], messages={"m1": message})
 
 
 def stories(part: str) -> list[Story]:
@@ -84,28 +117,7 @@ def _story(path: Path) -> Story:
             story.intents[key] = Wanted(kind, title, None if due == "-" else date.fromisoformat(due))
         elif found := EVENT.fullmatch(line):
             day = found[1] or day
-            _add(story, f"{day} {found[2]}", found[3], found[4])
+            story.add(f"{day} {found[2]}", found[3], found[4])
         else:
             raise ValueError(f"{path.name}: cannot read {line!r}")
     return story
-
-
-def _add(story: Story, at: str, role: str, rest: str) -> None:
-    event = {"space": story.name, "id": f"m{len(story.events) + 1}", "at": at, "timezone": story.zone.key}
-    if role == "calendar":
-        uid, start, end, status, title = map(str.strip, rest.split("|"))
-        message = _unmarked(role, title)
-        event |= {
-            "type": role,
-            "uid": uid,
-            "start": start,
-            "end": end,
-            "status": status,
-            "title": message.text,
-        }
-    else:
-        speaker, _, text = rest.partition(": ")
-        message = _unmarked(role, text)
-        event |= {"type": "chat", "role": role, "speaker": speaker, "text": message.text}
-    story.events.append(event)
-    story.messages[event["id"]] = message

@@ -2,34 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from unittest.mock import patch
 
-from nucleate import Settings
 from nucleate.graph.fold import fold
 from nucleate.graph.head import Head
-from nucleate.graph.intents import bearings
+from nucleate.graph.intents import bearings, weighing
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.space import Space
-from nucleate.language import load_encoder
 from nucleate.language.acts import reader
-from nucleate.language.encoder import Encoder
 from nucleate.language.network import Dense, Weights
 from nucleate.schemas.decoding import validate
 from training.labelled import Story
-
-
-@cache
-def _encoder() -> Encoder:
-    return load_encoder("minilm", cache=Settings().cache, model=Settings().model)
+from training.vocabulary import minilm
 
 
 @contextmanager
-def using(acts: Weights, links: Weights | None = None) -> Iterator[None]:
-    act_reader, network = reader.ActReader(acts), links and Dense(links)
+def using(acts: Weights, links: Weights | None = None, tasks: Weights | None = None) -> Iterator[None]:
+    act_reader, linker, weigher = reader.ActReader(acts), links and Dense(links), tasks and Dense(tasks)
     with (
         patch.object(reader, "trained_reader", lambda: act_reader),
-        patch.object(bearings, "trained_network", lambda: network),
+        patch.object(bearings, "trained_network", lambda: linker),
+        patch.object(weighing, "trained_network", lambda: weigher),
     ):
         yield
 
@@ -39,5 +32,5 @@ def replay(story: Story) -> Space:
     for position, fields in enumerate(story.events, 1):
         logged = LoggedEvent.arrived(validate(fields), story.now, "story")
         logged.position = position
-        fold(space, logged, _encoder())
+        fold(space, logged, minilm())
     return space

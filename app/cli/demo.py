@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -71,6 +71,7 @@ def _play(memory: "Memory", space: str, events: list[dict[str, Any]]) -> None:
     texts = {event["id"]: event.get("text") or event["title"] for event in events}
     out.rule("Three weeks of Ines's chat and calendar")
     for event in events:
+        _pass_the_morning(memory, space, event["at"], texts)
         out.print(
             f"{event['at']:%a %d %b %H:%M}  {event.get('speaker', 'calendar'):>9}  {texts[event['id']]}",
             style="dim",
@@ -82,6 +83,15 @@ def _play(memory: "Memory", space: str, events: list[dict[str, Any]]) -> None:
     say(memory.context(space).to_prompt(PROMPT_TOKENS))
 
 
+def _pass_the_morning(memory: "Memory", space: str, until: datetime, texts: Mapping[str, str]) -> None:
+    """Stand in for the timers, which only know today's time."""
+    since = memory.context(space).as_of or until
+    for days in range((until - since).days + 2):
+        morning = (since.astimezone(until.tzinfo) + timedelta(days)).replace(hour=9, minute=0)
+        for signal in memory.advance(space, morning).signals if since < morning <= until else []:
+            _show(signal, texts)
+
+
 def _show(signal: "Signal", texts: Mapping[str, str]) -> None:
     from rich.padding import Padding
     from rich.text import Text
@@ -90,7 +100,9 @@ def _show(signal: "Signal", texts: Mapping[str, str]) -> None:
     lines = [
         Text.assemble((f"◆ {signal.type}  ", colour), (inert(getattr(signal.node, "title", "")), "bold"))
     ]
-    if due := getattr(signal.node, "due", None):
+    if signal.nudge:
+        lines = [Text(f"● {signal.at:%a %d %b %H:%M} nudge: {inert(signal.nudge.text)}", "bold magenta")]
+    elif due := getattr(signal.node, "due", None):
         lines[0].append(f", due {due:%a %d %b}")
     if signal.density is not None:
         lines.append(

@@ -3,34 +3,21 @@
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.answers import answer_of
 from nucleate.graph.intents.bearings import bearings_of, mention, strongest
+from nucleate.graph.intents.matters import Concerns
 from nucleate.graph.intents.raising import raise_intent
 from nucleate.graph.intents.schedule import keep
 from nucleate.graph.intents.thresholds import threshold_for
 from nucleate.graph.intents.utterance import utterance_of
 from nucleate.graph.nodes.concern import Concern
-from nucleate.graph.ordered import Ordered
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.sitting import sitting_of
-from nucleate.graph.space import Index
 from nucleate.graph.step import Step
 from nucleate.language.acts.reader import Clause
+from nucleate.language.gists import telling
 from nucleate.language.titles import concern_title
 from nucleate.schemas import Activity, Chat, limits
 
 KEPT_MENTIONS = 6
-
-
-class Concerns(Index[Concern]):
-    of = Concern
-
-    def __init__(self) -> None:
-        self.by_mass = Ordered()
-
-    def put(self, node: Concern) -> None:
-        self.by_mass.put(node.id, node.mass.rank)
-
-    def drop(self, node: Concern) -> None:
-        self.by_mass.put(node.id, None)
 
 
 @rule(Stage.NOTICE, Chat, Activity)
@@ -56,7 +43,7 @@ def _found(step: Step, clause: Clause) -> None:
     said, live = utterance_of(step), step.space.index(Concerns).by_mass.pairs
     if len(live) >= tuning.LIVE_CONCERNS:
         step.remove(step.space.nodes[live[0][1]])
-    words = [word for word in said.telling(clause.tokens) if word in said.words] or said.words
+    words = [word for word in telling(clause.tokens) if word in said.words] or said.words
     concern = Concern(
         id=step.new_id(Concern),
         words=tuple(words[: tuning.OWN_WORDS]),
@@ -73,9 +60,13 @@ def _add(step: Step, concern: Concern, clause: Clause) -> None:
     said, sitting = utterance_of(step), sitting_of(step)
     mention(step, concern, clause)
     concern.evidence = [*concern.evidence, step.logged.id][-limits.EVIDENCE_IDS :]
-    concern.mentions = (*concern.mentions, said.telling(clause.tokens)[: tuning.OWN_WORDS])[-KEPT_MENTIONS:]
-    if sitting != concern.mass.sitting:
-        concern.mass, concern.sittings = concern.mass.plus(1, step.seconds, sitting), concern.sittings + 1
+    concern.mentions = (*concern.mentions, telling(clause.tokens)[: tuning.OWN_WORDS])[-KEPT_MENTIONS:]
+    weight = min(1.0, max(each.acts.trouble for each in said.clauses) / tuning.FULL_TROUBLE_CHANCE)
+    if sitting != concern.mass.sitting and weight >= tuning.LEAST_TROUBLE_WEIGHT:
+        concern.mass, concern.sittings = (
+            concern.mass.plus(weight, step.seconds, sitting),
+            concern.sittings + 1,
+        )
     density = round(concern.mass.value, 4)
     threshold = threshold_for(step, tuning.CONCERN_THRESHOLD, concern.words)
     step.save(concern)

@@ -10,6 +10,7 @@ from nucleate.graph.rules import Stage, rule
 from nucleate.graph.space import Space
 from nucleate.graph.step import Step
 from nucleate.graph.zones import instant
+from nucleate.language.gists import telling
 from nucleate.language.lines import one_line
 from nucleate.language.words import split_words
 from nucleate.schemas import Chat, Feedback
@@ -30,14 +31,12 @@ def take_feedback(step: Step) -> None:
     intent.priority = feedback.priority or intent.priority
     if feedback.title:
         intent.title = one_line(feedback.title)
-        intent.learn(term.word for term in step.encoder.terms(split_words(intent.title)))
+        intent.learn(telling(split_words(intent.title)))
     if feedback.due:
         intent.anchor, intent.anchor_words = None, ()
         set_deadline(step, intent, Deadline(feedback.due, intent.by))
     until = instant(feedback.until, step.zone, tuning.MORNING) if feedback.until else None
-    give_verdict(
-        step, intent, feedback.verdict, until
-    )
+    give_verdict(step, intent, feedback.verdict, until)
 
 
 @rule(Stage.FOLLOW, Chat)

@@ -62,17 +62,15 @@ def _reschedule(step: Step, intent: StoredIntent, main: Bearing, bearings: list[
     said = utterance_of(step)
     for bearing in (main, *bearings):
         clause, acts = bearing.clause, bearing.clause.acts
-        reminder = said.asks_for_reminder(clause)
-        meant = (
-            reminder
-            or bearing.act == "postpone"
-            or acts.new + acts.postpone + acts.ack > acts.none + acts.about
-        )
+        reminder, postponed = said.asks_for_reminder(clause), bearing.postponing >= tuning.POSTPONING_CHANCE
+        meant = reminder or postponed or acts.new + acts.postpone + acts.ack > acts.none + acts.about
         if not meant and not (times_in(said, [clause]) and intent.due is None and acts.progress < acts.about):
             continue
-        deadline = deadline_of(said, [clause], moved=bearing.act == "postpone")
+        deadline = deadline_of(said, [clause], moved=postponed)
         # "I'll do it tonight", in answer to "by Friday", is a plan, and leaves the limit where it is.
-        if deadline and not (intent.due and acts.ack > acts.postpone + acts.new and not reminder):
+        if deadline and not (
+            intent.due and acts.ack > acts.postpone + acts.new and not (reminder or postponed)
+        ):
             intent.reminder, intent.anchor, intent.anchor_words = intent.reminder or reminder, None, ()
             return set_deadline(step, intent, deadline)
     return False

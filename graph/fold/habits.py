@@ -18,6 +18,7 @@ from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
 from nucleate.language.acts.reader import Clause
+from nucleate.language.gists import telling
 from nucleate.language.lines import one_line
 from nucleate.language.titles import task_title
 from nucleate.language.verbs import base_of
@@ -87,7 +88,7 @@ def _raise_if_regular(step: Step, habit: Habit, report: Clause) -> None:
             intent = raise_intent(
                 step,
                 [event_id for _, event_id in seen],
-                said.telling(report.tokens),
+                telling(report.tokens),
                 title=one_line(task_title(text_of(said, [report], with_times=False))),
                 kind="routine",
                 priority="low",

@@ -2,11 +2,17 @@
 
 from datetime import timedelta
 
-from nucleate.graph.intents import tuning
+from nucleate.graph.intents import tuning, weighing
 from nucleate.graph.intents.anchoring import anchor
 from nucleate.graph.intents.answers import answer_of
 from nucleate.graph.intents.bearings import bearings_of
-from nucleate.graph.intents.deadlines import Deadline, deadline_of, set_deadline, times_in
+from nucleate.graph.intents.deadlines import (
+    Deadline,
+    deadline_of,
+    deadline_pointed_to,
+    set_deadline,
+    times_in,
+)
 from nucleate.graph.intents.matters import Matters
 from nucleate.graph.intents.raising import raise_intent
 from nucleate.graph.intents.schedule import keep
@@ -19,6 +25,7 @@ from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
 from nucleate.graph.topic import Speakers
 from nucleate.graph.zones import instant
+from nucleate.language.gists import telling
 from nucleate.language.lines import one_line
 from nucleate.language.phrases import PHRASES
 from nucleate.language.titles import task_title
@@ -27,7 +34,6 @@ from nucleate.language.words import split_words
 from nucleate.schemas import Activity, Chat
 from nucleate.schemas.nodes import Priority
 
-LEAST_CHANCE = tuning.STATED_THRESHOLD * tuning.FACTOR_BOUNDS[0] / tuning.STATED_WEIGHT
 GREETINGS = frozenset(("hey", "hi", "oh", "ok", "and", "also", "@"))
 ASKING = frozenset((",", ":", "can", "could", "would", "will", "please", "pls"))
 
@@ -40,7 +46,12 @@ def notice_tasks(step: Step) -> None:
         return
     repeats = {each.clause.number for each in bearings_of(step) if isinstance(each.matter, StoredIntent)}
     raised = False
-    for statement in [*statements_in(said, LEAST_CHANCE), *_routines_in(said)]:
+    fresh = [
+        each
+        for each in statements_in(said, tuning.CANDIDATE_CHANCE)
+        if repeats.isdisjoint(clause.number for clause in each.clauses)
+    ]
+    for statement in [*weighing.weighed(step, said, fresh), *_routines_in(said)]:
         numbers = {clause.number for clause in statement.clauses}
         if repeats.isdisjoint(numbers) and not _is_for_someone_else(step, said, statement):
             if _raise(step, said, statement):
@@ -96,7 +107,7 @@ def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline |
     clauses, asked = statement.clauses, said.role == "other"
     density = round(tuning.STATED_WEIGHT * statement.chance, 4)
     task = text_of(said, clauses, with_times=False)
-    words = said.telling(split_words(task))
+    words = telling(split_words(task))
     threshold = threshold_for(step, tuning.STATED_THRESHOLD, words)
     if density < threshold or any(words == each.words for each in step.saved(StoredIntent)):
         return False
@@ -118,11 +129,13 @@ def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline |
         reminder=statement.reminder,
         last_speaker=utterance_of(step).speaker,
     )
-    intent.learn(said.telling(split_words(f"{title} {before if len(words) < 3 else ''}")))
+    intent.learn(telling(split_words(f"{title} {before if len(words) < 3 else ''}")))
     intent.learn(said.words)
     intent.awaits_answer = asked and said.logged is step.logged
     intent.answered = not intent.awaits_answer
-    if not set_deadline(step, intent, deadline_of(said, clauses) or agreed):
+    if not set_deadline(
+        step, intent, deadline_of(said, clauses) or agreed or deadline_pointed_to(step, said, clauses)
+    ):
         anchor(step, intent, text_of(said, clauses))
     _introduce(step, intent)
     return True

@@ -12,6 +12,7 @@ from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
 from nucleate.graph.zones import instant, zone_or_offset
+from nucleate.language.gists import telling
 from nucleate.language.lines import one_line
 from nucleate.language.words import split_words
 from nucleate.schemas import Calendar
@@ -39,7 +40,7 @@ def follow_todo(step: Step) -> None:
 
 
 def _raised(step: Step, todo: Calendar) -> StoredIntent:
-    words = [term.word for term in step.encoder.terms(split_words(todo.title))]
+    words = telling(split_words(todo.title))
     measures = {"density": tuning.STATED_WEIGHT, "threshold": tuning.STATED_THRESHOLD}
     why = "It is a to-do in the calendar."
     return raise_intent(

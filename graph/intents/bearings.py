@@ -7,12 +7,15 @@ import numpy as np
 
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.answers import answer_of
+from nucleate.graph.intents.matters import Concerns
 from nucleate.graph.intents.pairing import Pair, pairs_of
 from nucleate.graph.intents.utterance import utterance_of
+from nucleate.graph.nodes.concern import Concern
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.matter import Matter
 from nucleate.graph.step import Step, once_a_step
 from nucleate.language.acts.reader import Clause
+from nucleate.language.gists import telling
 from nucleate.language.network import Dense, chances_from, on_grid, stored_weights
 
 Act = Literal["about", "progress", "postpone", "done", "cancel"]
@@ -26,6 +29,9 @@ class Bearing(NamedTuple):
     act: Act
     chance: float
     """That the clause is about the matter at all."""
+
+    postponing: float = 0.0
+    """That it moves the deadline, given that it is about the matter."""
 
 
 @cache
@@ -41,9 +47,17 @@ def bearings_of(step: Step) -> list[Bearing]:
     found: list[Bearing] = []
     for bearing in likely:
         further = any(each.clause is bearing.clause for each in found)
-        if bearing.chance >= (tuning.FURTHER_BEARING_CHANCE if further else tuning.BEARING_CHANCE):
+        if bearing.chance >= (tuning.FURTHER_BEARING_CHANCE if further else _least_chance(step, bearing)):
             found.append(bearing)
     return found
+
+
+def _least_chance(step: Step, bearing: Bearing) -> float:
+    """A concern needs three sittings, so one doubtful link does little harm, unless there are many to hit."""
+    if not isinstance(bearing.matter, Concern) or bearing.clause.acts.trouble < tuning.TROUBLE_CHANCE:
+        return tuning.BEARING_CHANCE
+    crowding = len(step.space.index(Concerns).by_mass.pairs) / tuning.FEW_CONCERNS
+    return min(tuning.FURTHER_BEARING_CHANCE, tuning.CONCERN_BEARING_CHANCE * max(1, crowding))
 
 
 def judged(step: Step, pairs: list[Pair]) -> list[Bearing | None]:
@@ -64,7 +78,7 @@ def _bearing(step: Step, pair: Pair, chances: list[float]) -> Bearing | None:
     chance, act = max(zip(of_acts, ACTS, strict=True))
     if act in ("done", "cancel") and chance < tuning.CLOSING_CHANCE:
         act = "about"
-    return Bearing(clause, matter, act, 1 - unrelated)
+    return Bearing(clause, matter, act, 1 - unrelated, of_acts[ACTS.index("postpone")] / (1 - unrelated or 1))
 
 
 def strongest(bearings: list[Bearing]) -> dict[str, Bearing]:
@@ -76,7 +90,7 @@ def strongest(bearings: list[Bearing]) -> dict[str, Bearing]:
 def mention(step: Step, matter: Matter, clause: Clause) -> None:
     """Record the message as evidence, and learn the words that it uses for the matter."""
     said = utterance_of(step)
-    matter.learn(word for word in said.telling(clause.tokens) if word in said.words)
+    matter.learn(word for word in telling(clause.tokens) if word in said.words)
     matter.last_at, matter.last_speaker = max(matter.last_at, step.at), said.speaker
     matter.awaits_answer = said.role == "other" and (
         "?" in clause.tokens[-1] or clause.acts.new > clause.acts.none

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from nucleate.graph.intents import tuning
@@ -12,13 +13,14 @@ from nucleate.graph.step import Step
 from nucleate.graph.zones import instant
 from nucleate.language import TimeMention
 from nucleate.language.acts.reader import Clause
-from nucleate.schemas import EdgeType
+from nucleate.language.gists import telling
+from nucleate.language.phrases import PHRASES
+from nucleate.schemas import Calendar, EdgeType
 from nucleate.schemas.moments import as_stored
 
 WEEK = timedelta(days=7)
 FRIDAY = 4
 NEIGHBOURS = 2
-SENTENCE_ENDS = frozenset(".!?\n")
 
 
 class Deadline(NamedTuple):
@@ -44,6 +46,21 @@ def deadline_of(said: Utterance, clauses: Sequence[Clause], *, moved: bool = Fal
     return None
 
 
+def deadline_pointed_to(step: Step, said: Utterance, clauses: Sequence[Clause]) -> Deadline | None:
+    """ "By then" and "that day" mean the last day to come that was named, here or just before."""
+    start, stop = said.spans[clauses[0].number][0], said.spans[clauses[-1].number][1]
+    if not PHRASES["pointer"].search(said.text, start, stop):
+        return None
+    for logged in (said.logged, *islice(reversed(step.space.recent), NEIGHBOURS)):
+        if isinstance(logged.event, Calendar) and logged.event.start:
+            days = [instant(logged.event.start, step.zone).astimezone(step.zone).date()]
+        else:
+            days = [each.start.date() for each in Utterance(step, logged).times if each.dated]
+        if ahead := [day for day in days if day >= step.local.date()]:
+            return Deadline(ahead[-1], by=True)
+    return None
+
+
 def _neighbours(said: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
     """Those that follow come first. Another task, or a report, ends the search on its side."""
     first, last = clauses[0].number, clauses[-1].number
@@ -53,7 +70,7 @@ def _neighbours(said: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
             acts = clause.acts
             if acts.done + acts.cancel + acts.trouble > tuning.REPLY_CHANCE:
                 break
-            if acts.new > acts.none and not clause.joins and said.telling(clause.tokens)[2:]:
+            if acts.new > acts.none and not clause.joins and telling(clause.tokens)[2:]:
                 break
             found.append(clause)
     return found

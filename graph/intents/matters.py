@@ -3,17 +3,18 @@
 import numpy as np
 
 from nucleate.graph.intents import tuning
+from nucleate.graph.nodes.concern import Concern
 from nucleate.graph.nodes.matter import Matter
 from nucleate.graph.ordered import Ordered
 from nucleate.graph.space import Index
-from nucleate.language.encoder import Encoder, Gist
+from nucleate.language.gists import Gist, kept_gist
 from nucleate.language.vectors import Vector
 from nucleate.language.verbs import root_of
 
 
-def gist_of(matter: Matter, encoder: Encoder) -> Gist:
+def gist_of(matter: Matter) -> Gist:
     """Its own words come first, and then those around it."""
-    return encoder.kept_gist(matter.words + matter.around)
+    return kept_gist(matter.words + matter.around)
 
 
 class Matters(Index[Matter]):
@@ -50,15 +51,29 @@ class Matters(Index[Matter]):
             for root in roots:
                 self.by_root[root].put(node.id, None)
 
-    def nearest(self, vector: Vector, encoder: Encoder) -> list[str]:
+    def nearest(self, vector: Vector) -> list[str]:
         """The few of the latest that are closest in meaning."""
         if self._stacked is None:
             ids, known = self._latest.last(tuning.LATEST_BY_MEANING), self._vectors
             self._vectors = {
-                each: known[each] if each in known else gist_of(self.by_id[each], encoder).vector
-                for each in ids
+                each: known[each] if each in known else gist_of(self.by_id[each]).vector for each in ids
             }
             self._stacked = ids, np.array(list(self._vectors.values()))
         ids, vectors = self._stacked
         order = np.vecdot(vectors, vector).argsort(kind="stable").tolist() if ids else []
         return [ids[row] for row in order[-tuning.NEAREST_BY_MEANING :]]
+
+
+class Concerns(Index[Concern]):
+    """Lightest first."""
+
+    of = Concern
+
+    def __init__(self) -> None:
+        self.by_mass = Ordered()
+
+    def put(self, node: Concern) -> None:
+        self.by_mass.put(node.id, node.mass.rank)
+
+    def drop(self, node: Concern) -> None:
+        self.by_mass.put(node.id, None)

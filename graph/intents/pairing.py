@@ -9,13 +9,13 @@ from typing import NamedTuple
 from nucleate.graph import tuning as general
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.matters import Matters, gist_of
-from nucleate.graph.intents.utterance import Utterance, turns_before, utterance_of
+from nucleate.graph.intents.utterance import DATE_WORDS, Utterance, turns_before, utterance_of
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.matter import Matter
 from nucleate.graph.step import Step
+from nucleate.language import gists
 from nucleate.language.acts.reader import Clause
-from nucleate.language.encoder import Gist
-from nucleate.language.vectors import cosine
+from nucleate.language.gists import Gist, telling
 from nucleate.language.verbs import VERBS, root_of
 
 STAND_INS = frozenset(
@@ -52,7 +52,7 @@ def pairs_of(step: Step) -> list[Pair]:
 
 
 def _pairs_for(step: Step, said: Utterance, clause: Clause, turns: dict[str, int]) -> list[Pair]:
-    index, words = step.space.index(Matters), said.telling(clause.tokens)[: tuning.AROUND_WORDS]
+    index, words = step.space.index(Matters), telling(clause.tokens)[: tuning.AROUND_WORDS]
     clear = 1 - clause.acts.none >= tuning.CLEAR_CHANCE
     shared = dict.fromkeys(turns, 1.0)
     for root in map(root_of, said.words[: 2 * tuning.AROUND_WORDS] if clear else words):
@@ -61,9 +61,9 @@ def _pairs_for(step: Step, said: Utterance, clause: Clause, turns: dict[str, int
                 shared[matter_id] = shared.get(matter_id, 0) + 1 / len(having.pairs)
     if not shared and not (clear and words):
         return []
-    gist = step.encoder.gist(words)
+    gist = gists.gist(words)
     if clear and words:
-        shared |= {each: shared.get(each, 0) + 0.75 for each in index.nearest(gist.vector, step.encoder)}
+        shared |= {each: shared.get(each, 0) + 0.75 for each in index.nearest(gist.vector)}
     ranked = (index.by_id[each] for each in sorted(shared, key=lambda each: (-shared[each], each)))
     matters = [each for each in ranked if _is_in_reach(each, step, clear)][: tuning.CANDIDATES]
     if not matters:
@@ -109,6 +109,8 @@ def _clause_features(said: Utterance, clause: Clause, gist: Gist) -> list[float]
         not REPEATS.isdisjoint(clause.tokens),
         "?" in clause.tokens[-1],
         clause.number == 0,
+        not DATE_WORDS.isdisjoint(clause.tokens),
+        any(not DATE_WORDS.isdisjoint(each.tokens) for each in said.clauses[: tuning.SEARCHED_CLAUSES]),
         min(sum(gist.weights.values()), 5) / 3,
         min(len(said.words), 20) / 10,
     ]
@@ -122,7 +124,7 @@ class Likeness(NamedTuple):
 
 
 def _likeness(step: Step, said: Utterance, gist: Gist, matter: Matter) -> Likeness:
-    theirs, ours, by_root = gist_of(matter, step.encoder), gist.weights, step.space.index(Matters).by_root
+    theirs, ours, by_root = gist_of(matter), gist.weights, step.space.index(Matters).by_root
     own = {root: theirs.weights.get(root, 0.0) for root in map(root_of, matter.words)}
     both = [root for root in own if root in ours]
     things = sum([own[root] for root in both if root not in VERB_ROOTS])
@@ -132,9 +134,10 @@ def _likeness(step: Step, said: Utterance, gist: Gist, matter: Matter) -> Likene
     shared = sum([own[root] for root in both])
     of_theirs, of_ours = shared / (sum(own.values()) or 1), shared / (sum(ours.values()) or 1)
     matches = gist.likeness(theirs)
+    whole = said.gist.cosine(theirs)
     near_own, near_around = matches[: len(matter.words)], matches[len(matter.words) :]
     near = [*sorted(near_own, reverse=True), 0.0, 0.0]
-    meaning = cosine(gist.vector, theirs.vector)
+    meaning = gist.cosine(theirs)
     rarity = max(
         [1 / len(by_root[root].pairs) for root in ours if root in theirs.weights and root in by_root],
         default=0,
@@ -152,6 +155,7 @@ def _likeness(step: Step, said: Utterance, gist: Gist, matter: Matter) -> Likene
         2 * near[1],
         2 * max(near_around, default=0.0),
         3 * meaning,
+        3 * whole,
     ]
     same = min(of_theirs, of_ours) >= tuning.SAME_WORDS_SHARE and _numbers(own) == _numbers(ours)
     differing = all(set(one) - set(other) - VERB_ROOTS for one, other in ((own, ours), (ours, own)))

@@ -1,12 +1,20 @@
 """The stretches of a message that state a task."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from nucleate.graph.intents.deadlines import times_in
 from nucleate.graph.intents.utterance import Utterance
+from nucleate.language.acts.clauses import LINKS
 from nucleate.language.acts.reader import Clause
+from nucleate.language.gists import telling
+from nucleate.language.verbs import VERBS, base_of
+from nucleate.language.wordlists import FUNCTION_WORDS
 
 CARRIED_ON_CHANCE = 0.15
+SUBJECTS = frozenset(("i", "we", "also"))
+MODALS = frozenset(("need", "have", "must", "should", "gotta", "will"))
+STAND_INS = frozenset(("it", "them", "him", "her"))
 
 
 class Statement(NamedTuple):
@@ -21,9 +29,8 @@ def statements_in(said: Utterance, least: float) -> list[Statement]:
     runs: list[list[Clause]] = []
     for clause in said.clauses:
         last = runs[-1][-1] if runs and runs[-1][-1].number == clause.number - 1 else None
-        if last and (clause.joins or not _names_a_task(said, runs[-1])) and not asks[clause.number]:
-            if clause.acts.new >= CARRIED_ON_CHANCE or asks[last.number]:
-                runs[-1].append(clause)
+        if last and not asks[clause.number] and _carries_on(runs[-1], clause):
+            runs[-1].append(clause)
         elif clause.acts.new >= min(least, CARRIED_ON_CHANCE) or asks[clause.number]:
             runs.append([clause])
     found = []
@@ -35,9 +42,21 @@ def statements_in(said: Utterance, least: float) -> list[Statement]:
     return found
 
 
-def _names_a_task(said: Utterance, clauses: list[Clause]) -> bool:
+def _carries_on(run: list[Clause], clause: Clause) -> bool:
+    """A clause with an order of its own is another task. One with no verb goes on with a list."""
+    if not _names_a_task(run):
+        return True
+    opening = next((token for token in clause.tokens if token not in LINKS), "")
+    if opening in VERBS or any(one in SUBJECTS and two in MODALS for one, two in pairwise(clause.tokens)):
+        return clause.joins and not STAND_INS.isdisjoint(clause.tokens)
+    plain = all(token in LINKS or not (token in FUNCTION_WORDS or base_of(token)) for token in clause.tokens)
+    listed = plain and run[-1].tokens[-1] == "," and ("and" in clause.tokens or clause.tokens[-1] == ",")
+    return listed or (clause.joins and clause.acts.new >= CARRIED_ON_CHANCE)
+
+
+def _names_a_task(clauses: list[Clause]) -> bool:
     """ "Note to self:" and "Remind me tomorrow," do not."""
-    words = said.telling([token for clause in clauses for token in clause.tokens])
+    words = telling([token for clause in clauses for token in clause.tokens])
     return any(
         word not in ("note", "self", "todo", "list", "reminder") and not word[0].isdigit() for word in words
     )

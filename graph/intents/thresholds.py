@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nucleate.graph.intents import tuning
 from nucleate.graph.preferences import Preferences
 from nucleate.graph.step import Step
-from nucleate.language.vectors import cosine
+from nucleate.language.gists import gist, kept_gist
 from nucleate.schemas import TopicCalibration
 
 LEAST, MOST = tuning.FACTOR_BOUNDS
@@ -15,8 +15,8 @@ def _topic(step: Step, words: Sequence[str]) -> TopicCalibration | None:
     topics = step.space.single(Preferences).calibration
     if not topics:
         return None
-    vector = step.encoder.gist(words).vector
-    cosines = [cosine(vector, step.encoder.kept_gist(tuple(each.words)).vector) for each in topics]
+    ours = gist(words)
+    cosines = [ours.cosine(kept_gist(tuple(each.words))) for each in topics]
     return topics[cosines.index(max(cosines))] if max(cosines) >= tuning.SAME_TOPIC_COSINE else None
 
 

@@ -12,11 +12,13 @@ from nucleate.language import TimeMention, find_times
 from nucleate.language.acts import reader
 from nucleate.language.acts.clauses import cut
 from nucleate.language.acts.reader import Acts, Clause
+from nucleate.language.gists import Gist, gist, telling
 from nucleate.language.phrases import PHRASES
-from nucleate.language.words import LONGEST_WORD
+from nucleate.language.wordlists import word_list
 from nucleate.schemas import Activity, Chat
 from nucleate.schemas.events import Role
 
+DATE_WORDS = word_list("date_words")
 FAULT = Acts(*(float(name == "trouble") for name in Acts._fields))
 
 
@@ -54,15 +56,15 @@ class Utterance:
     def text_of(self, clause: Clause) -> str:
         return self.text[slice(*self.spans[clause.number])]
 
-    def telling(self, tokens: list[str]) -> tuple[str, ...]:
-        words = [token for token in tokens if token[0].isalnum() and len(token) <= LONGEST_WORD]
-        return tuple([term.word for term in self._step.encoder.terms(words)])
-
     @cached_property
     def words(self) -> tuple[str, ...]:
         """The telling words of the whole message, but for people's names."""
         names = self._step.space.single(Speakers).words
-        return tuple(word for word in self.telling(self._cut.tokens) if word not in names)
+        return tuple(word for word in telling(self._cut.tokens) if word not in names)
+
+    @cached_property
+    def gist(self) -> Gist:
+        return gist(self.words)
 
     @cached_property
     def times(self) -> list[TimeMention]:

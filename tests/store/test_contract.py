@@ -126,12 +126,19 @@ def test_reads_select_what_they_name(store):
     edges = [edge("e-3", "c-1"), edge("e-1", "c-1"), edge("e-1", "c-1", kind="CAUSES"), edge("i-1", "c-1")]
     write(store, events=list(map(event, (1, 2, 3))), nodes=nodes, edges=edges, signals=signals(3))
     assert store.events("ada", 1, 2) == [event(2)]
+    assert store.events_at("ada", [3, 1, 9]) == [event(1), event(3)]
     assert store.nodes("ada", "i-") == nodes[2:]
     assert len(store.nodes("ada", limit=2)) == 2
     assert store.tally("ada", "c-") == {"active": 2}
     assert store.evidence("ada", ["c-1", "c-2"]) == {"c-1": ["id1", "id3"], "c-2": []}
     assert store.signals("ada", 1, 1) == [signal(2)]
     assert store.known({"ada": ["e-1", "e-9"], "bob": ["e-1"]}) == {("ada", "e-1"): Known("digest", "here")}
+
+
+def test_waiting_spaces_are_found_earliest_first(store):
+    heads = [Head(name=str(at), position=7, wake_at=at) for at in (30, 10, 20)] + [Head(name="idle")]
+    store.commit(Commit(0, list(map(SpaceWrite, heads))))
+    assert store.waking(20) == [("10", 10, 7), ("20", 20, 7)]
 
 
 def test_spaces_with_the_same_ids_stay_apart(store):

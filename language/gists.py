@@ -1,0 +1,88 @@
+"""Comparing a few words with a few others, by their roots and by packaged topical vectors.
+
+It needs no encoder, so intents are the same under either.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nucleate.language.lexical import hashed_meaning
+from nucleate.language.network import stored_weights
+from nucleate.language.vectors import Vector
+from nucleate.language.verbs import root_of
+from nucleate.language.wordlists import EMPTY_WORDS
+from nucleate.language.words import LONGEST_WORD
+
+DIMENSIONS = 96
+LENGTH = 200
+"""Of a vector. Its components are whole numbers, so products are exact."""
+
+WEIGHT_STEPS = 255
+MOST_WORDS = 30
+CACHED_WORDS = 1 << 15
+CACHED_GISTS = 2048
+
+
+class Gist(NamedTuple):
+    weights: dict[str, float]
+    """How much each root tells, from 0 to 1."""
+
+    rows: Vector
+    """For each word, its direction times its weight."""
+
+    vector: Vector
+
+    def cosine(self, other: "Gist") -> float:
+        return float(self.vector.dot(other.vector)) / LENGTH**2
+
+    def likeness(self, other: "Gist") -> list[float]:
+        """For each of the other's words, its best match here: their cosine times both weights."""
+        if not self.weights or not other.weights:
+            return [0.0] * len(other.rows)
+        best: list[float] = np.maximum.reduce(other.rows.dot(self.rows.T), axis=1).tolist()
+        return [product / LENGTH**2 for product in best]
+
+
+def telling(tokens: Iterable[str]) -> tuple[str, ...]:
+    """The lower-case words that say something about a topic, once each, in order."""
+    kept = [
+        each for each in tokens if each not in EMPTY_WORDS and each[0].isalnum() and len(each) <= LONGEST_WORD
+    ]
+    return tuple(dict.fromkeys([word.removesuffix("'s") for word in kept]))
+
+
+@cache
+def _rows() -> dict[str, int]:
+    return {
+        word: row for row, word in enumerate(stored_weights("topics")["words"].tobytes().decode().split("\n"))
+    }
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _meaning(word: str) -> tuple[str, float, bytes]:
+    table, row = stored_weights("topics"), _rows().get(word, _rows().get(word.removesuffix("s")))
+    if row is None:
+        weight, hashed = hashed_meaning(word)
+        direction = np.sign(hashed[:DIMENSIONS]) * (LENGTH / math.sqrt(DIMENSIONS))
+    else:
+        weight, direction = int(table["weights"][row]) / WEIGHT_STEPS, table["vectors"][row]
+    return root_of(word), weight, np.rint(direction * weight).astype(np.float32).tobytes()
+
+
+def weight_of(word: str) -> float:
+    return _meaning(word)[1]
+
+
+def gist(words: Sequence[str]) -> Gist:
+    meanings = list(map(_meaning, words[:MOST_WORDS]))
+    rows = np.frombuffer(b"".join([row for _, _, row in meanings]), np.float32).reshape(-1, DIMENSIONS)
+    total = np.add.reduce(rows, dtype=np.float64)
+    vector = np.rint(total * (LENGTH / (math.sqrt(total.dot(total)) or 1))).astype(np.float32)
+    return Gist({root: weight for root, weight, _ in meanings}, rows, vector)
+
+
+kept_gist = lru_cache(maxsize=CACHED_GISTS)(gist)

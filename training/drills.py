@@ -1,0 +1,112 @@
+"""Short, plain stories, put together from `frames.toml` and the tasks of real ones."""
+
+import random
+import re
+import tomllib
+from collections.abc import Iterator
+from datetime import timedelta
+
+from nucleate.language.verbs import VERBS, past_of
+from nucleate.language.wordlists import FUNCTION_WORDS
+from training.labelled import FOLDER, Story, Wanted
+
+FRAMES = tomllib.loads((FOLDER / "frames.toml").read_text("utf-8"))
+DRILLS_A_STORY = 2
+TASKS, STRAYS = 3, 4
+FOLLOW_UPS = ("done", "done", "cancel", "postpone", "progress", "about", "question", "question")
+PAUSES = [
+    timedelta(minutes=1),
+    timedelta(minutes=20),
+    timedelta(hours=3),
+    timedelta(days=1),
+    timedelta(days=3),
+]
+OBJECT_END = re.compile(r" (?:for|to|at|in|on|with|from|about|before|of|and|by) .*")
+
+
+def _slots(title: str) -> dict[str, str] | None:
+    verb, _, rest = title.rpartition(": ")[2].partition(" ")
+    things = [word for word in OBJECT_END.sub("", rest).split() if word.lower() not in FUNCTION_WORDS]
+    if (verb := verb.lower()) not in VERBS or not things:
+        return None
+    past = past_of(verb)
+    doing = (
+        past.removesuffix("ed")
+        if past.endswith("ed") and not past.endswith("ied")
+        else verb.removesuffix("e")
+    ) + "ing"
+    return {
+        "do": f"{verb} {rest}",
+        "did": f"{past} {rest}",
+        "doing": f"{doing} {rest}",
+        "verbed": past,
+        "thing": things[-1],
+    }
+
+
+class Drill:
+    def __init__(self, like: Story, chance: random.Random) -> None:
+        self.story, self._chance, self._at = (
+            Story(like.name, like.zone, like.now),
+            chance,
+            like.now - timedelta(days=40),
+        )
+
+    def say(
+        self, frames: list[str], slots: dict[str, str], mark: str | None, *, at_once: bool = False
+    ) -> str:
+        chance = self._chance
+        self._at += PAUSES[0] if at_once else chance.choice(PAUSES)
+        frame, times = (
+            chance.choice(frames),
+            {name: chance.choice(each) for name, each in FRAMES["times"].items()},
+        )
+        role, text = (
+            "other" if frame.startswith("o ") else "user",
+            frame.removeprefix("o ").format(**slots | times),
+        )
+        line = f"{role}: {{{mark}: {text}}}" if mark else f"{role}: {text}"
+        self.story.add(
+            f"{self._at:%Y-%m-%d %H:%M}",
+            role,
+            line + chance.choice(["", "", "."] * (text[-1] != "?") or [""]),
+        )
+        return role
+
+    def task(self, key: str, slots: dict[str, str]) -> Iterator[None]:
+        """Its messages, pausing between them for those of other tasks."""
+        self.story.intents[key] = Wanted("stated", slots["do"], None)
+        if self.say(FRAMES["new"], slots, f"new {key}") == "other" and self._chance.random() < 0.6:
+            self.say(FRAMES["replies"]["ack"], slots, f"ack {key}", at_once=True)
+        for drawn in self._chance.sample(FOLLOW_UPS, 2):
+            act = drawn
+            yield
+            if act == "question":
+                self.say(FRAMES[act], slots, f"about {key}")
+                act = self._chance.choice(("done", "done", "about", "cancel"))
+                self.say(FRAMES["replies"][act], slots, f"{act} {key}", at_once=True)
+            else:
+                self.say(FRAMES[act], slots, f"{act} {key}")
+            if act in ("done", "cancel"):
+                return
+
+    def stray(self, slots: dict[str, str]) -> Iterator[None]:
+        """Something that sounds like a task, or a report on one that was never on the list."""
+        yield
+        act = self._chance.choice(("none", "none", "none", "done", "cancel"))
+        self.say(FRAMES[act], slots, None if act == "none" else f"{act} -")
+
+
+def drills(told: list[Story]) -> list[Story]:
+    chance = random.Random(0)
+    titles = (each.title for story in told for each in story.intents.values() if each.kind == "stated")
+    tasks, made = list(filter(None, map(_slots, titles))), []
+    for like in told * DRILLS_A_STORY:
+        drill, chosen = Drill(like, chance), chance.sample(tasks, TASKS + STRAYS)
+        going = [drill.task(str(key), each) for key, each in enumerate(chosen[:TASKS])]
+        going += map(drill.stray, chosen[TASKS:])
+        while going:
+            if next(thread := chance.choice(going), "over"):
+                going.remove(thread)
+        made.append(drill.story)
+    return made

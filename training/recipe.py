@@ -1,0 +1,76 @@
+"""The order in which the packaged weights are made."""
+
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from nucleate.language.network import Weights
+from training.acts import train_acts
+from training.bearings import bearing_examples
+from training.classifier import Example, train_classifier
+from training.drills import drills
+from training.labelled import FOLDER, Message, Story, as_story, sentences, stories
+from training.replay import using
+from training.tasks import task_examples
+from training.word_vectors import topic_table
+
+T = TypeVar("T")
+FOLDS = 3
+STORY_WEIGHT = 2
+"""A message in its story is seen this many times as often as a sentence on its own."""
+
+BEARING_UNITS, TASK_UNITS = 48, 16
+
+
+def save(name: str, weights: Weights) -> None:
+    np.savez_compressed(FOLDER.parent / "language" / "data" / f"{name}.npz", allow_pickle=False, **weights)
+
+
+class Fold(NamedTuple):
+    """A part of the data, and an act network that has not seen it."""
+
+    told: list[Story]
+    alone: list[Message]
+    acts: Weights
+
+
+def acts_from(told: list[Story], alone: list[Message]) -> Weights:
+    said = [each for story in told * STORY_WEIGHT + drills(told) for each in story.messages.values()]
+    return train_acts([each for each in said + alone if each.role != "calendar"])
+
+
+def blind_acts(told: list[Story], alone: list[Message]) -> tuple[Weights, list[Fold]]:
+    def without(items: list[T], fold: int) -> list[T]:
+        return [each for number, each in enumerate(items) if number % FOLDS != fold]
+
+    folds = range(FOLDS + 1)  # the last leaves nothing out
+    with ProcessPoolExecutor() as pool:
+        *blind, acts = pool.map(
+            acts_from, [without(told, each) for each in folds], [without(alone, each) for each in folds]
+        )
+    return acts, [Fold(told[fold::FOLDS], alone[fold::FOLDS], each) for fold, each in enumerate(blind)]
+
+
+def for_bearings(fold: Fold) -> list[Example]:
+    with using(fold.acts):
+        return [each for story in fold.told + drills(fold.told) for each in bearing_examples(story)]
+
+
+def for_tasks(fold: Fold, links: Weights) -> list[Example]:
+    with using(fold.acts, links):
+        told = [*fold.told, *drills(fold.told), *map(as_story, fold.alone)]
+        return [each for story in told for each in task_examples(story)]
+
+
+def train() -> None:
+    """The later networks learn from acts as they are read in text that is new, mistakes included."""
+    told, alone = stories("train"), list(sentences())
+    save("topics", topic_table([*(each for story in told for each in story.messages.values()), *alone]))
+    acts, folds = blind_acts(told, alone)
+    save("acts", acts)
+    save(
+        "bearings",
+        links := train_classifier([each for fold in folds for each in for_bearings(fold)], BEARING_UNITS),
+    )
+    save("tasks", train_classifier([each for fold in folds for each in for_tasks(fold, links)], TASK_UNITS))

@@ -1,0 +1,71 @@
+"""A vector for each word from all-MiniLM-L6-v2's output, which knows that a boiler goes with radiators.
+
+The encoder's input table hardly does. Running the transformer once a word, here, costs the fold nothing.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+
+from nucleate.language import gists
+from nucleate.language.network import Weights
+from nucleate.language.vectors import LIMIT
+from nucleate.language.wordlists import EMPTY_WORDS
+from nucleate.language.words import split_words
+from training.labelled import Message
+from training.learning import Array
+from training.vocabulary import common_words, minilm
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+BATCH = 256
+
+
+@cache
+def _model() -> tuple[Any, Tokenizer]:
+    import onnxruntime
+
+    session = onnxruntime.InferenceSession(hf_hub_download(REPOSITORY, "onnx/model.onnx"))
+    tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
+    tokenizer.enable_padding()
+    return session, tokenizer
+
+
+def _outputs(words: Sequence[str]) -> Array:
+    session, tokenizer = _model()
+    encoded = tokenizer.encode_batch(list(words))
+    ids, mask = np.array([each.ids for each in encoded]), np.array([each.attention_mask for each in encoded])
+    (states,) = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})
+    summed: Array = (states * mask[:, :, None]).sum(axis=1, dtype=np.float32)
+    return summed
+
+
+def _unit(vectors: Array) -> Array:
+    scaled: Array = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return scaled
+
+
+def word_vectors(words: Sequence[str], dimensions: int) -> Array:
+    """Unit vectors along the principal directions."""
+    vectors = _unit(np.concatenate([_outputs(words[at : at + BATCH]) for at in range(0, len(words), BATCH)]))
+    vectors -= vectors.mean(axis=0)
+    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1]
+    return _unit(vectors @ axes[:, :dimensions])
+
+
+def topic_table(messages: Iterable[Message]) -> Weights:
+    """What `language.gists` reads: the common words, and those of these messages."""
+    encoder = minilm()
+    seen = {word for each in messages for word in split_words(each.text) if word.isascii() and word.isalpha()}
+    words = sorted((common_words() | seen) - EMPTY_WORDS)
+    vectors = np.rint(word_vectors(words, gists.DIMENSIONS) * gists.LENGTH).clip(-LIMIT, LIMIT)
+    return {
+        "words": np.frombuffer("\n".join(words).encode(), np.uint8),
+        "weights": np.rint([term.weight * gists.WEIGHT_STEPS for term in encoder.terms(words)]).astype(
+            np.uint8
+        ),
+        "vectors": vectors.astype(np.int8),
+    }
