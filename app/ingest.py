@@ -52,14 +52,22 @@ class Ingest:
         self._pending: list[Sent] = []
         self._pending_bytes = 0
 
-    def feed(self, stream: BinaryIO, name: str, *, space: str | None, timezone: str | None) -> None:
+    def feed(
+        self,
+        stream: BinaryIO,
+        name: str,
+        *,
+        space: str | None,
+        timezone: str | None,
+        imported: str | None = None,
+    ) -> None:
         """Publish a file's events. If it turns out to be unreadable, those before that point still go in."""
         watched = cast("BinaryIO", _Watched(stream, self._count, self.flush))
         for found in read_events(watched, name, space=space, timezone=timezone):
             if isinstance(found.event, InvalidEventError):
                 self._reject(reject_of(found.event, found.record, found.origin, datetime.now(UTC)))
                 continue
-            self._pending.append(Sent(found.event, found.origin))
+            self._pending.append(Sent(found.event, found.origin, imported))
             if len(self._pending) >= PENDING_EVENTS or self._pending_bytes >= BATCH_BYTES:
                 self.flush()
 
@@ -69,7 +77,7 @@ class Ingest:
         self.tally.accepted += len(receipt.accepted)
         self.tally.repeated += len(receipt.repeated)
         self.tally.signals += len(receipt.signals)
-        self.tally.spaces.update(event.space for event, _ in pending)
+        self.tally.spaces.update(sent.event.space for sent in pending)
         for reject in receipt.rejected:
             self._reject(reject)
 

@@ -39,9 +39,13 @@ class Backend:
 
     log: Log
     reader: Reader
+    store: Store
     context: Callable[[str], Snapshot]
     wake: Callable[[], Receipt] = Receipt
     """Tick the spaces whose moment has come. On a cluster the workers do."""
+
+    retire_snapshot: Callable[[str], None] = lambda _: None
+    """Drop a kept snapshot from before a purge. The embedded mode keeps none."""
 
 
 def embedded_in(folder: Path, settings: Settings) -> Settings:
@@ -74,13 +78,17 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
                 closing(KafkaLog(_kafka(settings), store, reader, settings.wait_seconds))
             )
             yield Backend(
-                log, reader, lambda name: snapshots.as_new_as(reader.head(name)) or reader.context(name)
+                log,
+                reader,
+                store,
+                lambda name: snapshots.as_new_as(reader.head(name)) or reader.context(name),
+                retire_snapshot=lambda name: snapshots.retire(reader.head(name)),
             )
         else:
             encoders.require_name(store, settings.encoder)
             embedded = EmbeddedLog(store, cache, partial(_encoder, settings, store))
             wake = embedded.wake if settings.timers else Receipt
-            yield Backend(stack.enter_context(closing(embedded)), reader, reader.context, wake)
+            yield Backend(stack.enter_context(closing(embedded)), reader, store, reader.context, wake)
 
 
 def adopt_encoder(settings: Settings) -> bool:

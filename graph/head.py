@@ -25,6 +25,18 @@ class Head(BaseModel):
     clearing: bool = False
     """The nodes of an earlier generation are still being removed."""
 
+    told: list[str] | None = None
+    """What consumers knew of each intent when a refold began, until it has caught up with them."""
+
+    purging: bool = False
+    """The refold under way removes words, so no copy from before it may be kept."""
+
+    erased: int = 0
+    """The position of the latest `erase`, which is now the first event of the log."""
+
+    wiped: int = 0
+    """The position up to which erased events have left the store."""
+
     # Kept by the fold.
     folded: int = 0
     clock: datetime | None = None
@@ -38,9 +50,23 @@ class Head(BaseModel):
     def refolding(self) -> bool:
         return self.clearing or self.folded < self.position
 
+    @property
+    def start(self) -> int:
+        """The position before the log's first event."""
+        return max(self.erased - 1, 0)
+
+    @property
+    def erasing(self) -> bool:
+        return self.wiped < self.start
+
+    @property
+    def empty(self) -> bool:
+        """Never used, or not since it was erased."""
+        return self.position == self.erased
+
     def unfolded(self, encoder: str) -> "Head":
         """The head of the next generation, with nothing folded yet."""
-        fold_fields = {"folded": 0, "recent": []} | dict.fromkeys(
+        fold_fields = {"folded": self.start, "recent": []} | dict.fromkeys(
             ("clock", "timezone", "last_folded_tick", "wake_at")
         )
         fresh = {"generation": self.generation + 1, "encoder": encoder, "clearing": True}

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Self
 
 from nucleate.graph.ids import event_node_id, hash_of
+from nucleate.graph.remains import StoredEvent
 from nucleate.schemas import Event, EventNode, limits
 
 
@@ -13,7 +14,7 @@ from nucleate.schemas import Event, EventNode, limits
 class LoggedEvent:
     """An event with its name, its arrival and, once accepted, its position in the log."""
 
-    event: Event
+    event: StoredEvent
     body: str
     """Its canonical JSON."""
 
@@ -30,13 +31,19 @@ class LoggedEvent:
     anchors: tuple[str, ...] = ()
     """For a command that names a node, that node's evidence then: a refold may name it otherwise."""
 
+    imported: str | None = None
+    """The file that it was ingested from."""
+
+    home: tuple[str, int] | None = None
+    """The space and position that a restored event first had. Replies name signals that were named so."""
+
     @classmethod
-    def arrived(cls, event: Event, received: datetime, origin: str) -> Self:
+    def arrived(cls, event: Event, received: datetime, origin: str, imported: str | None = None) -> Self:
         """Name an event. One with neither `id` nor `at` is the same only as its own record, redelivered."""
         body = event.canonical()
         digest = hash_of(body)
         name = event.id or "~" + (digest if event.at else hash_of(digest, origin, received.timestamp()))
-        return cls(event, body, digest, name, event_node_id(name), received, origin)
+        return cls(event, body, digest, name, event_node_id(name), received, origin, imported=imported)
 
     @property
     def at(self) -> datetime:

@@ -95,7 +95,8 @@ class Step:
         self._announced[signal_type, node.id if node else ""] = (node, why, details)
 
     def signal_id(self, signal_type: str, node_id: str) -> str:
-        return hash_of(self.event.space, self.logged.position, self.logged.id, signal_type, node_id)
+        place = self.logged.home or (self.event.space, self.logged.position)
+        return hash_of(*place, self.logged.id, signal_type, node_id)
 
     def announced(self, signal_type: str, node: StoredNode) -> bool:
         return (signal_type, node.id) in self._announced

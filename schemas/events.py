@@ -194,6 +194,38 @@ class Action(Command):
     result: str | None = Field(default=None, max_length=limits.RESULT_CHARACTERS)
 
 
+class Forget(Command):
+    """Remove the events that fit every selector that is given, and all that was derived from them."""
+
+    type: Literal["forget"] = "forget"
+    events: list[Label] | None = Field(default=None, min_length=1, description="Their ids.")
+    thread: Label | None = None
+    tag: Label | None = None
+    imported: Label | None = Field(default=None, description="The absolute path of an ingested file.")
+    since: datetime | None = Field(default=None, description="The earliest `at`.")
+    until: datetime | None = Field(default=None, description="Exclusive.")
+
+    @field_validator("since", "until", mode="before")
+    @classmethod
+    def _place_bound(cls, value: object, info: ValidationInfo) -> datetime | None:
+        return cls._place_in_time(value, info)
+
+    @model_validator(mode="after")
+    def _select_something(self) -> Self:
+        if not (self.events or self.thread or self.tag or self.imported or self.since or self.until):
+            raise ValueError("name what to forget: events, a thread, a tag, an import, or since and until")
+        if self.since and self.until and self.until <= self.since:
+            raise ValueError("'until' is exclusive, so it must be later than 'since'")
+        return self
+
+
+class Erase(Command):
+    """Remove all that the space holds."""
+
+    type: Literal["erase"] = "erase"
+
+
 Event = Annotated[
-    Chat | Calendar | Activity | Tick | Rebuild | Configure | Feedback | Action, Field(discriminator="type")
+    Chat | Calendar | Activity | Tick | Rebuild | Configure | Feedback | Action | Forget | Erase,
+    Field(discriminator="type"),
 ]

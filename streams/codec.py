@@ -8,10 +8,10 @@ from nucleate.graph.changes import Announcement
 from nucleate.graph.ids import hash_of
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.base import NODE_TYPES, StoredNode
+from nucleate.graph.remains import STORED_EVENTS
 from nucleate.graph.store.errors import StoreError
 from nucleate.graph.store.rows import EventRow, NodeRow, RejectRow, SignalRow
 from nucleate.schemas import InvalidEventError, Reject, Signal, limits
-from nucleate.schemas.decoding import EVENTS
 
 SHOWN_TEXT_CHARACTERS = 1000
 """An event's row repeats the start of its text beside the body, for those who query the store by hand."""
@@ -29,15 +29,19 @@ def event_row(logged: LoggedEvent) -> EventRow:
         logged.at.isoformat(),
         logged.event.wording[:SHOWN_TEXT_CHARACTERS],
         json.dumps(logged.anchors) if logged.anchors else None,
+        logged.imported,
+        json.dumps(logged.home) if logged.home else None,
     )
 
 
 def event_from(row: EventRow) -> LoggedEvent:
-    event, received = EVENTS.validate_json(row.body), datetime.fromisoformat(row.received)
+    event, received = STORED_EVENTS.validate_json(row.body), datetime.fromisoformat(row.received)
     anchors = tuple(json.loads(row.anchors)) if row.anchors else ()
-    return LoggedEvent(
+    logged = LoggedEvent(
         event, row.body, row.digest, row.event_id, row.id, received, row.origin, row.position, anchors
     )
+    logged.imported, logged.home = row.imported, tuple(json.loads(row.home)) if row.home else None
+    return logged
 
 
 def node_row(node: StoredNode, position: int) -> NodeRow:

@@ -3,10 +3,12 @@
 from nucleate.graph.changes import Changes
 from nucleate.graph.fold import fold
 from nucleate.graph.log import LoggedEvent
+from nucleate.graph.remains import Forgot
 from nucleate.graph.space import Space
 from nucleate.graph.store.rows import EdgeRow, SpaceWrite
+from nucleate.graph.told import corrections, told_of
 from nucleate.language.encoder import Encoder
-from nucleate.schemas import Rebuild, Signal, Tick
+from nucleate.schemas import Erase, Rebuild, Signal, Tick
 from nucleate.streams.codec import event_row, node_row, signal_of, signal_row
 
 
@@ -32,7 +34,7 @@ class Draft:
 
     def append(self, logged: LoggedEvent) -> list[Signal]:
         """Add an event to the log, and fold it unless a refold has yet to reach it."""
-        if isinstance(logged.event, Rebuild):
+        if isinstance(logged.event, Rebuild | Forgot | Erase):
             self._start_refold()
         head = self.space.head
         waiting = head.refolding
@@ -49,6 +51,8 @@ class Draft:
         try:
             changes, announcements = fold(self.space, logged, self._encoder)
             fresh = announcements if logged.position > head.announced else []
+            if head.told is not None and logged.position > head.announced:
+                fresh, head.told = [*corrections(self.space, logged, fresh), *fresh], None
             signals = [signal_of(each, logged, seq) for seq, each in enumerate(fresh, head.seq + 1)]
         except MemoryError:
             raise
@@ -61,11 +65,14 @@ class Draft:
         return signals
 
     def _start_refold(self) -> None:
+        self.space.head.told = told_of(self.space)
         self.space = Space(self.space.head.unfolded(self._encoder.fingerprint))
         self._changes = Changes()
 
     def write(self, lane: str | None) -> SpaceWrite:
         write = SpaceWrite(self.space.head, lane, events=list(map(event_row, self._accepted)))
+        write.purges = write.head.purging
+        write.head.purging &= write.head.refolding
         write.signals = list(map(signal_row, self.signals))
         for node_id, (node, position) in self._changes.nodes.items():
             if node is None:

@@ -40,6 +40,8 @@ class EmbeddedLog(Log):
             for name, head in outcome.heads.items():
                 if head.refolding:
                     receipt.add(self._refolded(name))
+            if outcome.purges or any(head.purging for head in outcome.heads.values()):
+                self._store.scrub(wait=True)
         if events and time.monotonic() > self._prune_at:
             self._prune_at = time.monotonic() + PRUNE_SECONDS
             self._processor.prune()
@@ -49,9 +51,10 @@ class EmbeddedLog(Log):
         return self.append([Sent(tick, "timer") for tick in due_ticks(self._store)])
 
     def catch_up(self, space: str) -> None:
-        """There is no worker to wait for, so finish here a refold that a crash cut short."""
+        """There is no worker to wait for, so finish here a refold or a scrub that a crash cut short."""
         if any(head.refolding for head in self._store.heads([space])):
             self._refolded(space)
+        self._store.scrub(wait=False)
 
     def close(self) -> None:
         self._cache.drop()
@@ -82,8 +85,8 @@ class EmbeddedLog(Log):
 def _batches(events: Sequence[Sent], received: datetime) -> Iterator[list[LoggedEvent]]:
     batch: list[LoggedEvent] = []
     size = 0
-    for event, origin in events:
-        batch.append(LoggedEvent.arrived(event, received, origin))
+    for event, origin, imported in events:
+        batch.append(LoggedEvent.arrived(event, received, origin, imported))
         size += len(batch[-1].body)
         if len(batch) == BATCH_EVENTS or size >= BATCH_BYTES:
             yield batch

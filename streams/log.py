@@ -15,6 +15,8 @@ class Sent(NamedTuple):
 
     event: Event
     origin: str
+    imported: str | None = None
+    """The file that it is ingested from, by which it can be forgotten."""
 
 
 class Log(ABC):

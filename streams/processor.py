@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from nucleate.graph.head import Head
 from nucleate.graph.log import LoggedEvent
@@ -13,12 +14,17 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import RefusedError
 from nucleate.graph.store.rows import Commit, Cursor, Known, RejectRow, SignalRow, SpaceWrite
 from nucleate.language.encoder import Encoder
-from nucleate.schemas import Receipt
+from nucleate.schemas import Erase, Receipt
 from nucleate.streams import encoders
 from nucleate.streams.admission import refusal, rejected
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from, reject_row
 from nucleate.streams.draft import Draft, FoldError
+from nucleate.streams.purging import Purge, purges
+from nucleate.streams.purging.erasing import erase, wipe
+from nucleate.streams.purging.forgetting import forget
+from nucleate.streams.purging.rejects import without_forgotten
+from nucleate.streams.purging.selection import SelectionError
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +42,12 @@ class Outcome:
     heads: dict[str, Head] = field(default_factory=dict)
     signals: list[SignalRow] = field(default_factory=list)
     rejects: list[RejectRow] = field(default_factory=list)
+    purges: list[Purge] = field(default_factory=list)
 
     def add(self, later: "Outcome") -> None:
+        for purge in later.purges:
+            purge.amend(self.signals, self.rejects)
+        self.purges += later.purges
         self.receipt.add(later.receipt)
         self.heads |= later.heads
         self.signals += later.signals
@@ -62,6 +72,17 @@ class Processor:
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow] = (), cursors: Sequence[Cursor] = ()
     ) -> Outcome:
         """Fold the new events, and commit them with the undecodable `rejects` and the `cursors` past both."""
+        rejects = without_forgotten(self._store, rejects)
+        outcome, parts = Outcome(), list(_parts(events))
+        for part in parts[:-1]:
+            outcome.add(self._process_part(part, rejects, ()))
+            rejects = ()
+        outcome.add(self._process_part(parts[-1] if parts else (), rejects, cursors))
+        return outcome
+
+    def _process_part(
+        self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow], cursors: Sequence[Cursor]
+    ) -> Outcome:
         try:
             return self._process(events, rejects, cursors)
         except (FoldError, RefusedError):
@@ -102,12 +123,20 @@ class Processor:
         for logged in events:
             ids[logged.event.space].append(logged.node_id)
         receipt, rows, touched = Receipt(), list(rejects), {}
+        known, purge = self._known(ids), None
         with self._drafting(ids) as drafts:
-            known = self._store.known(ids) if ids else {}
             for logged in events:
                 space = logged.event.space
                 draft, seen = drafts[space], known.get((space, logged.node_id))
-                if reject := refusal(logged, draft.space, seen):
+                reject = refusal(logged, draft.space, seen)
+                if purges(logged) and not (reject or seen):
+                    try:
+                        purge = (erase if isinstance(logged.event, Erase) else forget)(
+                            self._store, draft, logged
+                        )
+                    except SelectionError as error:
+                        reject = rejected(logged, "inapplicable", str(error))
+                if reject:
                     receipt.rejected.append(reject)
                     rows.append(reject_row(reject, self._lane_of(space)))
                 elif seen:
@@ -115,7 +144,7 @@ class Processor:
                 else:
                     known[space, logged.node_id] = Known(logged.digest, logged.origin)
                     receipt.accepted.append(logged.id)
-                    receipt.signals += draft.append(logged)
+                    receipt.signals += [] if purge else draft.append(logged)
                 # A refusal rests on the cached head, and a refold may be due, so those pass the fence too.
                 if not seen or draft.space.head.refolding:
                     touched[space] = draft
@@ -124,10 +153,22 @@ class Processor:
                 for name, draft in touched.items()
                 if draft.space.head.position
             ]
-            return self._commit(writes, receipt, rows, cursors)
+            return self._commit(writes, receipt, rows, cursors, purge)
+
+    def _known(self, ids: dict[str, list[str]]) -> dict[tuple[str, str], Known]:
+        """An erased event that is still stored would pass for the original of a repeat, so it goes first."""
+        known = self._store.known(ids) if ids else {}
+        heads = self._store.heads({space for space, _ in known}) if known else []
+        if not (erasing := [head.name for head in heads if head.erasing]):
+            return known
+        self._cache.drop(erasing)
+        for name in erasing:
+            while self._refold(name, ()).heads[name].erasing:
+                pass
+        return self._store.known(ids)
 
     def refold(self, name: str) -> Outcome:
-        """Do one slice of a space's refold: remove some old nodes, or else fold some events again."""
+        """Do one slice of a refold: remove some old nodes or erased rows, or else fold some events again."""
         skipped: set[int] = set()
         outcome = Outcome()
         while True:
@@ -145,6 +186,8 @@ class Processor:
             head = draft.space.head
             old = [row.id for row in self._store.nodes(name, limit=CLEARED_NODES)] if head.clearing else []
             head.clearing = bool(old)
+            if head.erasing and not old:
+                return self._commit([wipe(self._store, draft.write(self._lane_of(name)))], Receipt())
             for row in [] if old else self._store.events(name, head.folded, head.folded + REFOLD_EVENTS):
                 logged = event_from(row)
                 if row.position in skipped:
@@ -178,11 +221,25 @@ class Processor:
         receipt: Receipt,
         rejects: Sequence[RejectRow] = (),
         cursors: Sequence[Cursor] = (),
+        purge: Purge | None = None,
     ) -> Outcome:
         if writes or rejects or cursors:
+            commit = Commit(time.time(), writes, list(rejects), list(cursors))
+            if purge:
+                purge.join(commit)
             self.before_commit()
-            self._store.commit(Commit(time.time(), writes, list(rejects), list(cursors)))
+            self._store.commit(commit)
         for write in writes:
             write.head.version += 1
         heads = {write.head.name: write.head.model_copy() for write in writes}
-        return Outcome(receipt, heads, [row for write in writes for row in write.signals], list(rejects))
+        signals = [row for write in writes for row in write.signals]
+        return Outcome(receipt, heads, signals, list(rejects), [purge] if purge else [])
+
+
+def _parts(events: Sequence[LoggedEvent]) -> Iterator[Sequence[LoggedEvent]]:
+    """A purge works on what is stored, so it is committed alone, after all that came before it."""
+    if events and purges(events[0]):
+        yield ()  # for the batch's undecodable records
+    for alone, run in groupby(events, purges):
+        listed = list(run)
+        yield from ([each] for each in listed) if alone else [listed]

@@ -141,7 +141,7 @@ class Reader:
         }
 
     def _events(self, head: Head) -> Iterator[Node]:
-        for after in range(0, head.position, PAGE_ROWS):
+        for after in range(head.start, head.position, PAGE_ROWS):
             for row in self._store.events(head.name, after, min(after + PAGE_ROWS, head.position)):
                 if (logged := event_from(row)).event.in_graph:
                     yield logged.view()

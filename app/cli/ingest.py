@@ -31,6 +31,7 @@ def ingest(
     """Read JSON Lines, iCalendar or timeline files. --space is for the events that name no space."""
     from nucleate import wiring
     from nucleate.ingest import Ingest
+    from nucleate.streams.purging.selection import import_name
     from nucleate.streams.sources import SourceError
 
     if not files and sys.stdin.isatty():
@@ -41,9 +42,8 @@ def ingest(
         for path in paths:
             try:
                 with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
-                    feeder.feed(
-                        stream, "stdin" if path == STDIN else str(path), space=space, timezone=timezone
-                    )
+                    name = "stdin" if path == STDIN else str(path)
+                    feeder.feed(stream, name, space=space, timezone=timezone, imported=import_name(path))
             except (SourceError, OSError) as error:
                 note(f"{path}: {error.strerror}" if isinstance(error, OSError) else str(error))
                 unreadable += 1

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nucleate.cli import reading, steering
+from nucleate.cli import forgetting, reading, saving, steering
 from nucleate.cli.demo import demo
 from nucleate.cli.ingest import ingest
 from nucleate.cli.output import note
@@ -35,6 +35,10 @@ for _command in (
     watch,
     reading.export,
     rebuild,
+    forgetting.forget,
+    forgetting.erase,
+    saving.save,
+    saving.restore_space,
     reading.schema,
 ):
     app.command()(_command)

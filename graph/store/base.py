@@ -63,6 +63,13 @@ class Store(ABC):
     def prune(self, before: float) -> None:
         """Delete the signals and rejects stored before this time, except those still to be relayed."""
 
+    @abstractmethod
+    def scrub(self, *, wait: bool) -> None:
+        """Rid the store's files of the bytes that were purged, where it can. Call it outside a turn.
+
+        Another process's open read can prevent that. Without `wait`, it is then left for the next call.
+        """
+
     # Reading
 
     @abstractmethod
@@ -111,6 +118,10 @@ class Store(ABC):
 
     @abstractmethod
     def rejects(self, ids: Collection[str]) -> list[RejectRow]: ...
+
+    @abstractmethod
+    def rejects_of(self, space: str | None) -> list[RejectRow]:
+        """A space's rejects, or those whose space could not be read."""
 
     # A worker's progress
 

@@ -59,6 +59,9 @@ class Neo4jStore(Store):
         while self._run("prune", before=before, limit=PRUNED_AT_ONCE) == PRUNED_AT_ONCE:
             pass
 
+    def scrub(self, *, wait: bool) -> None:
+        """Neo4j gives a client no say over its files."""
+
     @contextmanager
     def reading(self, space: str) -> Iterator[None]:
         """Neo4j has no snapshots, and a reader can see half a commit. So hold the writer's lock."""
@@ -106,6 +109,9 @@ class Neo4jStore(Store):
 
     def rejects(self, ids: Collection[str]) -> list[RejectRow]:
         return list(map(RejectRow._make, self._run("rejects", ids=list(ids))))
+
+    def rejects_of(self, space: str | None) -> list[RejectRow]:
+        return list(map(RejectRow._make, self._run("rejects_of", owner=space or "")))
 
     def cursors(self, names: Collection[str], *, claim: bool = False) -> list[Cursor]:
         return list(map(Cursor._make, self._run("claim" if claim else "cursors", names=sorted(names))))

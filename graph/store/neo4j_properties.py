@@ -58,9 +58,9 @@ def plain(rows: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
 
 def commit_parameters(commit: Commit) -> dict[str, Any]:
     """What the `commit` query takes. Cursors and spaces are sorted, so that locks never deadlock."""
-    lists: dict[str, list[Any]] = {
-        name: [] for name in ("heads", "nodes", "events", "unlinked", "edges", "removed", "signals")
-    }
+    folded = ("heads", "nodes", "events", "unlinked", "edges", "removed", "signals")
+    purged = ("rewritten_events", "rewritten_signals", "removed_events", "removed_signals")
+    lists: dict[str, list[Any]] = {name: [] for name in (*folded, *purged)}
     for write in sorted(commit.spaces, key=lambda each: each.head.name):
         space = write.head.name
         # A new event's edges are made with it: they need no lookup, and replace nothing.
@@ -75,5 +75,10 @@ def commit_parameters(commit: Commit) -> dict[str, Any]:
         lists["edges"] += [(space, *edge) for edge in others]
         lists["removed"] += [(space, node_id) for node_id in write.removed_nodes]
         lists["signals"] += plain(write.signals)
+        lists["rewritten_events"] += [(space, *row) for row in write.rewritten_events]
+        lists["rewritten_signals"] += plain(write.rewritten_signals)
+        lists["removed_events"] += [(space, position) for position in write.removed_events]
+        lists["removed_signals"] += [(space, seq) for seq in write.removed_signals]
+    lists["removed_rejects"] = commit.removed_rejects
     cursors = plain(sorted(commit.cursors))
     return lists | {"now": commit.now, "cursors": cursors, "rejects": plain(commit.rejects)}

@@ -13,6 +13,7 @@ CREATE INDEX nucleate_signal_age IF NOT EXISTS FOR (n:Signal) ON (n.stored);
 CREATE INDEX nucleate_space_lane IF NOT EXISTS FOR (n:Space) ON (n.lane);
 CREATE INDEX nucleate_space_wake IF NOT EXISTS FOR (n:Space) ON (n.wake);
 CREATE INDEX nucleate_reject_lane IF NOT EXISTS FOR (n:Reject) ON (n.lane);
+CREATE INDEX nucleate_reject_owner IF NOT EXISTS FOR (n:Reject) ON (n.owner);
 CALL db.awaitIndexes(25)
 
 // name: fact
@@ -51,7 +52,8 @@ CALL () {
     UNWIND $in.events AS row
     CREATE (e:Node:Event {
         space: row[0], position: row[2], id: row[3], event_id: row[4], digest: row[5],
-        received: row[6], origin: row[7], body: row[8], at: row[9], text: row[10], anchors: row[11]
+        received: row[6], origin: row[7], body: row[8], at: row[9], text: row[10], anchors: row[11],
+        imported: row[12], home: row[13]
     })
     WITH e, row UNWIND row[1] AS edge
     MATCH (b:Node {space: row[0], id: edge[2]}) USING INDEX b:Node(space, id)
@@ -82,6 +84,34 @@ CALL () {
     UNWIND $in.rejects AS row
     MERGE (r:Reject {id: row[0]})
     SET r.space = row[1], r.body = row[2], r.lane = row[3], r.stored = $in.now
+    // An index holds no nulls, and rejects with no space must be found too.
+    SET r.owner = coalesce(row[1], '')
+}
+CALL () {
+    UNWIND $in.rewritten_events AS row
+    MATCH (e:Node {space: row[0], id: row[2]}) USING INDEX e:Node(space, id)
+    SET e.event_id = row[3], e.digest = row[4], e.received = row[5], e.origin = row[6], e.body = row[7],
+        e.at = row[8], e.text = row[9], e.anchors = row[10], e.imported = row[11], e.home = row[12]
+}
+CALL () {
+    UNWIND $in.rewritten_signals AS row
+    MATCH (g:Signal {space: row[0], seq: row[1]}) USING INDEX SEEK g:Signal(space, seq)
+    SET g.type = row[2], g.body = row[3]
+}
+CALL () {
+    UNWIND $in.removed_events AS row
+    MATCH (e:Event {space: row[0], position: row[1]}) USING INDEX SEEK e:Event(space, position)
+    DETACH DELETE e
+}
+CALL () {
+    UNWIND $in.removed_signals AS row
+    MATCH (g:Signal {space: row[0], seq: row[1]}) USING INDEX SEEK g:Signal(space, seq)
+    DELETE g
+}
+CALL () {
+    UNWIND $in.removed_rejects AS id
+    MATCH (r:Reject {id: id}) USING INDEX r:Reject(id)
+    DELETE r
 }
 RETURN held
 
@@ -119,12 +149,18 @@ RETURN collect([row[0], id, e.digest, e.origin])
 MATCH (e:Event {space: $in.space}) USING INDEX SEEK e:Event(space, position)
 WHERE $in.after < e.position <= $in.until
 WITH e ORDER BY e.position
-RETURN collect([e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors])
+RETURN collect([
+    e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors,
+    e.imported, e.home
+])
 
 // name: events_at
 UNWIND $in.positions AS position
 MATCH (e:Event {space: $in.space, position: position}) USING INDEX SEEK e:Event(space, position)
-RETURN collect([e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors])
+RETURN collect([
+    e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors,
+    e.imported, e.home
+])
 
 // name: waking
 MATCH (s:Space) USING INDEX SEEK s:Space(wake) WHERE s.wake <= $in.until
@@ -167,6 +203,11 @@ RETURN collect([g.space, g.seq, g.type, g.body])
 // name: rejects
 UNWIND $in.ids AS id
 MATCH (r:Reject {id: id}) USING INDEX r:Reject(id)
+WITH r ORDER BY r.stored, r.id
+RETURN collect([r.id, r.space, r.body, r.lane])
+
+// name: rejects_of
+MATCH (r:Reject {owner: $in.owner}) USING INDEX SEEK r:Reject(owner)
 WITH r ORDER BY r.stored, r.id
 RETURN collect([r.id, r.space, r.body, r.lane])
 

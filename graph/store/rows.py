@@ -18,6 +18,13 @@ class EventRow(NamedTuple):
     at: str
     text: str
     anchors: str | None = None
+    imported: str | None = None
+    home: str | None = None
+
+    @property
+    def forgotten(self) -> bool:
+        """Whether it is a tombstone."""
+        return not self.digest
 
 
 class NodeRow(NamedTuple):
@@ -104,6 +111,18 @@ class SpaceWrite:
     removed_nodes: list[str] = field(default_factory=list)
     removed_edges: list[EdgeKey] = field(default_factory=list)
     signals: list[SignalRow] = field(default_factory=list)
+    rewritten_events: list[EventRow] = field(default_factory=list)
+    """Each replaces the event at its position, and keeps that one's `id`."""
+
+    rewritten_signals: list[SignalRow] = field(default_factory=list)
+    """Each replaces the signal with its `seq`, and keeps that one's age."""
+
+    removed_events: list[int] = field(default_factory=list)
+    """By position. The nodes that they lead to must be gone."""
+
+    removed_signals: list[int] = field(default_factory=list)
+    purges: bool = False
+    """What this replaces or removes is owed a `scrub`."""
 
 
 @dataclass(slots=True)
@@ -116,3 +135,4 @@ class Commit:
     spaces: list[SpaceWrite] = field(default_factory=list)
     rejects: list[RejectRow] = field(default_factory=list)
     cursors: list[Cursor] = field(default_factory=list)
+    removed_rejects: list[str] = field(default_factory=list)

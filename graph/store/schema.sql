@@ -23,6 +23,8 @@ CREATE TABLE events (
     at TEXT NOT NULL,
     text TEXT NOT NULL,
     anchors TEXT,
+    imported TEXT,
+    home TEXT,
     UNIQUE (space, position),
     UNIQUE (space, id)
 );
@@ -59,5 +61,6 @@ CREATE TABLE signals (
 CREATE INDEX signals_by_age ON signals (stored);
 
 CREATE TABLE rejects (id TEXT PRIMARY KEY, space TEXT, body TEXT NOT NULL, lane TEXT, stored REAL NOT NULL);
+CREATE INDEX rejects_by_space ON rejects (space);
 
 CREATE TABLE cursors (name TEXT PRIMARY KEY, offset INTEGER NOT NULL, version INTEGER NOT NULL) WITHOUT ROWID;

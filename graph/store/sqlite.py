@@ -29,6 +29,10 @@ from nucleate.graph.store.sqlite_file import SqliteFile
 LISTED = "IN (SELECT value FROM json_each(?))"
 AMONG_NODES = "edges INDEXED BY edges_among_nodes WHERE source NOT GLOB 'e-*'"
 PREFIXED = "id >= ? AND id < ? || '~'"
+UNSCRUBBED = "unscrubbed"
+"""A fact that names the latest commit to purge, so that a scrub is still owed after a crash."""
+
+VACUUMED = "vacuumed:"
 
 
 def _listed(values: Collection[object]) -> str:
@@ -58,6 +62,10 @@ class SqliteStore(Store):
             for write in commit.spaces:
                 self._fence(write)
                 self._write(write, commit.now)
+                if write.purges:
+                    self.record(UNSCRUBBED, f"{write.head.version}:{write.head.name}", replace=True)
+            if commit.removed_rejects:
+                self._rows(f"DELETE FROM rejects WHERE id {LISTED}", _listed(commit.removed_rejects))
             if commit.rejects:
                 rejects = [(*row, commit.now) for row in commit.rejects]
                 self._each("INSERT OR REPLACE INTO rejects VALUES (?, ?, ?, ?, ?)", rejects)
@@ -83,7 +91,14 @@ class SqliteStore(Store):
         ]
         removed = [(node_id,) for node_id in write.removed_nodes]
         for statement, rows in (
-            ("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", write.events),
+            ("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", write.events),
+            ("REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", write.rewritten_events),
+            ("DELETE FROM events WHERE space = ? AND position = ?", list(zip(write.removed_events))),
+            ("DELETE FROM signals WHERE space = ? AND seq = ?", list(zip(write.removed_signals))),
+            (
+                "UPDATE signals SET type = ?3, body = ?4 WHERE space = ?1 AND seq = ?2",
+                [row[1:] for row in write.rewritten_signals],
+            ),
             ("REPLACE INTO nodes VALUES (?, ?, ?, ?, ?, ?)", nodes),
             ("REPLACE INTO edges VALUES (?, ?, ?, ?, ?, ?)", write.edges),
             (
@@ -111,6 +126,17 @@ class SqliteStore(Store):
             before,
         )
         self._rows("DELETE FROM rejects WHERE stored < ? AND lane IS NULL", before)
+
+    def scrub(self, *, wait: bool) -> None:
+        """`secure_delete` would not do: it misses the stale copies that rebalancing leaves inside pages."""
+        if (owed := self.fact(UNSCRUBBED)) is None:
+            return
+        if not owed.startswith(VACUUMED):
+            self._rows("VACUUM")
+            before, owed = owed, VACUUMED + owed
+            self._rows("UPDATE facts SET value = ? WHERE key = ? AND value = ?", owed, UNSCRUBBED, before)
+        if self._file.empty_wal(wait=wait):
+            self._rows("DELETE FROM facts WHERE key = ? AND value = ?", UNSCRUBBED, owed)
 
     def reading(self, space: str) -> AbstractContextManager[None]:
         return self._file.transaction("DEFERRED")
@@ -178,6 +204,10 @@ class SqliteStore(Store):
 
     def rejects(self, ids: Collection[str]) -> list[RejectRow]:
         return self._rejects_by("id", ids)
+
+    def rejects_of(self, space: str | None) -> list[RejectRow]:
+        select = "SELECT id, space, body, lane FROM rejects WHERE space IS ? ORDER BY stored, id"
+        return list(map(RejectRow._make, self._rows(select, space)))
 
     def _rejects_by(self, column: str, values: Collection[str]) -> list[RejectRow]:
         select = f"SELECT id, space, body, lane FROM rejects WHERE {column} {LISTED} ORDER BY stored, id"

@@ -77,6 +77,20 @@ class SqliteFile:
                         raise
                     time.sleep(LOCK_POLL_SECONDS)
 
+    def empty_wal(self, *, wait: bool) -> bool:
+        """Move the write-ahead log into the file and cut it to nothing, unless a reader still needs it."""
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            if not wait:
+                return False
+            if time.monotonic() > deadline:
+                raise StoreUnavailableError(
+                    f"Another process keeps a transaction open on {self.path}, so the bytes of what was "
+                    "removed are still in its files. End that process, and then read any space."
+                )
+            time.sleep(LOCK_POLL_SECONDS)
+        return True
+
     def each(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         """Run a statement for each row inside a write transaction, and count the rows changed."""
         with self._translated():

@@ -100,13 +100,15 @@ class Batcher:
             head.name: head
             for head in await self._thread.run(self._store.heads, [each.space for each in marked])
         }
-        await self._relay.put(Parcel({}, rejects=rejects))
+        await self._relay.put(Parcel({}, [], rejects))
         for space, relayed in marked:
+            if heads[space].erasing:
+                continue
             while relayed < heads[space].seq and (
                 signals := await self._thread.run(self._store.signals, space, relayed, RECOVERED_SIGNALS)
             ):
                 relayed = signals[-1].seq
-                await self._relay.put(Parcel({space: relayed}, signals))
+                await self._relay.put(Parcel({space: relayed}, signals, []))
         await self._pass_on(Outcome(heads=heads))
 
     async def _fold_batch(self) -> None:
@@ -136,5 +138,7 @@ class Batcher:
             self._refolding.pop(name, None)
             if head.refolding:
                 self._refolding[name] = None
+        for purge in outcome.purges:
+            self._relay.amend(purge)
         seqs = {name: head.seq for name, head in outcome.heads.items()}
         await self._relay.put(Parcel(seqs, outcome.signals, outcome.rejects))

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from nucleate.graph.log import LoggedEvent
 from nucleate.streams.cluster.routing import Fate, Record
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS
+from nucleate.streams.purging import purges
 
 BUFFERED_BATCHES = 2
 
@@ -75,12 +77,17 @@ class Inbox:
             self._changed.set()
 
     def take(self) -> list[Delivery]:
-        """What is already here, up to one batch."""
+        """What is already here, up to one batch.
+
+        A purge ends it, and so is committed with the cursors: what it removed is never delivered again.
+        """
         batch: list[Delivery] = []
         size = 0
         while self._records and len(batch) < BATCH_EVENTS and size < BATCH_BYTES:
             batch.append(self._records.popleft())
             size += len(batch[-1].record.value or b"")
+            if isinstance(fate := batch[-1].fate, LoggedEvent) and purges(fate):
+                break
         self._bytes -= size
         self._changed.set()
         return batch

@@ -12,7 +12,7 @@ from nucleate.graph.store.base import Store
 from nucleate.schemas import Receipt, Reject
 from nucleate.streams.cluster.address import ClusterError, KafkaAddress
 from nucleate.streams.cluster.admin import ensure_topics
-from nucleate.streams.cluster.routing import lane_name, time_of
+from nucleate.streams.cluster.routing import import_headers, lane_name, time_of
 from nucleate.streams.cluster.sender import Outgoing, Sender
 from nucleate.streams.codec import reject_id
 from nucleate.streams.log import BATCH_EVENTS, Log, Sent
@@ -47,12 +47,15 @@ class KafkaLog(Log):
         return receipt
 
     def _append(self, events: Sequence[Sent]) -> Receipt:
-        topic, spaces = self._address.topics.events, {event.space for event, _ in events}
+        topic, spaces = self._address.topics.events, {sent.event.space for sent in events}
         seqs = dict.fromkeys(spaces, 0) | {head.name: head.seq for head in self._store.heads(spaces)}
         now = round(time.time() * 1000)
-        records = [Outgoing(topic, event.space, event.canonical().encode(), (), now) for event, _ in events]
+        records = [
+            Outgoing(topic, event.space, event.canonical().encode(), import_headers(imported), now)
+            for event, _, imported in events
+        ]
         ends, arrivals = {}, []
-        for (event, _), (partition, offset, stamp) in zip(
+        for (event, *_), (partition, offset, stamp) in zip(
             events, self._call(self._sender.send(records)), strict=True
         ):
             lane = lane_name(topic, partition)
@@ -68,21 +71,25 @@ class KafkaLog(Log):
         for logged in arrivals:
             ids[logged.event.space].append(logged.node_id)
         known, receipt, causes = self._store.known(ids), Receipt(), set()
-        others = {}
+        others, order = {}, {logged.origin: number for number, logged in enumerate(arrivals)}
         for sent, logged in zip(events, arrivals, strict=True):
-            if known.get((logged.event.space, logged.node_id)) == (logged.digest, logged.origin):
+            stored = known.get((logged.event.space, logged.node_id))
+            # A tombstone has no digest.
+            if stored in ((logged.digest, logged.origin), ("", logged.origin)):
                 receipt.accepted.append(logged.id)
                 causes.add((logged.event.space, logged.id))
             else:
-                others[reject_id(logged.origin, logged.received)] = (logged.id, sent.origin)
+                repeats = stored and order.get(stored.origin, -1) < order[logged.origin]
+                others[reject_id(logged.origin, logged.received)] = (logged.id, sent.origin, repeats)
         rejects = {row.id: row for row in self._store.rejects(others)} if others else {}
-        for key, (event_id, origin) in others.items():
+        for key, (event_id, origin, repeats) in others.items():
             if key in rejects:
                 receipt.rejected.append(
                     Reject.model_validate_json(rejects[key].body).model_copy(update={"origin": origin})
                 )
             else:
-                receipt.repeated.append(event_id)
+                # One that is neither rejected nor a repeat of an earlier one has been erased since.
+                (receipt.repeated if repeats else receipt.accepted).append(event_id)
         for head in sorted(self._store.heads(seqs), key=lambda each: each.name):
             if head.seq > seqs[head.name]:
                 signals = self._reader.signals(head.name, seqs[head.name])

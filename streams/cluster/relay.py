@@ -1,7 +1,8 @@
 """The outbox's way to Kafka."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from nucleate.schemas import Topics
 from nucleate.streams.cluster.patience import Patience
 from nucleate.streams.cluster.sender import Outgoing, Sender
 from nucleate.streams.cluster.settler import Settler
+from nucleate.streams.purging import Purge
 
 QUEUED_PARCELS = 16
 
@@ -18,8 +20,8 @@ class Parcel(NamedTuple):
     """Stored signals and rejects, and the `seq` that each space has reached with them."""
 
     seqs: Mapping[str, int]
-    signals: Sequence[SignalRow] = ()
-    rejects: Sequence[RejectRow] = ()
+    signals: list[SignalRow]
+    rejects: list[RejectRow]
 
 
 class Relay:
@@ -31,11 +33,18 @@ class Relay:
         self._topics = topics
         self._settler = settler
         self._parcels: asyncio.Queue[Parcel] = asyncio.Queue(QUEUED_PARCELS)
+        self._unsent: deque[Parcel] = deque()
 
     async def put(self, parcel: Parcel) -> None:
         """Waits while the relay is far behind, which holds the fold back too."""
         if parcel.seqs or parcel.rejects:
+            self._unsent.append(parcel)
             await self._parcels.put(parcel)
+
+    def amend(self, purge: Purge) -> None:
+        """Do to the parcels that still wait what a purge did to the store."""
+        for parcel in self._unsent:
+            purge.amend(parcel.signals, parcel.rejects)
 
     async def emptied(self) -> None:
         await self._parcels.join()
@@ -43,14 +52,17 @@ class Relay:
     async def run(self) -> None:
         while True:
             parcel = await self._parcels.get()
-            records = [
-                Outgoing(self._topics.of_signal(row.type), row.space, row.body.encode())
-                for row in parcel.signals
-            ]
-            records += [
-                Outgoing(self._topics.rejects, row.space, row.body.encode()) for row in parcel.rejects
-            ]
-            if records:
-                await self.patience.insist(partial(self._sender.send, records))
+            if parcel.signals or parcel.rejects:
+                await self.patience.insist(partial(self._send, parcel))
+            self._unsent.popleft()
             self._settler.relayed(parcel.seqs, [row.id for row in parcel.rejects])
             self._parcels.task_done()
+
+    async def _send(self, parcel: Parcel) -> None:
+        """The records are made for each attempt, since the parcel may be amended between two."""
+        topics = self._topics
+        records = [
+            Outgoing(topics.of_signal(row.type), row.space, row.body.encode()) for row in parcel.signals
+        ]
+        records += [Outgoing(topics.rejects, row.space, row.body.encode()) for row in parcel.rejects]
+        await self._sender.send(records)

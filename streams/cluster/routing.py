@@ -10,13 +10,14 @@ from aiokafka.partitioner import murmur2
 
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.store.rows import RejectRow
-from nucleate.schemas import InvalidEventError
+from nucleate.schemas import InvalidEventError, limits
 from nucleate.schemas.decoding import decode
 from nucleate.streams.cluster.sender import Outgoing
 from nucleate.streams.codec import reject_of, reject_row
 
 ORIGIN_HEADER = "nucleate-origin"
 RECEIVED_HEADER = "nucleate-received"
+IMPORTED_HEADER = "nucleate-imported"
 LONGEST_ORIGIN = 300
 EPOCH = datetime.fromtimestamp(0, UTC)
 LATEST_MS = 200_000_000_000_000
@@ -49,6 +50,14 @@ class Record(NamedTuple):
         stamp = self.timestamp_ms if 0 <= self.timestamp_ms < LATEST_MS else round(time.time() * 1000)
         return f"{self.lane}:{self.offset}", stamp
 
+    def imported(self) -> str | None:
+        name = dict(self.headers).get(IMPORTED_HEADER) if self.headers else None
+        return name.decode(errors="replace")[: limits.LABEL_CHARACTERS] if name else None
+
+
+def import_headers(imported: str | None) -> list[tuple[str, bytes]]:
+    return [(IMPORTED_HEADER, imported.encode())] if imported else []
+
 
 Fate = LoggedEvent | Outgoing | RejectRow
 
@@ -69,12 +78,13 @@ class Router:
         try:
             event = decode(record.value)
             if self.lane_of(event.space) == record.lane:
-                return LoggedEvent.arrived(event, time_of(received), origin)
+                return LoggedEvent.arrived(event, time_of(received), origin, record.imported())
         except InvalidEventError as error:
             refusal = error
         except Exception as error:
             refusal = InvalidEventError("failed", f"reading it raised {type(error).__name__}")
         else:
             headers = [(ORIGIN_HEADER, origin.encode()), (RECEIVED_HEADER, b"%d" % received)]
+            headers += import_headers(record.imported())
             return Outgoing(self.topic, event.space, record.value or b"", headers)
         return reject_row(reject_of(refusal, record.value or b"", origin, time_of(received)), record.lane)

@@ -14,7 +14,7 @@ from nucleate.graph.store.rows import Settled
 from nucleate.schemas import Snapshot
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.cluster.patience import Patience
-from nucleate.streams.cluster.snapshots import Snapshots
+from nucleate.streams.cluster.snapshots import Snapshots, blank_snapshot
 from nucleate.streams.cluster.store_thread import StoreThread
 
 ROUND_SECONDS = 0.1
@@ -102,12 +102,18 @@ class Settler:
         return set(done)
 
     def _snapshots_of(self, names: list[str]) -> dict[str, tuple[Head, Snapshot] | None]:
-        """As many as one slice of time allows. A space in mid-refold keeps its last whole snapshot."""
+        """As many as one slice of time allows. A space in mid-refold keeps its last whole snapshot,
+        unless that may hold words which are being removed.
+        """
         deadline = time.monotonic() + SLICE_SECONDS
         done: dict[str, tuple[Head, Snapshot] | None] = {}
         for name in names:
             space = self._cache.get([name])[name]
-            done[name] = None if space.head.refolding else (space.head.model_copy(), snapshot_of(space))
+            head = space.head.model_copy()
+            if head.refolding:
+                done[name] = (head, blank_snapshot(head)) if head.purging else None
+            else:
+                done[name] = (head, snapshot_of(space))
             if time.monotonic() > deadline:
                 break
         return done
@@ -128,7 +134,9 @@ class Settler:
         self._redis_patience.succeeded()
         for head, _ in ready:
             del self._taken[head.name]
-            self._unrecorded[head.name] = Settled(head.name, self._relayed[head.name], head.version)
+            # The mark is what makes the next owner resume a refold.
+            version = None if head.refolding else head.version
+            self._unrecorded[head.name] = Settled(head.name, self._relayed[head.name], version)
 
     async def _record(self) -> None:
         settled, reject_ids = list(self._unrecorded.values()), set(self._reject_ids)

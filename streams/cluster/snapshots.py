@@ -21,6 +21,11 @@ CATCH_UP_SECONDS = 0.5
 POLL_SECONDS = 0.02
 
 
+def blank_snapshot(head: Head) -> Snapshot:
+    """It replaces any snapshot of an earlier generation, and yields to any of this one."""
+    return Snapshot(space=head.name, generation=head.generation)
+
+
 class Snapshots:
     def __init__(self, url: str, password: str | None, prefix: str, store: Store) -> None:
         try:
@@ -55,6 +60,11 @@ class Snapshots:
                 arguments = [*version, each.model_dump_json(), f"{self._prefix}:snapshots", notice]
                 self._put([self._key(each.space)], arguments, pipeline)  # type: ignore[arg-type]
             pipeline.execute()
+
+    def retire(self, head: Head) -> None:
+        """Blank an earlier generation's snapshot now. If Redis is away, the worker will when it is back."""
+        with suppress(RedisError):
+            self.put([blank_snapshot(head)])
 
     def get(self, space: str) -> Snapshot | None:
         store, body = cast("list[bytes | None]", self._redis.hmget(self._key(space), ["store", "body"]))

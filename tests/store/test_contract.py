@@ -206,6 +206,31 @@ def test_pruning_spares_what_is_new_or_not_yet_relayed(store):
     assert store.signals("ada", 0, 9) == [signal(3)]
 
 
+def test_a_purge_rewrites_and_removes_only_the_rows_that_it_names(store):
+    events = [event(position)._replace(imported="a.jsonl", home="[]") for position in (1, 2, 3)]
+    for space in ("ada", "bob"):
+        write(store, space, events=events, signals=[signal(seq, space) for seq in (1, 2, 3)])
+    tombstone, blank = (
+        EventRow(2, "e-2", "gone", "", "later", "", "{}", "later", ""),
+        SignalRow("ada", 2, "blank", ""),
+    )
+    write(store, rewritten_events=[tombstone], rewritten_signals=[blank], purges=True)
+    write(store, removed_events=[1], removed_signals=[1], purges=True)
+    store.scrub(wait=True)
+    assert store.events("ada", 0, 9) == [tombstone, events[2]]
+    assert store.known({"ada": ["e-1", "e-2"]}) == {("ada", "e-2"): Known("", "")}
+    assert store.signals("ada", 0, 9) == [blank, signal(3)]
+    assert (store.events("bob", 0, 9), len(store.signals("bob", 0, 9))) == (events, 3)
+
+
+def test_rejects_are_found_by_their_space_and_can_be_removed(store):
+    rows = [RejectRow(f"of {space}", space, "{}", None) for space in ("ada", "bob", None)]
+    store.commit(Commit(0, rejects=rows))
+    assert store.rejects_of("ada") + store.rejects_of(None) == [rows[0], rows[2]]
+    store.commit(Commit(0, removed_rejects=["of ada"]))
+    assert store.rejects_of("ada") + store.rejects_of("bob") == [rows[1]]
+
+
 def test_the_first_record_of_a_fact_stands_unless_replaced(store):
     assert store.fact("colour") is None
     assert [store.record("colour", "red"), store.record("colour", "blue")] == ["red", "red"]

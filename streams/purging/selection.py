@@ -1,0 +1,68 @@
+"""Which events a `forget` means."""
+
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from nucleate.graph.head import Head
+from nucleate.graph.ids import event_node_id
+from nucleate.graph.remains import Forgot
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.rows import EventRow
+from nucleate.schemas import Erase, Forget, Rebuild, limits
+from nucleate.streams.codec import event_from
+
+PAGE_ROWS = 2000
+IDS_NAMED = 5
+STDIN = "-"
+
+
+class SelectionError(Exception):
+    """The space does not have what a `forget` names."""
+
+
+def import_name(path: str | os.PathLike[str]) -> str:
+    """What a file's events are recorded under, however its path is spelled. It need not exist."""
+    name = STDIN if os.fspath(path) == STDIN else str(Path(path).expanduser().resolve())
+    return name.encode(errors="backslashreplace").decode()[-limits.LABEL_CHARACTERS :]
+
+
+def log_of(store: Store, head: Head) -> Iterator[EventRow]:
+    for after in range(head.start, head.position, PAGE_ROWS):
+        yield from store.events(head.name, after, min(after + PAGE_ROWS, head.position))
+
+
+def selected(store: Store, head: Head, command: Forget) -> list[EventRow]:
+    """In log order. It is empty only if events named by id are forgotten already."""
+    named = {event_node_id(event_id): event_id for event_id in command.events or ()}
+    missing, found, again = dict(named), [], False
+    for row in log_of(store, head):
+        if named and missing.pop(row.id, None) is None:
+            continue
+        if row.forgotten:
+            again = bool(named)
+        elif _fits(row, command):
+            found.append(row)
+    if missing:
+        ids = ", ".join(map(repr, list(missing.values())[:IDS_NAMED]))
+        more = f" and {len(missing) - IDS_NAMED} more" if len(missing) > IDS_NAMED else ""
+        raise SelectionError(f"the space has no event {ids}{more}, so nothing was forgotten")
+    if not (found or again):
+        raise SelectionError("no event of the space fits all that was named, so nothing was forgotten")
+    return found
+
+
+def _fits(row: EventRow, command: Forget) -> bool:
+    at = datetime.fromisoformat(row.at)
+    if (command.since and at < command.since) or (command.until and at >= command.until):
+        return False
+    if command.imported not in (None, row.imported):
+        return False
+    event = event_from(row).event
+    if isinstance(event, Forgot | Erase | Rebuild):
+        return False
+    # A range of dates alone means what was said then, and not the settings that were made.
+    if not (event.in_graph or command.events or command.tag or command.imported):
+        return False
+    return command.thread in (None, getattr(event, "thread", None)) and command.tag in (None, *event.tags)
