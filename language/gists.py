@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nucleate.language.lexical import hashed_meaning
 from nucleate.language.network import stored_weights
@@ -62,9 +63,18 @@ def _rows() -> dict[str, int]:
     }
 
 
+def _row(word: str) -> int | None:
+    return _rows().get(word, _rows().get(word.removesuffix("s")))
+
+
+def vector_of(word: str) -> NDArray[np.int8] | None:
+    """The packaged vector of a common English word."""
+    return None if (row := _row(word)) is None else stored_weights("topics")["vectors"][row]
+
+
 @lru_cache(maxsize=CACHED_WORDS)
 def _meaning(word: str) -> tuple[str, float, bytes]:
-    table, row = stored_weights("topics"), _rows().get(word, _rows().get(word.removesuffix("s")))
+    table, row = stored_weights("topics"), _row(word)
     if row is None:
         weight, hashed = hashed_meaning(word)
         direction = np.sign(hashed[:DIMENSIONS]) * (LENGTH / math.sqrt(DIMENSIONS))

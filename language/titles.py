@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from nucleate.language.gists import weight_of
+from nucleate.language.gists import telling, weight_of
 from nucleate.language.phrases import PHRASES, TROUBLE_NOUNS
 from nucleate.language.verbs import VERBS, base_of
 from nucleate.language.wordlists import EMPTY_WORDS, FUNCTION_WORDS
+from nucleate.language.words import split_words
 
 TITLE_WORDS = 12
 READ_CHARACTERS = 300
+BEFORE_VERBS = (" to ", "you ", "'ll ", "must ", "gotta ", "please ")
+SENTENCE_END = re.compile(r"[.!?\n]+\s*")
 PERSON = re.compile(r"\b(?:me|my|your|yours|yourself)\b", re.IGNORECASE)
 
 
@@ -18,7 +21,8 @@ def task_title(statement: str, *, asked_by: str | None = None, before: str = "")
 
     `before` is what was said just before, in which "it" or "them" is looked for.
     """
-    task = _imperative(" ".join(statement[:READ_CHARACTERS].split()), asked_by)
+    statement = " ".join(statement[:READ_CHARACTERS].split())
+    task = _imperative(statement, asked_by) or _follow_up(statement, before)
     task = PHRASES["aside"].sub("", task) or task
     task = _trimmed(" ".join(task.split()[:TITLE_WORDS])) or task
     task = _with_its_object(task, before)
@@ -39,22 +43,39 @@ def _as_order(words: str) -> str | None:
     return base and f"{base} {rest}".strip()
 
 
-def _imperative(statement: str, asked_by: str | None) -> str:
+def _imperative(statement: str, asked_by: str | None) -> str | None:
     plain = _without_opening(statement)
     if plain.partition(" ")[0].lower() in VERBS and not PHRASES["lead_in"].match(plain):
         return plain
     if (passive := PHRASES["passive"].match(plain)) and (verb := base_of(passive["verb"].lower())):
         thing = passive["thing"]
         return f"{verb} {thing[0].lower() if thing.split()[0].lower() in FUNCTION_WORDS else thing[0]}{thing[1:]}{passive['rest']}"
-    rests = [plain[found.end() :] for found in PHRASES["lead_in"].finditer(plain)]
-    if order := next(filter(None, map(_as_order, rests)), None):
-        return _imperative(order, asked_by) if PHRASES["lead_in"].match(order) else order
+    if asked_by is not None and (sought := PHRASES["sought"].search(plain)):
+        return f"{'lend' if sought['lent'] else 'provide'} {plain[sought.end() :]}"
+    leads = [(found[0], plain[found.end() :].removeprefix("you ")) for found in PHRASES["lead_in"].finditer(plain)]
+    if order := next(filter(None, (_as_order(rest) for _, rest in leads)), None):
+        return (PHRASES["lead_in"].match(order) and _imperative(order, asked_by)) or order
+    for lead, rest in leads:
+        verb = rest.partition(" ")[0].lower()
+        if lead.lower().endswith(BEFORE_VERBS) and verb.isalpha() and verb not in FUNCTION_WORDS:
+            return rest
     if wanted := PHRASES["wanted"].search(plain):
         verb = "give" if wanted["owe"] or wanted["owe_too"] else "get" if asked_by is None else "provide"
         return f"{verb} {plain[wanted.end() :]}"
-    if not rests and (lapsing := PHRASES["lapsing"].match(plain)):
+    if lapsing := PHRASES["lapsing"].match(plain):
         return f"{'deal with' if lapsing['due'] else 'renew'} {lapsing['thing'][0].lower()}{lapsing['thing'][1:]}"
-    return _as_order(plain) or _without_opening(rests[-1] if rests else plain) or statement
+    return _as_order(plain.removeprefix("you "))
+
+
+def _follow_up(statement: str, before: str) -> str:
+    """For words that give no order. Where they name nothing either, what was said before does."""
+    plain = _without_opening(statement)
+    if (lead := PHRASES["lead_in"].match(plain)) and lead[0].lower().startswith(("remind", "note", "to")):
+        plain = plain[lead.end() :]
+    if len(telling(split_words(plain))) < 2:
+        sentences = [each for each in SENTENCE_END.split(before) if len(telling(split_words(each))) >= 2]
+        plain = _without_opening(sentences[-1]) if sentences else plain
+    return plain and f"follow up: {plain}"
 
 
 def _without_opening(statement: str) -> str:

@@ -12,6 +12,7 @@ from training.classifier import Example, train_classifier
 from training.drills import drills
 from training.labelled import FOLDER, Message, Story, as_story, sentences, stories
 from training.replay import using
+from training.subjects import subject_direction
 from training.tasks import task_examples
 from training.word_vectors import topic_table
 
@@ -66,7 +67,9 @@ def for_tasks(fold: Fold, links: Weights) -> list[Example]:
 def train() -> None:
     """The later networks learn from acts as they are read in text that is new, mistakes included."""
     told, alone = stories("train"), list(sentences())
-    save("topics", topic_table([*(each for story in told for each in story.messages.values()), *alone]))
+    topics = topic_table([*(each for story in told for each in story.messages.values()), *alone])
+    save("topics", topics)
+    save("subjects", subject_direction(topics))
     acts, folds = blind_acts(told, alone)
     save("acts", acts)
     save(

@@ -15,6 +15,7 @@ from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.time import StoredTime
 from nucleate.graph.space import Space
 from nucleate.language.lines import one_line
+from nucleate.language.verbs import root_of
 from nucleate.language.wordlists import EMPTY_WORDS
 from nucleate.language.words import split_words
 from nucleate.schemas import Activity, Chat, EdgeType
@@ -79,10 +80,13 @@ def entries(space: Space, now: datetime) -> Iterator[Candidate]:
 
 
 def _related(space: Space, node: StoredTime, uid: str) -> list[str]:
-    by_root = space.index(Matters).by_root
+    matters, roots = space.index(Matters), roots_of(node.title)
     related = [intent.id for intent in space.index(Anchored).having("anchor", uid)]
     related += [
-        each for root in roots_of(node.title) & by_root.keys() for each in by_root[root].last(RELATED)
+        each
+        for root in roots & matters.by_root.keys()
+        for each in matters.by_root[root].last(RELATED)
+        if root in map(root_of, matters.by_id[each].words)
     ]
     if node.cluster:
         related += [node.cluster, *(key.target for key in space.edges_at(node.cluster, EdgeType.TRIGGERS))]

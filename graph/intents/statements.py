@@ -31,15 +31,19 @@ def statements_in(said: Utterance, least: float) -> list[Statement]:
         last = runs[-1][-1] if runs and runs[-1][-1].number == clause.number - 1 else None
         if last and not asks[clause.number] and _carries_on(runs[-1], clause):
             runs[-1].append(clause)
-        elif clause.acts.new >= min(least, CARRIED_ON_CHANCE) or asks[clause.number]:
+        elif clause.acts.new >= min(least, CARRIED_ON_CHANCE) or asks[clause.number] or _plans(clause):
             runs.append([clause])
     found = []
     for run in runs:
         reminder = any(asks[clause.number] for clause in run)
         chance = 1.0 if reminder else max(clause.acts.new for clause in run)
-        if chance >= least:
+        if chance >= least or any(map(_plans, run)):
             found.append(Statement(run, chance, reminder))
     return found
+
+
+def _plans(clause: Clause) -> bool:
+    return "planning" in clause.tokens or "gonna" in clause.tokens
 
 
 def _carries_on(run: list[Clause], clause: Clause) -> bool:

@@ -8,6 +8,9 @@ from nucleate.language.verbs import VERBS
 READ_CHARACTERS = 4000
 """How much of a message is read for acts."""
 
+CAPTION = re.compile(r"\[(?:[^\[\]\n]{0,20}\b)?(?:photo|image|picture|video|audio|sticker|attach\w*)\b[^\[\]]*\]", re.I)
+"""What an app wrote about an attachment. Nobody said it."""
+
 TOKEN = re.compile(r"https?://\S+|\d+(?:[:./,]\d+)*\w*|\w+(?:['\u2019]\w+)?|[.!?]+|\n+|(?<!\w)-+|[^\w\s-]")
 STOPS = frozenset(".!?\n")
 PAUSES = frozenset(",;:-\u2013\u2014()\u2022")
@@ -37,7 +40,8 @@ class Cut(NamedTuple):
 
 def cut(text: str) -> Cut:
     """Cut generously: the network says which clauses only carry on the one before."""
-    text = text[:READ_CHARACTERS].rstrip()
+    text = text[:READ_CHARACTERS]
+    text = (CAPTION.sub("", text) if "[" in text else text).rstrip()
     if text.isascii():
         tokens = TOKEN.findall(text.lower())
     else:

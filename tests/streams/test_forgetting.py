@@ -68,7 +68,7 @@ def test_a_space_folds_as_if_it_never_had_the_events(either, memory, space):
 
 
 def test_an_intent_is_retracted_with_all_that_was_said_of_it(either, space, said, secret, traces):
-    either.publish([said(1, f"I need to return the {secret} ladder"), said(2, "I need to pay the rent")])
+    either.publish([said(1, f"I need to return the {secret} ladder"), said(2, "remind me to pay the rent")])
     ladder, rent = either.intents(space)
     either.feedback(space, ladder.id, "modify", title=f"Bring back {secret}")
     either.start(space, rent.id)
