@@ -1,16 +1,20 @@
 """Feeding files to a log in batches, and keeping count."""
 
 import select
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from io import BufferedIOBase
+from pathlib import Path
 from typing import BinaryIO, cast
 
-from nucleate.schemas import InvalidEventError, Reject
+from nucleate.schemas import Event, InvalidEventError, Reject, limits
 from nucleate.streams.codec import reject_of
-from nucleate.streams.log import BATCH_BYTES, Log, Sent
-from nucleate.streams.sources import read_events
+from nucleate.streams.log import BATCH_BYTES, Sent
+from nucleate.streams.purging.selection import import_name
+from nucleate.streams.sources import Found, Hints, read_events, read_folder
+from nucleate.streams.sources.repeats import Repeats
+from nucleate.wiring import Backend
 
 PENDING_EVENTS = 5000
 IDLE_SECONDS = 0.02
@@ -20,6 +24,9 @@ IDLE_SECONDS = 0.02
 class Tally:
     accepted: int = 0
     repeated: int = 0
+    changed: int = 0
+    """Those of the repeated that a later export shows differently."""
+
     rejected: int = 0
     signals: int = 0
     spaces: set[str] = field(default_factory=set)
@@ -31,7 +38,15 @@ class _Watched:
     def __init__(self, stream: BinaryIO, on_read: Callable[[int], None], on_idle: Callable[[], None]) -> None:
         self._stream, self._on_read, self._on_idle = cast("BufferedIOBase", stream), on_read, on_idle
 
-    def read(self, size: int) -> bytes:
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._stream, name)
+
+    def read(self, size: int = -1) -> bytes:
+        chunk = self._stream.read(size)
+        self._on_read(len(chunk))
+        return chunk
+
+    def read1(self, size: int) -> bytes:
         if not self._stream.seekable() and not self._is_ready():
             self._on_idle()
         chunk = self._stream.read1(size)
@@ -45,46 +60,73 @@ class _Watched:
             return False
 
 
+@dataclass(frozen=True)
+class Progress:
+    """Who is told of each reject, of the bytes that were read, and of the events that were sent."""
+
+    on_reject: Callable[[Reject], None]
+    on_read: Callable[[int], None]
+    on_sent: Callable[[int], None]
+
+
 class Ingest:
-    def __init__(self, log: Log, on_reject: Callable[[Reject], None], on_read: Callable[[int], None]) -> None:
+    """If a file turns out to be unreadable, its events before that point still go in."""
+
+    def __init__(
+        self, backend: Backend, progress: Progress, *, space: str | None, timezone: str | None, hints: Hints
+    ) -> None:
         self.tally = Tally()
-        self._log, self._on_reject, self._on_read = log, on_reject, on_read
+        self._log, self._repeats, self._progress = backend.log, Repeats(backend.store), progress
+        self._space, self._timezone, self._hints = space, timezone, hints
         self._pending: list[Sent] = []
         self._pending_bytes = 0
+        self._pending_exported = False
 
-    def feed(
-        self,
-        stream: BinaryIO,
-        name: str,
-        *,
-        space: str | None,
-        timezone: str | None,
-        imported: str | None = None,
-    ) -> None:
-        """Publish a file's events. If it turns out to be unreadable, those before that point still go in."""
-        watched = cast("BinaryIO", _Watched(stream, self._count, self.flush))
-        for found in read_events(watched, name, space=space, timezone=timezone):
-            if isinstance(found.event, InvalidEventError):
-                self._reject(reject_of(found.event, found.record, found.origin, datetime.now(UTC)))
-                continue
-            self._pending.append(Sent(found.event, found.origin, imported))
-            if len(self._pending) >= PENDING_EVENTS or self._pending_bytes >= BATCH_BYTES:
-                self.flush()
+    def feed_path(self, path: Path) -> None:
+        if path.is_dir():
+            found = read_folder(path, space=self._space, timezone=self._timezone, hints=self._hints)
+            self._publish(found, import_name(path))
+        else:
+            with path.open("rb") as stream:
+                self.feed(stream, str(path), import_name(path), path)
+
+    def feed(self, stream: BinaryIO, name: str, imported: str, path: Path | None = None) -> None:
+        watched = cast("BinaryIO", _Watched(stream, self._progress.on_read, self.flush))
+        found = read_events(
+            watched, name, space=self._space, timezone=self._timezone, hints=self._hints, path=path
+        )
+        self._publish(found, imported)
 
     def flush(self) -> None:
         pending, self._pending, self._pending_bytes = self._pending, [], 0
-        receipt = self._log.append(pending)
+        new, changed = self._repeats.sift(pending) if pending and self._pending_exported else (pending, 0)
+        receipt = self._log.append(new)
         self.tally.accepted += len(receipt.accepted)
-        self.tally.repeated += len(receipt.repeated)
+        self.tally.repeated += len(receipt.repeated) + len(pending) - len(new)
+        self.tally.changed += changed
         self.tally.signals += len(receipt.signals)
         self.tally.spaces.update(sent.event.space for sent in pending)
+        self._progress.on_sent(len(pending))
         for reject in receipt.rejected:
             self._reject(reject)
 
-    def _count(self, size: int) -> None:
-        self._pending_bytes += size
-        self._on_read(size)
+    def _publish(self, records: Iterable[Found], imported: str) -> None:
+        for found in records:
+            if isinstance(found.event, InvalidEventError):
+                self._reject(reject_of(found.event, found.record, found.origin, datetime.now(UTC)))
+                continue
+            if found.exported != self._pending_exported:
+                self.flush()
+                self._pending_exported = found.exported
+            self._pending.append(Sent(found.event, found.origin, imported))
+            self._pending_bytes += _size_of(found.record, found.event)
+            if len(self._pending) >= PENDING_EVENTS or self._pending_bytes >= BATCH_BYTES:
+                self.flush()
 
     def _reject(self, reject: Reject) -> None:
         self.tally.rejected += 1
-        self._on_reject(reject)
+        self._progress.on_reject(reject)
+
+
+def _size_of(excerpt: bytes, event: Event) -> int:
+    return len(excerpt) if len(excerpt) < limits.REJECT_EXCERPT_BYTES else len(event.canonical())

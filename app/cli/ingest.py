@@ -1,8 +1,9 @@
 """`nucleate ingest`."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,8 +13,10 @@ from nucleate.cli.options import DataOption, JsonOption, SpaceOption, settings_f
 from nucleate.cli.output import UsageError, console, note, print_json, say
 
 if TYPE_CHECKING:
-    from nucleate.ingest import Tally
+    from nucleate.ingest import Progress, Tally
     from nucleate.schemas import Reject
+    from nucleate.streams.sources.hints import DateOrder, Home
+    from nucleate.wiring import Backend
 
 STDIN = Path("-")
 SPACES_NAMED = 3
@@ -21,34 +24,58 @@ SPACES_NAMED = 3
 
 def ingest(
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE...", help="- is standard input.")
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", help="Files, zips or folders. - is standard input."),
     ] = None,
     space: SpaceOption = None,
     data: DataOption = None,
-    timezone: Annotated[str | None, typer.Option(help="The zone of events that name none.")] = None,
+    me: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Your name in the chats. It can be repeated.")
+    ] = None,
+    timezone: Annotated[str | None, typer.Option(help="The zone of local times.")] = None,
+    day_first: Annotated[bool, typer.Option("--day-first", help="3/4/25 is 3 April.")] = False,
+    month_first: Annotated[bool, typer.Option("--month-first", help="3/4/25 is 4 March.")] = False,
+    year_first: Annotated[bool, typer.Option("--year-first", help="25/3/4 is 4 March.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Read JSON Lines, iCalendar or timeline files. --space is for the events that name no space."""
+    """Read chat exports, calendars, notes or JSON events. --space is for those that name no space."""
     from nucleate import wiring
     from nucleate.ingest import Ingest
-    from nucleate.streams.purging.selection import import_name
-    from nucleate.streams.sources import SourceError
+    from nucleate.streams.sources import Hints, SourceError
 
     if not files and sys.stdin.isatty():
         raise UsageError("Name a file to read, or pipe one in.")
+    order = _date_order({"day": day_first, "month": month_first, "year": year_first})
     paths, unreadable = files or [STDIN], 0
-    with wiring.open_backend(settings_for(data)) as backend, _progress(paths) as advance:
-        feeder = Ingest(backend.log, _report, advance)
+    with wiring.open_backend(settings_for(data)) as backend, _progress(paths) as progress:
+        names = tuple(filter(None, map(str.strip, me or ())))
+        hints = Hints(names, order, partial(_home, backend, space), note)
+        feeder = Ingest(backend, progress, space=space, timezone=timezone, hints=hints)
         for path in paths:
             try:
-                with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
-                    name = "stdin" if path == STDIN else str(path)
-                    feeder.feed(stream, name, space=space, timezone=timezone, imported=import_name(path))
+                if path == STDIN:
+                    feeder.feed(sys.stdin.buffer, "stdin", str(STDIN))
+                else:
+                    feeder.feed_path(path)
             except (SourceError, OSError) as error:
                 note(f"{path}: {error.strerror}" if isinstance(error, OSError) else str(error))
                 unreadable += 1
         feeder.flush()
     _close(feeder.tally, unreadable, as_json=as_json)
+
+
+def _date_order(flags: dict["DateOrder", bool]) -> "DateOrder | None":
+    if len(given := [order for order, is_given in flags.items() if is_given]) > 1:
+        raise UsageError("Give only one of --day-first, --month-first and --year-first.")
+    return next(iter(given), None)
+
+
+def _home(backend: "Backend", space: str | None) -> "Home":
+    from nucleate.streams.sources.hints import Home
+    from nucleate.streams.sources.source import DEFAULT_SPACE
+
+    configuration = backend.reader.configuration(space or DEFAULT_SPACE)
+    return Home(configuration.timezone, configuration.owner)
 
 
 def _report(reject: "Reject") -> None:
@@ -63,18 +90,27 @@ def _close(tally: "Tally", unreadable: int, *, as_json: bool) -> None:
         where = ", ".join(map(repr, spaces)) if len(spaces) <= SPACES_NAMED else f"{len(spaces)} spaces"
         counts = f"{tally.accepted} accepted, {tally.repeated} repeated, {tally.rejected} rejected"
         say(f"{counts}; {tally.signals} signals in {where}." if spaces else f"{counts}.")
+        if tally.changed:
+            note(f"{tally.changed} of the repeated have been edited or renamed; the first version is kept.")
     if tally.rejected or unreadable:
         raise typer.Exit(1)
 
 
 @contextmanager
-def _progress(paths: list[Path]) -> Iterator[Callable[[int], None]]:
-    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+def _progress(paths: list[Path]) -> Iterator["Progress"]:
+    from rich import progress
+
+    from nucleate.ingest import Progress
 
     total = sum(path.stat().st_size for path in paths) if all(map(Path.is_file, paths)) else None
-    columns = ("Ingesting", BarColumn(), DownloadColumn(), TimeRemainingColumn())
-    with Progress(
-        *columns, console=console(errors=True), transient=True, disable=not sys.stderr.isatty()
+    with progress.Progress(
+        "{task.description}",
+        progress.BarColumn(),
+        progress.TaskProgressColumn(text_format_no_percentage="{task.completed:,.0f}"),
+        console=console(errors=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
     ) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda size: bar.advance(task, size)
+        # An export is read to its end before its first message is folded.
+        reading, folding = bar.add_task("Read", total=total), bar.add_task("Events", total=None)
+        yield Progress(_report, partial(bar.advance, reading), partial(bar.advance, folding))

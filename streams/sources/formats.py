@@ -1,20 +1,40 @@
-"""Recognize a file by its content, and hand it to its format."""
+"""Recognize a file by its content."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import BinaryIO, Protocol
+from typing import Protocol
 
-from nucleate.schemas import InvalidEventError
-from nucleate.schemas.decoding import validate
-from nucleate.streams.sources import ical, json_documents, json_lines
+from nucleate.streams.sources import (
+    discord_csv,
+    exports,
+    ical,
+    json_documents,
+    json_lines,
+    notes,
+    telegram_html,
+    whatsapp,
+)
 from nucleate.streams.sources.lines import Line
+from nucleate.streams.sources.message import Message
 from nucleate.streams.sources.source import Found, Source
 
 OPENING_LINES = 100
 """How many lines of other text may stand above a format's first line."""
 
-KNOWN = "the formats are JSON Lines, a JSON list of events, a JSON timeline and iCalendar"
-PACKED = {b"PK\x03\x04": "zip", b"\x1f\x8b": "gzip", b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zstd"}
+KNOWN = (
+    "the formats are JSON events, timelines, iCalendar, Markdown notes (.md), and the exports of "
+    "WhatsApp, Telegram, Slack, Discord, ChatGPT and Claude"
+)
+PACKED = {
+    b"\x1f\x8b": "gzip",
+    b"\xfd7zXZ": "xz",
+    b"\x28\xb5\x2f\xfd": "zstd",
+    b"BZh91AY": "bzip2",
+    b"7z\xbc\xaf": "7z",
+    b"Rar!\x1a": "RAR",
+}
+WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
 
 
 class Format(Protocol):
@@ -23,48 +43,37 @@ class Format(Protocol):
     def starts_at(self, line: Line, source: Source) -> bool:
         """Whether this line of the opening shows the format."""
 
-    def read(self, source: Source) -> Iterator[Found]: ...
+    def read(self, source: Source) -> Iterator[Found | Message]: ...
 
 
-FORMATS: tuple[Format, ...] = (ical, json_documents, json_lines)
+APP_FORMATS: tuple[Format, ...] = (ical, whatsapp, exports, telegram_html, discord_csv)
+EVENT_FORMATS: tuple[Format, ...] = (json_documents, json_lines)
+"""These take any JSON, and reject what is no event."""
 
 
-def read_events(
-    stream: BinaryIO, name: str, *, space: str | None = None, timezone: str | None = None
-) -> Iterator[Found]:
-    """Yield each record of a file or pipe as an event, or as the reason why it is none.
+def recognize(source: Source) -> Format | None:
+    """Ask every format about one line before reading the next, so that none keeps a pipe waiting.
 
-    `space` and `timezone` are for records that name none. Iterating raises `SourceError` when the
-    file cannot be read at all.
+    None stands for a note, which can hold anything and so is known by its name.
     """
-    source = Source(stream, name, space, timezone)
-    _check_options(source)
-    yield from _recognize(source).read(source)
-
-
-def _check_options(source: Source) -> None:
-    for option, value in source.defaults.items():
-        try:
-            validate({"type": "tick", "space": "any", option: value})
-        except InvalidEventError as error:
-            raise source.error(f"--{option} cannot be used: {error}") from None
-
-
-def _recognize(source: Source) -> Format:
-    """Ask every format about one line before reading the next, so that none keeps a pipe waiting."""
-    binary = has_content = False
-    for line in islice(source.opening(), OPENING_LINES):
-        for candidate in FORMATS:
+    is_note = source.path.suffix.lower() in notes.SUFFIXES
+    binary = has_content = web_page = False
+    for line in islice(source.opening(), 1 if is_note else OPENING_LINES):
+        for candidate in APP_FORMATS if is_note or web_page else APP_FORMATS + EVENT_FORMATS:
             if candidate.starts_at(line, source):
                 return candidate
         for magic, packing in PACKED.items():
             if line.number == 1 and line.text.startswith(magic):
-                raise source.error(f"this is a {packing} file; unpack it and ingest what it holds")
+                raise source.unknown(f"this is a {packing} file; unpack it and ingest what it holds")
+        web_page |= not has_content and WEB_PAGE.match(line.text) is not None
         binary |= b"\0" in line.text
         has_content |= not json_lines.is_comment(line.text)
     if binary:
-        raise source.error(f"this is a binary file, not text; {KNOWN}")
+        raise source.unknown(f"this is a binary file, not text; {KNOWN}")
+    if is_note:
+        return None
     if has_content:
-        raise source.error(f"unknown format; {KNOWN}")
+        way_out = "this is a web page, so export the chat as JSON" if web_page else KNOWN
+        raise source.unknown(f"unknown format; {way_out}")
     # Nothing but blank lines and comments so far, which is an empty file unless more follows.
     return json_lines

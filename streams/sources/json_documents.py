@@ -110,7 +110,7 @@ def _read_event(file: DocumentFile, span: Span, members: dict[str, Span]) -> Fou
         if not span.closed:
             raise file.source.error("the JSON is cut off before any event ends; copy or export it again")
         if members and members.keys().isdisjoint(event_list.TELLING_FIELDS):
-            raise file.source.error(UNKNOWN)
+            raise file.source.unknown(UNKNOWN)
     return file.found(span, partial(decode, defaults=file.source.defaults))
 
 
@@ -118,4 +118,4 @@ def _read_document(document: Document) -> Iterator[Found]:
     for shape in SHAPES:
         if shape.recognizes(document):
             return shape.read(document)
-    raise document.file.source.error(UNKNOWN)
+    raise document.file.source.unknown(UNKNOWN)

@@ -1,0 +1,56 @@
+"""From a message of an export to its events."""
+
+from collections.abc import Iterator
+from datetime import UTC
+
+from nucleate.schemas import Event, InvalidEventError, limits
+from nucleate.schemas.decoding import validate
+from nucleate.schemas.events import Role
+from nucleate.streams.sources.message import Message
+from nucleate.streams.sources.pieces import pieces
+from nucleate.streams.sources.source import DEFAULT_SPACE, Found, Source
+from nucleate.streams.sources.text import whole_characters
+
+MESSAGE_CHARACTERS = 32_000
+"""Even when every character needs an escape, this many fit in an event."""
+
+
+def events_of(message: Message, role: Role, source: Source) -> Iterator[Found]:
+    fields = {
+        "space": source.space or DEFAULT_SPACE,
+        "timezone": source.timezone,
+        "at": message.at and message.at.astimezone(UTC),
+        "tags": [message.app],
+    } | _own_fields(message, role, source)
+    first = whole_characters(f"{message.app}:{message.id}")
+    for number, text in enumerate(pieces(whole_characters(message.text), MESSAGE_CHARACTERS), 1):
+        event: Event | InvalidEventError
+        try:
+            event = validate(fields | {"id": first if number == 1 else f"{first}#{number}", "text": text})
+        except InvalidEventError as error:
+            event = error
+        yield Found(message.origin, text.encode()[: limits.REJECT_EXCERPT_BYTES], event, exported=True)
+
+
+def _own_fields(message: Message, role: Role, source: Source) -> dict[str, object]:
+    if message.note is not None:
+        return {"type": "activity", "source": "note", "data": {"file": _label(message.note)}}
+    return {
+        "type": "chat",
+        "role": role,
+        "speaker": _label(_owners_name(message.speaker, source) if role == "user" else message.speaker),
+        "thread": _label(message.thread),
+        "reply_to": message.reply_to and _label(f"{message.app}:{message.reply_to}"),
+    }
+
+
+def _owners_name(speaker: str, source: Source) -> str:
+    """Once a space has an owner's name, the fold takes anyone with another for someone else."""
+    if not (owner := source.home.owner):
+        return speaker or next(iter(source.hints.me), "")
+    spelled = speaker.casefold()
+    return speaker if owner.casefold() in (spelled, spelled.partition(" ")[0]) else owner
+
+
+def _label(text: str) -> str | None:
+    return whole_characters(text.strip()[: limits.LABEL_CHARACTERS]) or None

@@ -1,0 +1,48 @@
+"""Tell which of an export's messages a space already has.
+
+A later export can show a message differently: edited, or under a contact's new name. The log would
+call that a conflict, so such a message is not sent at all.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nucleate.graph.ids import event_node_id, hash_of
+from nucleate.graph.store.base import Store
+from nucleate.streams.log import Sent
+
+
+class Sifted(NamedTuple):
+    new: list[Sent]
+    changed: int
+    """How many of the others differ from the version that is kept."""
+
+
+class Repeats:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def sift(self, batch: Sequence[Sent]) -> Sifted:
+        keys = [(sent.event.space, event_node_id(sent.event.id or "")) for sent in batch]
+        digests = self._stored(keys)
+        new, changed = [], 0
+        for key, sent in zip(keys, batch, strict=True):
+            digest = hash_of(sent.event.canonical())
+            if key not in digests:
+                digests[key] = digest
+                new.append(sent)
+            # A forgotten event has no digest.
+            elif digests[key] not in ("", digest):
+                changed += 1
+        return Sifted(new, changed)
+
+    def _stored(self, keys: list[tuple[str, str]]) -> dict[tuple[str, str], str]:
+        ids = defaultdict(list)
+        for space, node_id in keys:
+            ids[space].append(node_id)
+        # What an unfinished erasure has left behind does not count.
+        for head in self._store.heads(list(ids)):
+            if head.erasing:
+                del ids[head.name]
+        return {key: known.digest or "" for key, known in self._store.known(ids).items()} if ids else {}

@@ -1,0 +1,62 @@
+"""Hold an import's messages on disk, to give them out oldest first and with the owner known.
+
+Exports go chat by chat, often newest first, while the fold needs a task to come before its end.
+"""
+
+import math
+import pickle
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+
+from nucleate.streams.sources.message import Message
+from nucleate.streams.sources.message_events import events_of
+from nucleate.streams.sources.owner import Speakers, names_of
+from nucleate.streams.sources.source import Found, Source, SourceError
+
+
+class Stage:
+    def __init__(self) -> None:
+        self.speakers = Speakers()
+        # An empty name gives a database in a temporary file that no other process can open.
+        self._held = sqlite3.connect("", check_same_thread=False)
+        self._held.execute("CREATE TABLE held (moment REAL, message BLOB)")
+        self._thread, self._moment = "", -math.inf
+
+    def add(self, message: Message) -> None:
+        moment = message.at.timestamp() if message.at else math.inf
+        if message.keeps_place and message.thread == self._thread:
+            moment = max(moment, self._moment) if message.at else self._moment
+        self._thread, self._moment = message.thread, moment
+        self.speakers.count(message)
+        self._held.execute("INSERT INTO held VALUES (?, ?)", (moment, pickle.dumps(tuple(message))))
+
+    def in_order(self) -> Iterator[Message]:
+        for (row,) in self._held.execute("SELECT message FROM held ORDER BY moment, rowid"):
+            yield Message._make(pickle.loads(row))
+
+    def close(self) -> None:
+        self._held.close()
+
+
+def staged(source: Source, records: Iterable[Found | Message]) -> Iterator[Found]:
+    """Events pass at once and messages come last. If the file breaks off, those before that point come."""
+    try:
+        with closing(Stage()) as stage:
+            failure = None
+            try:
+                for record in records:
+                    if isinstance(record, Found):
+                        yield record
+                    elif record.text.strip():
+                        stage.add(record)
+            except SourceError as error:
+                failure = error
+            owners = stage.speakers.owners(source)
+            for message in stage.in_order():
+                role = message.role or ("user" if names_of(message) in owners else "other")
+                yield from events_of(message, role, source)
+            if failure:
+                raise failure
+    except sqlite3.OperationalError as error:
+        raise source.error(f"cannot sort the messages ({error}); point TMPDIR at a disk with room") from None

@@ -1,0 +1,104 @@
+"""Telegram Desktop's `messages.html`, which is what it exports unless told otherwise."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from html.parser import HTMLParser
+
+from nucleate.schemas import InvalidEventError
+from nucleate.streams.sources.lines import Line
+from nucleate.streams.sources.message import Message
+from nucleate.streams.sources.source import RECORD_CHARACTERS, Found, Source
+from nucleate.streams.sources.text import text_lines
+
+SIGN = b'<div class="page_body chat_page">'
+TIME = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)(?: UTC([+-]\d\d:\d\d))?")
+ANSWERED = re.compile(r"go_to_message(\d+)")
+
+
+def starts_at(line: Line, source: Source) -> bool:
+    return SIGN in line.text
+
+
+@dataclass
+class Bubble:
+    line: int
+    number: str
+    speaker: list[str] = field(default_factory=list)
+    text: list[str] = field(default_factory=list)
+    time: str = ""
+    answered: str = ""
+
+
+class Page(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title: list[str] = []
+        self.finished: list[Bubble] = []
+        self.open_divs: list[list[str]] = []
+        self._bubble: Bubble | None = None
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value or "" for name, value in attrs}
+        if tag == "br":
+            self.handle_data("\n")
+        elif tag == "div":
+            self.open_divs.append(classes := given.get("class", "").split())
+            if classes[:2] == ["message", "default"]:
+                self._bubble = Bubble(self.getpos()[0], given.get("id", "").removeprefix("message"))
+            elif self._bubble and "date" in classes:
+                self._bubble.time = self._bubble.time or given.get("title", "")
+        elif self._bubble and self._inside("reply_to") and (link := ANSWERED.search(given.get("href", ""))):
+            self._bubble.answered = link[1]
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == "div" and self.open_divs and "message" in self.open_divs.pop() and self._bubble:
+            self.finished.append(self._bubble)
+            self._bubble = None
+
+    def handle_data(self, data: str) -> None:
+        if self._bubble is None:
+            if self._inside("bold") and not self.title:
+                self.title.append(data)
+        elif self._inside("text"):
+            self._bubble.text.append(data)
+        elif self._inside("from_name") and not self._inside("forwarded", 2):
+            self._bubble.speaker.append(data)
+
+    def _inside(self, name: str, levels_up: int = 1) -> bool:
+        return len(self.open_divs) >= levels_up and name in self.open_divs[-levels_up]
+
+
+def read(source: Source) -> Iterator[Found | Message]:
+    page, speaker, size = Page(), "", 0
+    for line in text_lines(source):
+        page.feed(line)
+        if (size := 0 if page.finished else size + len(line)) > RECORD_CHARACTERS:
+            raise source.error(f"a message has over {RECORD_CHARACTERS:,} characters; remove it")
+        for bubble in page.finished:
+            # A run of messages names its speaker once.
+            speaker = "".join(bubble.speaker[:1]).strip() or speaker
+            yield _message(source, "".join(page.title).strip(), speaker, bubble)
+        page.finished.clear()
+    if page.open_divs:
+        raise source.error("the page is cut off, so the file is truncated; export it again")
+
+
+def _message(source: Source, chat: str, speaker: str, bubble: Bubble) -> Found | Message:
+    text = "".join(bubble.text).strip()
+    try:
+        at = datetime.fromisoformat(TIME.sub(r"\3-\2-\1T\4\5", bubble.time))
+    except ValueError:
+        problem = f"cannot read {bubble.time[:40]!r} as a time; export the chat as JSON"
+        return source.refused(bubble.line, text.encode(), InvalidEventError("invalid", problem))
+    return Message(
+        source.origin(bubble.line),
+        "telegram",
+        f"{chat}:{bubble.number}",
+        text,
+        source.placed(at),
+        f"Telegram: {chat}",
+        speaker,
+        reply_to=f"{chat}:{bubble.answered}" if bubble.answered else None,
+    )

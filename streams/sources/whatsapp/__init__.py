@@ -1,0 +1,88 @@
+"""WhatsApp's "Export chat", from Android and from an iPhone."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import UTC, datetime, time, timedelta
+
+from nucleate.schemas import InvalidEventError
+from nucleate.streams.sources.hints import DateOrder
+from nucleate.streams.sources.lines import Line
+from nucleate.streams.sources.message import ContentIds, Message
+from nucleate.streams.sources.source import Found, Source
+from nucleate.streams.sources.text import AS_WINDOWS
+from nucleate.streams.sources.whatsapp.bodies import split_speaker, words_of
+from nucleate.streams.sources.whatsapp.dates import date_of
+from nucleate.streams.sources.whatsapp.phrases import NOTICE, TITLES
+from nucleate.streams.sources.whatsapp.stamps import UNMARKED, Stamp, split_stamp
+from nucleate.streams.sources.whatsapp.transcript import Survey, Transcript
+
+HEADER_BYTES = 1024
+DISTINCT_CHARACTERS = 32
+"""A text this long is named without its speaker, so that renaming a contact does not repeat it."""
+
+DELIVERY_LAG = timedelta(minutes=5)
+"""A larger step back in the hour that autumn repeats means that the clocks have changed."""
+
+IPHONE_FILE = "_chat"
+COPY_NUMBER = re.compile(r"(?: ?\(\d+\))+\Z")
+EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def starts_at(line: Line, source: Source) -> bool:
+    split = split_stamp(line.text[:HEADER_BYTES].decode(errors=AS_WINDOWS))
+    return split is not None and bool(split_speaker(split[1]) or NOTICE.search(split[1]))
+
+
+def read(source: Source) -> Iterator[Found | Message]:
+    with closing(Transcript(source)) as transcript:
+        transcript.load()
+        yield from _messages(source, transcript, Survey(transcript))
+    if transcript.cut_at:
+        raise source.error(f"the chat is cut off on line {transcript.cut_at}; copy or export it again")
+
+
+def _messages(source: Source, transcript: Transcript, survey: Survey) -> Iterator[Found | Message]:
+    order, ids, previous = survey.dates.order(source), ContentIds(), EARLIEST
+    title = _title(source) or survey.title
+    thread = f"WhatsApp: {title or source.path.stem}"
+    # A chat of two is named after the other one.
+    own = survey.speakers - {title} if len(survey.speakers) == 2 and title in survey.speakers else set()
+    for line, stamp, lead, entry in transcript.entries():
+        speaker, body = split_speaker(entry) or ("", "")
+        if not (text := words_of(body, marks_own=survey.marks_own)):
+            continue
+        try:
+            local = _local_time(stamp, order)
+        except InvalidEventError as error:
+            yield source.refused(line, (lead + entry).encode(), error)
+            continue
+        at = source.placed(local).astimezone(UTC)
+        if at < previous - DELIVERY_LAG:
+            at = max(at, source.placed(local.replace(fold=1)).astimezone(UTC))
+        previous, words = at, " ".join(text.split())
+        # The wall clock, to the minute: only an iPhone has seconds, and --timezone may differ next time.
+        minute = local.isoformat(timespec="minutes")
+        name = ids.next(minute, speaker if len(words) < DISTINCT_CHARACTERS else "", words)
+        origin = source.origin(line)
+        yield Message(
+            origin, "whatsapp", name, text, at, thread, speaker, seems_own=speaker in own, keeps_place=True
+        )
+
+
+def _local_time(stamp: Stamp, order: DateOrder) -> datetime:
+    if stamp.unknown_word:
+        problem = f"cannot tell which part of the day {stamp.unknown_word!r} means in {stamp.spelled!r}"
+        raise InvalidEventError("invalid", f"{problem}; export again with the phone on a 24-hour clock")
+    hour, minute, second = stamp.clock
+    if (day := date_of(stamp.date, order)) is None or hour > 24 or max(minute, second) > 59:
+        raise InvalidEventError("invalid", f"{stamp.spelled!r} is no time with the {order} first; correct it")
+    return datetime.combine(day, time(hour % 24, minute, second))
+
+
+def _title(source: Source) -> str:
+    """An iPhone calls every chat `_chat.txt`, and names the zip."""
+    path = source.path
+    name = path.parent.name.removesuffix(".zip") if path.stem.startswith(IPHONE_FILE) else path.stem
+    name = COPY_NUMBER.sub("", " ".join(name.translate(UNMARKED).split()))
+    return next((match[1] for pattern in TITLES if (match := pattern.fullmatch(name))), "")
