@@ -1,0 +1,46 @@
+"""The cheap first look at a text, which most messages fail."""
+
+from collections.abc import Iterable
+
+_LETTERS = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256)).lower()
+
+
+def _words_of(text: str) -> list[bytes]:
+    # Several times faster than any pattern. It cuts at apostrophes, so "I'm" gives "i" and "m".
+    return text.encode("ascii", "replace").translate(_LETTERS).split()
+
+
+class Cues:
+    """Words without which a reader can find nothing, most of which count only beside certain others."""
+
+    def __init__(self) -> None:
+        self._company: dict[bytes, dict[tuple[int, int], set[bytes]]] = {}
+        self._words: set[bytes] = set()
+
+    def add(self, entries: Iterable[str], *, after: Iterable[str] = (), within: int = 1) -> None:
+        """Count each entry: anywhere, or if one of `after` stands `within` so many words before it.
+
+        An entry of several words is known by its longest, which is likely its rarest, and one neighbour.
+        """
+        leads = {_words_of(lead)[-1] for lead in after}
+        for entry in entries:
+            words = _words_of(entry)
+            cue = max(words, key=len)
+            at = words.index(cue)
+            if len(words) == 1:
+                reach, company = ((-within, 0), leads) if leads else ((0, 1), {cue})
+            else:
+                reach, company = ((-1, 0), {words[at - 1]}) if at else ((1, 2), {words[1]})
+            self._company.setdefault(cue, {}).setdefault(reach, set()).update(company)
+            self._words.add(cue)
+
+    def are_in(self, text: str) -> bool:
+        words = _words_of(text)
+        for cue in self._words.intersection(words):
+            at = -1
+            for _ in range(words.count(cue)):
+                at = words.index(cue, at + 1)
+                for (start, stop), company in self._company[cue].items():
+                    if not company.isdisjoint(words[at + start if at + start > 0 else 0 : at + stop]):
+                        return True
+        return False
