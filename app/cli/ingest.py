@@ -91,7 +91,7 @@ def _close(tally: "Tally", unreadable: int, *, as_json: bool) -> None:
         counts = f"{tally.accepted} accepted, {tally.repeated} repeated, {tally.rejected} rejected"
         say(f"{counts}; {tally.signals} signals in {where}." if spaces else f"{counts}.")
         if tally.changed:
-            note(f"{tally.changed} of the repeated have been edited or renamed; the first version is kept.")
+            note(f"{tally.changed} of the repeated differ from their first version, which is kept.")
     if tally.rejected or unreadable:
         raise typer.Exit(1)
 

@@ -29,6 +29,12 @@ SUFFIXES = notes.SUFFIXES | {
 """The files of a bundle that are worth opening. Most of an export's bulk is pictures and sound."""
 
 EVENTS = re.compile(rb'"type"\s*:\s*"(?:chat|calendar|activity)"|"timeline_id"')
+COMPANIONS = re.compile(
+    r"(?:org_)?users?|channels?|groups|dms|mpims|index|integration_logs|canvases|lists|projects|memories"
+    r"|message_feedback|model_comparisons|shared_conversations"
+)
+"""JSON files that come with an export, and whose lack of messages is no news."""
+
 FILES_NAMED = 3
 
 
@@ -57,8 +63,9 @@ def read_bundle(bundle: Source, members: Iterable[Place | OSError]) -> Iterator[
                 with place.open() as stream:
                     yield from read_file(Source(stream, place.name, bundle.job, place), bundled=True)
             except UnknownFormatError:
-                unknown += 1
-                examples += [place.path.name] if unknown <= FILES_NAMED else []
+                if not COMPANIONS.fullmatch(place.path.name.removesuffix(".json")):
+                    unknown += 1
+                    examples += [place.path.name] if unknown <= FILES_NAMED else []
                 continue
             except SourceError as error:
                 yield _unreadable(place.name, str(error).removeprefix(f"{place.name}: "))

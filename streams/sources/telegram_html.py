@@ -25,7 +25,7 @@ def starts_at(line: Line, source: Source) -> bool:
 class Bubble:
     line: int
     number: str
-    speaker: list[str] = field(default_factory=list)
+    speaker: str = ""
     text: list[str] = field(default_factory=list)
     time: str = ""
     answered: str = ""
@@ -34,7 +34,7 @@ class Bubble:
 class Page(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.title: list[str] = []
+        self.title = ""
         self.finished: list[Bubble] = []
         self.open_divs: list[list[str]] = []
         self._bubble: Bubble | None = None
@@ -59,12 +59,12 @@ class Page(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._bubble is None:
-            if self._inside("bold") and not self.title:
-                self.title.append(data)
+            if self._inside("bold"):
+                self.title = self.title or data.strip()
         elif self._inside("text"):
             self._bubble.text.append(data)
         elif self._inside("from_name") and not self._inside("forwarded", 2):
-            self._bubble.speaker.append(data)
+            self._bubble.speaker = self._bubble.speaker or data.strip()
 
     def _inside(self, name: str, levels_up: int = 1) -> bool:
         return len(self.open_divs) >= levels_up and name in self.open_divs[-levels_up]
@@ -78,8 +78,8 @@ def read(source: Source) -> Iterator[Found | Message]:
             raise source.error(f"a message has over {RECORD_CHARACTERS:,} characters; remove it")
         for bubble in page.finished:
             # A run of messages names its speaker once.
-            speaker = "".join(bubble.speaker[:1]).strip() or speaker
-            yield _message(source, "".join(page.title).strip(), speaker, bubble)
+            speaker = bubble.speaker or speaker
+            yield _message(source, page.title, speaker, bubble)
         page.finished.clear()
     if page.open_divs:
         raise source.error("the page is cut off, so the file is truncated; export it again")

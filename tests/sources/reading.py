@@ -2,10 +2,11 @@
 
 import io
 import json
+import zipfile
 from typing import Any
 
 from nucleate.schemas import InvalidEventError
-from nucleate.streams.sources import Found, read_events
+from nucleate.streams.sources import Found, Hints, read_events
 
 
 def chat(text: str, **fields: object) -> str:
@@ -33,3 +34,23 @@ def outline(content: str | bytes, **options: str) -> list[tuple[int, str]]:
         )
         for one in read(content, **options)
     ]
+
+
+def imported(content: str | bytes, name: str = "sample", timezone: str | None = "UTC", **hints) -> list[Any]:
+    """Each event of an export, or the reason why a record is none."""
+    data = content.encode() if isinstance(content, str) else content
+    found = read_events(io.BytesIO(data), name, timezone=timezone, hints=Hints(**hints))
+    return [str(one.event) if isinstance(one.event, InvalidEventError) else one.event for one in found]
+
+
+def said(content: str | bytes, name: str = "sample", **hints) -> list[tuple[str, str, str]]:
+    return [(event.role, event.speaker, event.text) for event in imported(content, name, **hints)]
+
+
+def zipped(files: dict[str, object], method: int = zipfile.ZIP_DEFLATED) -> bytes:
+    """A value that is neither text nor bytes is written as JSON."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content if isinstance(content, str | bytes) else json.dumps(content))
+    return buffer.getvalue()

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from nucleate.schemas import limits
 from nucleate.streams.sources.ical.properties import Property, decoded, read_property, unfold
 from nucleate.streams.sources.lines import Line
+from nucleate.streams.sources.spool import Spool
 
 ENTRIES = ("VEVENT", "VTODO")
 TOP_LEVEL = (*ENTRIES, "VTIMEZONE", "VJOURNAL", "VFREEBUSY")
@@ -37,21 +39,38 @@ class Component:
         return found.text if (found := self.first(name)) else ""
 
 
-def read_calendars(lines: Iterable[Line]) -> Iterator[Component]:
+@dataclass
+class WholeCalendar:
+    head: Component
+    """Its properties and its zones."""
+
+    entries: Spool[Component]
+    """Its entries and whatever is broken, in the file's order."""
+
+
+def read_calendars(lines: Iterable[Line]) -> Iterator[WholeCalendar]:
     """Yield each VCALENDAR whole, because a zone may be defined after the entries that use it."""
     nesting = _Nesting()
     last = Line(0, b"")
     for last in unfold(lines):
         nesting.add(last)
-        yield from nesting.finished
-        nesting.finished.clear()
+        if nesting.finished:
+            yield from _handed_over(nesting.finished)
     nesting.break_off(last)
-    yield from nesting.finished
+    yield from _handed_over(nesting.finished)
+
+
+def _handed_over(finished: list[WholeCalendar]) -> Iterator[WholeCalendar]:
+    while finished:
+        with closing((calendar := finished.pop(0)).entries):
+            yield calendar
 
 
 class _Nesting:
     def __init__(self) -> None:
-        self.finished: list[Component] = []
+        self.finished: list[WholeCalendar] = []
+        self._entries: Spool[Component] | None = None
+        self._zones: list[Component] = []
         self._open: list[Component] = []
         self._wrapped = False
 
@@ -108,9 +127,24 @@ class _Nesting:
         """Close what is open from `depth` inwards. `ended` says that the outermost has its END line."""
         for component in self._open[max(depth + ended, 1) :]:
             component.problem = f"END:{component.name[:40]} {CUT_SHORT}"
-        if depth == 0 and self._open:
-            self.finished.append(self._open[0])
+        if depth <= 1 and self._open:
+            entries = self._set_aside(calendar := self._open[0])
+            if depth == 0:
+                calendar.children, self._zones, self._entries = self._zones, [], None
+                self.finished.append(WholeCalendar(calendar, entries))
         del self._open[depth:]
+
+    def _set_aside(self, calendar: Component) -> Spool[Component]:
+        """As objects, the entries would take many times the file's size."""
+        if self._entries is None:
+            self._entries = Spool()
+        for child in calendar.children:
+            if child.name in ENTRIES or child.problem:
+                self._entries.append(child)
+            elif child.name == "VTIMEZONE":
+                self._zones.append(child)
+        calendar.children.clear()
+        return self._entries
 
     def _report(self, line: Line, problem: str) -> None:
         self._open[0].children.append(Component("", line.number, line.text, problem=problem))

@@ -9,12 +9,12 @@ from hashlib import sha256
 from nucleate.schemas import Event, InvalidEventError, limits
 from nucleate.schemas.decoding import validate
 from nucleate.schemas.moments import read_zone
-from nucleate.streams.sources.ical.components import ENTRIES, Component, read_calendars
+from nucleate.streams.sources.ical.components import ENTRIES, Component, WholeCalendar, read_calendars
 from nucleate.streams.sources.ical.properties import Property
 from nucleate.streams.sources.ical.schedule import Schedule
 from nucleate.streams.sources.ical.zones import Zones
 from nucleate.streams.sources.lines import split_lines
-from nucleate.streams.sources.source import DEFAULT_SPACE, HELD_BYTES, Found, Source
+from nucleate.streams.sources.source import DEFAULT_SPACE, Found, Source
 
 STATUSES = {
     "CONFIRMED": "confirmed",
@@ -39,19 +39,19 @@ MAILTO = re.compile(r"^mailto:", re.IGNORECASE)
 
 def read_entries(source: Source) -> Iterator[Found]:
     flagged = read_zone(source.timezone) if source.timezone else None
-    for index, calendar in enumerate(read_calendars(split_lines(source.chunks(HELD_BYTES)))):
+    for index, whole in enumerate(read_calendars(split_lines(source.chunks()))):
+        calendar = whole.head
         zones = Zones(calendar, flagged)
         shared = {"space": source.space or DEFAULT_SPACE, "timezone": zones.own or flagged}
         cancels = calendar.text("METHOD").upper() == "CANCEL"
-        reported = [child for child in calendar.children if child.name in ENTRIES or child.problem]
-        if index == 0 and _is_cut_before_any_entry(calendar):
+        if index == 0 and _is_cut_before_any_entry(whole):
             raise source.error("the calendar is cut off before its first entry; copy or export it again")
-        for entry in reported:
+        for entry in whole.entries:
             yield source.found(entry.line, entry.record, partial(_event, entry, zones, shared, cancels))
 
 
-def _is_cut_before_any_entry(calendar: Component) -> bool:
-    return calendar.problem is not None and not any(child.name in ENTRIES for child in calendar.children)
+def _is_cut_before_any_entry(calendar: WholeCalendar) -> bool:
+    return calendar.head.problem is not None and not any(child.name in ENTRIES for child in calendar.entries)
 
 
 def _event(entry: Component, zones: Zones, shared: dict[str, str | None], cancels: bool) -> Event:

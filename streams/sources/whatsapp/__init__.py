@@ -15,7 +15,8 @@ from nucleate.streams.sources.whatsapp.bodies import split_speaker, words_of
 from nucleate.streams.sources.whatsapp.dates import date_of
 from nucleate.streams.sources.whatsapp.phrases import NOTICE, TITLES
 from nucleate.streams.sources.whatsapp.stamps import UNMARKED, Stamp, split_stamp
-from nucleate.streams.sources.whatsapp.transcript import Survey, Transcript
+from nucleate.streams.sources.whatsapp.survey import Survey
+from nucleate.streams.sources.whatsapp.transcript import Transcript
 
 HEADER_BYTES = 1024
 DISTINCT_CHARACTERS = 32
@@ -44,8 +45,9 @@ def read(source: Source) -> Iterator[Found | Message]:
 
 def _messages(source: Source, transcript: Transcript, survey: Survey) -> Iterator[Found | Message]:
     order, ids, previous = survey.dates.order(source), ContentIds(), EARLIEST
-    title = _title(source) or survey.title
-    thread = f"WhatsApp: {title or source.path.stem}"
+    file = _file_name(source)
+    title = next((match[1] for pattern in TITLES if (match := pattern.fullmatch(file))), survey.title)
+    thread = f"WhatsApp: {title or file or 'chat'}"
     # A chat of two is named after the other one.
     own = survey.speakers - {title} if len(survey.speakers) == 2 and title in survey.speakers else set()
     for line, stamp, lead, entry in transcript.entries():
@@ -80,9 +82,8 @@ def _local_time(stamp: Stamp, order: DateOrder) -> datetime:
     return datetime.combine(day, time(hour % 24, minute, second))
 
 
-def _title(source: Source) -> str:
+def _file_name(source: Source) -> str:
     """An iPhone calls every chat `_chat.txt`, and names the zip."""
     path = source.path
     name = path.parent.name.removesuffix(".zip") if path.stem.startswith(IPHONE_FILE) else path.stem
-    name = COPY_NUMBER.sub("", " ".join(name.translate(UNMARKED).split()))
-    return next((match[1] for pattern in TITLES if (match := pattern.fullmatch(name))), "")
+    return COPY_NUMBER.sub("", " ".join(name.translate(UNMARKED).split()))

@@ -15,6 +15,7 @@ FIRST_YEAR = 2009
 MAJORITY = 4
 """An order wins when this many times more speaks against the other. The rest is damage."""
 
+TELLING_CHANGES = 2
 BUDDHIST_OFFSET = 543
 BUDDHIST_YEARS = range(FIRST_YEAR + BUDDHIST_OFFSET, 2600)
 PERSIAN_YEARS = range(1388, 1430)
@@ -55,7 +56,7 @@ class DateCensus:
         self._backwards: Counter[DateOrder] = Counter()
         self._examples: dict[DateOrder, str] = {}
         self._previous: Numbers | None = None
-        self._two_readings = ""
+        self._first = self._two_readings = ""
         self._all_dotted = self._could_lead_with_year = True
         self._changes_of_last_over_first = 0
 
@@ -64,7 +65,7 @@ class DateCensus:
         if numbers == previous:
             return
         readings = {order: date_of(numbers, order) for order in ORDERS}
-        if not any(readings.values()):
+        if not (readings["day"] or readings["month"]):
             return
         example = f"{stamp.spelled!r} on line {line}"
         for order, day in readings.items():
@@ -76,6 +77,8 @@ class DateCensus:
         if readings["day"] != readings["month"]:
             self._two_readings = self._two_readings or example
             self._all_dotted &= stamp.dotted
+        if numbers[0] < 100:
+            self._first = self._first or example
         if previous:
             self._changes_of_last_over_first += (numbers[2] != previous[2]) - (numbers[0] != previous[0])
         self._could_lead_with_year &= (readings["year"] or date.min).year >= FIRST_YEAR
@@ -90,6 +93,9 @@ class DateCensus:
             source.note(f"--{given}-first does not fit {self._examples[given]}, so the {shown} is read first")
         if order := shown or given:
             return order
+        if self._seems_year_first():
+            flags = "give --year-first, --day-first or --month-first"
+            raise source.error(f"cannot tell whether {self._first} has the year first or last; {flags}")
         flags = "give --day-first or --month-first"
         if self._impossible["day"]:
             day, month = self._examples["month"], self._examples["day"]
@@ -98,10 +104,13 @@ class DateCensus:
             f"cannot tell whether {self._two_readings} has the day or the month first; {flags}"
         )
 
+    def _seems_year_first(self) -> bool:
+        """Days change more often than years, which is all that tells 24/03/15 from its mirror image."""
+        return self._could_lead_with_year and self._changes_of_last_over_first > 0 and bool(self._first)
+
     def _shown(self) -> DateOrder | None:
-        # Days change more often than years, which is all that tells 24/03/15 from its mirror image.
-        if self._could_lead_with_year and self._changes_of_last_over_first > 0:
-            return "year"
+        if self._seems_year_first():
+            return "year" if self._changes_of_last_over_first >= TELLING_CHANGES else None
         if self._impossible["day"] or self._impossible["month"]:
             return _with_less(self._impossible)
         # No locale writes the month first with dots.

@@ -34,6 +34,9 @@ class Stamp(NamedTuple):
     """As written, in an order that only the whole file can tell."""
 
     dotted: bool
+    layout: tuple[object, ...]
+    """What stays the same from one stamp of an export to the next."""
+
     clock: Numbers
     unknown_word: str
     spelled: str
@@ -66,6 +69,7 @@ def _read(frame: str, spelled: str) -> Stamp | None:
         frame + (", time first" if clock.start() < date.start() else ""),
         (first, second, third),
         date[2] == ".",
+        (frame, date[2], max(first, third) >= 100, "," in spelled, bool(clock[3]), bool(word)),
         (hour, int(clock[2]), int(clock[3] or 0)),
         word if period is None and word not in FILLERS else "",
         spelled,

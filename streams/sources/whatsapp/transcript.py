@@ -1,4 +1,4 @@
-"""The first pass over a chat: its entries, and what only all of them together can tell."""
+"""A chat's lines, joined into entries and held for a second reading."""
 
 import re
 from collections import Counter
@@ -8,8 +8,7 @@ from typing import NamedTuple
 from nucleate.streams.sources.source import RECORD_CHARACTERS, Source
 from nucleate.streams.sources.spool import Spool
 from nucleate.streams.sources.text import text_lines
-from nucleate.streams.sources.whatsapp.bodies import is_marked, split_speaker
-from nucleate.streams.sources.whatsapp.dates import DateCensus
+from nucleate.streams.sources.whatsapp.bodies import split_speaker
 from nucleate.streams.sources.whatsapp.stamps import UNMARKED, Stamp, split_stamp
 
 PASTED_ENTRIES = 100
@@ -18,6 +17,7 @@ PASTED_ENTRIES = 100
 BLOCK_ENTRIES = 500
 BLOCK_CHARACTERS = 1024 * 1024
 SHORTEST_CUT = len("1/2/25, 1")
+DATE_NUMBERS = 3
 DIGITS = re.compile(r"\d+")
 
 
@@ -80,7 +80,7 @@ class Transcript:
         lines: list[str] = []
         size = 0
         for number, line in enumerate(text_lines(self._source), 1):
-            if (split := split_stamp(line)) and not _is_prose(split[0], head):
+            if (split := split_stamp(line)) and not (head and _is_prose(*split, head[1])):
                 if head:
                     yield Entry(*head, "".join(lines))
                 stamp, text = split
@@ -96,36 +96,13 @@ class Transcript:
             yield Entry(*head, "".join(lines))
 
 
-def _is_prose(stamp: Stamp, head: tuple[int, Stamp, str] | None) -> bool:
-    """A line such as "3/4/25 dinner 19:00 - book it" belongs to the message above."""
-    return bool(stamp.unknown_word and head and not head[1].unknown_word)
+def _is_prose(stamp: Stamp, text: str, previous: Stamp) -> bool:
+    """A line such as "3/4/25 19:00 - dinner" belongs to the message above, unless it mimics a notice."""
+    return stamp.layout != previous.layout and not split_speaker(text)
 
 
 def _breaks_off(line: str, lead: str) -> bool:
     if line.endswith("\n") or not SHORTEST_CUT <= len(line) <= len(lead):
         return False
     shape, whole = (DIGITS.sub("0", text.translate(UNMARKED)) for text in (line, lead))
-    return whole.startswith(shape) and shape.count("0") > len("ymd")
-
-
-class Survey:
-    """What a second look at the entries shows."""
-
-    def __init__(self, transcript: Transcript) -> None:
-        self.dates = DateCensus()
-        self.speakers: set[str] = set()
-        self.marks_own = False
-        """Whether a marked body is always WhatsApp's own, as it is in an iPhone's untouched export."""
-
-        self.title = ""
-        """An iPhone puts the chat's first notice under the chat's name."""
-
-        for index, entry in enumerate(transcript.entries()):
-            self.dates.count(entry.line, entry.stamp)
-            if not (split := split_speaker(entry.text)):
-                continue
-            self.speakers.add(split[0])
-            if entry.stamp.style != "android" and is_marked(split[1]):
-                self.marks_own |= index == 0 or is_marked(entry.lead)
-                if index == 0 and not is_marked(entry.lead):
-                    self.title = split[0]
+    return whole.startswith(shape) and shape.count("0") > DATE_NUMBERS
