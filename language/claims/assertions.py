@@ -68,7 +68,9 @@ def _asserted_until(lower: list[str]) -> int:
             ends_clause = not lower[at + 1].isalpha()
             if word in RETRACTIONS or (ends_clause and (pair in RETRACTIONS or word in DOUBTS)):
                 return 0
-            if word in _UNASSERTED or pair in DOUBTS:
+            if word == "when" and lower[at + 2] in ("was", "were"):
+                stop = min(stop, clause)
+            elif word in _UNASSERTED or pair in DOUBTS:
                 stop = min(stop, at if word in SETTINGS else clause)
     return stop
 

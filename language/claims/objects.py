@@ -21,6 +21,7 @@ Reader = Callable[[Tokens, int], Spans]
 _DAY = re.compile(r"\d{1,2}(?:st|nd|rd|th)?")
 _COUNTS = frozenset(NUMERALS).union(("a", "an"), map(str, range(1, 13)))
 _OWNED = NOUNS["pets"] | NOUNS["vehicles"] | NOUNS["belongings"]
+_UNOWNED = NOUNS["abstractions"] - _OWNED
 
 
 def _proper(tokens: Tokens, at: int) -> Spans:
@@ -56,7 +57,9 @@ def _headed_by(nouns: frozenset[str], starts: frozenset[str] | None = None) -> R
             return []
         if lower[at] == "no" or lower[stop] == "of" or not FUNCTION_WORDS.isdisjoint(lower[at + 1 : stop]):
             return []
-        more = read(tokens, stop + 1) if lower[stop] == "and" and stop < LONGEST_SENTENCE else []
+        listed = lower[stop] == "and" or (lower[stop] == "," and "and" in lower[stop : stop + 8])
+        following = stop + 1 + (lower[stop + 1] == "and")
+        more = read(tokens, following) if listed and stop < LONGEST_SENTENCE else []
         return [(at, stop), *more]
 
     return read
@@ -73,6 +76,11 @@ def _place(tokens: Tokens, at: int) -> Spans:
         at = stop + 1
     spans = _proper(tokens, at)
     return [] if spans and lower[spans[0][1] - 1].endswith("'s") else spans
+
+
+def _shared_home(tokens: Tokens, at: int) -> Spans:
+    stop = end_of_noun(tokens.lower, at)
+    return _place(tokens, stop + 1) if stop > at and tokens.lower[stop] == "in" else []
 
 
 def _year(tokens: Tokens, at: int) -> Spans:
@@ -103,6 +111,9 @@ def _school(tokens: Tokens, at: int) -> Spans:
     return spans if len(words) > 1 and not NOUNS["schools"].isdisjoint(words) else []
 
 
+_UNOWNED = NOUNS["abstractions"] - _OWNED
+
+
 def _property(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at)
@@ -111,7 +122,7 @@ def _property(tokens: Tokens, at: int) -> Spans:
         or lower[at] in ("my", "our")
         or (lower[at] == "the" and lower[stop - 1] in _OWNED)
     )
-    if not owned or stop < at + 2 or lower[stop] == "of" or lower[stop - 1] in NOUNS["abstractions"]:
+    if not owned or stop < at + 2 or lower[stop] == "of" or lower[stop - 1] in _UNOWNED:
         return []
     return [(at + (lower[at] in ("my", "our", "the")), stop)]
 
@@ -208,6 +219,7 @@ READERS: dict[str, Reader] = {
     "purchase": _headed_by(_OWNED, _COUNTS),
     "role": _role,
     "school": _school,
+    "shared_home": _shared_home,
     "spot": _spot,
     "taste": taste,
     "vehicle": _headed_by(NOUNS["vehicles"], frozenset(("a", "an"))),

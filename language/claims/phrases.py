@@ -41,6 +41,8 @@ def end_of_phrase(lower: list[str], at: int) -> int:
         stop -= 1
     word = lower[stop]
     cut_short = word in ("that", "which", "who", "where", "when", "it", "than") or word == '"'
+    if (word, lower[stop + 1]) == ("that", "much"):
+        cut_short = False
     if word == "it" and lower[stop + 1] in ("is", "was", "has", "helps", "makes"):
         cut_short = False
     dangling = lower[stop - 1] in PREPOSITIONS - {"up"} or lower[stop - 1] in ("a", "an", "the", "my", "our")

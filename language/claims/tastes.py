@@ -5,7 +5,7 @@ from nucleate.language.claims.phrases import end_of_noun, end_of_phrase, stops_a
 from nucleate.language.names.lexicon import ANYWHERE, DETERMINED, GIVEN_NAMES, PASTIMES
 from nucleate.language.names.tokens import Tokens
 from nucleate.language.verbs import base_of
-from nucleate.language.wordlists import EMPTY_WORDS
+from nucleate.language.wordlists import EMPTY_WORDS, FUNCTION_WORDS
 
 LONGEST_LIST = 6
 """In items."""
@@ -15,6 +15,10 @@ Spans = list[tuple[int, int]]
 _STARTS_A_CLAUSE = frozenset(FORMS.values()).union(
     FORMS, ("was", "were", "will", "can", "would", "had", "not")
 )
+_SPOKEN_VERBS = frozenset(
+    ("love", "need", "want", "know", "think", "feel", "get", "go", "never", "just", "almost")
+)
+_MODIFIERS = frozenset(("frozen", "written", "spoken"))
 _CONTENTFUL = frozenset(("morning", "mornings", "evening", "weekends", "mondays"))
 
 
@@ -53,6 +57,8 @@ def _is_a_taste(tokens: Tokens, at: int, stop: int) -> bool:
         return False
     if all(word in EMPTY_WORDS and word not in _CONTENTFUL for word in words) or words[-1].endswith("'s"):
         return False
+    if _is_filler(words):
+        return False
     head = lower[max(at, end_of_noun(lower, at) - 1)]
     if head in NOUNS["reactions"] or words[0] in NOUNS["reactions"]:
         return False
@@ -63,6 +69,18 @@ def _is_a_taste(tokens: Tokens, at: int, stop: int) -> bool:
             written[at + 1][0].isupper() and written[stop - 1][0].isupper() and not written[at].isupper()
         )
     return not (words[0].endswith("'s") and words[0][:-2] in GIVEN_NAMES)
+
+
+def _is_filler(words: list[str]) -> bool:
+    """Whether "like" only paused the sentence: "I like went home", "we like talked for hours"."""
+    first = words[0]
+    if first.endswith("ed"):
+        return len(words) == 1 or words[1] in FUNCTION_WORDS
+    if first.endswith("ly") and first in EMPTY_WORDS:
+        return True
+    return first in _SPOKEN_VERBS or (
+        not first.endswith("ing") and base_of(first) is not None and first not in _MODIFIERS
+    )
 
 
 def _is_cut_off(lower: list[str], at: int, stop: int) -> bool:

@@ -37,6 +37,8 @@ Our dog is called Biscuit => I / has dog / Biscuit
 My wife's name is Ines => I / has wife / Ines
 Priya is my manager => I / has boss / Priya
 My name is Tendai => I / is called / Tendai
+I like dogs more than cats => I / likes / dogs
+I live with my parents in Ohio => I / lives in / Ohio
 I'm 34 => I / is aged / 34
 My son is six years old => my son / is aged / six
 My birthday is on the 3rd of May => I / has birthday / 3rd of May
@@ -96,7 +98,8 @@ LOOKALIKES = """
     I'm sick of this | I have a cold beer | I'm cold | Do you have a cold? | I'm travelling next week
     I had a cold last year | I always have a headache | I don't have a cold | I'm better at chess
     I hope my cold is gone | I'm away from my desk | I got back from lunch
-    I'm a good teacher | I'm not a doctor
+    I'm a good teacher | I'm not a doctor | I like went home | we like talked for hours
+    I broke my leg when I was ten
 """
 
 
