@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nucleate.graph.ids import hash_of
 from nucleate.schemas.events import Role
-from nucleate.streams.sources.text import whole_characters
+from nucleate.streams.sources.text import normalized
 
 REMEMBERED_MESSAGES = 20_000
 """How far apart in a file two identical messages may stand and still be told apart."""
@@ -46,7 +46,7 @@ class ContentIds:
         self._earlier: dict[str, int] = {}
 
     def next(self, *content: object) -> str:
-        name = hash_of(*(whole_characters(str(part)) for part in content))
+        name = hash_of(*(normalized(str(part)) for part in content))
         count = self._recent.get(name) or self._earlier.get(name, 0)
         if len(self._recent) == REMEMBERED_MESSAGES:
             self._earlier, self._recent = self._recent, {}

@@ -9,7 +9,7 @@ from nucleate.schemas.events import Role
 from nucleate.streams.sources.message import Message
 from nucleate.streams.sources.pieces import pieces
 from nucleate.streams.sources.source import DEFAULT_SPACE, Found, Source
-from nucleate.streams.sources.text import whole_characters
+from nucleate.streams.sources.text import normalized
 
 MESSAGE_CHARACTERS = 32_000
 """Even when every character needs an escape, this many fit in an event."""
@@ -22,8 +22,8 @@ def events_of(message: Message, role: Role, source: Source) -> Iterator[Found]:
         "at": message.at and message.at.astimezone(UTC),
         "tags": [message.app],
     } | _own_fields(message, role, source)
-    first = whole_characters(f"{message.app}:{message.id}")
-    for number, text in enumerate(pieces(whole_characters(message.text), MESSAGE_CHARACTERS), 1):
+    first = normalized(f"{message.app}:{message.id}")
+    for number, text in enumerate(pieces(normalized(message.text), MESSAGE_CHARACTERS), 1):
         event: Event | InvalidEventError
         try:
             event = validate(fields | {"id": first if number == 1 else f"{first}#{number}", "text": text})
@@ -53,4 +53,4 @@ def _owners_name(speaker: str, source: Source) -> str:
 
 
 def _label(text: str) -> str | None:
-    return whole_characters(text.strip()[: limits.LABEL_CHARACTERS]) or None
+    return normalized(text.strip()[: limits.LABEL_CHARACTERS]) or None

@@ -30,7 +30,7 @@ def read_events(
     """
     source = Source(stream, name, Import(name, space, timezone, hints), OnDisk(path) if path else None)
     _check_options(source)
-    yield from staged(source, read_file(source))
+    yield from _noting_emptiness(source, staged(source, read_file(source)))
 
 
 def read_folder(
@@ -40,7 +40,15 @@ def read_folder(
     source = Source(BytesIO(), str(folder), Import(str(folder), space, timezone, hints))
     _check_options(source)
     members = (OnDisk(each) if isinstance(each, Path) else each for each in files_under(folder))
-    yield from staged(source, read_bundle(source, members))
+    yield from _noting_emptiness(source, staged(source, read_bundle(source, members)))
+
+
+def _noting_emptiness(source: Source, records: Iterator[Found]) -> Iterator[Found]:
+    if first := next(records, None):
+        yield first
+        yield from records
+    else:
+        source.note("it is empty, or holds only notices and media")
 
 
 def _check_options(source: Source) -> None:

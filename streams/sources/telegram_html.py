@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from html.parser import HTMLParser
 
 from nucleate.schemas import InvalidEventError
+from nucleate.streams.sources.exports.fields import required_moment
 from nucleate.streams.sources.lines import Line
 from nucleate.streams.sources.message import Message
 from nucleate.streams.sources.source import RECORD_CHARACTERS, Found, Source
@@ -88,16 +88,15 @@ def read(source: Source) -> Iterator[Found | Message]:
 def _message(source: Source, chat: str, speaker: str, bubble: Bubble) -> Found | Message:
     text = "".join(bubble.text).strip()
     try:
-        at = datetime.fromisoformat(TIME.sub(r"\3-\2-\1T\4\5", bubble.time))
-    except ValueError:
-        problem = f"cannot read {bubble.time[:40]!r} as a time; export the chat as JSON"
-        return source.refused(bubble.line, text.encode(), InvalidEventError("invalid", problem))
+        at = required_moment(source, {"date": TIME.sub(r"\3-\2-\1T\4\5", bubble.time)}, "date")
+    except InvalidEventError as error:
+        return source.refused(bubble.line, text.encode(), error)
     return Message(
         source.origin(bubble.line),
         "telegram",
         f"{chat}:{bubble.number}",
         text,
-        source.placed(at),
+        at,
         f"Telegram: {chat}",
         speaker,
         reply_to=f"{chat}:{bubble.answered}" if bubble.answered else None,

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -42,6 +43,6 @@ def text_lines(source: Source) -> Iterator[str]:
         yield "".join(pending)
 
 
-def whole_characters(text: str) -> str:
-    """Apps that shorten a text can cut an emoji in half, and that should not cost the message."""
-    return text if text.isascii() else SURROGATE.sub("\ufffd", text)
+def normalized(text: str) -> str:
+    """Compose accents, which macOS stores apart, and replace the halves of emoji that apps leave."""
+    return text if text.isascii() else unicodedata.normalize("NFC", SURROGATE.sub("\ufffd", text))

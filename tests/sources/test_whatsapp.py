@@ -126,3 +126,13 @@ def test_a_misspelled_or_shared_name_stops_the_import():
         imported(ANDROID, me=("Ada Quil",))
     with pytest.raises(SourceError, match="could be 'Ada Moss', 'Ada Quill'"):
         imported(ANDROID + "19/06/2025, 09:06 - Ada Moss: hi", me=("Ada",))
+
+
+def test_loose_accents_and_trailing_spaces_change_nothing():
+    assert imported(ANDROID.replace("è", "e\u0300").replace("\n", " \n")) == imported(ANDROID)
+
+
+def test_a_chat_of_nothing_but_notices_says_so():
+    notes = []
+    assert imported(ANDROID.splitlines()[0], on_note=notes.append) == []
+    assert notes == ["sample: it is empty, or holds only notices and media"]

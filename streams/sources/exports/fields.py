@@ -26,7 +26,7 @@ def text_of(*values: object) -> str:
     """The first that is a string or a number, and is not empty."""
     for value in values:
         if isinstance(value, str | int | float) and not isinstance(value, bool) and value != "":
-            return str(value)
+            return str(int(value) if isinstance(value, float) and value.is_integer() else value)
     return ""
 
 

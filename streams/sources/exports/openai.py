@@ -10,7 +10,7 @@ from nucleate.streams.sources.exports.conversations import Conversation, Fields
 from nucleate.streams.sources.exports.fields import each, fields_of, list_of, moment_of, require, text_of
 from nucleate.streams.sources.message import ContentIds, Message
 from nucleate.streams.sources.source import Found, Source
-from nucleate.streams.sources.text import whole_characters
+from nucleate.streams.sources.text import normalized
 
 ROLES: dict[str, Role | None] = {
     "user": "user",
@@ -30,7 +30,7 @@ THREAD_DIGITS = 8
 
 
 def recognizes(record: Fields) -> bool:
-    return _role(record) in ROLES and ("content" in record or "tool_calls" in record)
+    return bool(_role(record)) and ("content" in record or "tool_calls" in record)
 
 
 def _role(record: Fields) -> str:
@@ -63,7 +63,7 @@ class Turns:
         if (role := ROLES[spelled]) is None or not (text := _text(record.get("content")).strip()):
             return None
         at = moment_of(self._source, record, *TIMES)
-        content = role, whole_characters(text), at and at.timestamp()
+        content = role, normalized(" ".join(text.split())), at and at.timestamp()
         if self._said:
             self._said = hash_of(self._said, *content)
         else:

@@ -39,7 +39,7 @@ def words_of(body: str, *, marks_own: bool) -> str:
     body = _unedited(body.rstrip(MARKS + " \n"))
     if is_marked(body) and _is_notice(body, marks_own):
         return ""
-    first, *others = body.split("\n")
+    first, *others = map(str.rstrip, body.split("\n"))
     lines = [_caption(first), *others[:-1], *map(_before_attachment, others[-1:])]
     if others and ATTACHED.fullmatch(named := first[:PHRASE_CHARACTERS].translate(UNMARKED)):
         lines = [line for line in lines if not named.startswith(f"{line} (")]

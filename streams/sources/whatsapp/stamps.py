@@ -10,13 +10,14 @@ MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u206
 """Invisible controls of writing direction."""
 
 UNMARKED = dict.fromkeys(map(ord, MARKS))
+STAMP_CHARACTERS = 60
 STAMPS_CACHED = 4096
 
 LEAD = rf"[{MARKS}]*+"
 FRAMES = {
-    "iphone": re.compile(rf"{LEAD}\[([^\]\n]{{9,60}})\] ?(?:- )?"),
-    "android": re.compile(rf"{LEAD}([\d\u4e00-\u9fff][^\n]{{8,59}}?)\s{LEAD}[-\u2013]\s"),
-    "old iphone": re.compile(rf"{LEAD}(\d[^\n]{{8,59}}?): "),
+    "iphone": re.compile(rf"{LEAD}\[([^\]\n]{{9,{STAMP_CHARACTERS}}})\] ?(?:- )?"),
+    "android": re.compile(rf"{LEAD}([\d\u4e00-\u9fff][^\n]{{8,{STAMP_CHARACTERS}}}?)\s{LEAD}[-\u2013]\s"),
+    "old iphone": re.compile(rf"{LEAD}(\d[^\n]{{8,{STAMP_CHARACTERS}}}?): "),
 }
 DATE = re.compile(r"(?<![\d:])(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{1,4})(?![\d:])|(\d+)年(\d+)月(\d+)日")
 CLOCK = re.compile(r"(?<!\d)(\d{1,2})(?:[:.]| ?h ?)(\d\d)(?:[:.](\d\d))?(?!\d)")

@@ -9,7 +9,7 @@ from nucleate.streams.sources.source import RECORD_CHARACTERS, Source
 from nucleate.streams.sources.spool import Spool
 from nucleate.streams.sources.text import text_lines
 from nucleate.streams.sources.whatsapp.bodies import split_speaker
-from nucleate.streams.sources.whatsapp.stamps import UNMARKED, Stamp, split_stamp
+from nucleate.streams.sources.whatsapp.stamps import DATE, STAMP_CHARACTERS, UNMARKED, Stamp, split_stamp
 
 PASTED_ENTRIES = 100
 """A longer run in another style is a second export that was joined on, and not a quotation."""
@@ -85,9 +85,12 @@ class Transcript:
                     yield Entry(*head, "".join(lines))
                 stamp, text = split
                 head, lines, size = (number, stamp, line[: len(line) - len(text)]), [text], len(text)
-            elif head and _breaks_off(line, head[2]):
+            elif not head:
+                if DATE.search(line[:STAMP_CHARACTERS]):
+                    self._source.note(f"line {number} is taken for a title, and not for a message")
+            elif _breaks_off(line, head[2]):
                 self.cut_at = number
-            elif head:
+            else:
                 lines.append(line)
                 if (size := size + len(line)) > RECORD_CHARACTERS:
                     problem = f"the message on line {head[0]} has over {RECORD_CHARACTERS:,} characters"
