@@ -1,9 +1,9 @@
 """A reader for each kind of object. Each gives where its values lie, or nothing if none is of its kind."""
 
-import re
 from collections.abc import Callable
 
 from nucleate.language.claims.assertions import LONGEST_SENTENCE
+from nucleate.language.claims.birthdays import age, date, year
 from nucleate.language.claims.clauses import name_at
 from nucleate.language.claims.lexicon import NOUNS, SINGULARS
 from nucleate.language.claims.phrases import end_of_noun, stops_at
@@ -13,12 +13,8 @@ from nucleate.language.names.tokens import Tokens
 from nucleate.language.numerals import NUMERALS
 from nucleate.language.wordlists import FUNCTION_WORDS
 
-OLDEST = 110
-"""In years."""
-
 Reader = Callable[[Tokens, int], Spans]
 
-_DAY = re.compile(r"\d{1,2}(?:st|nd|rd|th)?")
 _COUNTS = frozenset(NUMERALS).union(("a", "an"), map(str, range(1, 13)))
 _OWNED = NOUNS["pets"] | NOUNS["vehicles"] | NOUNS["belongings"]
 _UNOWNED = NOUNS["abstractions"] - _OWNED
@@ -83,10 +79,6 @@ def _shared_home(tokens: Tokens, at: int) -> Spans:
     return _place(tokens, stop + 1) if stop > at and tokens.lower[stop] == "in" else []
 
 
-def _year(tokens: Tokens, at: int) -> Spans:
-    return [(at, at + 1)] if re.fullmatch(r"(?:19|20)\d\d", tokens.lower[at]) else []
-
-
 def _role(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at)
@@ -140,31 +132,6 @@ def _diet(tokens: Tokens, at: int) -> Spans:
     return [(at, at + 1)] if lower[at] in SINGULARS["diets"] and end_of_noun(lower, at) == at + 1 else []
 
 
-def _age(tokens: Tokens, at: int) -> Spans:
-    lower = tokens.lower
-    word, after = lower[at], lower[at + 1]
-    years = int(word) if word.isdecimal() and len(word) < 4 else NUMERALS.get(word.partition("-")[0], 0)
-    told = after in ("years", "year") and lower[at + 2] == "old"
-    ends = after in (".", ",", "!", "\n", "and", "now", "today", "yesterday", "last", "btw")
-    # A small bare number is more often a score or a place in a queue.
-    likely = years > 12 or lower[at - 1] == "turned" or lower[at - 1] == "is"
-    return [(at, at + 1)] if 0 < years <= OLDEST and (told or (ends and likely and years < 100)) else []
-
-
-def _date(tokens: Tokens, at: int) -> Spans:
-    lower = tokens.lower
-    at += lower[at] in ("on", "in")
-    at += lower[at] == "the"
-    stop = at
-    while stop - at < 3 and (
-        lower[stop] in SINGULARS["months"] or lower[stop] in ("of", "the") or _DAY.fullmatch(lower[stop])
-    ):
-        stop += 1
-    while stop > at and lower[stop - 1] in ("of", "the"):
-        stop -= 1
-    return [] if SINGULARS["months"].isdisjoint(lower[at:stop]) else [(at, stop)]
-
-
 def _name(tokens: Tokens, at: int) -> Spans:
     stop = name_at(
         tokens, at, expected=tokens.lower[at - 1] in ("called", "named") or "name" in tokens.lower[at - 2]
@@ -198,9 +165,9 @@ def _nothing(tokens: Tokens, at: int) -> Spans:
 
 _ARTICLES = frozenset(("a", "an", "the"))
 READERS: dict[str, Reader] = {
-    "age": _age,
+    "age": age,
     "allergy": _allergy,
-    "date": _date,
+    "date": date,
     "diet": _diet,
     "employer": _either(_proper, _headed_by(NOUNS["workplaces"], _ARTICLES)),
     "field": _headed_by(NOUNS["fields"] | SINGULARS["languages"] | NOUNS["games"]),
@@ -211,7 +178,7 @@ READERS: dict[str, Reader] = {
     "name": _name,
     "nothing": _nothing,
     "occupation": _occupation,
-    "origin": _either(_year, _place),
+    "origin": _either(year, _place),
     "place": _place,
     "possession": _headed_by(_OWNED | NOUNS["kin"], _COUNTS),
     "preference": preference,

@@ -10,9 +10,16 @@ _LINKS = frozenset(("and", "or", "&"))
 _SPANS = frozenset(("day", "days", "week", "weeks", "month", "months", "year", "years"))
 
 
+def unstretched(word: str) -> str:
+    """The word that "tooo" or "himmm" draws out."""
+    if len(word) < 4 or not word[-1] == word[-2] == word[-3]:
+        return word
+    return "too" if word.rstrip("o") == "t" else word.rstrip(word[-1]) + word[-1]
+
+
 def stops_at(lower: list[str], at: int) -> bool:
     """Whether no object can run on through this token."""
-    word = lower[at]
+    word = unstretched(lower[at])
     if not word[0].isalnum() or word in STOPS or f"{word} {lower[at + 1]}" in STOPS:
         return True
     if word == "last" and lower[at + 1] in SINGULARS["months"]:
@@ -24,7 +31,7 @@ def end_of_noun(lower: list[str], at: int) -> int:
     """The token after a noun and the words before it. `at` itself if there is none."""
     stop = at
     while not (stops_at(lower, stop) or lower[stop] in PREPOSITIONS or lower[stop] in _LINKS):
-        if stop - at == LONGEST_OBJECT or lower[stop] in PRONOUNS:
+        if stop - at == LONGEST_OBJECT or unstretched(lower[stop]) in PRONOUNS:
             return at
         stop += 1
     return stop
@@ -34,7 +41,7 @@ def end_of_phrase(lower: list[str], at: int) -> int:
     """The token after a noun and what qualifies it. `at` itself if any of that needs the context."""
     stop = at
     while not (stops_at(lower, stop) or lower[stop] in _LINKS):
-        if stop - at == LONGEST_OBJECT or lower[stop] in PRONOUNS:
+        if stop - at == LONGEST_OBJECT or unstretched(lower[stop]) in PRONOUNS:
             return at
         stop += 1
     while stop > at and lower[stop - 1] in ADVERBS:

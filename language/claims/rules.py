@@ -4,8 +4,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from nucleate.language.claims.attributes import PUTS
+from nucleate.language.claims.birthdays import OLDEST
 from nucleate.language.claims.lexicon import ADVERBS, CLAIMS, FAVOURITE, NOUNS, RELATIONS
-from nucleate.language.claims.objects import OLDEST, READERS, Reader
+from nucleate.language.claims.objects import READERS, Reader
 from nucleate.language.claims.phrase_cues import BE, HAVE, add_phrases
 from nucleate.language.cues import Cues
 from nucleate.language.names.lexicon import PLACE_LABELS

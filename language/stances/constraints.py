@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from nucleate.language.stances.amounts import placed_amounts
@@ -16,6 +17,9 @@ from nucleate.language.stances.wording import (
     topic_of,
 )
 
+MOST_AMOUNTS = 4
+"""In one sentence. More make it a table of figures."""
+
 _BOUNDS = rows("bounds")
 _RULES = rows("rules")
 _START = compiled("{start}")
@@ -28,7 +32,7 @@ def constraints_in(sentence: str, reason: str) -> list[Stance]:
 
 
 def _bounded(sentence: str, reason: str) -> Iterator[Stance]:
-    for amount, start, stop in placed_amounts(sentence):
+    for amount, start, stop in islice(placed_amounts(sentence), MOST_AMOUNTS):
         for pattern, row in _BOUNDS:
             marker = (
                 pattern.match(sentence, stop) if row.get("follows") else _before(pattern, sentence, start)

@@ -42,7 +42,7 @@ def _rejection(found: re.Match[str], reason: str) -> Stance | None:
 
 def _choice(found: re.Match[str], row: dict[str, Any], reason: str, dropped: str) -> Stance | None:
     sentence, groups, takes = found.string, found.groupdict(), row["takes"]
-    chosen, other = split_at("contrast", groups.get("option") or sentence[found.end() :])
+    chosen, other = split_at("contrast", sentence[found.end() :])
     if PATTERNS["end"].search(chosen):
         other = ""
     chosen, other = clause_of(chosen), clause_of(other)
@@ -68,13 +68,12 @@ def _is_deliberate(found: re.Match[str], row: dict[str, Any], chosen: str, argue
     if row["takes"] == "statement":
         return not chosen[0].isdigit()
     if row["takes"] == "action":
-        resolved = bool(re.search(r"\bwe\b|'ve\b|\bhave\b", found[0], re.IGNORECASE))
+        resolved = bool(re.search(r"'ve\b|\bhave\b|agreed", found[0], re.IGNORECASE))
+        resolved = resolved or argued
         return bool(PATTERNS["weighty"].match(chosen)) or (resolved and not PATTERNS["idle"].match(chosen))
     if row.get("company") and _is_company(chosen, scope):
         return False
-    if PATTERNS["everyday"].match(scope) or (
-        "option" in found.groupdict() and not PATTERNS["named"].match(chosen)
-    ):
+    if PATTERNS["everyday"].match(scope):
         return False
     by_us = bool(re.search(r"\b(?:we|let'?s)\b", found[0], re.IGNORECASE))
     return not row.get("weak") or argued or (by_us and (bool(scope) or chosen[0].isupper()))

@@ -99,7 +99,7 @@ LOOKALIKES = """
     I had a cold last year | I always have a headache | I don't have a cold | I'm better at chess
     I hope my cold is gone | I'm away from my desk | I got back from lunch
     I'm a good teacher | I'm not a doctor | I like went home | we like talked for hours
-    I broke my leg when I was ten
+    I broke my leg when I was ten | I love youuu
 """
 
 

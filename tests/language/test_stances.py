@@ -27,7 +27,6 @@ DECISIONS = [
     ("We'll use Kafka for the event log", "Kafka", "", "held"),
     ("After some thought, we're no longer going with granite", "", "granite", "held"),
     ("Final decision: we're going with quartz", "quartz", "", "committed"),
-    ("Walnut it is!", "Walnut", "", "held"),
 ]
 
 TRADEOFFS = [
