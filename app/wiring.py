@@ -6,6 +6,7 @@ The cluster's clients are imported only when they are chosen: together they take
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import cache as cached
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +25,9 @@ from nucleate.streams.cluster.address import KafkaAddress
 from nucleate.streams.embedded import EmbeddedLog
 from nucleate.streams.log import Log
 from nucleate.streams.reader import Reader
+from nucleate.streams.recall.briefer import Briefer
+from nucleate.streams.recall.browser import Browser
+from nucleate.streams.recall.library import Library
 
 if TYPE_CHECKING:
     from nucleate.streams.cluster.snapshots import Snapshots
@@ -39,6 +43,9 @@ class Backend:
 
     log: Log
     reader: Reader
+    library: Library
+    browser: Browser
+    briefer: Briefer
     store: Store
     context: Callable[[str], Snapshot]
     wake: Callable[[], Receipt] = Receipt
@@ -69,7 +76,10 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
     with ExitStack() as stack:
         store = stack.enter_context(closing(open_store(settings)))
         cache = SpaceCache(store, settings.cache_mib * MIB)
-        reader = Reader(store, cache)
+        reader, encoder = Reader(store, cache), cached(partial(_encoder, settings, store))
+        library = Library(store, cache, encoder, settings.cache_mib * MIB)
+        browser = Browser(store, cache)
+        reading = reader, library, browser, Briefer(cache, browser, library)
         if is_cluster(settings):
             from nucleate.streams.cluster.kafka_log import KafkaLog
 
@@ -79,16 +89,16 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
             )
             yield Backend(
                 log,
-                reader,
+                *reading,
                 store,
                 lambda name: snapshots.as_new_as(reader.head(name)) or reader.context(name),
                 retire_snapshot=lambda name: snapshots.retire(reader.head(name)),
             )
         else:
             encoders.require_name(store, settings.encoder)
-            embedded = EmbeddedLog(store, cache, partial(_encoder, settings, store))
+            embedded = EmbeddedLog(store, cache, encoder)
             wake = embedded.wake if settings.timers else Receipt
-            yield Backend(stack.enter_context(closing(embedded)), reader, store, reader.context, wake)
+            yield Backend(stack.enter_context(closing(embedded)), *reading, store, reader.context, wake)
 
 
 def adopt_encoder(settings: Settings) -> bool:

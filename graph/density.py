@@ -24,10 +24,9 @@ class Mass(NamedTuple):
         added = weight / mentions**tuning.REPEAT_EXPONENT * self._left_after(self.as_of - when)
         return Mass(self.at(when) + added, max(self.as_of, when), sitting, mentions, self.half_life)
 
-    @property
-    def rank(self) -> float:
-        """Orders masses as their values do at any common moment, so it needs no refreshing."""
-        return math.log2(self.value) + self.as_of / self.half_life
+    def falls_to(self, level: float) -> float:
+        """The moment at which it has this value. That orders masses, and needs no refreshing."""
+        return self.as_of + self.half_life * math.log2(self.value / level)
 
     def _left_after(self, age: float) -> float:
         return math.exp2(-age / self.half_life) if age > 0 else 1.0

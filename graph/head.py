@@ -43,6 +43,13 @@ class Head(BaseModel):
     timezone: str | None = None
     last_folded_tick: datetime | None = None
     wake_at: datetime | None = None
+    idle_at: float | None = None
+    """When the deep pass of upkeep is due, unless another event comes first. Seconds since 1970."""
+
+    oldest: float | None = None
+    """When the oldest message was said."""
+
+    keep_days: int = 0
     recent: list[int] = []
     """The positions of the last few events that are nodes."""
 
@@ -66,8 +73,8 @@ class Head(BaseModel):
 
     def unfolded(self, encoder: str) -> "Head":
         """The head of the next generation, with nothing folded yet."""
-        fold_fields = {"folded": self.start, "recent": []} | dict.fromkeys(
-            ("clock", "timezone", "last_folded_tick", "wake_at")
+        fold_fields = {"folded": self.start, "recent": [], "keep_days": 0} | dict.fromkeys(
+            ("clock", "timezone", "last_folded_tick", "wake_at", "idle_at", "oldest")
         )
         fresh = {"generation": self.generation + 1, "encoder": encoder, "clearing": True}
         return self.model_copy(update=fold_fields | fresh)

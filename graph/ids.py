@@ -3,6 +3,8 @@
 from hashlib import blake2b
 
 EVENT_PREFIX = "e-"
+ARCHIVE_PREFIX = "~"
+"""Of the nodes that are written once and never loaded for the fold. It sorts after every other id."""
 
 
 def hash_of(*parts: object) -> str:
@@ -17,3 +19,9 @@ def event_node_id(event_id: str) -> str:
 
 def is_event(node_id: str) -> bool:
     return node_id.startswith(EVENT_PREFIX)
+
+
+def id_ranges(prefix: str) -> list[list[str]]:
+    """The spans of ids that hold a prefix. An empty prefix means all but events and the archive."""
+    last = ARCHIVE_PREFIX
+    return [[prefix, prefix + last]] if prefix else [["", EVENT_PREFIX], [EVENT_PREFIX + last, last]]

@@ -30,7 +30,7 @@ class LiveClusters(Index[Cluster]):
             self._centroids = np.concatenate([self._centroids, np.zeros_like(self._centroids)])
             self._ranks = np.concatenate([self._ranks, np.full_like(self._ranks, -np.inf)])
         self.by_slot[node.slot], self._slots[node.id] = node, node.slot
-        self._centroids[node.slot], self._ranks[node.slot] = node.centroid, node.mass.rank
+        self._centroids[node.slot], self._ranks[node.slot] = node.centroid, node.fades_at
         self._used = max(self._used, node.slot + 1)
 
     def drop(self, node: Cluster) -> None:
@@ -58,7 +58,7 @@ class LiveClusters(Index[Cluster]):
         return found
 
     def next_slot(self) -> int:
-        """The lowest free slot or, when none is left, that of the lightest cluster."""
+        """The lowest free slot or, when none is left, that of the cluster that fades first."""
         slot = int(self._ranks.argmin())
         growing = slot in self.by_slot and len(self._ranks) < tuning.LIVE_CLUSTERS
         return len(self._ranks) if growing else slot

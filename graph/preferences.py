@@ -6,7 +6,7 @@ from nucleate.graph.intents import tuning
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.space import Space
 from nucleate.language.date_order import is_day_first
-from nucleate.schemas import Configuration, TopicCalibration
+from nucleate.schemas import Configuration, Profile, TopicCalibration
 from nucleate.schemas.events import Eagerness
 
 
@@ -20,6 +20,7 @@ class Preferences(StoredNode):
     quiet_hours: str | None = None
     daily_budget: int = tuning.DAILY_BUDGET
     nudges: bool = True
+    profile: Profile = Profile()
     calibration: tuple[TopicCalibration, ...] = ()
     """Least recently judged first."""
 
@@ -29,6 +30,10 @@ class Preferences(StoredNode):
     def quiet_in(self, zone: str | None) -> str:
         """Without a zone nobody knows when night is, so by default no hour is quiet."""
         return self.quiet_hours or (tuning.QUIET_HOURS if zone else "off")
+
+
+def profile_of(space: Space) -> Profile:
+    return space.single(Preferences).profile
 
 
 def configuration_of(space: Space) -> Configuration:
@@ -42,6 +47,8 @@ def configuration_of(space: Space) -> Configuration:
         quiet_hours=chosen.quiet_in(zone),
         daily_budget=chosen.daily_budget,
         nudges=chosen.nudges,
+        profile=chosen.profile,
+        keep_days=space.head.keep_days,
         calibration=[topic.model_copy(deep=True) for topic in reversed(chosen.calibration)],
         calibration_bounds=tuning.FACTOR_BOUNDS,
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from nucleate.graph.space import Space
 from nucleate.graph.step import Step
 from nucleate.schemas.events import BaseEvent
 
@@ -19,8 +20,11 @@ class Stage(IntEnum):
     FOLLOW = auto()
     NOTICE = auto()
     CONNECT = auto()
+    GATHER = auto()
+    UPKEEP = auto()
     LAPSE = auto()
     NUDGE = auto()
+    WAKE = auto()
 
 
 class Rule(NamedTuple):
@@ -44,6 +48,16 @@ def rule(stage: Stage, *events: type[BaseEvent]) -> Callable[[Apply], Apply]:
         return apply
 
     return register
+
+
+Alarm = Callable[[Space], float | None]
+ALARMS: list[Alarm] = []
+
+
+def alarm(moment: Alarm) -> Alarm:
+    """Have a space woken by a tick at the moment that a function gives, in seconds since 1970."""
+    ALARMS.append(moment)
+    return moment
 
 
 def rules_for(event: type[BaseEvent]) -> list[Apply]:

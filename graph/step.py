@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from nucleate.graph.changes import Announcement, Changes, EdgeKey
-from nucleate.graph.ids import hash_of, is_event
+from nucleate.graph.ids import event_node_id, hash_of, is_event
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.space import NodeT, Space
@@ -61,6 +61,10 @@ class Step:
         self.space.put(node)
         self.changes.nodes[node.id] = (node, self.logged.position)
 
+    def archive(self, node: StoredNode) -> None:
+        """Write a node that no rule will read."""
+        self.changes.nodes[node.id] = (node, self.logged.position)
+
     def remove(self, node: StoredNode) -> None:
         """Remove a node with all its edges."""
         self.space.drop(node)
@@ -71,23 +75,24 @@ class Step:
         return [node for node, _ in self.changes.nodes.values() if type(node) is kind]
 
     def link(self, source: str, kind: EdgeType, target: str, strength: float = 1.0) -> None:
-        self._set_edge(EdgeKey(source, kind.value, target), round(EDGE_WEIGHTS[kind] * strength, 4))
+        self.set_edge(EdgeKey(source, kind.value, target), round(EDGE_WEIGHTS[kind] * strength, 4))
 
     def unlink(self, source: str, kind: EdgeType, target: str) -> None:
-        self._set_edge(EdgeKey(source, kind.value, target), None)
+        self.set_edge(EdgeKey(source, kind.value, target), None)
 
-    def _set_edge(self, key: EdgeKey, weight: float | None) -> None:
+    def set_edge(self, key: EdgeKey, weight: float | None) -> None:
         if is_event(key.target):
             raise ValueError("Edges lead from events, never to them: a refold would not remove this one.")
         if not is_event(key.source):
             self.space.set_edge(key, weight)
         self.changes.edges[key] = (weight, self.logged.position)
 
-    def cite(self, node_id: str, evidence: list[str]) -> None:
-        """Link this event to a node that it is evidence for, and add it to the node's latest few."""
-        if self.logged.id not in evidence:
-            self.link(self.logged.node_id, EdgeType.REINFORCES if evidence else EdgeType.GROUNDS, node_id)
-            evidence.append(self.logged.id)
+    def cite(self, node_id: str, evidence: list[str], event_id: str | None = None) -> None:
+        """Link an event, by default this one, to a node, and add it to that one's latest evidence."""
+        source = event_node_id(event_id) if event_id else self.logged.node_id
+        if (event_id := event_id or self.logged.id) not in evidence:
+            self.link(source, EdgeType.REINFORCES if evidence else EdgeType.GROUNDS, node_id)
+            evidence.append(event_id)
             del evidence[: -limits.EVIDENCE_IDS]
 
     def announce(self, signal_type: str, node: StoredNode | None, why: str, **details: object) -> None:

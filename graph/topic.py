@@ -1,15 +1,23 @@
 """What an event is about."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from nucleate.graph import tuning
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.step import Step, once_a_step
+from nucleate.language.acts.clauses import CAPTION
+from nucleate.language.emotion import intensity
 from nucleate.language.encoder import Term
+from nucleate.language.subjects import aptness
 from nucleate.language.vectors import Vector
-from nucleate.language.words import split_words
-from nucleate.schemas import Calendar
+from nucleate.language.words import READ_CHARACTERS, split_words
+from nucleate.schemas import Activity, Calendar, Chat, Correct
+from nucleate.schemas.events.recording import Position
+
+TOPICAL = (Chat, Calendar, Activity, Position, Correct)
+"""The events that join clusters and name entities."""
 
 
 class Speakers(StoredNode):
@@ -21,6 +29,9 @@ class Speakers(StoredNode):
     owners: tuple[str, ...] = ()
     """Those of them that are the owner's."""
 
+    greeted: tuple[str, ...] = ()
+    """What else people are called to their faces."""
+
 
 class Topic(NamedTuple):
     terms: list[Term]
@@ -30,12 +41,34 @@ class Topic(NamedTuple):
 
 
 @once_a_step
+def text_of(step: Step) -> str:
+    """What the event says. An entry's description is mostly boilerplate: dial-in numbers and disclaimers."""
+    text = (step.event.title if isinstance(step.event, Calendar) else step.event.wording)[:READ_CHARACTERS]
+    return CAPTION.sub("", text) if "[" in text else text
+
+
+@once_a_step
+def words_of(step: Step) -> list[str]:
+    return split_words(text_of(step))
+
+
+@once_a_step
+def emotion_of(step: Step) -> float:
+    return intensity(text_of(step), words_of(step)) if isinstance(step.event, Chat) else 0.0
+
+
+@once_a_step
 def topic_of(step: Step) -> Topic | None:
     """The event's topic, or None when it is only small talk."""
-    # An entry's description is mostly boilerplate: dial-in numbers and disclaimers.
-    text = step.event.title if isinstance(step.event, Calendar) else step.event.wording
-    names = step.space.single(Speakers).words
-    terms = [term for term in step.encoder.terms(split_words(text)) if term.word not in names]
+    return topic_in(step, words_of(step))
+
+
+def topic_in(step: Step, words: Sequence[str]) -> Topic | None:
+    speakers = step.space.single(Speakers)
+    names, least = speakers.words + speakers.greeted, tuning.LEAST_APTNESS * isinstance(step.event, Chat)
+    terms = [
+        term for term in step.encoder.terms(words) if aptness(term.word) >= least and term.word not in names
+    ]
     substance = math.fsum([term.weight for term in terms])
     if substance < tuning.LEAST_SUBSTANCE:
         return None

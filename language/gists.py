@@ -83,6 +83,18 @@ def _meaning(word: str) -> tuple[str, float, bytes]:
     return root_of(word), weight, np.rint(direction * weight).astype(np.float32).tobytes()
 
 
+def closeness(ones: Sequence[str], others: Sequence[str]) -> float:
+    """The cosine of the closest two words, one from each side. It is 1 for two with the same root."""
+    if not {*map(root_of, ones)}.isdisjoint(map(root_of, others)):
+        return 1.0
+    ours, theirs = (
+        [vector for vector in map(vector_of, side) if vector is not None] for side in (ones, others)
+    )
+    if not ours or not theirs:
+        return 0.0
+    return int((np.array(ours, np.int32) @ np.array(theirs, np.int32).T).max()) / LENGTH**2
+
+
 def weight_of(word: str) -> float:
     return _meaning(word)[1]
 

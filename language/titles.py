@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from nucleate.language.gists import telling, weight_of
 from nucleate.language.phrases import PHRASES, TROUBLE_NOUNS
@@ -49,10 +50,13 @@ def _imperative(statement: str, asked_by: str | None) -> str | None:
         return plain
     if (passive := PHRASES["passive"].match(plain)) and (verb := base_of(passive["verb"].lower())):
         thing = passive["thing"]
-        return f"{verb} {thing[0].lower() if thing.split()[0].lower() in FUNCTION_WORDS else thing[0]}{thing[1:]}{passive['rest']}"
+        initial = thing[0].lower() if thing.split()[0].lower() in FUNCTION_WORDS else thing[0]
+        return f"{verb} {initial}{thing[1:]}{passive['rest']}"
     if asked_by is not None and (sought := PHRASES["sought"].search(plain)):
         return f"{'lend' if sought['lent'] else 'provide'} {plain[sought.end() :]}"
-    leads = [(found[0], plain[found.end() :].removeprefix("you ")) for found in PHRASES["lead_in"].finditer(plain)]
+    leads = [
+        (found[0], plain[found.end() :].removeprefix("you ")) for found in PHRASES["lead_in"].finditer(plain)
+    ]
     if order := next(filter(None, (_as_order(rest) for _, rest in leads)), None):
         return (PHRASES["lead_in"].match(order) and _imperative(order, asked_by)) or order
     for lead, rest in leads:
@@ -63,7 +67,8 @@ def _imperative(statement: str, asked_by: str | None) -> str | None:
         verb = "give" if wanted["owe"] or wanted["owe_too"] else "get" if asked_by is None else "provide"
         return f"{verb} {plain[wanted.end() :]}"
     if lapsing := PHRASES["lapsing"].match(plain):
-        return f"{'deal with' if lapsing['due'] else 'renew'} {lapsing['thing'][0].lower()}{lapsing['thing'][1:]}"
+        thing = lapsing["thing"]
+        return f"{'deal with' if lapsing['due'] else 'renew'} {thing[0].lower()}{thing[1:]}"
     return _as_order(plain.removeprefix("you "))
 
 
@@ -127,7 +132,7 @@ def concern_title(mentions: Sequence[Sequence[str]]) -> str:
         return f"Look into the {max(nouns, key=nouns.count, default='recurring problem')}"
     thing = max(things, key=lambda word: things.count(word) * weight_of(word))
     for mention in mentions:
-        pairs = [pair for pair in zip(mention, mention[1:], strict=False) if thing in pair]
+        pairs = [pair for pair in pairwise(mention) if thing in pair]
         recurring = [pair for pair in pairs if all(things.count(word) > 1 for word in pair)]
         if recurring:
             thing = " ".join(recurring[0])

@@ -27,7 +27,7 @@ RejectCode = Literal[
 ]
 
 EVENTS: TypeAdapter[Event] = TypeAdapter(Event, config=ConfigDict(defer_build=True))
-KEYWORD_FIELDS = ("type", "role", "kind", "status", "verdict", "priority", "eagerness")
+KEYWORD_FIELDS = ("type", "role", "kind", "status", "verdict", "priority", "eagerness", "confidence", "hint")
 PROBLEMS_SHOWN = 3
 WIDEST_ESCAPE = len(r"\u0000")
 WIDEST_SCALAR = len('"2025-06-09T20:30:00.000000+12:00",')
@@ -193,6 +193,6 @@ def _explain(error: ErrorDetails) -> str:
         case "extra_forbidden":
             return f"{field} is not a field of a {error['loc'][0]} event; your own fields go under 'meta'"
         case "string_pattern_mismatch":
-            return f"{field} holds a control character"
+            return f"{field} {'holds a control character' if error['loc'][1] == 'space' else 'is blank'}"
     problem = error["msg"].removeprefix("Value error, ")
     return f"{field}: {problem}" if len(error["loc"]) > 1 else problem

@@ -47,6 +47,9 @@ class Concept(Node):
     last_at: datetime
     crystallized_at: datetime | None = None
     why: str = ""
+    emotion: float = Field(default=0.0, description="From 0 to 1. The higher, the slower it fades.")
+    parent: str | None = Field(default=None, description="The broader concept that it is a part of.")
+    merged_into: str | None = None
     evidence: list[str] = Field(description="Ids of the member events, oldest first.")
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from nucleate.schemas.events import Eagerness, EntryStatus
 from nucleate.schemas.nodes import Intent
+from nucleate.schemas.profile import Profile
 
 
 class AgendaItem(BaseModel):
@@ -61,5 +62,7 @@ class Configuration(BaseModel):
     quiet_hours: str
     daily_budget: int
     nudges: bool
+    profile: Profile
+    keep_days: int = Field(description="The retention limit for messages. 0 is none.")
     calibration: list[TopicCalibration]
     calibration_bounds: tuple[float, float] = Field(description="The least and the greatest factor.")

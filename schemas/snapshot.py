@@ -1,14 +1,12 @@
 """A space at a glance: its context window and its statistics."""
 
-import math
-import re
 from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, Field
 
-ASCII_TOKEN = re.compile(r"[A-Za-z]{1,4}|[0-9]{1,2}|[!-~]")
-BYTES_A_TOKEN = 2
-HEADINGS = {"immediate": "Now", "working": "Recent", "background": "Background"}
+from nucleate.schemas.budget import Section, fitted
+
+HEADINGS = {"standing": "Standing", "immediate": "Now", "working": "Recent", "background": "Background"}
 
 
 class ContextItem(BaseModel):
@@ -20,6 +18,7 @@ class ContextItem(BaseModel):
     type: str
     text: str
     score: float = Field(description="Its rank within its band, from 0 to 1.")
+    quotes: str | None = Field(default=None, description="The id of the event whose words it repeats.")
 
 
 class Snapshot(BaseModel):
@@ -31,31 +30,19 @@ class Snapshot(BaseModel):
     generation: int = Field(default=0, description="Rises each time that the space is refolded.")
     position: int = Field(default=0, description="How many events of the space's log it reflects.")
     as_of: datetime | None = None
+    standing: list[ContextItem] = Field(default=[], description="Pinned notes, states and constraints.")
     immediate: list[ContextItem] = []
     working: list[ContextItem] = []
     background: list[ContextItem] = []
 
     def to_prompt(self, max_tokens: int = 1000) -> str:
         """Write the bands as Markdown, leaving out the least important lines that do not fit."""
-        lines: list[str] = []
-        left = max_tokens
+        as_of = f" (as of {self.as_of:%a %Y-%m-%d %H:%M})" if self.as_of else ""
+        sections: list[Section] = []
         for band, heading in HEADINGS.items():
-            opening = [f"## {heading}"]
-            if not lines and self.as_of:
-                opening[0] += f" (as of {self.as_of:%a %Y-%m-%d %H:%M})"
-            for item in getattr(self, band):
-                added = [*opening, f"- {item.text}"]
-                if (cost := sum(map(_tokens, added))) <= left:
-                    lines += added
-                    left -= cost
-                    opening = []
-        return "\n".join(lines)
-
-
-def _tokens(line: str) -> int:
-    """Overestimate a line's tokens, since the reader's tokenizer is unknown."""
-    other_bytes = len(line.encode()) - len(line.encode("ascii", "ignore"))
-    return 1 + len(ASCII_TOKEN.findall(line)) + math.ceil(other_bytes / BYTES_A_TOKEN)
+            if items := [item.text for item in getattr(self, band)]:
+                sections.append((heading if sections else heading + as_of, items))
+        return "\n".join(fitted(sections, max_tokens))
 
 
 class SpaceStats(BaseModel):

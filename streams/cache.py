@@ -4,15 +4,18 @@ from collections import OrderedDict
 from collections.abc import Collection, Iterable
 
 from nucleate.graph.changes import EdgeKey
+from nucleate.graph.fold import fold
 from nucleate.graph.head import Head
 from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
+from nucleate.language.encoder import Encoder
 from nucleate.streams.codec import event_from, node_from
 
 CACHE_BYTES = 512 * 1024 * 1024
 SPACE_BYTES = 40_000
 NODE_BYTES = 5_000
 EVENT_COPIES = 3
+CATCH_UP_EVENTS = 200
 
 
 def _bytes_of(space: Space) -> int:
@@ -39,13 +42,30 @@ class SpaceCache:
         self.keep(spaces.values())
         return spaces
 
-    def current(self, name: str) -> Space:
-        """A space as the store has it now."""
+    def current(self, name: str, encoder: Encoder | None = None) -> Space:
+        """A space as the store has it now. With the encoder, one a little behind is not loaded again."""
         if name in self._spaces:
-            version = next((head.version for head in self._store.heads([name])), 0)
-            if version != self._spaces[name][0].head.version:
-                self.drop([name])
+            space, head = self._spaces[name][0], next(iter(self._store.heads([name])), Head(name=name))
+            if head.version == space.head.version:
+                self._spaces.move_to_end(name)
+                return space
+            self.drop([name])
+            if encoder and self._caught_up(space, head, encoder):
+                self.keep([space])
+                return space
         return self.get([name])[name]
+
+    def _caught_up(self, space: Space, head: Head, encoder: Encoder) -> bool:
+        """The same log gives the same memory, so a reader can fold what is new by itself."""
+        before = space.head
+        if (head.generation, head.encoder) != (before.generation, encoder.fingerprint):
+            return False
+        if before.refolding or head.refolding or head.folded - before.folded > CATCH_UP_EVENTS:
+            return False
+        for row in self._store.events(head.name, before.folded, head.folded):
+            fold(space, event_from(row), encoder)
+        space.head = head
+        return True
 
     def keep(self, spaces: Iterable[Space]) -> None:
         """Weigh these as just used, and evict to fit. The last one stays, however large."""

@@ -13,7 +13,7 @@ from nucleate.schemas import Receipt
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS, Log, Sent
 from nucleate.streams.processor import PRUNE_SECONDS, Outcome, Processor
-from nucleate.streams.timers import due_ticks
+from nucleate.streams.timers import due_events
 
 
 class EmbeddedLog(Log):
@@ -48,7 +48,7 @@ class EmbeddedLog(Log):
         return receipt
 
     def wake(self) -> Receipt:
-        return self.append([Sent(tick, "timer") for tick in due_ticks(self._store)])
+        return self.append([Sent(event, "timer") for event in due_events(self._store)])
 
     def catch_up(self, space: str) -> None:
         """There is no worker to wait for, so finish here a refold or a scrub that a crash cut short."""

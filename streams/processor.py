@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from nucleate.graph.head import Head
+from nucleate.graph.ids import ARCHIVE_PREFIX
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import RefusedError
@@ -184,7 +185,8 @@ class Processor:
         with self._drafting([name]) as drafts:
             draft = drafts[name]
             head = draft.space.head
-            old = [row.id for row in self._store.nodes(name, limit=CLEARED_NODES)] if head.clearing else []
+            prefixes = ("", ARCHIVE_PREFIX) if head.clearing else ()
+            old = [row.id for prefix in prefixes for row in self._store.nodes(name, prefix, CLEARED_NODES)]
             head.clearing = bool(old)
             if head.erasing and not old:
                 return self._commit([wipe(self._store, draft.write(self._lane_of(name)))], Receipt())

@@ -29,6 +29,7 @@ from nucleate.schemas import (
 from nucleate.schemas.nodes import LIVE_INTENTS
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from, node_from
+from nucleate.streams.evidence import fill_evidence
 
 PAGE_ROWS = 2000
 AGENDA_FIELDS = {"uid", "kind", "title", "status", "location", "attendees"}
@@ -77,11 +78,10 @@ class Reader:
         self, space: str, kind: type[StoredNode], public: type[Evidenced], wanted: Callable[[str], bool]
     ) -> list[Evidenced]:
         with self._store.reading(space):
-            views = self._views(self.head(space), kind.prefix)
+            views = list(self._views(self.head(space), kind.prefix))
             found = [view for view in views if isinstance(view, public) and wanted(view.status)]
-            evidence = self._store.evidence(space, [view.id for view in found])
-        for view in found:
-            view.evidence = evidence[view.id]
+            merges = {view.id: heir for view in views if (heir := getattr(view, "merged_into", None))}
+            fill_evidence(self._store, space, found, merges)
         return found
 
     def _views(self, head: Head, prefix: str = "") -> Iterator[Node]:

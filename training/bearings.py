@@ -45,9 +45,11 @@ def bearing_examples(story: Story) -> list[Example]:
                 examples.append(Example(pair.features, 1 + ACTS.index(act)))
                 found.append(Bearing(pair.clause, pair.matter, act, 1.0, float(act == "postpone")))
             # A clause beside a marked one, or a passing trouble beside another, could be read either way.
-            elif not any(keys.intersection(each.keys) for each in message.marks) or (mark and mark.keys):
-                if keys or (mark and mark.keys) or not pair.same_words:
-                    examples.append(Example(pair.features, UNRELATED))
+            elif (mark and mark.keys) or (
+                not any(keys.intersection(each.keys) for each in message.marks)
+                and (keys or not pair.same_words)
+            ):
+                examples.append(Example(pair.features, UNRELATED))
         return found
 
     with (

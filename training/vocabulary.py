@@ -28,8 +28,8 @@ def minilm() -> MiniLMEncoder:
     return encoder
 
 
-def common_words() -> set[str]:
-    pieces = map(minilm().tokenizer.id_to_token, range(FIRST_WORD_PIECE, FIRST_WORD_PIECE + COMMON_PIECES))
+def common_words(among: int = COMMON_PIECES) -> set[str]:
+    pieces = map(minilm().tokenizer.id_to_token, range(FIRST_WORD_PIECE, FIRST_WORD_PIECE + among))
     return {piece for piece in pieces if piece and piece.isascii() and piece.isalpha()}
 
 

@@ -16,7 +16,7 @@ from nucleate.language.network import Weights
 from nucleate.language.vectors import LIMIT
 from nucleate.language.wordlists import EMPTY_WORDS
 from nucleate.language.words import split_words
-from training.labelled import Message
+from training.labelled import FOLDER, Message
 from training.learning import Array
 from training.vocabulary import common_words, minilm
 
@@ -57,10 +57,11 @@ def word_vectors(words: Sequence[str], dimensions: int) -> Array:
 
 
 def topic_table(messages: Iterable[Message]) -> Weights:
-    """What `language.gists` reads: the common words, and those of these messages."""
+    """What `language.gists` reads: the model's whole words, everyday ones, and those of these messages."""
     encoder = minilm()
     seen = {word for each in messages for word in split_words(each.text) if word.isascii() and word.isalpha()}
-    words = sorted((common_words() | seen) - EMPTY_WORDS)
+    seen |= {*(FOLDER / "everyday.txt").read_text("utf-8").partition("\n")[2].split()}
+    words = sorted((common_words(encoder.tokenizer.get_vocab_size()) | seen) - EMPTY_WORDS)
     vectors = np.rint(word_vectors(words, gists.DIMENSIONS) * gists.LENGTH).clip(-LIMIT, LIMIT)
     return {
         "words": np.frombuffer("\n".join(words).encode(), np.uint8),

@@ -2,7 +2,7 @@
 
 from zoneinfo import ZoneInfo
 
-from nucleate.graph.context import bands, sources  # noqa: F401 - importing `sources` registers them
+from nucleate.graph.context import bands, knowledge, sources, topics  # noqa: F401 - importing registers their sources
 from nucleate.graph.context.candidate import SOURCES, Candidate
 from nucleate.graph.context.pagerank import pagerank
 from nucleate.graph.space import Space
@@ -19,13 +19,24 @@ def snapshot_of(space: Space) -> Snapshot:
     local = head.clock.astimezone(ZoneInfo(head.timezone)) if head.timezone else head.clock
     now = snapshot.as_of = as_stored(local)
     offered = sorted((each for offer in SOURCES for each in offer(space, local)), key=lambda each: each.id)
-    lasting = [each for each in offered if not each.fleeting]
-    ranks = _ranks(space, lasting)
-    snapshot.immediate = _items(bands.immediate(offered, now))
-    lasting = _without(lasting, snapshot.immediate)
-    snapshot.working = _items(bands.working(lasting, now, ranks))
-    snapshot.background = _items(bands.background(_without(lasting, snapshot.working), ranks))
+    ranks = _ranks(space, [each for each in offered if not each.fleeting])
+    kept, offered = bands.kept(offered), _distinct([each for each in offered if not each.kept])
+    immediate = bands.immediate(offered, now)
+    lasting = _without([each for each in offered if not each.fleeting], immediate)
+    working = bands.working(lasting, now, ranks)
+    background = bands.background(_without(lasting, working), ranks)
+    quoted = {each.event for _, each in (*kept, *immediate, *working, *background)}
+    snapshot.standing, snapshot.immediate, snapshot.working, snapshot.background = (
+        _items(band, quoted) for band in (kept, immediate, working, background)
+    )
     return snapshot
+
+
+def _distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """A concept, an entity and a saga may all be about one thing."""
+    ordered = sorted(candidates, key=lambda each: (each.priority, each.prior, each.id))
+    best = {each.subject or each.id: each for each in ordered}
+    return [each for each in candidates if best[each.subject or each.id] is each]
 
 
 def _ranks(space: Space, candidates: list[Candidate]) -> dict[str, float]:
@@ -42,13 +53,19 @@ def _ranks(space: Space, candidates: list[Candidate]) -> dict[str, float]:
     return dict(zip(rows, pagerank([each.prior for each in candidates], edges), strict=True))
 
 
-def _items(ranked: bands.Ranked) -> list[ContextItem]:
-    return [
-        ContextItem(id=each.id, type=each.type, text=each.text, score=round(score, 4))
-        for score, each in ranked
-    ]
+def _items(ranked: bands.Ranked, quoted: set[str]) -> list[ContextItem]:
+    items = []
+    for score, each in ranked:
+        text, event = each.text, each.event
+        if quote := next((quote for quote in each.quotes if quote.event not in quoted), None):
+            text, event = f"{text}. {quote}", quote.event
+            quoted.add(event)
+        items.append(
+            ContextItem(id=each.id, type=each.type, text=text, score=round(score, 4), quotes=event or None)
+        )
+    return items
 
 
-def _without(candidates: list[Candidate], placed: list[ContextItem]) -> list[Candidate]:
-    taken = {item.id for item in placed}
+def _without(candidates: list[Candidate], placed: bands.Ranked) -> list[Candidate]:
+    taken = {each.id for _, each in placed}
     return [each for each in candidates if each.id not in taken]

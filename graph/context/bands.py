@@ -12,7 +12,7 @@ from nucleate.language.vectors import DIMENSIONS, LENGTH
 
 Ranked = list[tuple[float, Candidate]]
 
-IMMEDIATE_SLOTS, WORKING_SLOTS, BACKGROUND_SLOTS = 10, 30, 50
+KEPT_SLOTS, IMMEDIATE_SLOTS, WORKING_SLOTS, BACKGROUND_SLOTS = 10, 10, 30, 50
 IMMEDIATE_SPAN = timedelta(days=1)
 BROUGHT_SHARE = 0.9
 WORKING_SPAN = timedelta(days=7)
@@ -25,6 +25,12 @@ def _recency(candidate: Candidate, now: datetime, half_life: timedelta) -> float
 
 def _best(ranked: Ranked, slots: int) -> Ranked:
     return sorted(ranked, key=lambda each: (-each[0], each[1].id))[:slots]
+
+
+def kept(candidates: list[Candidate]) -> Ranked:
+    """What holds until further notice, by type and then latest first."""
+    found = sorted((each for each in candidates if each.kept), key=lambda each: (each.priority, each.last_at))
+    return [(each.priority, each) for each in found[: -KEPT_SLOTS - 1 : -1]]
 
 
 def immediate(candidates: list[Candidate], now: datetime) -> Ranked:

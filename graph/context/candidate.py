@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from nucleate.graph.quotes import Quote
 from nucleate.graph.space import Space
 from nucleate.language.vectors import Vector
 
@@ -24,6 +25,18 @@ class Candidate:
     """Its share of PageRank's random jumps."""
 
     vector: Vector | None = None
+    subject: str = ""
+    """Of the candidates with one subject, only the one with the highest priority is shown."""
+
+    quotes: Sequence[Quote] = ()
+    """The first of these that the window does not hold yet is added to its text."""
+
+    event: str = ""
+    """The event that its text repeats."""
+
+    kept: bool = False
+    """It has one of the slots that are set aside, whatever else competes."""
+
     fleeting: bool = False
     """It belongs in the immediate band or nowhere."""
 

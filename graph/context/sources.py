@@ -1,4 +1,4 @@
-"""The candidates that the core node types offer."""
+"""The candidates that are at hand: intents, calendar entries and the last few messages."""
 
 import math
 from collections.abc import Iterator
@@ -10,14 +10,20 @@ from nucleate.graph.intents.anchoring import Anchored
 from nucleate.graph.intents.matters import Matters
 from nucleate.graph.intents.ranking import urgency
 from nucleate.graph.intents.schedule import Schedule
-from nucleate.graph.live_clusters import LiveClusters
+from nucleate.graph.knowledge.holding import Holdings
+from nucleate.graph.nodes.drawn import heir_of
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.time import StoredTime
 from nucleate.graph.space import Space
+from nucleate.graph.topic import Speakers
+from nucleate.graph.tuning import INTENSE
+from nucleate.language.acts.clauses import CAPTION
+from nucleate.language.emotion import intensity
+from nucleate.language.gists import telling
 from nucleate.language.lines import one_line
+from nucleate.language.subjects import aptness
 from nucleate.language.verbs import root_of
-from nucleate.language.wordlists import EMPTY_WORDS
-from nucleate.language.words import split_words
+from nucleate.language.words import READ_CHARACTERS, split_words
 from nucleate.schemas import Activity, Chat, EdgeType
 
 HORIZON = timedelta(days=7)
@@ -26,10 +32,11 @@ SHOWN_ENTRIES = 8
 SHOWN_INTENTS = 40
 UPCOMING = timedelta(days=2)
 RELATED = 3
+LEAST_APTNESS = 0.5
 ENTRY_URGENCY = 0.95
 
 
-def _day(moment: datetime, now: datetime, *, timed: bool = False) -> str:
+def day(moment: datetime, now: datetime, *, timed: bool = False) -> str:
     local = moment.astimezone(now.tzinfo)
     return f"{local:%a %Y-%m-%d %H:%M}" if timed else f"{local:%a %Y-%m-%d}"
 
@@ -45,18 +52,9 @@ def intents(space: Space, now: datetime) -> Iterator[Candidate]:
         asker = f", for {intent.asked_by}" if intent.asked_by and intent.asked_by not in intent.title else ""
         text = f"{'Doing' if intent.status == 'in_progress' else 'To do'}: {intent.title}{asker}"
         if intent.due:
-            text += f" ({'overdue since' if intent.due < now else 'due'} {_day(intent.due, now, timed=not intent.all_day)})"
+            when = day(intent.due, now, timed=not intent.all_day)
+            text += f" ({'overdue since' if intent.due < now else 'due'} {when})"
         yield Candidate(intent.id, intent.type, text, intent.last_at, 1.0, urgency(intent.due, now))
-
-
-@source
-def concepts(space: Space, now: datetime) -> Iterator[Candidate]:
-    live = space.index(LiveClusters)
-    for slot, cluster in live.by_slot.items():
-        if cluster.status != "forming":
-            text = f"Topic: {cluster.title} ({cluster.size} mentions, last {_day(cluster.last_at, now)})"
-            prior, centroid = math.sqrt(cluster.size), live.centroid_at(slot)
-            yield Candidate(cluster.id, cluster.type, text, cluster.last_at, 0.6, 0.0, prior, centroid)
 
 
 @source
@@ -67,11 +65,11 @@ def entries(space: Space, now: datetime) -> Iterator[Candidate]:
     nexts = {each.entry.uid: each for each in reversed(coming)}
     for each in [each for each in coming if nexts[each.entry.uid] is each][:SHOWN_ENTRIES]:
         node, close = index.node_of(each), each.start - now <= UPCOMING
-        day = f"{each.start:%a %Y-%m-%d}" if each.all_day else _day(each.start, now, timed=True)
+        when = f"{each.start:%a %Y-%m-%d}" if each.all_day else day(each.start, now, timed=True)
         yield Candidate(
             node.id,
             node.type,
-            f"Calendar: {one_line(node.title)} ({day})",
+            f"Calendar: {one_line(node.title)} ({when})",
             now if close else now - 2 * UPCOMING,
             0.8,
             ENTRY_URGENCY * urgency(each.start, now),
@@ -88,19 +86,30 @@ def _related(space: Space, node: StoredTime, uid: str) -> list[str]:
         for each in matters.by_root[root].last(RELATED)
         if root in map(root_of, matters.by_id[each].words)
     ]
-    if node.cluster:
-        related += [node.cluster, *(key.target for key in space.edges_at(node.cluster, EdgeType.TRIGGERS))]
+    if cluster := heir_of(space, node.cluster):
+        related += [cluster.id, *(key.target for key in space.edges_at(cluster.id, EdgeType.TRIGGERS))]
     return related
+
+
+def _says_something(text: str, names: Speakers) -> bool:
+    words = split_words(CAPTION.sub("", text[:READ_CHARACTERS]))
+    subjects = [word for word in telling(words) if word not in names.words and word not in names.greeted]
+    return sum(map(aptness, subjects)) >= LEAST_APTNESS or intensity(text, words) >= INTENSE
 
 
 @source
 def messages(space: Space, now: datetime) -> Iterator[Candidate]:
-    shown = 0
+    """The last few that are about something, or are strongly felt."""
+    shown, names, corrected = 0, space.single(Speakers), space.index(Holdings).corrections
     for logged in reversed(space.recent):
         event = logged.event
-        if isinstance(event, Chat | Activity) and not EMPTY_WORDS.issuperset(split_words(event.text)):
+        if (
+            isinstance(event, Chat | Activity)
+            and logged.id not in corrected
+            and _says_something(event.text, names)
+        ):
             who = (event.speaker or event.role) if isinstance(event, Chat) else (event.source or event.type)
             text = one_line(f"{who}: {event.text}")
-            yield Candidate(logged.node_id, "event", text, logged.at, 0.2, fleeting=True)
+            yield Candidate(logged.node_id, "event", text, logged.at, 0.2, event=logged.id, fleeting=True)
             if (shown := shown + 1) == SHOWN_MESSAGES:
                 return

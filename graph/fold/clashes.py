@@ -42,7 +42,8 @@ def notice_clash(step: Step) -> None:
         for other in entries.around(ours.start, ours.end):
             if other.entry.uid != entry.uid and _takes_time(other):
                 at = max(ours.start, other.start).astimezone(step.zone)
-                why = f'"{one_line(entry.title)}" clashes with "{one_line(other.entry.title)}" on {at:%Y-%m-%d at %H:%M}.'
+                titles = one_line(entry.title), one_line(other.entry.title)
+                why = f'"{titles[0]}" clashes with "{titles[1]}" on {at:%Y-%m-%d at %H:%M}.'
                 step.announce(
                     "calendar.clash", node, why, evidence=[entries.node_of(other).event_id, step.logged.id]
                 )

@@ -10,7 +10,9 @@ from nucleate.graph.step import Step
 from nucleate.schemas import Configure
 from nucleate.schemas.events import Command
 
-SETTINGS = [name for name in Configure.model_fields if name not in Command.model_fields]
+SETTINGS = [
+    name for name in Configure.model_fields if name in Preferences.model_fields.keys() - Command.model_fields
+]
 
 
 @rule(Stage.OBSERVE, Configure)

@@ -1,5 +1,6 @@
 """Emergent intents: a trouble that keeps returning, and that nobody names as a task."""
 
+from nucleate.graph.density import Mass
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.answers import answer_of
 from nucleate.graph.intents.bearings import bearings_of, mention, strongest
@@ -9,9 +10,11 @@ from nucleate.graph.intents.schedule import keep
 from nucleate.graph.intents.thresholds import threshold_for
 from nucleate.graph.intents.utterance import utterance_of
 from nucleate.graph.nodes.concern import Concern
+from nucleate.graph.preferences import profile_of
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.sitting import sitting_of
 from nucleate.graph.step import Step
+from nucleate.graph.tuning import DAY
 from nucleate.language.acts.reader import Clause
 from nucleate.language.gists import telling
 from nucleate.language.titles import concern_title
@@ -48,6 +51,7 @@ def _found(step: Step, clause: Clause) -> None:
         id=step.new_id(Concern),
         words=tuple(words[: tuning.OWN_WORDS]),
         evidence=[],
+        mass=Mass(half_life=profile_of(step.space).concern_half_life_days * DAY),
         first_at=step.at,
         last_at=step.at,
     )
@@ -68,7 +72,7 @@ def _add(step: Step, concern: Concern, clause: Clause) -> None:
             concern.sittings + 1,
         )
     density = round(concern.mass.value, 4)
-    threshold = threshold_for(step, tuning.CONCERN_THRESHOLD, concern.words)
+    threshold = threshold_for(step, profile_of(step.space).concern_threshold, concern.words)
     step.save(concern)
     if density >= threshold:
         _crystallize(step, concern, density, threshold)
@@ -85,7 +89,7 @@ def _crystallize(step: Step, concern: Concern, density: float, threshold: float)
         kind="emergent",
         density=density,
         threshold=threshold,
-        why=f"It has come up on {concern.sittings} separate occasions since {since:%Y-%m-%d}, and is not resolved.",
+        why=f"It has come up on {concern.sittings} occasions since {since:%Y-%m-%d}, and is not resolved.",
         around=concern.around,
         last_speaker=concern.last_speaker,
         new_at=step.at,

@@ -52,9 +52,9 @@ def _report_in(said: Utterance) -> Clause | None:
     for clause in said.clauses[:2] if said.role == "user" else []:
         opening = next((token for token in clause.tokens if token not in SUBJECTS), "")
         verb = None if opening.endswith("ing") else base_of(opening)
-        if clause.acts.trouble < tuning.TROUBLE_CHANCE and verb not in PASTIMES:
-            if verb or (isinstance(said.logged.event, Activity) and clause.acts.done >= tuning.REPLY_CHANCE):
-                return clause
+        logged = isinstance(said.logged.event, Activity) and clause.acts.done >= tuning.REPLY_CHANCE
+        if (verb or logged) and clause.acts.trouble < tuning.TROUBLE_CHANCE and verb not in PASTIMES:
+            return clause
     return None
 
 

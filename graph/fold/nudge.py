@@ -1,6 +1,6 @@
-"""Speaking first: send the nudges whose moment has come, and say when the space must next be woken."""
+"""Speaking first: send the nudges whose moment has come."""
 
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
 from nucleate.graph.intents import ranking, tuning
 from nucleate.graph.intents.answers import Nudges, Sent
@@ -8,7 +8,8 @@ from nucleate.graph.intents.schedule import Planned, Schedule, keep, pending
 from nucleate.graph.intents.wording import nudge_text, why_now, zone_label
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.preferences import Preferences
-from nucleate.graph.rules import Stage, rule
+from nucleate.graph.rules import Stage, alarm, rule
+from nucleate.graph.space import Space
 from nucleate.graph.step import Step
 from nucleate.graph.zones import instant, zone_or_offset
 from nucleate.schemas import Nudge, Tick
@@ -31,9 +32,13 @@ def nudge(step: Step) -> None:
         for intent in sorted(due, key=lambda each: (-ranking.score(each, now), each.id)):
             _consider(step, intent, now)
             keep(step, intent)
-    soonest = min(schedule.alarms.pairs[:1] + schedule.lapses.pairs[:1], default=None)
-    if (soonest and soonest[0]) != (head.wake_at and head.wake_at.timestamp()):
-        head.wake_at = soonest and datetime.fromtimestamp(soonest[0], UTC)
+
+
+@alarm
+def next_moment(space: Space) -> float | None:
+    schedule = space.index(Schedule)
+    soonest = schedule.alarms.pairs[:1] + schedule.lapses.pairs[:1]
+    return min(soonest)[0] if soonest else None
 
 
 def _present(step: Step) -> datetime | None:

@@ -1,6 +1,7 @@
 """Stated intents: what the owner commits to, or is asked for."""
 
 from datetime import timedelta
+from itertools import pairwise
 
 from nucleate.graph.intents import tuning, weighing
 from nucleate.graph.intents.anchoring import anchor
@@ -21,6 +22,7 @@ from nucleate.graph.intents.thresholds import threshold_for
 from nucleate.graph.intents.utterance import Utterance, turns_before, utterance_of
 from nucleate.graph.intents.wording import guess_note
 from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.preferences import profile_of
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
 from nucleate.graph.topic import Speakers
@@ -53,9 +55,9 @@ def notice_tasks(step: Step) -> None:
     ]
     for statement in [*weighing.weighed(step, said, fresh), *_routines_in(said)]:
         numbers = {clause.number for clause in statement.clauses}
-        if repeats.isdisjoint(numbers) and not _is_for_someone_else(step, said, statement):
-            if _raise(step, said, statement):
-                raised, repeats = True, repeats | numbers
+        own = repeats.isdisjoint(numbers) and not _is_for_someone_else(step, said, statement)
+        if own and _raise(step, said, statement):
+            raised, repeats = True, repeats | numbers
     if not raised and not repeats and said.role == "user":
         _take_up_request(step, said)
 
@@ -66,9 +68,7 @@ def _routines_in(said: Utterance) -> list[Statement]:
     for clause in said.clauses if said.role == "user" else []:
         tokens = clause.tokens
         if "every" in tokens or "each" in tokens:
-            own = any(
-                one in ("i", "we") and two in VERBS for one, two in zip(tokens, tokens[1:], strict=False)
-            )
+            own = any(one in ("i", "we") and two in VERBS for one, two in pairwise(tokens))
             dated = any("BY" in (when.rule or "") for when in times_in(said, [clause]))
             if dated and (own or clause.acts.new >= tuning.ROUTINE_CHANCE):
                 found.append(Statement([clause], max(clause.acts.new, tuning.REPLY_CHANCE), reminder=False))
@@ -108,12 +108,15 @@ def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline |
     density = round(tuning.STATED_WEIGHT * statement.chance, 4)
     task = text_of(said, clauses, with_times=False)
     words = telling(split_words(task))
-    threshold = threshold_for(step, tuning.STATED_THRESHOLD, words)
+    threshold = threshold_for(step, profile_of(step.space).task_threshold, words)
+    threshold = min(threshold, tuning.STATED_WEIGHT)
     if density < threshold or any(words == each.words for each in step.saved(StoredIntent)):
         return False
     asker = one_line(said.speaker or "") if asked else None
     before = _said_before(step, said, statement)
-    if not (title := one_line(task_title(task, asked_by=asker, before=before))):
+    title = one_line(task_title(task, asked_by=asker, before=before))
+    # "I'll do that", with nothing to say what "that" is, is of no use on a list.
+    if not title or not (statement.reminder or asked or words or telling(split_words(title))):
         return False
     intent = raise_intent(
         step,

@@ -9,6 +9,7 @@ from nucleate.graph.intents.deadlines import Deadline, set_deadline
 from nucleate.graph.intents.life import Move, move, update
 from nucleate.graph.intents.raising import raise_intent
 from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.preferences import profile_of
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
 from nucleate.graph.zones import instant, zone_or_offset
@@ -41,7 +42,7 @@ def follow_todo(step: Step) -> None:
 
 def _raised(step: Step, todo: Calendar) -> StoredIntent:
     words = telling(split_words(todo.title))
-    measures = {"density": tuning.STATED_WEIGHT, "threshold": tuning.STATED_THRESHOLD}
+    measures = {"density": tuning.STATED_WEIGHT, "threshold": profile_of(step.space).task_threshold}
     why = "It is a to-do in the calendar."
     return raise_intent(
         step, [step.logged.id], words, title="", kind="stated", why=why, todo=todo.uid, **measures

@@ -69,7 +69,7 @@ def judged(step: Step, pairs: list[Pair]) -> list[Bearing | None]:
 def _bearing(step: Step, pair: Pair, chances: list[float]) -> Bearing | None:
     clause, matter, (unrelated, *of_acts) = pair.clause, pair.matter, chances
     reminder = utterance_of(step).asks_for_reminder(clause)
-    if reminder or clause.acts.new * tuning.STATED_WEIGHT >= tuning.STATED_THRESHOLD:
+    if reminder or clause.acts.new >= tuning.TASK_CHANCE:
         wanted = isinstance(matter, StoredIntent) and not (reminder and matter.status == "dismissed")
         if not wanted or pair.other_object:
             return None

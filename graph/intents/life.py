@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+from nucleate.graph.history import record
 from nucleate.graph.intents.routines import complete_occurrence
 from nucleate.graph.intents.schedule import keep
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.step import Step
 from nucleate.schemas.nodes import IntentStatus
+from nucleate.schemas.structure import Debt
 
 Move = Literal["reopen", "start", "snooze", "finish", "cancel", "dismiss", "expire"]
 
@@ -29,6 +31,12 @@ SIGNALS: dict[IntentStatus, str] = {
     "dismissed": "intent.cancelled",
     "expired": "intent.expired",
 }
+DEBTS: dict[IntentStatus, Debt] = {
+    "expired": "decay",
+    "done": "completion",
+    "cancelled": "completion",
+    "dismissed": "completion",
+}
 
 
 def move(step: Step, intent: StoredIntent, how: Move, why: str) -> None:
@@ -38,6 +46,8 @@ def move(step: Step, intent: StoredIntent, how: Move, why: str) -> None:
         return
     if status == "done" and intent.rule and complete_occurrence(intent, step.at):
         status, why = "open", "This occurrence is done."
+    if status != intent.status:
+        record(step, intent.id, DEBTS.get(status, "accumulation"), status, why)
     intent.status, intent.begun = status, status == "in_progress" or (intent.begun and status == "expired")
     intent.closed_by = step.logged.id if status in _ENDINGS.values() else None
     if status != "snoozed":

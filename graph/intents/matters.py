@@ -73,7 +73,7 @@ class Concerns(Index[Concern]):
         self.by_mass = Ordered()
 
     def put(self, node: Concern) -> None:
-        self.by_mass.put(node.id, node.mass.rank)
+        self.by_mass.put(node.id, node.mass.falls_to(1))
 
     def drop(self, node: Concern) -> None:
         self.by_mass.put(node.id, None)

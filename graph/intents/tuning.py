@@ -2,17 +2,11 @@
 
 from datetime import time, timedelta
 
-from nucleate.graph.tuning import DAY
-
 # Crystallizing
 STATED_WEIGHT = 2.0
 """The density of a task that is certainly one. It is above any threshold, so one "remind me" suffices."""
 
-STATED_THRESHOLD = 1.0
-CONCERN_THRESHOLD = 2.02
-"""A sitting adds at most 1, so this takes three."""
-
-CONCERN_HALF_LIFE = 28 * DAY
+TASK_CHANCE = 0.5
 LIVE_CONCERNS = 48
 TROUBLE_CHANCE = 0.2
 FULL_TROUBLE_CHANCE = 0.25

@@ -40,7 +40,8 @@ def weighed(step: Step, said: Utterance, statements: list[Statement]) -> list[St
     inputs = on_grid(np.array([features(step, said, each, statements) for each in doubtful], np.float64))
     chances = iter(chances_from(trained_network().scores(inputs))[:, 1].tolist())
     return [
-        _by_form(said, each._replace(chance=next(chances)) if each in doubtful else each) for each in statements
+        _by_form(said, each._replace(chance=next(chances)) if each in doubtful else each)
+        for each in statements
     ]
 
 

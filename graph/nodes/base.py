@@ -24,6 +24,9 @@ class StoredNode(BaseModel):
     public: ClassVar[type[Node] | None] = None
     """What readers see of it. None keeps it to the fold."""
 
+    plural: ClassVar[str] = ""
+    """What `recall` and `browse` call its kind."""
+
     required_fields: ClassVar[tuple[str, ...]]
 
     id: str
@@ -34,6 +37,15 @@ class StoredNode(BaseModel):
         if not cls.model_fields["type"].is_required():
             NODE_TYPES[cls.model_fields["type"].default] = cls
         cls.required_fields = tuple(name for name, field in cls.model_fields.items() if field.is_required())
+
+    @property
+    def caption(self) -> str:
+        """What recall finds it by, and shows. Empty keeps it out of recall."""
+        return ""
+
+    def standing(self, now: datetime) -> float:
+        """What its rank in recall is multiplied by, from 0 to 1."""
+        return 1.0
 
     def view(self, now: datetime) -> Node | None:
         """The node as readers see it at the space's time `now`."""

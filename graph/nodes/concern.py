@@ -4,14 +4,13 @@ from datetime import datetime
 from typing import Literal
 
 from nucleate.graph.density import Mass
-from nucleate.graph.intents import tuning
 from nucleate.graph.nodes.matter import Matter
 
 
 class Concern(Matter):
     prefix = "concern-"
     type: Literal["concern"] = "concern"
-    mass: Mass = Mass(half_life=tuning.CONCERN_HALF_LIFE)
+    mass: Mass
     first_at: datetime
     sittings: int = 0
     mentions: tuple[tuple[str, ...], ...] = ()

@@ -8,10 +8,13 @@ from nucleate.graph.zones import zone_or_offset
 from nucleate.schemas import Intent
 from nucleate.schemas.nodes import LIVE_INTENTS
 
+CLOSED_STANDING = 0.8
+
 
 class StoredIntent(Matter, Intent):
     prefix = "i-"
     public = Intent
+    plural = "intents"
 
     type: Literal["intent"] = "intent"
     zone: str | None = None
@@ -56,6 +59,13 @@ class StoredIntent(Matter, Intent):
     held_until: datetime | None = None
     alarm: datetime | None = None
     lapse: datetime | None = None
+
+    @property
+    def caption(self) -> str:
+        return self.title
+
+    def standing(self, now: datetime) -> float:
+        return 1.0 if self.live else CLOSED_STANDING
 
     @property
     def tz(self) -> tzinfo:

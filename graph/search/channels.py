@@ -25,15 +25,12 @@ _OFF_BY_MODE = {
     "semantic": {"words", "exact"},
     "hybrid": set(),
 }
-_OF_CONVERSATION = {"neighbours", "dating", "novelty", "personal"}
 
 
-def channels_for(mode: Mode, without: Collection[str], *, conversation: bool) -> frozenset[str]:
+def channels_for(mode: Mode, without: Collection[str]) -> frozenset[str]:
     """The channels that stay on."""
     if mode not in _OFF_BY_MODE:
         raise ValueError(f"There is no search mode {mode!r}. Choose from {', '.join(_OFF_BY_MODE)}.")
     if unknown := sorted(set(without).difference(CHANNELS)):
         raise ValueError(f"There is no search channel {unknown[0]!r}. Choose from {', '.join(CHANNELS)}.")
-    return frozenset(CHANNELS).difference(
-        without, _OFF_BY_MODE[mode], () if conversation else _OF_CONVERSATION
-    )
+    return frozenset(CHANNELS).difference(without, _OFF_BY_MODE[mode])

@@ -6,7 +6,7 @@ from datetime import datetime
 from nucleate.graph.search.catalogue import Catalogue
 from nucleate.graph.search.channels import Mode, channels_for
 from nucleate.graph.search.evidence import Evidence
-from nucleate.graph.search.query import read_query
+from nucleate.graph.search.query import Query, read_query
 from nucleate.graph.search.ranking import Ranking
 from nucleate.graph.search.records import Document, Match, Where
 from nucleate.language.encoder import Encoder
@@ -20,10 +20,8 @@ class TextIndex:
     Searches change nothing and may overlap each other, but not `add`.
     """
 
-    def __init__(self, encoder: Encoder, *, conversation: bool = True) -> None:
-        """`conversation=False` is for titles, which have no neighbours."""
+    def __init__(self, encoder: Encoder) -> None:
         self._catalogue = Catalogue(encoder)
-        self._conversation = conversation
 
     def add(self, documents: Iterable[Document]) -> None:
         """Append documents in the order of the log."""
@@ -47,13 +45,20 @@ class TextIndex:
         `hint` is the recent text of the thread. It affects only the order, unless the query leans on
         it ("how much was it?"). `without` names `CHANNELS` to switch off.
         """
-        channels = channels_for(mode, without, conversation=self._conversation)
+        channels = channels_for(mode, without)
+        read = self.read(query, hint, now, channels)
+        return self.rank(read, channels, k, where, favoured_thread) if query.strip() else []
+
+    def read(self, query: str, hint: str, now: datetime, channels: Collection[str]) -> Query:
+        return read_query(query, hint, now, self._catalogue, channels)
+
+    def rank(
+        self, query: Query, channels: Collection[str], k: int, where: Where, favoured_thread: str | None
+    ) -> list[Match]:
         allowed = self._catalogue.allowed(where)
-        if k < 1 or not query.strip() or not allowed.any():
+        if k < 1 or not allowed.any():
             return []
-        evidence = Evidence(
-            read_query(query, hint, now, self._catalogue, channels), self._catalogue, channels
-        )
+        evidence = Evidence(query, self._catalogue, channels)
         return Ranking(evidence, self._catalogue, channels, favoured_thread).best(allowed, k)
 
     def __len__(self) -> int:

@@ -98,15 +98,23 @@ class Store(ABC):
 
     @abstractmethod
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
-        """The nodes, other than events, whose ids start so, in no fixed order."""
+        """The nodes whose ids start so, in no fixed order. By default, all but events and the archive."""
 
     @abstractmethod
     def edges(self, space: str, *, of_events: bool) -> list[EdgeRow]:
         """The edges that lead from events, or else all the others, in no fixed order."""
 
     @abstractmethod
-    def evidence(self, space: str, node_ids: Collection[str]) -> dict[str, list[str]]:
-        """For each of these nodes, the producer's ids of the events that lead to it, in log order."""
+    def edges_from(self, space: str, node_ids: Collection[str]) -> list[EdgeRow]:
+        """The edges that lead from these nodes or events, in no fixed order."""
+
+    @abstractmethod
+    def edges_to(self, space: str, node_ids: Collection[str]) -> list[EdgeRow]:
+        """The edges that lead to these nodes, in no fixed order."""
+
+    @abstractmethod
+    def evidence(self, space: str, node_ids: Collection[str]) -> dict[str, list[tuple[int, str]]]:
+        """For each node, the position and the producer's id of each event that leads to it, in order."""
 
     @abstractmethod
     def tally(self, space: str, prefix: str) -> dict[str, int]:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from nucleate.graph.head import Head
-from nucleate.graph.ids import EVENT_PREFIX
+from nucleate.graph.ids import EVENT_PREFIX, id_ranges
 from nucleate.graph.store.base import FORMAT_VERSION, Store, require_format
 from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
-from nucleate.graph.store.neo4j_properties import commit_parameters, id_ranges, node_row, plain
+from nucleate.graph.store.neo4j_properties import commit_parameters, node_row, plain
 from nucleate.graph.store.rows import (
     Commit,
     Cursor,
@@ -96,10 +96,15 @@ class Neo4jStore(Store):
         found = self._run("edges", space=space, ranges=id_ranges(EVENT_PREFIX if of_events else ""))
         return list(map(EdgeRow._make, found))
 
-    def evidence(self, space: str, node_ids: Collection[str]) -> dict[str, list[str]]:
-        return {node_id: [] for node_id in node_ids} | dict(
-            self._run("evidence", space=space, ids=list(node_ids))
-        )
+    def edges_from(self, space: str, node_ids: Collection[str]) -> list[EdgeRow]:
+        return list(map(EdgeRow._make, self._run("edges_from", space=space, ids=list(set(node_ids)))))
+
+    def edges_to(self, space: str, node_ids: Collection[str]) -> list[EdgeRow]:
+        return list(map(EdgeRow._make, self._run("edges_to", space=space, ids=list(set(node_ids)))))
+
+    def evidence(self, space: str, node_ids: Collection[str]) -> dict[str, list[tuple[int, str]]]:
+        found = dict(self._run("evidence", space=space, ids=list(node_ids)))
+        return {node_id: list(map(tuple, found.get(node_id, ()))) for node_id in node_ids}
 
     def tally(self, space: str, prefix: str) -> dict[str, int]:
         return dict(self._run("tally", space=space, ranges=id_ranges(prefix)))

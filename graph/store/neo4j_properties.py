@@ -6,18 +6,10 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from nucleate.graph.ids import EVENT_PREFIX
 from nucleate.graph.store.rows import Commit, EdgeRow, NodeRow, SpaceWrite
 
 JSON_SUFFIX = "__json"
 """Marks a property that holds JSON, because Neo4j has no maps or mixed lists."""
-
-LAST = "~"
-
-
-def id_ranges(prefix: str) -> list[list[str]]:
-    """The spans of the id index that hold a prefix. An empty prefix means all but events."""
-    return [[prefix, prefix + LAST]] if prefix else [["", EVENT_PREFIX], [EVENT_PREFIX + LAST, LAST]]
 
 
 def node_row(properties: dict[str, Any]) -> NodeRow:

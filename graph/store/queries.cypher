@@ -179,13 +179,25 @@ MATCH (a:Node {space: $in.space}) USING INDEX SEEK a:Node(space, id) WHERE range
 MATCH (a)-[r]->(b)
 RETURN collect([a.id, type(r), b.id, r.weight, r.position])
 
+// name: edges_from
+UNWIND $in.ids AS id
+MATCH (a:Node {space: $in.space, id: id}) USING INDEX a:Node(space, id)
+MATCH (a)-[r]->(b)
+RETURN collect([id, type(r), b.id, r.weight, r.position])
+
+// name: edges_to
+UNWIND $in.ids AS id
+MATCH (b:Node {space: $in.space, id: id}) USING INDEX b:Node(space, id)
+MATCH (a)-[r]->(b)
+RETURN collect([a.id, type(r), id, r.weight, r.position])
+
 // name: evidence
 UNWIND $in.ids AS id
 MATCH (n:Node {space: $in.space, id: id}) USING INDEX n:Node(space, id)
 CALL (n) {
     MATCH (n)<--(e) WHERE e.event_id IS NOT NULL
     WITH DISTINCT e ORDER BY e.position
-    RETURN collect(e.event_id) AS evidence
+    RETURN collect([e.position, e.event_id]) AS evidence
 }
 RETURN collect([id, evidence])
 

@@ -48,7 +48,7 @@ CREATE TABLE edges (
     position INTEGER NOT NULL,
     PRIMARY KEY (space, target, source, type)
 ) WITHOUT ROWID;
-CREATE INDEX edges_among_nodes ON edges (space, source) WHERE source NOT GLOB 'e-*';
+CREATE INDEX edges_by_source ON edges (space, source);
 
 CREATE TABLE signals (
     space TEXT NOT NULL,

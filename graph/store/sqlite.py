@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic_core import from_json, to_json
 
 from nucleate.graph.head import Head
+from nucleate.graph.ids import EVENT_PREFIX, id_ranges
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import FencedError
 from nucleate.graph.store.rows import (
@@ -27,7 +28,8 @@ from nucleate.graph.store.rows import (
 from nucleate.graph.store.sqlite_file import SqliteFile
 
 LISTED = "IN (SELECT value FROM json_each(?))"
-AMONG_NODES = "edges INDEXED BY edges_among_nodes WHERE source NOT GLOB 'e-*'"
+BY_SOURCE = "edges INDEXED BY edges_by_source WHERE space = ?"
+EDGE_COLUMNS = ", ".join(EdgeRow._fields)
 PREFIXED = "id >= ? AND id < ? || '~'"
 UNSCRUBBED = "unscrubbed"
 """A fact that names the latest commit to purge, so that a scrub is still owed after a crash."""
@@ -106,10 +108,7 @@ class SqliteStore(Store):
                 write.removed_edges,
             ),
             ("DELETE FROM edges WHERE space = ? AND target = ?", removed),
-            (
-                f"DELETE FROM {AMONG_NODES} AND space = ? AND source = ?",
-                removed,
-            ),
+            (f"DELETE FROM {BY_SOURCE} AND source = ?", removed),
             ("DELETE FROM nodes WHERE space = ? AND id = ?", removed),
             ("INSERT INTO signals VALUES (?, ?, ?, ?, ?)", [(*row[1:], now) for row in write.signals]),
         ):
@@ -181,17 +180,25 @@ class SqliteStore(Store):
         ]
 
     def edges(self, space: str, *, of_events: bool) -> list[EdgeRow]:
-        which = "edges WHERE source GLOB 'e-*'" if of_events else AMONG_NODES
-        select = f"SELECT {', '.join(EdgeRow._fields)} FROM {which} AND space = ?"
-        return list(map(EdgeRow._make, self._rows(select, space)))
+        select = f"SELECT {EDGE_COLUMNS} FROM {BY_SOURCE} AND source >= ? AND source < ?"
+        spans = id_ranges(EVENT_PREFIX if of_events else "")
+        return [EdgeRow._make(row) for span in spans for row in self._rows(select, space, *span)]
 
-    def evidence(self, space: str, node_ids: Collection[str]) -> dict[str, list[str]]:
-        select = f"""SELECT DISTINCT target, event_id FROM edges
+    def edges_from(self, space: str, node_ids: Collection[str]) -> list[EdgeRow]:
+        select = f"SELECT {EDGE_COLUMNS} FROM {BY_SOURCE} AND source {LISTED}"
+        return list(map(EdgeRow._make, self._rows(select, space, _listed(node_ids))))
+
+    def edges_to(self, space: str, node_ids: Collection[str]) -> list[EdgeRow]:
+        select = f"SELECT {EDGE_COLUMNS} FROM edges WHERE space = ? AND target {LISTED}"
+        return list(map(EdgeRow._make, self._rows(select, space, _listed(node_ids))))
+
+    def evidence(self, space: str, node_ids: Collection[str]) -> dict[str, list[tuple[int, str]]]:
+        select = f"""SELECT DISTINCT target, events.position, event_id FROM edges
                      CROSS JOIN events ON events.space = edges.space AND events.id = source
                      WHERE edges.space = ? AND target {LISTED} ORDER BY events.position"""
-        found: dict[str, list[str]] = {node_id: [] for node_id in node_ids}
-        for target, event_id in self._rows(select, space, _listed(node_ids)):
-            found[target].append(event_id)
+        found: dict[str, list[tuple[int, str]]] = {node_id: [] for node_id in node_ids}
+        for target, position, event_id in self._rows(select, space, _listed(node_ids)):
+            found[target].append((position, event_id))
         return found
 
     def tally(self, space: str, prefix: str) -> dict[str, int]:

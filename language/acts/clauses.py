@@ -8,7 +8,9 @@ from nucleate.language.verbs import VERBS
 READ_CHARACTERS = 4000
 """How much of a message is read for acts."""
 
-CAPTION = re.compile(r"\[(?:[^\[\]\n]{0,20}\b)?(?:photo|image|picture|video|audio|sticker|attach\w*)\b[^\[\]]*\]", re.I)
+CAPTION = re.compile(
+    r"\[(?:[^\[\]\n]{0,20}\b)?(?:photo|image|picture|video|audio|sticker|attach\w*)\b[^\[\]]*\]", re.I
+)
 """What an app wrote about an attachment. Nobody said it."""
 
 TOKEN = re.compile(r"https?://\S+|\d+(?:[:./,]\d+)*\w*|\w+(?:['\u2019]\w+)?|[.!?]+|\n+|(?<!\w)-+|[^\w\s-]")

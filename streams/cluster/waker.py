@@ -9,11 +9,11 @@ from nucleate.streams.cluster.patience import Patience
 from nucleate.streams.cluster.routing import lane_name
 from nucleate.streams.cluster.sender import Outgoing, Sender
 from nucleate.streams.cluster.store_thread import StoreThread
-from nucleate.streams.timers import POLL_SECONDS, due_ticks
+from nucleate.streams.timers import POLL_SECONDS, due_events
 
 
 class Waker:
-    """Ticks go through Kafka, behind any backlog, so that a "done" that is waiting there forestalls its nudge."""
+    """Ticks go through Kafka, behind any backlog, so that a "done" in it forestalls its nudge."""
 
     def __init__(
         self,
@@ -40,7 +40,7 @@ class Waker:
             await asyncio.sleep(POLL_SECONDS)
 
     async def _wake(self) -> None:
-        ticks = [tick for tick in await self._thread.run(due_ticks, self._store) if self._owns(tick.space)]
+        ticks = [tick for tick in await self._thread.run(due_events, self._store) if self._owns(tick.space)]
         records = [Outgoing(self._topic, tick.space, tick.canonical().encode()) for tick in ticks]
         landed = await self._sender.send(records) if records else []
         self._unfolded = {lane_name(self._topic, each.partition): each.offset for each in landed}

@@ -62,6 +62,8 @@ def _fits(row: EventRow, command: Forget) -> bool:
     event = event_from(row).event
     if isinstance(event, Forgot | Erase | Rebuild):
         return False
+    if command.types and event.type not in command.types:
+        return False
     # A range of dates alone means what was said then, and not the settings that were made.
     if not (event.in_graph or command.events or command.tag or command.imported):
         return False

@@ -1,0 +1,1 @@
+"""The operations of `Memory`, a file for each concern."""

@@ -1,0 +1,63 @@
+"""What every operation needs: the backend, one thread at a time."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+from functools import lru_cache
+from threading import RLock
+from zoneinfo import ZoneInfo
+
+from nucleate import wiring
+from nucleate.graph.zones import instant
+from nucleate.schemas import Receipt
+from nucleate.schemas.decoding import validate
+from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.moments import read_moment
+from nucleate.streams.log import Sent
+
+
+class Operations:
+    def __init__(self, backend: wiring.Backend) -> None:
+        self._lock = RLock()
+        self._backend: wiring.Backend | None = backend
+
+    def _command(self, event_type: str, space: str, **fields: object) -> Receipt:
+        event = validate({"type": event_type, "space": space, **fields})
+        with self._using() as backend:
+            return backend.log.append([Sent(event, event_type)])
+
+    @contextmanager
+    def _using(self) -> Iterator[wiring.Backend]:
+        with self._lock:
+            if self._backend is None:
+                raise NucleateError("This memory is closed.")
+            yield self._backend
+
+    @contextmanager
+    def _reading(self, space: str) -> Iterator[wiring.Backend]:
+        _require_name(space)
+        with self._using() as backend:
+            backend.log.catch_up(space)
+            yield backend
+
+    def _moment(self, space: str, moment: date) -> datetime:
+        """A date or a naive time is in the space's zone."""
+        with self._using() as backend:
+            return instant(read_moment(moment), ZoneInfo(backend.reader.head(space).timezone or "UTC"))
+
+
+@lru_cache(maxsize=1024)
+def _require_name(space: str) -> None:
+    validate({"type": "tick", "space": space})
+
+
+def within(name: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        raise ValueError(f"{name} is {value}, and must be from {least:,} to {most:,}.")
+
+
+def wanted(status: str, statuses: Collection[str], live: Collection[str]) -> Callable[[str], bool]:
+    groups = {"live": live, "all": statuses} | {each: (each,) for each in statuses}
+    if status not in groups:
+        raise ValueError(f"There is no status {status!r}. Choose from {', '.join(groups)}.")
+    return groups[status].__contains__

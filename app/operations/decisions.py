@@ -1,0 +1,76 @@
+"""Decisions, tradeoffs and constraints."""
+
+from collections.abc import Sequence
+
+from nucleate.operations.base import Operations
+from nucleate.schemas import Binding, Depth, Handover, Narrative, Receipt
+from nucleate.schemas.events.recording import Confidence, Relation, Verdict
+
+
+class DecisionOperations(Operations):
+    def decide(
+        self,
+        space: str,
+        summary: str,
+        *,
+        topic: str | None = None,
+        context: str = "",
+        confidence: Confidence = "held",
+        hint: Relation | None = None,
+        agent: str | None = None,
+    ) -> Receipt:
+        """Record a decision. Without a `hint`, how it stands to the topic's last one is worked out."""
+        own = {"topic": topic, "context": context, "confidence": confidence, "hint": hint, "agent": agent}
+        return self._command("decision", space, summary=summary, **own)
+
+    def weigh(
+        self,
+        space: str,
+        summary: str,
+        poles: Sequence[str],
+        *,
+        topic: str | None = None,
+        context: str = "",
+        agent: str | None = None,
+    ) -> Receipt:
+        """Record an open tradeoff between poles, or that one has come up again. A decision resolves it."""
+        own = {"topic": topic, "context": context, "agent": agent}
+        return self._command("tradeoff", space, summary=summary, poles=poles, **own)
+
+    def constrain(
+        self,
+        space: str,
+        summary: str,
+        *,
+        topic: str | None = None,
+        context: str = "",
+        agent: str | None = None,
+    ) -> Receipt:
+        """Record a constraint, and in `context` where it comes from."""
+        return self._command("constraint", space, summary=summary, topic=topic, context=context, agent=agent)
+
+    def outcome(
+        self, space: str, constraint: str, verdict: Verdict, *, note: str = "", agent: str | None = None
+    ) -> Receipt:
+        """Record that a constraint, by its id, held, broke or was lifted."""
+        return self._command("outcome", space, constraint=constraint, verdict=verdict, note=note, agent=agent)
+
+    def handover(self, space: str, topic: str = "") -> Handover:
+        """What is settled on a topic, what is open, what binds, and why. Without one, on all."""
+        with self._reading(space) as backend:
+            return backend.briefer.handover(space, topic)
+
+    def narrative(self, space: str, topic: str) -> Narrative:
+        """The chain of decisions on a topic, and whether it converges or oscillates."""
+        with self._reading(space) as backend:
+            return backend.briefer.narrative(space, topic)
+
+    def check(self, space: str, step: str) -> list[Binding]:
+        """The constraints and decisions that bear on a proposed step, violations first."""
+        with self._reading(space) as backend:
+            return backend.briefer.check(space, step)
+
+    def depth(self, space: str, topic: str) -> Depth:
+        """Whether a topic has more structure to offer than its messages."""
+        with self._reading(space) as backend:
+            return backend.briefer.depth(space, topic)

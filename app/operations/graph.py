@@ -1,0 +1,58 @@
+"""Looking at the graph, and putting it in order."""
+
+from typing import Literal, get_args
+
+from nucleate.operations.base import Operations, wanted, within
+from nucleate.schemas import Concept, Node, Proposal, Receipt, Rewrite, limits
+from nucleate.schemas.nodes import LIVE_CONCEPTS, ConceptStatus
+
+
+class GraphOperations(Operations):
+    def concepts(
+        self, space: str, *, status: ConceptStatus | Literal["live", "all"] = "live"
+    ) -> list[Concept]:
+        """Concepts, densest first. The live ones are active or cooling."""
+        with self._reading(space) as backend:
+            return backend.reader.concepts(space, wanted(status, get_args(ConceptStatus), LIVE_CONCEPTS))
+
+    def browse(
+        self, space: str, kind: str, *, entity: str | None = None, limit: int = 100, offset: int = 0
+    ) -> list[Node]:
+        """The nodes of a kind, such as "episodes", latest first. `entity` keeps those to do with one."""
+        within("limit", limit, 1, limits.PAGE_ITEMS)
+        within("offset", offset, 0, 2**31)
+        with self._reading(space) as backend:
+            return backend.browser.browse(space, kind, entity, limit, offset)
+
+    def node(self, space: str, node: str) -> Node | None:
+        """A node by its id, or an entity by any of its names. The id of a merged node gives its heir."""
+        with self._reading(space) as backend:
+            return backend.browser.node(space, node)
+
+    def history(self, space: str, node: str | None = None, *, limit: int = 200) -> list[Rewrite]:
+        """What changed a node and why, oldest first. Without one, all of the space's rewrites."""
+        within("limit", limit, 1, limits.PAGE_ITEMS)
+        with self._reading(space) as backend:
+            return backend.browser.history(space, node, limit)
+
+    def merge(self, space: str, node: str, other: str) -> Receipt:
+        """Make two concepts, or two entities, one. `node` stays, and `other` resolves to it."""
+        return self._command("merge", space, node=node, other=other)
+
+    def review(self, space: str, proposal: str, *, accept: bool) -> Receipt:
+        """Accept a proposed merge, or refuse it for good."""
+        if not isinstance(found := self.node(space, proposal), Proposal):
+            raise ValueError(f"{space!r} has no open proposal {proposal!r}.")
+        return self._command("merge" if accept else "separate", space, node=found.node, other=found.other)
+
+    def rename(self, space: str, node: str, title: str) -> Receipt:
+        """Give a concept, entity, episode or saga a title that stays."""
+        return self._command("rename", space, node=node, title=title)
+
+    def unlink(self, space: str, node: str, other: str) -> Receipt:
+        """Remove the edges between a node and another node or an event."""
+        return self._command("unlink", space, node=node, other=other)
+
+    def alias(self, space: str, name: str, alias: str) -> Receipt:
+        """Say that two names mean one entity."""
+        return self._command("alias", space, name=name, alias=alias)

@@ -1,0 +1,70 @@
+"""Completion: a stated cause links its topic to that of its effect."""
+
+import re
+
+from nucleate.graph import tuning
+from nucleate.graph.fold.accumulate import cluster_of
+from nucleate.graph.live_clusters import LiveClusters
+from nucleate.graph.nodes.cluster import Cluster
+from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.rules import Stage, rule
+from nucleate.graph.step import Step
+from nucleate.graph.topic import Topic, text_of, topic_in, words_of
+from nucleate.graph.upkeep.clusters import home_for, join
+from nucleate.graph.upkeep.linking import connect
+from nucleate.language.phrases import PHRASES
+from nucleate.language.topic_titles import sample_of
+from nucleate.language.vectors import cosine
+from nucleate.language.words import split_words
+from nucleate.schemas import Activity, Chat, EdgeType
+
+CUES = frozenset(
+    ("because", "cos", "cuz", "due", "owing", "caused", "causes", "result", "led", "why", "therefore")
+)
+SENTENCE_END = re.compile(r"[.!?\n]+(?!\d)")
+DENIAL = re.compile(r"\b(?:not|isn't|wasn't|maybe|perhaps|if)\s*$", re.IGNORECASE)
+
+
+@rule(Stage.CONNECT, Chat, Activity)
+def link_cause(step: Step) -> None:
+    """The event's own cluster stands for the side that it is closer to. The other finds or founds its own."""
+    text, own = text_of(step), cluster_of(step)
+    if (
+        own is None
+        or (CUES.isdisjoint(words_of(step)) and ", so " not in text)
+        or not (sides := _sides(text))
+    ):
+        return
+    cause, effect = (topic_in(step, words) for words in sides)
+    if cause is None or effect is None:
+        return
+    own_is_cause = cosine(own.centroid, cause.vector) > cosine(own.centroid, effect.vector)
+    other = _other(step, own, *((effect, sides[1]) if own_is_cause else (cause, sides[0])))
+    source, target = (own, other) if own_is_cause else (other, own)
+    connect(step, source, EdgeType.CAUSES, target, "A message gave one as the cause of the other.")
+    for intent in step.saved(StoredIntent):
+        if step.announced("intent.crystallized", intent):
+            step.link(source.id, EdgeType.CAUSES, intent.id)
+
+
+def _sides(text: str) -> tuple[list[str], list[str]] | None:
+    """The words of the first cause that is stated, and of its effect."""
+    if (found := PHRASES["cause"].search(text)) is None:
+        return None
+    before, rest = SENTENCE_END.split(text[: found.start()])[-1], text[found.end() :]
+    end = SENTENCE_END.search(rest)
+    if DENIAL.search(before[-12:]) or (end and "?" in end[0]):
+        return None
+    first, second = split_words(before), split_words(rest[: end.start() if end else None])
+    return (second, first) if found["reason"] else (first, second)
+
+
+def _other(step: Step, own: Cluster, topic: Topic, words: list[str]) -> Cluster:
+    near = step.space.index(LiveClusters).nearest(topic.vector, 2)
+    if own.size > 1 and near and near[0][0] is own and near[0][1] >= tuning.JOIN_COSINE:
+        return own
+    cluster = home_for(step, topic, [each for each in near if each[0] is not own])
+    if not cluster.size:
+        join(step, cluster, topic, sample_of(words, {term.word for term in topic.terms}, tuning.SAMPLE_WORDS))
+    step.save(cluster)
+    return cluster

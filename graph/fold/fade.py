@@ -1,0 +1,89 @@
+"""Decay: a concept cools and falls dormant by itself, and a mention or a recall revives it."""
+
+from typing import Literal
+
+from nucleate.graph import tuning
+from nucleate.graph.fold.accumulate import cluster_of
+from nucleate.graph.history import record
+from nucleate.graph.live_clusters import LiveClusters
+from nucleate.graph.nodes.base import StoredNode
+from nucleate.graph.nodes.cluster import Cluster
+from nucleate.graph.nodes.drawn import live_heir
+from nucleate.graph.ordered import Ordered
+from nucleate.graph.rules import Stage, rule
+from nucleate.graph.space import Index
+from nucleate.graph.step import Step
+from nucleate.graph.topic import TOPICAL
+from nucleate.graph.upkeep.clusters import free_slot
+from nucleate.schemas import Recalled, limits
+from nucleate.schemas.events import BaseEvent
+
+NO_SITTING = 0
+
+
+class Fading(Index[Cluster]):
+    of = Cluster
+
+    def __init__(self) -> None:
+        self.by_moment = Ordered()
+
+    def put(self, node: Cluster) -> None:
+        self.by_moment.put(node.id, node.fades_at if node.status == "active" and not node.faded else None)
+
+    def drop(self, node: Cluster) -> None:
+        self.by_moment.put(node.id, None)
+
+
+class Recalls(StoredNode):
+    """When each of the latest few was recalled, latest last."""
+
+    prefix = "recalls-"
+    type: Literal["recalls"] = "recalls"
+    latest: tuple[tuple[str, float], ...] = ()
+
+
+@rule(Stage.LAPSE, BaseEvent)
+def fade(step: Step) -> None:
+    """The status follows from a closed form. This only announces it, and wakes no space to do so."""
+    for node_id in step.space.index(Fading).by_moment.up_to(step.now.timestamp()):
+        cluster = step.space.get(Cluster, node_id)
+        assert cluster
+        cluster.faded = True
+        step.save(cluster)
+        why = f"Nothing has been said of it since {cluster.last_at:%Y-%m-%d}."
+        record(step, cluster.id, "decay", "faded", why)
+        step.announce("concept.faded", cluster, why)
+
+
+@rule(Stage.CRYSTALLIZE, *TOPICAL)
+def revive_mentioned(step: Step) -> None:
+    if (cluster := cluster_of(step)) and cluster.faded:
+        _revive(step, cluster, "It has come up again.")
+
+
+@rule(Stage.FOLLOW, Recalled)
+def revive_recalled(step: Step) -> None:
+    """An event stands for its concept while it is among that one's latest members."""
+    assert isinstance(step.event, Recalled)
+    ids, space = dict.fromkeys(step.event.ids), step.space
+    when = (step.at if step.event.at else step.now).timestamp()
+    named = [live_heir(space, Cluster, each) for each in ids]
+    holding = [each for each in space.index(LiveClusters).by_slot.values() if ids.keys() & each.evidence]
+    for _, cluster in sorted({each.id: each for each in (*named, *holding) if each}.items()):
+        if cluster.status == "active":
+            cluster.mass = cluster.mass.plus(tuning.RECALL_WEIGHT, when, NO_SITTING)
+            cluster.slot = free_slot(step) if cluster.slot is None else cluster.slot
+            step.save(cluster)
+            _revive(step, cluster, "It was recalled.")
+    recalls = space.single(Recalls)
+    earlier = [each for each in recalls.latest if each[0] not in ids]
+    recalls.latest = (*earlier, *((each, when) for each in ids))[-limits.RECALLED_IDS :]
+    step.save(recalls)
+
+
+def _revive(step: Step, cluster: Cluster, why: str) -> None:
+    if cluster.faded and cluster.fades_at > step.now.timestamp():
+        cluster.faded = False
+        step.save(cluster)
+        record(step, cluster.id, "decay", "revived", why)
+        step.announce("concept.revived", cluster, why)

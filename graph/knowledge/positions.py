@@ -1,0 +1,102 @@
+"""Founding a decision, tradeoff or constraint, and linking it to the others and to concepts."""
+
+from typing import Any, NamedTuple, TypeVar
+
+from nucleate.graph import tuning as general
+from nucleate.graph.fold.accumulate import cluster_of, neighbours_of
+from nucleate.graph.knowledge import tuning
+from nucleate.graph.knowledge.wording import Words, read, subjects_in, things_in
+from nucleate.graph.nodes.position import StoredPosition
+from nucleate.graph.ordered import Ordered
+from nucleate.graph.space import Index, Space
+from nucleate.graph.step import Step
+from nucleate.language.gists import closeness
+from nucleate.language.lines import one_line
+from nucleate.schemas import EdgeType, Entry, limits
+
+PositionT = TypeVar("PositionT", bound=StoredPosition)
+
+
+class Stated(NamedTuple):
+    """A position as it was recorded, or noticed in chat."""
+
+    summary: str
+    topic: str | None = None
+    context: str = ""
+    agent: str | None = None
+
+    @property
+    def topic_words(self) -> Words:
+        return subjects_in(self.topic) if self.topic else read(self.summary).topic
+
+
+class Positions(Index[StoredPosition]):
+    """Those that are in force or resolved, by their latest event."""
+
+    of = StoredPosition
+
+    def __init__(self) -> None:
+        self.by_mention = Ordered()
+
+    def put(self, node: StoredPosition) -> None:
+        self.by_mention.put(node.id, None if node.contradicted else node.last_at.timestamp())
+
+    def drop(self, node: StoredPosition) -> None:
+        self.by_mention.put(node.id, None)
+
+
+def latest_positions(space: Space, most: int) -> list[StoredPosition]:
+    nodes = (space.nodes[each] for each in reversed(space.index(Positions).by_mention.last(most)))
+    return [node for node in nodes if isinstance(node, StoredPosition)]
+
+
+def things_of(node: StoredPosition) -> Words:
+    return things_in(f"{node.topic} {node.title} {' '.join(getattr(node, 'poles', ()))}")
+
+
+def found_position(step: Step, kind: type[PositionT], stated: Stated, **fields: Any) -> PositionT:
+    node = kind(
+        id=step.new_id(kind),
+        title=" ".join(stated.summary.split()),
+        topic=one_line(stated.topic) if stated.topic else " ".join(stated.topic_words),
+        named_topic=bool(stated.topic),
+        context=" ".join(stated.context.split()),
+        agent=stated.agent,
+        first_at=step.at,
+        last_at=step.at,
+        evidence=[],
+        **fields,
+    )
+    _link(step, node)
+    return node
+
+
+def enter(step: Step, node: StoredPosition, what: str, stated: Stated, **fields: Any) -> None:
+    """Add this event to a position's history and evidence, and save it."""
+    said = {"at": step.at, "event": step.logged.id, "agent": stated.agent, "text": one_line(stated.summary)}
+    node.history = (*node.history, Entry.model_validate(said | {"what": what} | fields))[
+        -limits.EVIDENCE_IDS :
+    ]
+    node.last_at, node.context = max(node.last_at, step.at), node.context or " ".join(stated.context.split())
+    step.cite(node.id, node.evidence)
+    step.save(node)
+
+
+def _link(step: Step, node: StoredPosition) -> None:
+    """What a position gives as its reason causes it. The closest few others are related."""
+    if cluster := cluster_of(step):
+        step.link(node.id, EdgeType.PART_OF, cluster.id)
+    for near, cosine in neighbours_of(step):
+        if near is not cluster and cosine >= general.RELATED_COSINE:
+            step.link(node.id, EdgeType.RELATED_TO, near.id)
+    links = []
+    for other in latest_positions(step.space, tuning.COMPARED):
+        for cause, effect in ((other, node), (node, other)):
+            if (close := closeness(things_in(effect.context), things_of(cause))) >= tuning.SAME_WORD:
+                links.append((1 + close, cause.id, EdgeType.CAUSES, effect.id))
+                break
+        else:
+            if (close := closeness(things_of(node), things_of(other))) >= tuning.CLOSE:
+                links.append((close, node.id, EdgeType.RELATED_TO, other.id))
+    for _, source, kind, target in sorted(links, key=lambda each: -each[0])[: tuning.LINKS]:
+        step.link(source, kind, target)

@@ -1,0 +1,93 @@
+"""Reading a summary: what it is about, what it chooses and what it turns down."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from nucleate.graph.knowledge import tuning
+from nucleate.language.gists import closeness, telling
+from nucleate.language.tables import entries, table
+from nucleate.language.verbs import VERBS, root_of
+from nucleate.language.words import split_words
+from nucleate.schemas import limits
+
+_TABLE = table("positions")
+FRAMING, LIMITING, SHIFTING = (entries(_TABLE[name]) for name in ("framing", "limiting", "shifting"))
+OPPOSITES = [(entries(one), entries(other)) for one, other in _TABLE["opposites"]]
+REJECTING, PHRASE_END, PURPOSE, REASON = (
+    re.compile(_TABLE[name], re.IGNORECASE) for name in ("rejecting", "phrase_end", "purpose", "reason")
+)
+MOST_WORDS = 24
+
+Words = tuple[str, ...]
+
+
+class Reading(NamedTuple):
+    topic: Words
+    kept: Words
+    """All that it is for, the topic's words included."""
+
+    rejected: Words
+    numbers: frozenset[str]
+    plain: frozenset[str]
+    """Every word, telling or not."""
+
+
+@lru_cache(maxsize=2048)
+def subjects_in(text: str) -> Words:
+    """The words that say what a text is about."""
+    words = telling(split_words(text[: limits.LABEL_CHARACTERS]))
+    return tuple(
+        each for each in words if each not in FRAMING and each not in SHIFTING and not each[0].isdigit()
+    )[:MOST_WORDS]
+
+
+def things_in(text: str) -> Words:
+    """The same without verbs and the words of limits, which any two topics may share."""
+    return tuple(each for each in subjects_in(text) if each not in LIMITING and each not in VERBS)
+
+
+@lru_cache(maxsize=2048)
+def read(summary: str) -> Reading:
+    """The topic of "quartz countertops for the kitchen" is "kitchen countertops"."""
+    statement = REASON.split(summary[: limits.LABEL_CHARACTERS])[0]
+    kept, *negated = REJECTING.split(statement)
+    rejected = []
+    for rest in negated:
+        end = PHRASE_END.search(rest)
+        rejected.append(rest[: end.start() if end else None])
+        kept += rest[end.start() :] if end else ""
+    chosen, *purposes = PURPOSE.split(f" {kept}")
+    choice, purpose = subjects_in(chosen), subjects_in(" ".join(purposes))
+    has_head = len(choice) > 1 or "keep" in split_words(chosen)
+    head = things_in(chosen)[-1:] if has_head else () if choice else things_in(" ".join(rejected))[-1:]
+    words = split_words(statement)
+    numbers = frozenset(word for word in words if word[0].isdigit())
+    return Reading(
+        purpose + head, subjects_in(kept), subjects_in(" ".join(rejected)), numbers, frozenset(words)
+    )
+
+
+def roots(words: Iterable[str]) -> set[str]:
+    return set(map(root_of, words))
+
+
+def shared(ones: Sequence[str], others: Sequence[str]) -> Words:
+    """Those of `ones` that the others have too, or have a synonym of."""
+    return tuple(word for word in ones if closeness([word], others) >= tuning.SAME_WORD)
+
+
+def same_topic(one: Words, other: Words) -> bool:
+    """ "Style" is "kitchen style", and "kitchen budget" is not."""
+    shorter, longer = sorted((one, other), key=len)
+    whole = bool(shorter) and shared(shorter, longer) == shorter
+    return whole and (len(shorter) == len(longer) or bool(shared(longer[-1:], shorter)))
+
+
+def undo_each_other(one: Reading, other: Reading) -> bool:
+    return any(
+        ours & doing and theirs & undoing and not (ours & undoing or theirs & doing)
+        for doing, undoing in OPPOSITES
+        for ours, theirs in ((one.plain, other.plain), (other.plain, one.plain))
+    )

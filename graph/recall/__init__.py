@@ -1,0 +1,1 @@
+"""Recall over a loaded space: its events' `transcript`, its nodes' `cards`, and `spreading` between them."""

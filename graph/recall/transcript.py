@@ -1,0 +1,77 @@
+"""A space's events, searchable."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from functools import partial
+
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.recall import tuning
+from nucleate.graph.search import Document, TextIndex, Where
+from nucleate.graph.upkeep.threads import thread_name
+from nucleate.graph.zones import zone_or_offset
+from nucleate.language.encoder import Encoder
+
+KEPT_CHARACTERS = 1000
+DOCUMENT_BYTES = 400
+
+
+class Transcript:
+    def __init__(self, encoder: Encoder, generation: int, start: int) -> None:
+        self.index = TextIndex(encoder)
+        self.generation = generation
+        self.through = start
+        self.documents: dict[str, Document] = {}
+        self.clipped: dict[str, int] = {}
+        """The positions of the events whose text is longer than what is kept."""
+
+        self.latest: dict[str, deque[str]] = defaultdict(partial(deque, maxlen=tuning.HINT_TURNS))
+        self._characters = 0
+
+    def add(self, events: Iterable[LoggedEvent], zone: str | None) -> None:
+        for logged in events:
+            event, self.through = logged.event, logged.position
+            if not event.in_graph:
+                continue
+            speaker, thread = getattr(event, "speaker", None), thread_name(event)
+            at = logged.at.astimezone(zone_or_offset(event.timezone or zone, logged.at))
+            document = Document(
+                logged.id,
+                event.wording,
+                at,
+                speaker,
+                thread,
+                event.type,
+                tuple(event.tags),
+            )
+            self.index.add([document])
+            if len(document.text) > KEPT_CHARACTERS:
+                self.clipped[logged.id] = logged.position
+                document = document._replace(text=document.text[:KEPT_CHARACTERS])
+            self.documents[logged.id] = document
+            self.latest[thread].append(logged.id)
+            self._characters += len(document.text)
+
+    def is_record(self, event_id: str) -> bool:
+        return self.documents[event_id].kind not in ("chat", "calendar", "activity", "correct")
+
+    def hint(self, thread: str | None) -> str:
+        """The last few turns of a thread."""
+        return (
+            ""
+            if thread is None
+            else " ".join(self.documents[each].text for each in self.latest.get(thread, ()))
+        )
+
+    def fits(self, event_id: str, where: Where) -> bool:
+        if (said := self.documents.get(event_id)) is None:
+            return False
+        during = (where.since is None or where.since <= said.at) and (
+            where.until is None or said.at < where.until
+        )
+        by = where.speaker is None or where.speaker.casefold() == (said.speaker or "").casefold()
+        labelled = said.kind in (where.kinds or [said.kind]) and set(where.tags) <= set(said.tags)
+        return during and by and labelled and where.thread in (None, said.thread)
+
+    def weigh(self) -> int:
+        """An estimate of its bytes. It takes time in proportion to the vocabulary."""
+        return self.index.nbytes + DOCUMENT_BYTES * len(self.documents) + self._characters

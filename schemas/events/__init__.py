@@ -1,0 +1,66 @@
+"""What producers send. Every change to a space is one of these, on one log."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from nucleate.schemas.events.base import BaseEvent, Command
+from nucleate.schemas.events.curating import Alias, Merge, Recalled, Rename, Separate, Unlink
+from nucleate.schemas.events.forgetting import Erase, Forget, Rebuild
+from nucleate.schemas.events.happenings import Activity, Calendar, Chat, EntryStatus, Role, Tick
+from nucleate.schemas.events.recording import (
+    Constrain,
+    Correct,
+    Decide,
+    Outcome,
+    Pin,
+    Record,
+    SetState,
+    Unpin,
+    Weigh,
+)
+from nucleate.schemas.events.steering import Action, Configure, Eagerness, Feedback, Verdict
+
+__all__ = [
+    "Action",
+    "Activity",
+    "Alias",
+    "BaseEvent",
+    "Calendar",
+    "Chat",
+    "Command",
+    "Configure",
+    "Constrain",
+    "Correct",
+    "Decide",
+    "Eagerness",
+    "EntryStatus",
+    "Erase",
+    "Event",
+    "Feedback",
+    "Forget",
+    "Merge",
+    "Outcome",
+    "Pin",
+    "Rebuild",
+    "Recalled",
+    "Record",
+    "Rename",
+    "Role",
+    "Separate",
+    "SetState",
+    "Tick",
+    "Unlink",
+    "Unpin",
+    "Verdict",
+    "Weigh",
+]
+
+_Happening = Chat | Calendar | Activity | Tick
+_Steering = Configure | Feedback | Action
+_Recording = Decide | Weigh | Constrain | Outcome | SetState | Correct | Pin | Unpin
+_Curating = Merge | Separate | Rename | Unlink | Alias | Recalled
+
+Event = Annotated[
+    _Happening | _Steering | _Curating | _Recording | Rebuild | Forget | Erase, Field(discriminator="type")
+]

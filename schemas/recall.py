@@ -1,0 +1,54 @@
+"""What recall answers with."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from nucleate.schemas.nodes import EdgeType
+
+RecallMode = Literal["keyword", "semantic", "hybrid", "deep"]
+Use = Literal["cite", "cautious", "associate-only"]
+
+
+class Hop(BaseModel):
+    """One node or event on the way to a hit."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    id: str
+    type: str
+    text: str
+    edge: EdgeType | None = Field(
+        description="The edge that led here, in either direction. None at the start."
+    )
+
+
+class Hit(BaseModel):
+    """An event or a node that a query recalls."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    id: str = Field(description="Of an event, the producer's.")
+    type: str = Field(description="`event`, or the node's type.")
+    text: str
+    score: float = Field(description="From 0 to 1.")
+    use: Use = Field(
+        description="`cite`: words and meaning agree, and nothing contradicts it. `cautious`: one of them "
+        "does. `associate-only`: it was reached only through the graph or the turns around it."
+    )
+    at: datetime
+    sources: list[str] = Field(description="Ids of the latest 20 events behind it.")
+    speaker: str | None = None
+    thread: str | None = None
+    corrected_by: str | None = Field(default=None, description="The id of the event that puts it right.")
+    path: list[Hop] = Field(default=[], description="In deep mode: from what the query matched to this hit.")
+
+
+class Prompt(BaseModel):
+    """What an assistant should be told for one turn."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    text: str
+    recalled: list[str] = Field(description="Ids of the recalled events and nodes that it holds.")

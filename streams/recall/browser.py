@@ -1,0 +1,155 @@
+"""Looking at nodes by kind, by id, and through their history."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from nucleate.graph.history import StoredRewrite
+from nucleate.graph.ids import ARCHIVE_PREFIX, is_event
+from nucleate.graph.nodes.base import NODE_TYPES, StoredNode
+from nucleate.graph.nodes.cluster import Cluster
+from nucleate.graph.nodes.drawn import Mergeable, heir_of
+from nucleate.graph.recall.web import evidence_of
+from nucleate.graph.space import Space
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.rows import EventRow
+from nucleate.graph.upkeep.linking import edges_of
+from nucleate.graph.upkeep.names import entity_named
+from nucleate.schemas import EdgeType, Node, Rewrite
+from nucleate.streams.cache import SpaceCache
+from nucleate.streams.codec import event_from, node_from
+from nucleate.streams.evidence import absorbed_by, fill_evidence
+
+EVENTS = "events"
+PAGE_ROWS = 2000
+GROWTH = {
+    "GROUNDS": ("founded", "This event began it."),
+    "REINFORCES": ("reinforced", "This event added to it."),
+}
+
+
+def kinds() -> dict[str, type[StoredNode]]:
+    return {kind.plural: kind for kind in NODE_TYPES.values() if kind.plural}
+
+
+class Browser:
+    def __init__(self, store: Store, cache: SpaceCache) -> None:
+        self._store, self._cache = store, cache
+
+    def browse(self, name: str, kind: str, entity: str | None, limit: int, offset: int) -> list[Node]:
+        """Latest first."""
+        if kind != EVENTS and kind not in kinds():
+            raise ValueError(
+                f"There is no kind {kind!r}. Choose from {', '.join([EVENTS, *sorted(kinds())])}."
+            )
+        space = self._cache.current(name)
+        about = None if entity is None else heir_of(space, entity) or entity_named(space, entity)
+        if entity is not None and about is None:
+            return []
+        if kind == EVENTS:
+            rows = self._cited(space, about) if about else self._latest(space, offset + limit)
+            return [event_from(row).view() for row in rows[::-1][offset : offset + limit]]
+        nodes = [node for node in space.every(kinds()[kind]) if not getattr(node, "merged_into", None)]
+        nodes.sort(key=lambda node: (getattr(node, "last_at", 0), node.id), reverse=True)
+        if about:
+            near = self._near(space, about)
+            nodes = [node for node in nodes if node.id in near]
+        return self.views(space, nodes[offset : offset + limit])
+
+    def node(self, name: str, node_id: str) -> Node | None:
+        space = self._cache.current(name)
+        node = heir_of(space, node_id) or entity_named(space, node_id)
+        return next(iter(self.views(space, [node])), None) if node else None
+
+    def views(self, space: Space, nodes: list[StoredNode]) -> list[Node]:
+        now = space.head.clock or datetime.fromtimestamp(0, UTC)
+        views = [view for node in nodes if (view := node.view(now))]
+        fill_evidence(self._store, space.head.name, views, _merges(space))
+        return views
+
+    def history(self, name: str, node_id: str | None, limit: int) -> list[Rewrite]:
+        """The latest, oldest first. A node's includes those of the nodes that it absorbed."""
+        space = self._cache.current(name)
+        if node_id is None:
+            found = list(self._recorded(name, ""))
+        elif node := heir_of(space, node_id) or entity_named(space, node_id):
+            ids = _family(space, node)
+            found = [
+                *self._growth(name, ids, limit),
+                *(each for own in ids for each in self._recorded(name, own)),
+            ]
+            found += _cooling(space, node)
+        else:
+            found = []
+        return sorted(found, key=lambda each: each.position)[-limit:]
+
+    def _recorded(self, name: str, node_id: str) -> Iterator[Rewrite]:
+        for row in sorted(
+            self._store.nodes(name, ARCHIVE_PREFIX + node_id), key=lambda row: row.id[-4:] + row.id
+        ):
+            if isinstance(rewrite := node_from(row), StoredRewrite):
+                yield Rewrite(position=row.position, **rewrite.model_dump(exclude={"id", "type"}))
+
+    def _growth(self, name: str, ids: list[str], limit: int) -> Iterator[Rewrite]:
+        edges = [
+            edge for edge in self._store.edges_to(name, ids) if is_event(edge.source) and edge.type in GROWTH
+        ]
+        edges = sorted(edges, key=lambda edge: (edge.position, edge.type, edge.source))[-limit:]
+        rows = {row.position: row for row in self._store.events_at(name, {edge.position for edge in edges})}
+        for edge in edges:
+            row, (action, why) = rows[edge.position], GROWTH[edge.type]
+            cause = {"at": row.at, "cause": row.event_id, "position": row.position}
+            yield Rewrite.model_validate(
+                {"node": edge.target, "debt": "accumulation", "action": action, "why": why} | cause
+            )
+
+    def _latest(self, space: Space, count: int) -> list[EventRow]:
+        head, rows = space.head, list[EventRow]()
+        for until in range(head.position, head.start, -PAGE_ROWS):
+            page = self._store.events(head.name, max(head.start, until - PAGE_ROWS), until)
+            rows[:0] = [row for row in page if event_from(row).event.in_graph]
+            if len(rows) >= count:
+                break
+        return rows
+
+    def _cited(self, space: Space, node: StoredNode) -> list[EventRow]:
+        cited = self._store.evidence(space.head.name, _family(space, node)).values()
+        return self._store.events_at(space.head.name, {position for rows in cited for position, _ in rows})
+
+    def _near(self, space: Space, node: StoredNode) -> set[str]:
+        """The nodes that share an edge or an event with it."""
+        name = space.head.name
+        events = [
+            edge.source for edge in self._store.edges_to(name, _family(space, node)) if is_event(edge.source)
+        ]
+        ids = {edge.target for edge in self._store.edges_from(name, events)}
+        ids |= {end for key, _ in edges_of(space, node.id) for end in (key.source, key.target)}
+        return {heir.id for each in ids if (heir := heir_of(space, each)) and heir is not node}
+
+
+def _merges(space: Space) -> dict[str, str]:
+    return {node.id: node.merged_into for node in space.every(Mergeable) if node.merged_into}
+
+
+def _family(space: Space, node: StoredNode) -> list[str]:
+    merged = space.edges_at(node.id, EdgeType.DERIVED_FROM)
+    return [node.id, *(absorbed_by(_merges(space)).get(node.id, ()) if merged else ())]
+
+
+def _cooling(space: Space, node: StoredNode) -> list[Rewrite]:
+    """Cooling is read from the clock, and never written."""
+    clock = space.head.clock
+    if not (isinstance(node, Cluster) and clock and node.status_at(clock.timestamp()) == "cooling"):
+        return []
+    at, why = datetime.fromtimestamp(node.cools_at, UTC), "Its density has decayed."
+    cause = "".join(evidence_of(node)[-1:])
+    return [
+        Rewrite(
+            node=node.id,
+            debt="decay",
+            action="cooled",
+            why=why,
+            at=at,
+            cause=cause,
+            position=space.head.folded,
+        )
+    ]
