@@ -21,7 +21,7 @@ FIRST_PERSON = frozenset(("i", "i'll", "ill", "i'm", "im", "i've", "ive", "me", 
 SECOND_PERSON = frozenset(("you", "u", "your", "ur", "you'll", "you're", "please", "pls"))
 PLAN_WORDS, PLAN_CHANCE = 3, 0.6
 NOTE_TOKENS = 6
-LISTED_SHARE, FORMLESS_SHARE = 0.8, 0.55
+LISTED_SHARE, FORMLESS_SHARE = 0.7, 0.5
 CERTAIN = 0.97
 """A clause that the act network is this sure of is not weighed again, unless it has rivals."""
 
@@ -55,7 +55,7 @@ def _by_form(said: Utterance, statement: Statement) -> Statement:
     text, tokens = text_of(said, statement.clauses), [t for each in statement.clauses for t in each.tokens]
     if PHRASES["plan"].search(text) and len(telling(tokens)) >= PLAN_WORDS:
         return statement._replace(chance=max(statement.chance, PLAN_CHANCE))
-    if PHRASES["own_task"].search(text) or not DATE_WORDS.isdisjoint(tokens):
+    if not DATE_WORDS.isdisjoint(tokens) or (PHRASES["own_task"].search(text) and "think" not in tokens[:3]):
         return statement
     listed = not VERBS.isdisjoint(tokens[:2]) or len(tokens) <= NOTE_TOKENS
     return statement._replace(chance=statement.chance * (LISTED_SHARE if listed else FORMLESS_SHARE))

@@ -71,7 +71,8 @@ class Asking:
             key=lambda each: -each.score,
         )
         events, nodes = ([each for each in ranked if each.spot.is_event is kind] for kind in (True, False))
-        nodes = nodes[: max(math.ceil(tuning.NODES_SHARE * question.k), question.k - len(events))]
+        share = tuning.DEEP_NODES_SHARE if question.mode == "deep" else tuning.NODES_SHARE
+        nodes = nodes[: max(math.ceil(share * question.k), question.k - len(events))]
         # A recorded event says no more than the node that it made.
         made = {
             event_id
@@ -182,7 +183,7 @@ class Asking:
                 found[each.spot] = Found(each.spot, min(1.0, max(score, before.score)), each.agreeing, path)
         return [
             each
-            if each.spot.is_event or self._is_held(each)
+            if each.spot.is_event or getattr(self.space.nodes[each.spot.id], "contradicted", True) is False
             else each._replace(score=tuning.WAYPOINT * each.score)
             for each in found.values()
         ]

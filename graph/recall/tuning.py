@@ -9,7 +9,7 @@ LEAST_SHARE, LEAST_COSINE = 0.5, 0.45
 AGREEING_COSINE = 0.25
 FULL_COSINE = 0.8
 NODE_DISCOUNT = 0.9
-NODES_SHARE = 0.5
+NODES_SHARE, DEEP_NODES_SHARE = 0.5, 0.7
 """Nodes take at most this share of the hits, while there are events to take the rest."""
 
 OPEN_HERE = 0.25
@@ -42,7 +42,7 @@ NEAR_POSITION = 0.9
 """The score of a decision, tradeoff or constraint, for each unit of its closeness to the query."""
 
 WAYPOINT = 0.5
-"""In deep mode, concepts, entities and episodes are mostly on the way to something, and count this much."""
+"""In deep mode, what only leads to something counts this much: concepts, episodes, reversed decisions."""
 
 # The prompt
 CONTEXT_SHARE, SUMMARY_SHARE = 0.4, 0.2

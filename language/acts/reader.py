@@ -1,4 +1,4 @@
-"""A convolution over a message's tokens, pooled by clause, and a dense layer over each with its neighbours."""
+"""A convolution over a message's tokens, pooled by clause, and a dense layer over neighbouring clauses."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple, get_args
