@@ -1,22 +1,59 @@
 """Settings, from arguments, then NUCLEATE_* variables, then nucleate.toml."""
 
 import codecs
+import json
 import os
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_config_path, user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    Secret,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
 from nucleate.schemas.errors import NucleateError
+from nucleate.streams.calendars.feed import Feed
+from nucleate.streams.mapping.source import TopicSource
 
 FILE_NAME = "nucleate.toml"
+SHORTEST_KEY = 16
 
 Place = Annotated[Path, AfterValidator(Path.expanduser)]
 Upper = BeforeValidator(lambda value: str(value).strip().upper())
 Lower = BeforeValidator(lambda value: str(value).strip().lower())
+Names = Annotated[
+    tuple[str, ...],
+    NoDecode,
+    BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value),
+]
+
+
+class Webhook(BaseModel):
+    """An address that `nucleate serve` posts signals to. Without `spaces` or `types`, it gets all."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    url: Secret[HttpUrl]
+    secret: Annotated[SecretStr, Field(min_length=16)]
+    spaces: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
 
 
 class SettingsError(NucleateError, ValueError):
@@ -34,6 +71,9 @@ class Settings(BaseSettings):
     model: Place | None = None
     cache_mib: int = Field(default=512, ge=1)
     timers: bool = True
+    encryption_key: SecretStr | None = None
+    calendar: Annotated[tuple[Feed, ...], NoDecode] = ()
+    source: Annotated[tuple[TopicSource, ...], NoDecode] = ()
 
     kafka: str | None = None
     kafka_security: Annotated[Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], Upper] = "PLAINTEXT"
@@ -58,12 +98,23 @@ class Settings(BaseSettings):
     redis: SecretStr | None = None
     redis_password: SecretStr | None = None
 
+    server_key: Annotated[SecretStr, Field(min_length=16)] | None = None
+    hosts: Names = ()
+    origins: Names = ()
+    rate_limit: int | None = Field(default=None, ge=0)
+    body_mib: int = Field(default=8, ge=1)
+    webhooks: tuple[Webhook, ...] = ()
+    mcp_without: Names = ()
+
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)
         except ValidationError as error:
             # Pydantic's own message quotes the values, and some of them are passwords.
-            problems = (f"{each['loc'][0]}: {each['msg']}" for each in error.errors())
+            problems = (
+                f"{_place(each['loc'])}: {each['msg'].removeprefix('Value error, ')}"
+                for each in error.errors()
+            )
             raise SettingsError(f"Bad settings (NUCLEATE_* or {FILE_NAME}). {'; '.join(problems)}") from None
 
     @field_validator("kafka", "neo4j")
@@ -72,6 +123,38 @@ class Settings(BaseSettings):
         if address and "@" in address:
             raise ValueError("addresses appear in logs; give the login in the _USER and _PASSWORD settings")
         return address
+
+    @field_validator("encryption_key")
+    @classmethod
+    def _require_long_key(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is not None and len(key.get_secret_value().strip()) < SHORTEST_KEY:
+            raise ValueError(f"has under {SHORTEST_KEY} characters; `openssl rand -base64 32` makes a key")
+        return key
+
+    @field_validator("calendar", "source", mode="before")
+    @classmethod
+    def _read_tables(cls, given: object) -> object:
+        """A variable holds them as JSON, or one calendar as its address alone."""
+        if isinstance(given, str):
+            given = json.loads(given) if given.lstrip().startswith(("[", "{")) else {"url": given}
+        return [
+            {str(name).lower(): value for name, value in table.items()} if isinstance(table, dict) else table
+            for table in (given if isinstance(given, list | tuple) else [given])
+        ]
+
+    @field_validator("calendar")
+    @classmethod
+    def _tell_calendars_apart(cls, feeds: tuple[Feed, ...]) -> tuple[Feed, ...]:
+        if len({feed.label for feed in feeds}) < len(feeds):
+            raise ValueError("give each calendar of a space a `name` of its own")
+        return feeds
+
+    @field_validator("source")
+    @classmethod
+    def _agree_on_starts(cls, sources: tuple[TopicSource, ...]) -> tuple[TopicSource, ...]:
+        if len({(each.topic, each.start) for each in sources}) > len({each.topic for each in sources}):
+            raise ValueError("a topic is read once, so its sources must have the same `start`")
+        return sources
 
     @classmethod
     def settings_customise_sources(
@@ -83,6 +166,11 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return init_settings, env_settings, InitSettingsSource(settings_cls, _from_file())
+
+
+def _place(steps: tuple[int | str, ...]) -> str:
+    """As in `source #2.fields.text`."""
+    return "".join(f" #{step + 1}" if isinstance(step, int) else f".{step}" for step in steps)[1:]
 
 
 def _from_file() -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Calendars that are followed at an address."""

@@ -1,0 +1,100 @@
+"""How one field gets its value, and how one condition of a filter is met."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+
+from nucleate.streams.mapping.paths import look_up, spelling, steps_of
+
+SLOT = re.compile(r"\{([^{}]+)\}")
+SHOWN_CHARACTERS = 60
+
+
+class UnmappedError(ValueError):
+    """A record has a value that its rule has no answer for."""
+
+
+def _checked(path: str) -> str:
+    steps_of(path)
+    return path
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+FieldPath = Annotated[str, AfterValidator(_checked)]
+Spellings = Annotated[frozenset[str], BeforeValidator(lambda value: set(map(spelling, _listed(value))))]
+
+
+class Rule(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    path: Annotated[tuple[FieldPath, ...], BeforeValidator(_listed)] = ()
+    """The first of these that the record has."""
+
+    template: str | None = None
+    value: JsonValue = None
+    map: dict[str, JsonValue] | None = None
+    default: JsonValue = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out(cls, given: object) -> object:
+        if isinstance(given, str) and SLOT.search(given):
+            return {"template": given}
+        return {"path": given} if isinstance(given, str | list) else given
+
+    @model_validator(mode="after")
+    def _have_one_origin(self) -> Self:
+        if [bool(self.path), self.template is not None, self.value is not None].count(True) != 1:
+            raise ValueError("give one of path, template and value")
+        for path in SLOT.findall(self.template or ""):
+            steps_of(path)
+        return self
+
+    @property
+    def origin(self) -> str:
+        return " or ".join(self.path) or self.template or f"the value {spelling(self.value)}"
+
+    def apply(self, envelope: object) -> object:
+        found = self._found(envelope)
+        if found is None:
+            return self.default
+        return list(map(self._mapped, found)) if isinstance(found, list) else self._mapped(found)
+
+    def _found(self, envelope: object) -> object:
+        if self.template is not None:
+            values = {path: look_up(envelope, path) for path in SLOT.findall(self.template)}
+            whole = None not in values.values()
+            return SLOT.sub(lambda slot: spelling(values[slot[1]]), self.template) if whole else None
+        values_found = (look_up(envelope, path) for path in self.path)
+        return next((each for each in values_found if each not in (None, "")), self.value)
+
+    def _mapped(self, found: object) -> object:
+        if self.map is None:
+            return found
+        if (mapped := self.map.get(spelling(found), self.default)) is None:
+            shown = spelling(found)[:SHOWN_CHARACTERS]
+            raise UnmappedError(f"{self.origin} is {shown!r}, which its map lacks; add it, or a default")
+        return mapped
+
+
+class Condition(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    among: Spellings | None = Field(default=None, alias="is")
+    outside: Spellings = Field(default=frozenset(), alias="not")
+    exists: bool | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out(cls, given: object) -> object:
+        return given if isinstance(given, dict | cls) else {"is": given}
+
+    def holds(self, found: object) -> bool:
+        """A list is one of the values when any of its items is."""
+        values = set() if found is None else set(map(spelling, _listed(found)))
+        wanted = self.among is None or not values.isdisjoint(self.among)
+        return wanted and values.isdisjoint(self.outside) and self.exists in (None, bool(values))
