@@ -3,19 +3,21 @@
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from nucleate import wiring
 from nucleate.graph.fold.retention import expired
+from nucleate.operations.base import within
 from nucleate.operations.decisions import DecisionOperations
+from nucleate.operations.enriching import ModelOperations
 from nucleate.operations.graph import GraphOperations
 from nucleate.operations.intents import IntentOperations
 from nucleate.operations.knowledge import KnowledgeOperations
-from nucleate.operations.recall import RecallOperations
 from nucleate.operations.spaces import SpaceOperations
-from nucleate.schemas import Event, InvalidEventError, Receipt, Signal
+from nucleate.schemas import Event, InvalidEventError, Receipt, Reject, Signal, limits
 from nucleate.schemas.decoding import validate
 from nucleate.schemas.events import BaseEvent
 from nucleate.settings import Settings
@@ -27,7 +29,7 @@ Publishable = Mapping[str, Any] | Event
 class Memory(
     IntentOperations,
     GraphOperations,
-    RecallOperations,
+    ModelOperations,
     KnowledgeOperations,
     DecisionOperations,
     SpaceOperations,
@@ -64,10 +66,23 @@ class Memory(
         If one fails the schema, this raises a `ValueError` and stores none. A refusal that depends on
         what the space holds is listed in the receipt's `rejected`.
         """
-        listed = [events] if isinstance(events, Mapping | BaseEvent | str | bytes) else events
-        sent = [Sent(_checked(fields, index), f"events[{index}]") for index, fields in enumerate(listed)]
+        sent = checked(events)
         with self._using() as backend:
             return backend.log.append(sent)
+
+    def send(self, events: Publishable | Iterable[Publishable]) -> list[str]:
+        """Add events, and return their ids once they are durable. On a cluster, a worker folds them later.
+
+        `rejects` then says whether one was refused.
+        """
+        sent = checked(events)
+        with self._using() as backend:
+            return backend.log.send(sent)
+
+    def rejects(self, space: str, event_id: str | None = None) -> list[Reject]:
+        """What the space refused in the last 30 days and why, oldest first: all of it, or one event."""
+        with self._reading(space) as backend:
+            return [each for each in backend.reader.rejects(space) if event_id in (None, each.event_id)]
 
     def advance(self, space: str, to: datetime | None = None) -> Receipt:
         """Let time pass in a space, by default until now. Messages past its retention limit are forgotten."""
@@ -78,10 +93,18 @@ class Memory(
                 receipt.add(self._purge("forget", space, **command.model_dump(exclude={"type", "space"})))
             return receipt
 
-    def signals(self, space: str, *, after: int = 0) -> list[Signal]:
-        """The signals of the last 30 days whose `seq` is above `after`, in order."""
+    def signals(self, space: str, *, after: int = 0, limit: int | None = None) -> list[Signal]:
+        """The signals of the last 30 days whose `seq` is above `after`, in order: all, or the first few."""
+        within("after", after, 0, limits.SEQ)
+        within("limit", limit or 0, 0, limits.SEQ)
         with self._reading(space) as backend:
-            return list(backend.reader.signals(space, after))
+            return list(islice(backend.reader.signals(space, after), limit))
+
+
+def checked(events: Publishable | Iterable[Publishable]) -> list[Sent]:
+    """One event or many, once every one has passed the schema."""
+    listed = [events] if isinstance(events, Mapping | BaseEvent | str | bytes) else events
+    return [Sent(_checked(fields, index), f"events[{index}]") for index, fields in enumerate(listed)]
 
 
 def _checked(fields: object, index: int) -> Event:

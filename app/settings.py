@@ -106,6 +106,13 @@ class Settings(BaseSettings):
     webhooks: tuple[Webhook, ...] = ()
     mcp_without: Names = ()
 
+    llm_url: str | None = Field(default=None, pattern=r"^https?://[^\s/]\S*$")
+    llm_model: str | None = Field(default=None, min_length=1, max_length=256)
+    llm_key: SecretStr | None = None
+    llm_daily_tokens: int = Field(default=200_000, ge=0)
+    llm_reply_tokens: int = Field(default=600, ge=16)
+    llm_timeout_seconds: float = Field(default=60, gt=0, le=3600)
+
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)
@@ -155,6 +162,21 @@ class Settings(BaseSettings):
         if len({(each.topic, each.start) for each in sources}) > len({each.topic for each in sources}):
             raise ValueError("a topic is read once, so its sources must have the same `start`")
         return sources
+
+    @field_validator("llm_url")
+    @classmethod
+    def _keep_key_out(cls, url: str | None) -> str | None:
+        if url and "@" in url.split("/")[2]:
+            raise ValueError("addresses appear in logs; give the key in NUCLEATE_LLM_KEY")
+        return url
+
+    @field_validator("llm_key")
+    @classmethod
+    def _fit_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        text = key.get_secret_value().strip() if key else ""
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("has a character that no key has; copy it again")
+        return SecretStr(text) if text else None
 
     @classmethod
     def settings_customise_sources(

@@ -3,9 +3,9 @@
 The cluster's clients are imported only when they are chosen: together they take most of a second.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache as cached
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from nucleate.graph.store.base import Store
+from nucleate.graph.store.sealing.lock import unlocked
 from nucleate.graph.store.sqlite import SqliteStore
 from nucleate.language import load_encoder
 from nucleate.language.encoder import Encoder
@@ -23,6 +24,10 @@ from nucleate.streams import encoders
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.cluster.address import KafkaAddress
 from nucleate.streams.embedded import EmbeddedLog
+from nucleate.streams.enriching.backlog import Backlog
+from nucleate.streams.enriching.consumer import Consumer
+from nucleate.streams.enriching.endpoint import Endpoint
+from nucleate.streams.enriching.model import Model
 from nucleate.streams.log import Log
 from nucleate.streams.reader import Reader
 from nucleate.streams.recall.briefer import Briefer
@@ -46,6 +51,8 @@ class Backend:
     library: Library
     browser: Browser
     briefer: Briefer
+    backlog: Backlog
+    consumer: Consumer | None
     store: Store
     context: Callable[[str], Snapshot]
     wake: Callable[[], Receipt] = Receipt
@@ -53,6 +60,10 @@ class Backend:
 
     retire_snapshot: Callable[[str], None] = lambda _: None
     """Drop a kept snapshot from before a purge. The embedded mode keeps none."""
+
+    snapshots: "Snapshots | None" = None
+    probes: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+    """For each server beside the store, a call that raises unless it answers."""
 
 
 def embedded_in(folder: Path, settings: Settings) -> Settings:
@@ -79,7 +90,8 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
         reader, encoder = Reader(store, cache), cached(partial(_encoder, settings, store))
         library = Library(store, cache, encoder, settings.cache_mib * MIB)
         browser = Browser(store, cache)
-        reading = reader, library, browser, Briefer(cache, browser, library)
+        briefer, backlog = Briefer(cache, browser, library), Backlog(store, cache, encoder)
+        reading = reader, library, browser, briefer, backlog, _consumer(settings, backlog)
         if is_cluster(settings):
             from nucleate.streams.cluster.kafka_log import KafkaLog
 
@@ -93,9 +105,12 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
                 store,
                 lambda name: snapshots.as_new_as(reader.head(name)) or reader.context(name),
                 retire_snapshot=lambda name: snapshots.retire(reader.head(name)),
+                snapshots=snapshots,
+                probes={"kafka": log.reach, "redis": snapshots.reach},
             )
         else:
             encoders.require_name(store, settings.encoder)
+            cache.encoder = encoder
             embedded = EmbeddedLog(store, cache, encoder)
             wake = embedded.wake if settings.timers else Receipt
             yield Backend(stack.enter_context(closing(embedded)), *reading, store, reader.context, wake)
@@ -126,11 +141,16 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
         cache_bytes=settings.cache_mib * MIB,
         timers=settings.timers,
         heartbeat=heartbeat,
+        sources=settings.source,
     )
     return Worker(plan)
 
 
 def open_store(settings: Settings) -> Store:
+    return unlocked(_bare_store(settings), _told(settings.encryption_key))
+
+
+def _bare_store(settings: Settings) -> Store:
     if not is_cluster(settings):
         return SqliteStore(settings.data / STORE_FILE)
     from nucleate.graph.store.neo4j import Neo4jStore
@@ -145,6 +165,16 @@ def open_store(settings: Settings) -> Store:
 def _encoder(settings: Settings, store: Store) -> Encoder:
     name = settings.encoder or encoders.recorded_name(store) or "minilm"
     return load_encoder(name, cache=settings.cache, model=settings.model)
+
+
+def _consumer(settings: Settings, backlog: Backlog) -> Consumer | None:
+    if not (settings.llm_url or settings.llm_model):
+        return None
+    if not (settings.llm_url and settings.llm_model):
+        raise SettingsError("A language model needs both NUCLEATE_LLM_URL and NUCLEATE_LLM_MODEL.")
+    bounds = settings.llm_timeout_seconds, settings.llm_reply_tokens
+    endpoint = Endpoint(settings.llm_url, settings.llm_model, _told(settings.llm_key), *bounds)
+    return Consumer(Model(endpoint, settings.llm_daily_tokens), backlog)
 
 
 def _snapshots(settings: Settings, store: Store) -> "Snapshots":

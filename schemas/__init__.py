@@ -1,10 +1,12 @@
 """The contracts: what goes in, what comes out, and the topics that carry it."""
 
 from nucleate.schemas.decoding import InvalidEventError
+from nucleate.schemas.enriching import Answer, Enrichment, Usage
 from nucleate.schemas.events import (
     Action,
     Activity,
     Alias,
+    Annotation,
     Calendar,
     Chat,
     Configure,
@@ -56,6 +58,8 @@ __all__ = [
     "Activity",
     "AgendaItem",
     "Alias",
+    "Annotation",
+    "Answer",
     "Binding",
     "Calendar",
     "Chat",
@@ -71,6 +75,7 @@ __all__ = [
     "Depth",
     "Edge",
     "EdgeType",
+    "Enrichment",
     "Entity",
     "Entry",
     "Episode",
@@ -118,5 +123,6 @@ __all__ = [
     "Tradeoff",
     "Unlink",
     "Unpin",
+    "Usage",
     "Weigh",
 ]

@@ -5,26 +5,30 @@ from datetime import datetime
 from nucleate.graph.intents.utterance import role_of
 from nucleate.graph.knowledge import tuning
 from nucleate.graph.knowledge.facts import note_fact, resolved
+from nucleate.graph.knowledge.subjects import is_own
+from nucleate.graph.reading import reading_of_text
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
-from nucleate.graph.topic import text_of
 from nucleate.language import find_times
-from nucleate.language.claims import SPEAKER, Claim, claims_in
+from nucleate.language.claims import Claim, claims_in
 from nucleate.schemas import Activity, Chat
 from nucleate.schemas.moments import as_stored
+
+_claims_of = reading_of_text(claims_in)
 
 
 def is_witness(step: Step, subject: str) -> bool:
     """An assistant only repeats what it was told, and "I" from a nameless stranger is nobody."""
     event = step.event
     role = role_of(event, step.space) if isinstance(event, Chat) else "user"
-    own = subject == SPEAKER or subject[:3].lower() == "my "
-    return role == "user" or (role == "other" and bool(getattr(event, "speaker", None) or not own))
+    return role == "user" or (
+        role == "other" and bool(getattr(event, "speaker", None) or not is_own(subject))
+    )
 
 
 @rule(Stage.NOTICE, Chat, Activity)
 def notice_facts(step: Step) -> None:
-    for claim in claims_in(text_of(step))[: tuning.CLAIMS_AN_EVENT]:
+    for claim in _claims_of(step)[: tuning.CLAIMS_AN_EVENT]:
         if is_witness(step, claim.subject):
             note_fact(step, resolved(step, claim), since(step, claim))
 

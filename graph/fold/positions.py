@@ -11,6 +11,7 @@ from nucleate.graph.knowledge.tradeoffs import answered_by, engage, poles_named,
 from nucleate.graph.knowledge.wording import roots
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.position import StoredConstraint, StoredTradeoff
+from nucleate.graph.reading import reading_of_text
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.space import Space
 from nucleate.graph.step import Step
@@ -22,6 +23,8 @@ from nucleate.schemas.events.recording import Confidence, Relation
 
 WATCHED_TRADEOFFS = 16
 STANCES_AN_EVENT = 4
+
+_stances_of = reading_of_text(stances_in)
 
 
 @rule(Stage.FOLLOW, Decide, Weigh, Constrain)
@@ -41,7 +44,7 @@ def take_record(step: Step) -> None:
 def notice_stances(step: Step) -> None:
     """A message that takes no stance, but names two poles of an open tradeoff, engages it."""
     assert isinstance(step.event, Chat)
-    speaker, stances = step.event.speaker, stances_in(text_of(step))[:STANCES_AN_EVENT]
+    speaker, stances = step.event.speaker, _stances_of(step)[:STANCES_AN_EVENT]
     watched = [] if stances else holding(step.space, StoredTradeoff, WATCHED_TRADEOFFS)
     if not (stances or watched) or is_echo(step):
         return

@@ -12,10 +12,10 @@ from nucleate.graph.knowledge.wording import roots
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.state import StoredState
 from nucleate.graph.ordered import Ordered
+from nucleate.graph.reading import reading_of_text
 from nucleate.graph.rules import Stage, alarm, rule
 from nucleate.graph.space import Index, Space
 from nucleate.graph.step import Step
-from nucleate.graph.topic import text_of
 from nucleate.graph.upkeep.naming import anchor, named_nodes
 from nucleate.language.claims import states_in
 from nucleate.language.gists import gist, telling
@@ -23,6 +23,8 @@ from nucleate.language.lines import one_line
 from nucleate.language.words import split_words
 from nucleate.schemas import Chat, SetState, limits
 from nucleate.schemas.events import BaseEvent
+
+_states_of_event = reading_of_text(states_in)
 
 
 class Expiries(Index[StoredState]):
@@ -94,7 +96,7 @@ def set_state(step: Step) -> None:
 
 @rule(Stage.NOTICE, Chat)
 def notice_states(step: Step) -> None:
-    for claim in states_in(text_of(step))[: tuning.CLAIMS_AN_EVENT]:
+    for claim in _states_of_event(step)[: tuning.CLAIMS_AN_EVENT]:
         if not is_witness(step, claim.subject):
             continue
         subject = subject_of(step, claim.subject)

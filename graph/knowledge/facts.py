@@ -55,10 +55,9 @@ def resolved(step: Step, claim: Claim) -> Claim:
 
 
 def note_fact(step: Step, claim: Claim, since: datetime, event_id: str | None = None) -> None:
-    """Take in one statement, whose subject is `resolved`. By default its evidence is this event."""
-    sighting = Sighting(
-        since, step.logged.position, step.now, event_id or step.logged.id, thread_name(step.event)
-    )
+    """Take in one statement, whose subject is `resolved`. An annotation gives the id of its message."""
+    source = event_id or step.logged.id, thread_name(step.event), event_id is not None
+    sighting = Sighting(since, step.logged.position, step.now, *source)
     rivals = rivals_of(step.space, claim)
     if any(each.event == sighting.event and told == claim for each, told in statements_of(rivals)):
         return

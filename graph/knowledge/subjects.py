@@ -19,6 +19,10 @@ def owner_of(space: Space) -> str:
     return space.single(Preferences).owner or (only.title if only else OWNER)
 
 
+def is_own(subject: str) -> bool:
+    return subject == SPEAKER or subject[:3].lower() == "my "
+
+
 def subject_of(step: Step, said: str | None) -> str:
     """ "I" and "my" are the speaker's. An entity goes by its title, under whichever name it is spoken of."""
     own = getattr(step.event, "speaker", None) or owner_of(step.space)

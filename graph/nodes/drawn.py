@@ -13,6 +13,9 @@ class Drawn(StoredNode):
     named: bool = False
     """The title was given, so the fold leaves it."""
 
+    read_from: tuple[str, ...] = ()
+    """The events that a language model described it from. The fold leaves its title too."""
+
     first_at: datetime
     last_at: datetime
     evidence: list[str]

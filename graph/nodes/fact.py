@@ -14,6 +14,8 @@ class Sighting(NamedTuple):
     learned: datetime
     event: str
     thread: str
+    annotated: bool = False
+    """A language model read it, and not the rules."""
 
 
 class StoredFact(Held):

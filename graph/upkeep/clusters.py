@@ -99,7 +99,7 @@ def retitle(step: Step, cluster: Cluster) -> None:
     """Known names keep their own spelling."""
     phrases, words = name_topic(cluster.samples.values(), cluster.words)
     cluster.words = words or cluster.words
-    if phrases and not cluster.named:
+    if phrases and not (cluster.named or cluster.read_from):
         known = step.space.index(Names).by_key
         spelled = (
             entity.title

@@ -131,7 +131,7 @@ def retitle_episode(space: Space, episode: StoredEpisode) -> None:
     subjects = [
         node for each in episode.subjects if (node := live_heir(space, Mergeable, each)) and node.size
     ]
-    if not episode.named:
+    if not (episode.named or episode.read_from):
         quoted = " ".join(word for quote in episode.quotes[:1] for word in quote.text.split()[:TITLE_WORDS])
         episode.title = _title(subjects) or quoted or episode.title
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from nucleate.schemas.events.annotating import Annotation
 from nucleate.schemas.events.base import BaseEvent, Command
 from nucleate.schemas.events.curating import Alias, Merge, Recalled, Rename, Separate, Unlink
 from nucleate.schemas.events.forgetting import Erase, Forget, Rebuild
@@ -25,6 +26,7 @@ __all__ = [
     "Action",
     "Activity",
     "Alias",
+    "Annotation",
     "BaseEvent",
     "Calendar",
     "Chat",
@@ -59,7 +61,7 @@ __all__ = [
 _Happening = Chat | Calendar | Activity | Tick
 _Steering = Configure | Feedback | Action
 _Recording = Decide | Weigh | Constrain | Outcome | SetState | Correct | Pin | Unpin
-_Curating = Merge | Separate | Rename | Unlink | Alias | Recalled
+_Curating = Merge | Separate | Rename | Unlink | Alias | Recalled | Annotation
 
 Event = Annotated[
     _Happening | _Steering | _Curating | _Recording | Rebuild | Forget | Erase, Field(discriminator="type")

@@ -10,7 +10,7 @@ from nucleate.graph.remains import Forgot, Tombstone
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
 from nucleate.graph.told import Told, told_of
-from nucleate.schemas import Forget, limits
+from nucleate.schemas import Annotation, Forget, limits
 from nucleate.streams.codec import event_from
 from nucleate.streams.draft import Draft
 from nucleate.streams.purging import Purge
@@ -48,7 +48,10 @@ def forget(store: Store, draft: Draft, logged: LoggedEvent) -> Purge:
 
 
 def _commands_on(store: Store, head: Head, ids: Collection[str]) -> tuple[list[EventRow], list[EventRow]]:
-    """The commands on an intent that has no evidence left, and the others with those anchors blanked."""
+    """The commands on a node that has no evidence left, and the others with those anchors blanked.
+
+    An annotation may hold words of any of its evidence, so it goes with the first.
+    """
     orphans, unanchored = [], []
     for row in log_of(store, head):
         anchors = json.loads(row.anchors) if row.anchors else []
@@ -56,7 +59,8 @@ def _commands_on(store: Store, head: Head, ids: Collection[str]) -> tuple[list[E
         if left == anchors:
             continue
         # A full list is only the latest of the evidence.
-        if any(left) or len(left) >= limits.EVIDENCE_IDS:
+        stands = any(left) or len(left) >= limits.EVIDENCE_IDS
+        if stands and not isinstance(event_from(row).event, Annotation):
             unanchored.append(row._replace(anchors=json.dumps(left)))
         else:
             orphans.append(row)

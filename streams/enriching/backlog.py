@@ -1,0 +1,160 @@
+"""What a model has yet to read. The log is the only record of progress: each job leaves an annotation."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from nucleate.graph.ids import hash_of
+from nucleate.graph.intents.utterance import role_of
+from nucleate.graph.knowledge.holding import Holdings
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.nodes.cluster import Cluster
+from nucleate.graph.nodes.drawn import Drawn
+from nucleate.graph.nodes.episode import Summarised
+from nucleate.graph.preferences import profile_of
+from nucleate.graph.space import Space
+from nucleate.graph.store.base import Store
+from nucleate.graph.upkeep.threads import thread_name
+from nucleate.graph.zones import zone_or_offset
+from nucleate.language.encoder import Encoder
+from nucleate.language.gists import telling
+from nucleate.language.words import split_words
+from nucleate.schemas import Activity, Chat
+from nucleate.streams.cache import SpaceCache
+from nucleate.streams.codec import event_from
+from nucleate.streams.enriching import prompts, replies
+
+PAGE_ROWS = 2000
+SHOWN_EVENTS = 8
+READ, DESCRIBED = "annotation:read:", "annotation:described:"
+
+
+class Job(NamedTuple):
+    request: prompts.Request
+    read: Callable[[str], dict[str, object]]
+    fields: dict[str, object]
+    """Of its annotation, beside those that are read from the reply."""
+
+
+@dataclass
+class Progress:
+    generation: int
+    through: int
+    unread: dict[str, int] = field(default_factory=dict)
+    """Positions, oldest first, by the id of the annotation that each waits for."""
+
+    described: set[str] = field(default_factory=set)
+    corrected: set[str] = field(default_factory=set)
+
+
+class Backlog:
+    def __init__(self, store: Store, cache: SpaceCache, encoder: Callable[[], Encoder]) -> None:
+        self._store, self._cache, self._encoder = store, cache, encoder
+        self._progress: dict[str, Progress] = {}
+        self._counted: dict[str, tuple[int, tuple[int, int]]] = {}
+        """With the version that they were counted at, so that a quiet space is not loaded again."""
+
+    def counts(self, name: str) -> tuple[int, int]:
+        """Of messages, and of nodes."""
+        if not (heads := self._store.heads([name])):
+            return 0, 0
+        if self._counted.get(name, (None,))[0] != heads[0].version:
+            space, progress = self._current(name)
+            counts = len(progress.unread), len(_undescribed(space, progress))
+            self._counted[name] = space.head.version, counts
+        return self._counted[name][1]
+
+    def waiting(self, name: str) -> list[tuple[str, Callable[[], Job | None]]]:
+        """Each job's id, and how to make it when its turn comes. The latest messages come first."""
+        if not any(self.counts(name)):
+            return []
+        space, progress = self._current(name)
+        messages = [(job, partial(self._reading, name, job)) for job in reversed(progress.unread)]
+        nodes = _undescribed(space, progress)
+        return [*messages, *((job, partial(self._describing, name, job, node.id)) for job, node in nodes)]
+
+    def _current(self, name: str) -> tuple[Space, Progress]:
+        space = self._cache.current(name, self._encoder() if name in self._progress else None)
+        head, progress = space.head, self._progress.pop(name, None)
+        if progress is None or progress.generation != head.generation:
+            progress = Progress(head.generation, head.start)
+        for after in range(progress.through, head.folded, PAGE_ROWS):
+            for row in self._store.events(name, after, min(after + PAGE_ROWS, head.folded)):
+                # By the id alone, so that an annotation that the owner has forgotten is not made again.
+                if row.event_id.startswith(DESCRIBED):
+                    progress.described.add(row.event_id)
+                elif row.event_id.startswith(READ):
+                    progress.unread.pop(row.event_id, None)
+                elif row.text and _is_worth_reading(space, event_from(row)):
+                    progress.unread[READ + hash_of(row.event_id)] = row.position
+                progress.through = row.position
+        for event_id in space.index(Holdings).corrections.keys() - progress.corrected:
+            progress.corrected.add(event_id)
+            progress.unread.pop(READ + hash_of(event_id), None)
+        if head.position:
+            self._progress[name] = progress
+        return space, progress
+
+    def _reading(self, name: str, job: str) -> Job | None:
+        space, progress = self._current(name)
+        rows = self._store.events_at(name, [progress.unread[job]]) if job in progress.unread else []
+        if not rows or rows[0].forgotten:
+            return None
+        logged = event_from(rows[0])
+        event, speaker = logged.event, getattr(logged.event, "speaker", None)
+        at = logged.at.astimezone(zone_or_offset(event.timezone or space.head.timezone, logged.at))
+        text = event.wording[: prompts.MESSAGE_CHARACTERS]
+        return Job(
+            prompts.to_read(profile_of(space), text, speaker, at),
+            partial(replies.findings_in, text=text, speaker=speaker, at=at),
+            {"id": job, "generation": progress.generation, "evidence": [logged.id]}
+            | {"at": logged.at, "timezone": event.timezone, "thread": thread_name(event) or None}
+            | {"speaker": speaker, "role": role_of(event, space) if isinstance(event, Chat) else "user"},
+        )
+
+    def _describing(self, name: str, job: str, node_id: str) -> Job | None:
+        space, progress = self._current(name)
+        node = space.nodes.get(node_id)
+        if not isinstance(node, Drawn) or job in progress.described or job != _job_for(node, progress):
+            return None
+        shown, cited = _shown(node, progress), self._store.evidence(name, [node.id]).get(node.id, [])
+        rows = self._store.events_at(name, {position for position, each in cited if each in shown})
+        if not (events := [event_from(row) for row in rows if not row.forgotten]):
+            progress.described.add(job)
+            return None
+        return Job(
+            prompts.to_describe(profile_of(space), events),
+            replies.description_in,
+            {"id": job, "generation": progress.generation, "node": node.id}
+            | {"evidence": [each.id for each in events]},
+        )
+
+
+def _is_worth_reading(space: Space, logged: LoggedEvent) -> bool:
+    """An assistant only repeats what it was told, and small talk states nothing."""
+    event = logged.event
+    said = isinstance(event, Activity) or (isinstance(event, Chat) and role_of(event, space) != "assistant")
+    return said and bool(telling(split_words(event.wording[: prompts.MESSAGE_CHARACTERS])))
+
+
+def _shown(node: Drawn, progress: Progress) -> list[str]:
+    return [each for each in node.evidence if each not in progress.corrected][-SHOWN_EVENTS:]
+
+
+def _job_for(node: Drawn, progress: Progress) -> str:
+    return DESCRIBED + hash_of(node.id, *_shown(node, progress))
+
+
+def _undescribed(space: Space, progress: Progress) -> list[tuple[str, Drawn]]:
+    nodes = sorted(_wanting(space), key=lambda node: (node.last_at, node.id), reverse=True)
+    jobs = [(_job_for(node, progress), node) for node in nodes if _shown(node, progress)]
+    return [(job, node) for job, node in jobs if job not in progress.described]
+
+
+def _wanting(space: Space) -> Iterator[Drawn]:
+    """A concept is named again once none of what it was named for is among its latest evidence."""
+    yield from (node for node in space.every(Summarised) if not node.abstract)
+    for node in space.every(Cluster):
+        if node.status == "active" and not node.named and set(node.read_from).isdisjoint(node.evidence):
+            yield node
