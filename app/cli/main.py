@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nucleate.cli import forgetting, reading, saving, steering
+from nucleate.cli import decisions, enriching, forgetting, knowledge, reading, saving, steering
 from nucleate.cli.demo import demo
 from nucleate.cli.ingest import ingest
 from nucleate.cli.output import note
@@ -32,6 +32,21 @@ for _command in (
     steering.start,
     steering.report,
     steering.configure,
+    knowledge.facts,
+    knowledge.correct,
+    knowledge.state,
+    knowledge.pin,
+    knowledge.unpin,
+    decisions.decide,
+    decisions.weigh,
+    decisions.constrain,
+    decisions.outcome,
+    decisions.handover,
+    decisions.narrative,
+    decisions.check,
+    decisions.depth,
+    enriching.ask,
+    enriching.enrich,
     watch,
     reading.export,
     rebuild,

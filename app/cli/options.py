@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 from zoneinfo import ZoneInfo
 
 import typer
@@ -57,7 +57,9 @@ def chosen_space(memory: "Memory", space: str | None) -> str:
     return names[0] if len(names) == 1 else DEFAULT_SPACE
 
 
-def typed_moment(text: str, configuration: "Configuration") -> date:
+def typed_moment(
+    text: str, configuration: "Configuration", prefer: Literal["future", "past"] = "future"
+) -> date:
     """A date or a time as it is written in a file, or as one says it: "friday 9am"."""
     from nucleate.language import find_times
     from nucleate.schemas.moments import read_moment
@@ -66,7 +68,7 @@ def typed_moment(text: str, configuration: "Configuration") -> date:
         return read_moment(text)
     except ValueError as error:
         now = datetime.now(ZoneInfo(configuration.timezone or "UTC"))
-        found = find_times(text, now, day_first=configuration.day_first)
+        found = find_times(text, now, day_first=configuration.day_first, prefer=prefer)
         if len(found) != 1:
             raise UsageError(str(error)) from None
     return found[0].start if found[0].grain in ("time", "part") else found[0].start.date()
