@@ -37,6 +37,13 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def seal(self, space: str, place: str, content: bytes) -> bytes:
+        """Give what is kept outside the store the protection that it would have inside."""
+        return content
+
+    def unseal(self, space: str, place: str, content: bytes) -> bytes:
+        return content
+
     # Facts about the whole store
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """Making sure of the topics."""
 
 import asyncio
+from collections.abc import Collection
 
 from aiokafka import errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
@@ -32,6 +33,21 @@ async def ensure_topics(address: KafkaAddress) -> int:
     finally:
         await admin.close()
     return counts[address.topics.events]
+
+
+async def partition_counts(address: KafkaAddress, names: Collection[str]) -> dict[str, int]:
+    """Of those that exist. Asking about any other could make the broker create it."""
+    admin = AIOKafkaAdminClient(**address.client_options())
+    try:
+        async with asyncio.timeout(READY_SECONDS):
+            await admin.start()
+            existing = sorted(set(names) & set(await admin.list_topics()))
+            topics = await admin.describe_topics(existing) if existing else []
+    except (errors.KafkaError, OSError) as error:
+        raise address.unavailable(error) from error
+    finally:
+        await admin.close()
+    return {topic["topic"]: len(topic["partitions"]) for topic in topics}
 
 
 async def _create(admin: AIOKafkaAdminClient, names: list[str], address: KafkaAddress) -> None:

@@ -78,7 +78,7 @@ class FaustFeed:
         self._sought_epoch = -1
         self._next: dict[str, int] = {}
         self._app = app = _app(address, session_seconds)
-        app.agent(app.topic(*address.topics.inputs), name="deliver")(self._deliver)
+        app.agent(app.topic(*address.topics.inputs, *router.sources), name="deliver")(self._deliver)
         app.on_partitions_revoked.connect(self._on_revoked)
         app.on_partitions_assigned.connect(self._on_assigned)
         app.finalize()
@@ -117,7 +117,7 @@ class FaustFeed:
         async for event in stream.noack().events():
             message = event.message
             lane, stamp = lane_name(message.topic, message.partition), round(message.timestamp * 1000)
-            record = Record(lane, message.offset, stamp, message.value, message.headers)
+            record = Record(lane, message.offset, stamp, message.value, message.headers, message.key)
             self._inbox.deliver(Delivery(record, self._router.route(record), event.ack))
 
     async def _on_revoked(self, *_: Any, **__: Any) -> None:

@@ -10,10 +10,12 @@ from aiokafka.partitioner import murmur2
 
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.store.rows import RejectRow
-from nucleate.schemas import InvalidEventError, limits
+from nucleate.schemas import Event, InvalidEventError, limits
 from nucleate.schemas.decoding import decode
 from nucleate.streams.cluster.sender import Outgoing
 from nucleate.streams.codec import reject_of, reject_row
+from nucleate.streams.mapping.mapper import mapped
+from nucleate.streams.mapping.source import TopicSource
 
 ORIGIN_HEADER = "nucleate-origin"
 RECEIVED_HEADER = "nucleate-received"
@@ -39,6 +41,7 @@ class Record(NamedTuple):
     timestamp_ms: int
     value: bytes | None
     headers: Sequence[tuple[str, bytes | None]]
+    key: bytes | None = None
 
     def first_seen(self) -> tuple[str, int]:
         """Where and when the record entered Kafka, before any forwarding."""
@@ -47,6 +50,9 @@ class Record(NamedTuple):
             origin, received = headers.get(ORIGIN_HEADER), (headers.get(RECEIVED_HEADER) or b"")[:20]
             if origin and received.isdigit() and int(received) < LATEST_MS:
                 return origin[:LONGEST_ORIGIN].decode(errors="replace"), int(received)
+        return self.arrival()
+
+    def arrival(self) -> tuple[str, int]:
         stamp = self.timestamp_ms if 0 <= self.timestamp_ms < LATEST_MS else round(time.time() * 1000)
         return f"{self.lane}:{self.offset}", stamp
 
@@ -54,18 +60,36 @@ class Record(NamedTuple):
         name = dict(self.headers).get(IMPORTED_HEADER) if self.headers else None
         return name.decode(errors="replace")[: limits.LABEL_CHARACTERS] if name else None
 
+    def mapped_by(self, sources: Sequence[TopicSource]) -> Event | None:
+        """Its place names it, with its time, since a topic that is recreated counts from zero again."""
+        topic, _, partition = self.lane.rpartition(":")
+        about = {
+            "$topic": topic,
+            "$partition": int(partition),
+            "$offset": self.offset,
+            "$key": _text(self.key),
+            "$headers": {name: _text(value) for name, value in self.headers or ()},
+        }
+        return mapped(sources, self.value, about, f"{self.lane}:{self.offset}@{self.timestamp_ms}")
+
+
+def _text(value: bytes | None) -> str | None:
+    return None if value is None else value.decode(errors="backslashreplace")
+
 
 def import_headers(imported: str | None) -> list[tuple[str, bytes]]:
     return [(IMPORTED_HEADER, imported.encode())] if imported else []
 
 
-Fate = LoggedEvent | Outgoing | RejectRow
+Fate = LoggedEvent | Outgoing | RejectRow | None
+"""None is for a record that a source's filter leaves out."""
 
 
 class Router:
-    def __init__(self, topic: str, partitions: int) -> None:
+    def __init__(self, topic: str, partitions: int, sources: Sequence[TopicSource] = ()) -> None:
         self.topic = topic
         self.partitions = partitions
+        self.sources = {one.topic: [each for each in sources if each.topic == one.topic] for one in sources}
         self.lane_of = lru_cache(maxsize=1 << 16)(self._lane_of)
 
     def _lane_of(self, space: str) -> str:
@@ -74,17 +98,24 @@ class Router:
 
     def route(self, record: Record) -> Fate:
         """It never raises: a record that did would stop its partition for good."""
-        origin, received = record.first_seen()
+        sources = self.sources.get(record.lane.rpartition(":")[0]) if self.sources else None
+        origin, received = record.arrival() if sources else record.first_seen()
         try:
+            if sources:
+                event = record.mapped_by(sources)
+                return event and self._forwarded(event, event.canonical().encode(), origin, received)
             event = decode(record.value)
             if self.lane_of(event.space) == record.lane:
                 return LoggedEvent.arrived(event, time_of(received), origin, record.imported())
+            return self._forwarded(event, record.value or b"", origin, received, record.imported())
         except InvalidEventError as error:
             refusal = error
         except Exception as error:
             refusal = InvalidEventError("failed", f"reading it raised {type(error).__name__}")
-        else:
-            headers = [(ORIGIN_HEADER, origin.encode()), (RECEIVED_HEADER, b"%d" % received)]
-            headers += import_headers(record.imported())
-            return Outgoing(self.topic, event.space, record.value or b"", headers)
         return reject_row(reject_of(refusal, record.value or b"", origin, time_of(received)), record.lane)
+
+    def _forwarded(
+        self, event: Event, value: bytes, origin: str, received: int, imported: str | None = None
+    ) -> Outgoing:
+        headers = [(ORIGIN_HEADER, origin.encode()), (RECEIVED_HEADER, b"%d" % received)]
+        return Outgoing(self.topic, event.space, value, headers + import_headers(imported))

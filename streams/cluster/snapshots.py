@@ -13,6 +13,7 @@ from redis.retry import Retry
 
 from nucleate.graph.head import Head
 from nucleate.graph.store.base import Store
+from nucleate.graph.store.errors import StoreError
 from nucleate.schemas import Snapshot
 from nucleate.streams.cluster.address import ClusterError
 
@@ -41,7 +42,7 @@ class Snapshots:
         self._put = self._redis.register_script(
             files(__package__).joinpath("put_snapshot.lua").read_text("utf-8")
         )
-        self._prefix = prefix
+        self._prefix, self._store = prefix, store
         # Versions count from zero again in a new store, so those of another say nothing.
         self._store_id = store.fact("id") or store.record("id", secrets.token_hex(8))
 
@@ -57,7 +58,8 @@ class Snapshots:
             for each in snapshots:
                 notice = each.model_dump_json(include={"space", "generation", "position"})
                 version = [self._store_id, each.generation, each.position]
-                arguments = [*version, each.model_dump_json(), f"{self._prefix}:snapshots", notice]
+                body = self._store.seal(each.space, "snapshot", each.model_dump_json().encode())
+                arguments = [*version, body, f"{self._prefix}:snapshots", notice]
                 self._put([self._key(each.space)], arguments, pipeline)  # type: ignore[arg-type]
             pipeline.execute()
 
@@ -68,7 +70,28 @@ class Snapshots:
 
     def get(self, space: str) -> Snapshot | None:
         store, body = cast("list[bytes | None]", self._redis.hmget(self._key(space), ["store", "body"]))
-        return Snapshot.model_validate_json(body) if body and store == self._store_id.encode() else None
+        if body and store == self._store_id.encode():
+            # One that does not unseal is as good as none: the store can make it again.
+            with suppress(StoreError):
+                return Snapshot.model_validate_json(self._store.unseal(space, "snapshot", body))
+        return None
+
+    def reach(self) -> None:
+        """Raise unless Redis answers."""
+        self._redis.ping()
+
+    def versions(self, spaces: Sequence[str]) -> dict[str, tuple[int, int]]:
+        """The generation and position of each snapshot that Redis has. If Redis is away, it has none."""
+        fields = ["store", "generation", "position"]
+        with suppress(RedisError), self._redis.pipeline(transaction=False) as pipeline:
+            for space in spaces:
+                pipeline.hmget(self._key(space), fields)
+            return {
+                space: (int(generation), int(position))
+                for space, (store, generation, position) in zip(spaces, pipeline.execute(), strict=True)
+                if store == self._store_id.encode()
+            }
+        return {}
 
     def as_new_as(self, head: Head) -> Snapshot | None:
         """A snapshot that has all that this head has, if Redis holds one or is about to."""

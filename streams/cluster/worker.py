@@ -27,8 +27,10 @@ from nucleate.streams.cluster.routing import Router
 from nucleate.streams.cluster.sender import Sender
 from nucleate.streams.cluster.settler import Settler
 from nucleate.streams.cluster.snapshots import Snapshots
+from nucleate.streams.cluster.sourcing import begin_sources
 from nucleate.streams.cluster.store_thread import StoreThread
 from nucleate.streams.cluster.waker import Waker
+from nucleate.streams.mapping.source import TopicSource
 from nucleate.streams.processor import PRUNE_SECONDS, Processor
 
 log = logging.getLogger(__name__)
@@ -47,6 +49,7 @@ class WorkerPlan:
     cache_bytes: int
     timers: bool
     heartbeat: Path | None = None
+    sources: tuple[TopicSource, ...] = ()
 
 
 class Worker:
@@ -84,13 +87,15 @@ class Worker:
     async def _assemble(self, stack: AsyncExitStack) -> list[Coroutine[Any, Any, None]]:
         plan, thread, inbox, patience = self._plan, self._thread, self._inbox, Patience("Starting")
         store = stack.enter_context(closing(await patience.insist(partial(thread.run, plan.open_store))))
-        router = Router(plan.kafka.topics.events, await patience.insist(partial(ensure_topics, plan.kafka)))
+        partitions = await patience.insist(partial(ensure_topics, plan.kafka))
+        router = Router(plan.kafka.topics.events, partitions, plan.sources)
         cache = SpaceCache(store, plan.cache_bytes)
         processor, snapshots = await patience.insist(partial(thread.run, self._prepare, store, cache, router))
         stack.callback(snapshots.close)
         offsets, (forwarder, sender, ticker) = Offsets(plan.kafka), (Sender(plan.kafka) for _ in range(3))
         for client in (offsets, forwarder, sender, ticker):
             stack.push_async_callback(client.close)
+        await patience.insist(partial(begin_sources, plan.kafka, plan.sources, store, thread, offsets))
 
         def owns(space: str) -> bool:
             return router.lane_of(space) in inbox.lanes

@@ -7,10 +7,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import PurePath, PurePosixPath
-from tempfile import TemporaryFile
 from typing import BinaryIO, cast
 
 from nucleate.streams.sources.places import Place, is_hidden
+from nucleate.streams.sources.scratch import ScratchFile
 from nucleate.streams.sources.source import Source, SourceError
 
 MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
@@ -100,7 +100,7 @@ def open_archive(source: Source) -> Iterator[Archive]:
         stream = source.stream
         # The directory is at the end. A pipe cannot seek, and a zip's member seeks by unpacking again.
         if isinstance(source.place, InArchive) or not stream.seekable():
-            stream = stack.enter_context(TemporaryFile())
+            stream = cast("BinaryIO", stack.enter_context(ScratchFile()))
             stream.writelines(source.chunks())
         size = stream.seek(0, 2)
         try:

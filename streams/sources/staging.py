@@ -12,6 +12,7 @@ from contextlib import closing
 from nucleate.streams.sources.message import Message
 from nucleate.streams.sources.message_events import events_of
 from nucleate.streams.sources.owner import Speakers, names_of
+from nucleate.streams.sources.scratch import ScratchKey
 from nucleate.streams.sources.source import Found, Source, SourceError
 
 
@@ -20,8 +21,9 @@ class Stage:
         self.speakers = Speakers()
         # An empty name gives a database in a temporary file that no other process can open.
         self._held = sqlite3.connect("", check_same_thread=False)
-        self._held.execute("CREATE TABLE held (moment REAL, message BLOB)")
+        self._held.execute("CREATE TABLE held (number INTEGER PRIMARY KEY, moment REAL, message BLOB)")
         self._thread, self._moment = "", -math.inf
+        self._key, self._count = ScratchKey(), 0
 
     def add(self, message: Message) -> None:
         moment = message.at.timestamp() if message.at else math.inf
@@ -29,11 +31,13 @@ class Stage:
             moment = max(moment, self._moment) if message.at else self._moment
         self._thread, self._moment = message.thread, moment
         self.speakers.count(message)
-        self._held.execute("INSERT INTO held VALUES (?, ?)", (moment, pickle.dumps(tuple(message))))
+        self._count += 1
+        sealed = self._key.seal(self._count, pickle.dumps(tuple(message)))
+        self._held.execute("INSERT INTO held VALUES (?, ?, ?)", (self._count, moment, sealed))
 
     def in_order(self) -> Iterator[Message]:
-        for (row,) in self._held.execute("SELECT message FROM held ORDER BY moment, rowid"):
-            yield Message._make(pickle.loads(row))
+        for number, sealed in self._held.execute("SELECT number, message FROM held ORDER BY moment, number"):
+            yield Message._make(pickle.loads(self._key.unseal(number, sealed)))
 
     def close(self) -> None:
         self._held.close()

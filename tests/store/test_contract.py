@@ -1,4 +1,4 @@
-"""What both stores promise."""
+"""What both stores promise, plain and sealed."""
 
 from contextlib import closing
 
@@ -21,19 +21,27 @@ from nucleate.graph.store.rows import (
     SignalRow,
     SpaceWrite,
 )
+from nucleate.graph.store.sealing.cipher import Cipher
+from nucleate.graph.store.sealing.store import SealedStore
 from nucleate.graph.store.sqlite import SqliteStore
 from tests.cluster.rig import neo4j_address, wipe
 
 HOSTILE = "'\"`}) DETACH DELETE n; DROP TABLE events; -- $in \\u0041 % _ * 🦜"
 
 
+@pytest.fixture(params=["plain", "sealed"])
+def wrap(request):
+    cipher = Cipher(bytes(32))
+    return closing if request.param == "plain" else lambda store: closing(SealedStore(store, cipher))
+
+
 @pytest.fixture(params=["sqlite", pytest.param("neo4j", marks=pytest.mark.cluster)])
-def reopen(request, tmp_path):
+def reopen(request, tmp_path, wrap):
     if request.param == "sqlite":
-        return lambda: closing(SqliteStore(tmp_path / "store.sqlite"))
+        return lambda: wrap(SqliteStore(tmp_path / "store.sqlite"))
     servers = request.getfixturevalue("servers")
     wipe(servers)
-    return lambda: closing(Neo4jStore(neo4j_address(servers)))
+    return lambda: wrap(Neo4jStore(neo4j_address(servers)))
 
 
 @pytest.fixture
@@ -130,7 +138,7 @@ def test_reads_select_what_they_name(store):
     assert store.nodes("ada", "i-") == nodes[2:]
     assert len(store.nodes("ada", limit=2)) == 2
     assert store.tally("ada", "c-") == {"active": 2}
-    assert store.evidence("ada", ["c-1", "c-2"]) == {"c-1": ["id1", "id3"], "c-2": []}
+    assert store.evidence("ada", ["c-1", "c-2"]) == {"c-1": [(1, "id1"), (3, "id3")], "c-2": []}
     assert store.signals("ada", 1, 1) == [signal(2)]
     assert store.known({"ada": ["e-1", "e-9"], "bob": ["e-1"]}) == {("ada", "e-1"): Known("digest", "here")}
 
@@ -149,7 +157,7 @@ def test_spaces_with_the_same_ids_stay_apart(store):
     write(store, "Ada", removed_nodes=["c-1"])
     assert store.nodes("ada") == [node("c-1", of="ada")]
     assert store.events("ada ", 0, 9) == [event(1, "ada ")]
-    assert store.evidence("ada", ["c-1"]) == {"c-1": ["id1"]}
+    assert store.evidence("ada", ["c-1"]) == {"c-1": [(1, "id1")]}
 
 
 @pytest.mark.parametrize("stale", ["space", "cursor", "unclaimed cursor"])
@@ -248,6 +256,7 @@ def test_a_later_format_is_refused_with_the_way_out(reopen):
 
 
 def set_format(store, version):
+    store = getattr(store, "_inner", store)
     if isinstance(store, SqliteStore):
         store._file.rows(f"PRAGMA user_version = {version}")
     else:

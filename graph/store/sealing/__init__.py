@@ -1,0 +1,1 @@
+"""Encryption at rest: one codec around either store."""
