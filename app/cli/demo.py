@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from nucleate.cli.options import DataOption, JsonOption, SpaceOption, open_memory
-from nucleate.cli.output import console, inert, note, print_json, say
+from nucleate.cli.output import console, inert, note, print_json, say, subject_of
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory
@@ -97,9 +97,7 @@ def _show(signal: "Signal", texts: Mapping[str, str]) -> None:
     from rich.text import Text
 
     colour = "yellow" if signal.type.startswith("intent.") else "cyan"
-    lines = [
-        Text.assemble((f"◆ {signal.type}  ", colour), (inert(getattr(signal.node, "title", "")), "bold"))
-    ]
+    lines = [Text.assemble((f"◆ {signal.type}  ", colour), (inert(subject_of(signal)), "bold"))]
     if signal.nudge:
         lines = [Text(f"● {signal.at:%a %d %b %H:%M} nudge: {inert(signal.nudge.text)}", "bold magenta")]
     elif due := getattr(signal.node, "due", None):

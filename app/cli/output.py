@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 PIPED_COLUMNS = 200
+EXPLAINED = (".merged", ".split", ".faded", ".revived", ".formed")
 
 
 class UsageError(ValueError):
@@ -65,10 +66,17 @@ def _cell(value: object) -> str:
     return "" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
 
 
+def subject_of(signal: "Signal") -> str:
+    """Its node's title, with the reason where that alone would not say what happened."""
+    title = "" if signal.type == "calendar.clash" else getattr(signal.node, "title", "")
+    if not title:
+        return signal.why
+    return f"{title}: {signal.why}" if signal.type.endswith(EXPLAINED) else title
+
+
 def describe(signal: "Signal") -> str:
     """A signal in one line."""
-    clash = signal.why if signal.type == "calendar.clash" else None
-    parts = [signal.type, signal.nudge.text if signal.nudge else clash or getattr(signal.node, "title", "")]
+    parts = [signal.type, signal.nudge.text if signal.nudge else subject_of(signal)]
     if signal.density is not None and signal.threshold is not None:
         parts.append(f"(density {signal.density:.2f}, threshold {signal.threshold:.2f})")
     return inert(" ".join(filter(None, parts)))

@@ -1,5 +1,6 @@
 """The commands that tell a memory something about its intents or its settings."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
@@ -30,7 +31,7 @@ def _intent_id(memory: "Memory", space: str, named: str) -> str:
     return found[0].id
 
 
-def _show(receipt: "Receipt", as_json: bool) -> None:
+def show_receipt(receipt: "Receipt", as_json: bool) -> None:
     if as_json:
         print_json(receipt)
     elif receipt.signals:
@@ -57,7 +58,7 @@ def feedback(
             typed_moment(each, memory.configure(name)) if each else None for each in (until, due)
         )
         changes: dict[str, Any] = {"until": ends, "title": title, "due": new_due, "priority": priority}
-        _show(
+        show_receipt(
             memory.feedback(name, _intent_id(memory, name, intent), cast("Any", verdict), **changes), as_json
         )
 
@@ -72,7 +73,7 @@ def start(
     """Claim an intent for an agent."""
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
-        _show(memory.start(name, _intent_id(memory, name, intent), agent=agent), as_json)
+        show_receipt(memory.start(name, _intent_id(memory, name, intent), agent=agent), as_json)
 
 
 def report(
@@ -88,7 +89,11 @@ def report(
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
         intent_id = _intent_id(memory, name, intent)
-        _show(memory.report(name, intent_id, succeeded=succeeded, result=result, agent=agent), as_json)
+        show_receipt(memory.report(name, intent_id, succeeded=succeeded, result=result, agent=agent), as_json)
+
+
+def _is_file(profile: str) -> bool:
+    return profile.lower().endswith(".toml") or Path(profile).name != profile
 
 
 def configure(
@@ -102,6 +107,12 @@ def configure(
     quiet_hours: Annotated[str | None, typer.Option(help="Such as 22:00-07:30, or off.")] = None,
     daily_budget: Annotated[int | None, typer.Option(help="Nudges a day that were not asked for.")] = None,
     nudges: Annotated[bool | None, typer.Option("--nudges/--no-nudges")] = None,
+    keep_days: Annotated[
+        int | None, typer.Option(help="Forget messages for good once they are this old. 0 keeps them.")
+    ] = None,
+    profile: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE.toml", help="Such as personal or team, or a file.")
+    ] = None,
     space: SpaceOption = None,
     data: DataOption = None,
     as_json: JsonOption = False,
@@ -118,9 +129,11 @@ def configure(
             quiet_hours=quiet_hours,
             daily_budget=daily_budget,
             nudges=nudges,
+            keep_days=keep_days,
+            profile=Path(profile) if profile and _is_file(profile) else profile,
         )
     if as_json:
         return print_json(now)
-    rows = [*now.model_dump(exclude={"calibration"}).items()]
+    rows = [*(now.model_dump(exclude={"calibration"}) | {"profile": now.profile.name}).items()]
     rows += [(f"calibration: {' '.join(topic.words)}", topic.factor) for topic in now.calibration]
     return print_table(("Setting", "Value"), rows, if_empty="")

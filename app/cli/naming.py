@@ -1,0 +1,76 @@
+"""Naming a node as one would type it: by the start of its id, or by its title."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nucleate.cli.output import UsageError
+
+if TYPE_CHECKING:
+    from nucleate.memory import Memory
+    from nucleate.schemas import Node
+
+MATCHES_NAMED = 5
+HASH_SHOWN = 8
+TITLED = ("entities", "concepts", "episodes", "sagas")
+
+NodeArgument = Annotated[str, typer.Argument(help="Its id, the start of that, or words from its title.")]
+KindOption = Annotated[
+    str | None, typer.Option("--kind", help="Look for the title only among these, such as concepts.")
+]
+
+
+def short_id(node_id: str) -> str:
+    prefix, _, digest = node_id.rpartition("-")
+    return f"{prefix}-{digest[:HASH_SHOWN]}"
+
+
+def title_of(node: "Node") -> str:
+    """Each type of node has its own word for it."""
+    if hasattr(node, "predicate"):
+        return " ".join(str(getattr(node, part)) for part in ("subject", "predicate", "object"))
+    return str(getattr(node, "title", "") or getattr(node, "text", ""))
+
+
+def plural_of(kind: str) -> str:
+    """Kinds are plurals, and the singular is understood too."""
+    kind = kind.lower()
+    return kind if kind.endswith("s") else f"{kind[:-1]}ies" if kind.endswith("y") else f"{kind}s"
+
+
+def kinds_for(kind: str | None) -> Sequence[str]:
+    from nucleate.streams.recall.browser import kinds
+
+    return [plural_of(kind)] if kind else list(dict.fromkeys([*TITLED, *sorted(kinds())]))
+
+
+def nodes_named(memory: "Memory", space: str, named: str, kinds: Sequence[str]) -> list["Node"]:
+    """The best matches, in the order of `kinds`. A cluster that is still forming gives way to a concept."""
+    from nucleate.schemas import limits
+
+    known = memory.node(space, named)
+    if known and named.startswith(known.id.rpartition("-")[0] + "-"):
+        return [known]
+    nodes = [node for kind in kinds for node in memory.browse(space, kind, limit=limits.PAGE_ITEMS)]
+    words = named.strip().casefold()
+    fits: list[Callable[[Node], bool]] = [
+        lambda node: "-" in named and node.id.startswith(named),
+        lambda node: words == title_of(node).casefold() or (known is not None and node.id == known.id),
+        lambda node: words in title_of(node).casefold(),
+    ]
+    found = next(filter(None, (list(filter(each, nodes)) for each in fits)), []) if words else []
+    formed = {node.type for node in found if getattr(node, "status", "") != "forming"}
+    return [node for node in found if getattr(node, "status", "") != "forming" or node.type not in formed]
+
+
+def the_one(found: Sequence["Node"], space: str, named: str) -> "Node":
+    if not found:
+        raise UsageError(
+            f"{space!r} has nothing of that kind called {named!r}. `nucleate browse` lists nodes."
+        )
+    if len(found) > 1:
+        choices = "; ".join(f"{short_id(each.id)} {title_of(each)}" for each in found[:MATCHES_NAMED])
+        hint = " Give an id, or --kind." if len({each.type for each in found}) > 1 else ""
+        raise UsageError(f"{named!r} could be any of {len(found)} nodes: {choices}.{hint}")
+    return found[0]
