@@ -6,7 +6,18 @@ from typing import Annotated
 
 import typer
 
-from nucleate.cli import decisions, enriching, forgetting, knowledge, reading, saving, steering
+from nucleate.cli import (
+    browsing,
+    curating,
+    decisions,
+    enriching,
+    forgetting,
+    knowledge,
+    reading,
+    recalling,
+    saving,
+    steering,
+)
 from nucleate.cli.demo import demo
 from nucleate.cli.ingest import ingest
 from nucleate.cli.output import note
@@ -28,6 +39,17 @@ for _command in (
     reading.context,
     reading.actions,
     reading.agenda,
+    recalling.recall,
+    recalling.prompt,
+    recalling.unexplored,
+    browsing.browse,
+    browsing.show,
+    browsing.history,
+    curating.merge,
+    curating.rename,
+    curating.unlink,
+    curating.alias,
+    curating.review,
     steering.feedback,
     steering.start,
     steering.report,

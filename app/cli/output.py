@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 PIPED_COLUMNS = 200
-EXPLAINED = (".merged", ".split", ".faded", ".revived", ".formed")
+EXPLAINED = (".merged", ".split", ".faded", ".revived")
 
 
 class UsageError(ValueError):
