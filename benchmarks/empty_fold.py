@@ -10,7 +10,10 @@ from nucleate.cli.main import main
 
 @contextmanager
 def no_rules() -> Iterator[None]:
-    with patch.object(import_module("nucleate.graph.fold"), "rules_for", lambda _: ()):
+    with (
+        patch.object(import_module("nucleate.graph.fold"), "rules_for", lambda _: ()),
+        patch.object(import_module("nucleate.graph.reading"), "_READERS", []),
+    ):
         yield
 
 

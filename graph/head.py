@@ -1,6 +1,7 @@
 """The counters of a space."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -52,6 +53,9 @@ class Head(BaseModel):
     keep_days: int = 0
     recent: list[int] = []
     """The positions of the last few events that are nodes."""
+
+    if not TYPE_CHECKING:
+        __setattr__ = object.__setattr__  # as for nodes
 
     @property
     def refolding(self) -> bool:

@@ -1,9 +1,9 @@
 """An event as a space's log holds it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from nucleate.graph.ids import event_node_id, hash_of
 from nucleate.graph.remains import StoredEvent
@@ -36,6 +36,9 @@ class LoggedEvent:
 
     home: tuple[str, int] | None = None
     """The space and position that a restored event first had. Replies name signals that were named so."""
+
+    read: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
+    """What has been made of its text, until it is folded."""
 
     @classmethod
     def arrived(cls, event: Event, received: datetime, origin: str, imported: str | None = None) -> Self:

@@ -48,9 +48,9 @@ class Space:
         self.nodes = {node.id: node for node in nodes}
         self.recent = deque(recent, maxlen=tuning.RECENT_EVENTS)
         self._edges: dict[tuple[str, str], dict[EdgeKey, float]] = {}
-        self._blanks: dict[str, StoredNode] = {}
+        self._singles: dict[type[StoredNode], Any] = {}
         self._watchers: dict[type[StoredNode], list[Index[Any]]] = {}
-        self._indexes: dict[type[Index[Any]], Index[Any]] = {}
+        self._indexes: dict[type[Index[Any]], Any] = {}
         for key, weight in edges:
             self.set_edge(key, weight)
 
@@ -60,22 +60,24 @@ class Space:
 
     def single(self, kind: type[NodeT]) -> NodeT:
         """The one node of a type that a space has only one of; a blank one until it is saved."""
-        node_id = f"{kind.prefix}0"
-        if node_id not in self.nodes and node_id not in self._blanks:
-            self._blanks[node_id] = kind.model_validate({"id": node_id})
-        return cast("NodeT", self.nodes.get(node_id) or self._blanks[node_id])
+        node: NodeT | None = self._singles.get(kind)
+        if node is None:
+            node_id = f"{kind.prefix}0"
+            node = self._singles[kind] = self.get(kind, node_id) or kind.model_validate({"id": node_id})
+        return node
 
     def every(self, kind: type[NodeT]) -> Iterator[NodeT]:
         """A scan, in no fixed order. Rules use an `index` instead."""
         return (cast("NodeT", node) for node in self.nodes.values() if kind in type(node).__mro__)
 
     def index(self, kind: type[IndexT]) -> IndexT:
-        if (index := self._indexes.get(kind)) is None:
+        index: IndexT | None = self._indexes.get(kind)
+        if index is None:
             index = self._indexes[kind] = kind()
             self._watchers.clear()
             for node in self.every(index.of):
                 index.put(node)
-        return cast("IndexT", index)
+        return index
 
     def edges_at(self, node_id: str, kind: EdgeType) -> Mapping[EdgeKey, float]:
         """The edges of one type to and from a node, less those of events, in no fixed order."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime, tzinfo
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from nucleate.graph.changes import Announcement, Changes, EdgeKey
 from nucleate.graph.ids import event_node_id, hash_of, is_event
@@ -35,7 +35,8 @@ class Step:
         """The space's time, which a late event does not turn back."""
 
         self.changes = Changes()
-        self.worked_out: dict[object, Any] = {}
+        self.worked_out: dict[object, Any] = logged.read
+        logged.read = {}
         self._announced: dict[tuple[str, str], tuple[StoredNode | None, str, dict[str, object]]] = {}
 
     @property
@@ -118,8 +119,9 @@ def once_a_step(work: Callable[[Step], T]) -> Callable[[Step], T]:
 
     @wraps(work)
     def shared(step: Step) -> T:
-        if work not in step.worked_out:
-            step.worked_out[work] = work(step)
-        return cast("T", step.worked_out[work])
+        known: dict[object, T] = step.worked_out
+        if work not in known:
+            known[work] = work(step)
+        return known[work]
 
     return shared

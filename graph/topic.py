@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from nucleate.graph import tuning
 from nucleate.graph.nodes.base import StoredNode
+from nucleate.graph.reading import reading_of_text
 from nucleate.graph.step import Step, once_a_step
-from nucleate.language.acts.clauses import CAPTION
 from nucleate.language.emotion import intensity
 from nucleate.language.encoder import Term
 from nucleate.language.subjects import aptness
 from nucleate.language.vectors import Vector
-from nucleate.language.words import READ_CHARACTERS, split_words
+from nucleate.language.words import split_words
 from nucleate.schemas import Activity, Calendar, Chat, Correct
 from nucleate.schemas.events.recording import Position
 
@@ -40,16 +40,8 @@ class Topic(NamedTuple):
     """How much the event says, from 0 to 1."""
 
 
-@once_a_step
-def text_of(step: Step) -> str:
-    """What the event says. An entry's description is mostly boilerplate: dial-in numbers and disclaimers."""
-    text = (step.event.title if isinstance(step.event, Calendar) else step.event.wording)[:READ_CHARACTERS]
-    return CAPTION.sub("", text) if "[" in text else text
-
-
-@once_a_step
-def words_of(step: Step) -> list[str]:
-    return split_words(text_of(step))
+text_of = reading_of_text(str)
+words_of = reading_of_text(split_words)
 
 
 @once_a_step

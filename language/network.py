@@ -42,8 +42,8 @@ class Dense:
             weights[name] * WEIGHT_STEP for name in ("hidden", "hidden_bias", "output", "output_bias")
         )
 
-    def scores(self, inputs: Matrix, variant: int = 0) -> Matrix:
-        """`variant` chooses a row of the hidden layer's biases."""
+    def scores(self, inputs: Matrix, variant: int | list[int] = 0) -> Matrix:
+        """`variant` chooses a row of the hidden layer's biases, for all the inputs or for each."""
         scores: Matrix = np.maximum(inputs @ self._hidden + self._hidden_bias[variant], 0) @ self._output
         scores += self._output_bias
         return scores

@@ -1,5 +1,6 @@
 """From a batch of events to one commit. Both modes run this."""
 
+import gc
 import logging
 import time
 from collections import defaultdict
@@ -11,13 +12,14 @@ from itertools import groupby
 from nucleate.graph.head import Head
 from nucleate.graph.ids import ARCHIVE_PREFIX
 from nucleate.graph.log import LoggedEvent
+from nucleate.graph.reading import read_ahead
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import RefusedError
 from nucleate.graph.store.rows import Commit, Cursor, Known, RejectRow, SignalRow, SpaceWrite
 from nucleate.language.encoder import Encoder
 from nucleate.schemas import Erase, Receipt
 from nucleate.streams import encoders
-from nucleate.streams.admission import refusal, rejected
+from nucleate.streams.admission import evidence_nodes, groundless, refusal, rejected
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from, reject_row
 from nucleate.streams.draft import Draft, FoldError
@@ -55,6 +57,18 @@ class Outcome:
         self.rejects += later.rejects
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A batch makes many objects and no cycles, and each full collection walks every loaded space."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 class Processor:
     """After any failure the touched spaces are dropped, so the same call can simply be made again."""
 
@@ -69,6 +83,7 @@ class Processor:
         self.before_commit: Callable[[], object] = lambda: None
         """Called when a batch has been folded, and only waiting for the store is left."""
 
+    @_uncollected()
     def process(
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow] = (), cursors: Sequence[Cursor] = ()
     ) -> Outcome:
@@ -120,16 +135,16 @@ class Processor:
     def _process(
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow], cursors: Sequence[Cursor]
     ) -> Outcome:
-        ids = defaultdict(list)
+        ids: dict[str, list[str]] = defaultdict(list)
         for logged in events:
-            ids[logged.event.space].append(logged.node_id)
+            ids[logged.event.space] += logged.node_id, *evidence_nodes(logged)
         receipt, rows, touched = Receipt(), list(rejects), {}
         known, purge = self._known(ids), None
         with self._drafting(ids) as drafts:
-            for logged in events:
+            for logged in read_ahead(events, lambda each: (each.event.space, each.node_id) not in known):
                 space = logged.event.space
                 draft, seen = drafts[space], known.get((space, logged.node_id))
-                reject = refusal(logged, draft.space, seen)
+                reject = groundless(logged, draft.space.head, known) or refusal(logged, draft.space, seen)
                 if purges(logged) and not (reject or seen):
                     try:
                         purge = (erase if isinstance(logged.event, Erase) else forget)(
@@ -168,6 +183,7 @@ class Processor:
                 pass
         return self._store.known(ids)
 
+    @_uncollected()
     def refold(self, name: str) -> Outcome:
         """Do one slice of a refold: remove some old nodes or erased rows, or else fold some events again."""
         skipped: set[int] = set()
@@ -190,9 +206,9 @@ class Processor:
             head.clearing = bool(old)
             if head.erasing and not old:
                 return self._commit([wipe(self._store, draft.write(self._lane_of(name)))], Receipt())
-            for row in [] if old else self._store.events(name, head.folded, head.folded + REFOLD_EVENTS):
-                logged = event_from(row)
-                if row.position in skipped:
+            rows = [] if old else self._store.events(name, head.folded, head.folded + REFOLD_EVENTS)
+            for logged in read_ahead(list(map(event_from, rows))):
+                if logged.position in skipped:
                     draft.space.pass_over(logged)
                 else:
                     draft.fold(logged)

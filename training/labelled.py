@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from nucleate.language.phrases import PHRASES
+
 FOLDER = Path(__file__).parent
 MARK = re.compile(r"\{(\w+) ?([^:{}]*): ?([^{}]*)\}")
 EVENT = re.compile(r"(?:(\d{4}-\d\d-\d\d) )?(\d\d:\d\d) (\w+) (.*)")
 ROLES = {"u": "user", "o": "other"}
+
+IDLE_TALK = ("chatter", "discourse", "pals")
 
 
 class Mark(NamedTuple):
@@ -83,9 +87,13 @@ def _unmarked(role: str, line: str) -> Message:
 
 
 def sentences() -> Iterator[Message]:
+    """The owner's idle talk is also given as another's, or others would seem to do nothing but ask."""
     for path in sorted(FOLDER.glob("sentences/*.txt")):
         for line in path.read_text("utf-8").splitlines():
-            yield _unmarked(ROLES[line[0]], line[2:])
+            yield (message := _unmarked(ROLES[line[0]], line[2:]))
+            idle = path.stem.startswith(IDLE_TALK) and message.role == "user" and not message.marks
+            if idle and not PHRASES["request"].search(message.text):
+                yield message._replace(role="other")
 
 
 def as_story(message: Message) -> Story:

@@ -1,7 +1,8 @@
 """The order in which the packaged weights are made."""
 
 from concurrent.futures import ProcessPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from training.subjects import subject_direction
 from training.tasks import task_examples
 from training.word_vectors import topic_table
 
-T = TypeVar("T")
 FOLDS = 3
 STORY_WEIGHT = 2
 """A message in its story is seen this many times as often as a sentence on its own."""
@@ -41,16 +41,26 @@ def acts_from(told: list[Story], alone: list[Message]) -> Weights:
     return train_acts([each for each in said + alone if each.role != "calendar"])
 
 
+def _fold_of(message: Message) -> int:
+    """By its text, so that both roles' copies are held back together."""
+    return crc32(message.text.encode()) % FOLDS
+
+
 def blind_acts(told: list[Story], alone: list[Message]) -> tuple[Weights, list[Fold]]:
-    def without(items: list[T], fold: int) -> list[T]:
+    def without(items: list[Story], fold: int) -> list[Story]:
         return [each for number, each in enumerate(items) if number % FOLDS != fold]
 
     folds = range(FOLDS + 1)  # the last leaves nothing out
     with ProcessPoolExecutor() as pool:
         *blind, acts = pool.map(
-            acts_from, [without(told, each) for each in folds], [without(alone, each) for each in folds]
+            acts_from,
+            [without(told, each) for each in folds],
+            [[one for one in alone if _fold_of(one) != each] for each in folds],
         )
-    return acts, [Fold(told[fold::FOLDS], alone[fold::FOLDS], each) for fold, each in enumerate(blind)]
+    return acts, [
+        Fold(told[fold::FOLDS], [one for one in alone if _fold_of(one) == fold], each)
+        for fold, each in enumerate(blind)
+    ]
 
 
 def for_bearings(fold: Fold) -> list[Example]:

@@ -8,6 +8,7 @@ from nucleate.graph.history import record
 from nucleate.graph.intents.echoes import is_echo
 from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.quotes import best_of, quote_of, quote_on
+from nucleate.graph.reading import reading_of_text
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.sitting import sitting_of
 from nucleate.graph.step import Step, once_a_step
@@ -21,6 +22,8 @@ from nucleate.schemas import Calendar, Chat, EdgeType
 
 FULL_BRIDGE = 4
 """Shared events at which the edge between two entities has its full weight."""
+
+_names_of = reading_of_text(names_in)
 
 
 @rule(Stage.OBSERVE, Chat)
@@ -43,10 +46,10 @@ def entities_of(step: Step) -> list[StoredEntity]:
         return []
     index, text, words = step.space.index(Names), text_of(step), words_of(step)
     greeted, found = step.space.single(Speakers).greeted, dict[str, StoredEntity]()
-    for name in (names_in(text) + _listed(step))[: tuning.NAMES_AN_EVENT]:
+    for place, name in enumerate((_names_of(step) + _listed(step))[: tuning.NAMES_AN_EVENT], 1):
         entity = index.by_key.get(name.key)
         if entity is None and name.sure and name.key not in greeted:
-            entity = _founded(step, name)
+            entity = _founded(step, name, place)
         if entity:
             entity.kind = (name.kind or "thing") if entity.kind == "thing" else entity.kind
             found[name.key] = entity
@@ -70,8 +73,8 @@ def _listed(step: Step) -> list[Name]:
     return [each for each in names if each.key and "@" not in each.text and "://" not in each.text]
 
 
-def _founded(step: Step, name: Name) -> StoredEntity:
-    entity = found_entity(step, name.text, name.kind or "thing")
+def _founded(step: Step, name: Name, place: int = 0) -> StoredEntity:
+    entity = found_entity(step, name.text, name.kind or "thing", place)
     first, _, rest = name.key.partition(" ")
     namesake = step.space.index(Names).by_key.get(first) if rest else None
     if namesake and name.kind == namesake.kind == "person":

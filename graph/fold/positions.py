@@ -18,7 +18,7 @@ from nucleate.graph.step import Step
 from nucleate.graph.topic import text_of, words_of
 from nucleate.graph.upkeep.naming import anchor, named_nodes
 from nucleate.language.stances import stances_in
-from nucleate.schemas import Chat, Constrain, Decide, EdgeType, Outcome, Weigh
+from nucleate.schemas import Chat, Constrain, Correct, Decide, EdgeType, Outcome, Weigh
 from nucleate.schemas.events.recording import Confidence, Relation
 
 WATCHED_TRADEOFFS = 16
@@ -40,10 +40,10 @@ def take_record(step: Step) -> None:
         constrain(step, stated, limit_in(event.summary))
 
 
-@rule(Stage.NOTICE, Chat)
+@rule(Stage.NOTICE, Chat, Correct)
 def notice_stances(step: Step) -> None:
     """A message that takes no stance, but names two poles of an open tradeoff, engages it."""
-    assert isinstance(step.event, Chat)
+    assert isinstance(step.event, Chat | Correct)
     speaker, stances = step.event.speaker, _stances_of(step)[:STANCES_AN_EVENT]
     watched = [] if stances else holding(step.space, StoredTradeoff, WATCHED_TRADEOFFS)
     if not (stances or watched) or is_echo(step):

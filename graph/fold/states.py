@@ -21,7 +21,7 @@ from nucleate.language.claims import states_in
 from nucleate.language.gists import gist, telling
 from nucleate.language.lines import one_line
 from nucleate.language.words import split_words
-from nucleate.schemas import Chat, SetState, limits
+from nucleate.schemas import Chat, Correct, SetState, limits
 from nucleate.schemas.events import BaseEvent
 
 _states_of_event = reading_of_text(states_in)
@@ -94,7 +94,7 @@ def set_state(step: Step) -> None:
         )
 
 
-@rule(Stage.NOTICE, Chat)
+@rule(Stage.NOTICE, Chat, Correct)
 def notice_states(step: Step) -> None:
     for claim in _states_of_event(step)[: tuning.CLAIMS_AN_EVENT]:
         if not is_witness(step, claim.subject):

@@ -7,7 +7,7 @@ from nucleate.graph.nodes.concern import Concern
 from nucleate.graph.nodes.matter import Matter
 from nucleate.graph.ordered import Ordered
 from nucleate.graph.space import Index
-from nucleate.language.gists import Gist, kept_gist
+from nucleate.language.gists import LENGTH, Gist, kept_gist
 from nucleate.language.vectors import Vector
 from nucleate.language.verbs import root_of
 
@@ -25,6 +25,7 @@ class Matters(Index[Matter]):
     def __init__(self) -> None:
         self.by_id: dict[str, Matter] = {}
         self.by_root: dict[str, Ordered] = {}
+        self.own_roots: dict[str, set[str]] = {}
         self.by_event: dict[str, set[str]] = {}
         self._filed: dict[str, tuple[set[str], str]] = {}
         self._latest = Ordered()
@@ -37,6 +38,7 @@ class Matters(Index[Matter]):
             roots, at = set(map(root_of, node.words + node.around)), node.last_at.timestamp()
             self.by_id[node.id], self._filed[node.id] = node, (roots, node.evidence[-1])
             self.by_event.setdefault(node.evidence[-1], set()).add(node.id)
+            self.own_roots[node.id] = set(map(root_of, node.words))
             self._latest.put(node.id, at)
             for root in roots:
                 self.by_root.setdefault(root, Ordered()).put(node.id, at)
@@ -45,14 +47,15 @@ class Matters(Index[Matter]):
         self._stacked = None
         if self.by_id.pop(node.id, None):
             roots, event_id = self._filed.pop(node.id)
+            del self.own_roots[node.id]
             self._vectors.pop(node.id, None)
             self.by_event[event_id].discard(node.id)
             self._latest.put(node.id, None)
             for root in roots:
                 self.by_root[root].put(node.id, None)
 
-    def nearest(self, vector: Vector) -> list[str]:
-        """The few of the latest that are closest in meaning."""
+    def nearest(self, vector: Vector) -> list[tuple[str, float]]:
+        """The few of the latest that are closest in meaning, with their cosines."""
         if self._stacked is None:
             ids, known = self._latest.last(tuning.LATEST_BY_MEANING), self._vectors
             self._vectors = {
@@ -60,8 +63,9 @@ class Matters(Index[Matter]):
             }
             self._stacked = ids, np.array(list(self._vectors.values()))
         ids, vectors = self._stacked
-        order = np.vecdot(vectors, vector).argsort(kind="stable").tolist() if ids else []
-        return [ids[row] for row in order[-tuning.NEAREST_BY_MEANING :]]
+        products = np.vecdot(vectors, vector).tolist() if ids else []
+        nearest = sorted(zip(products, ids, strict=True))[-tuning.NEAREST_BY_MEANING :]
+        return [(matter_id, product / LENGTH**2) for product, matter_id in nearest]
 
 
 class Concerns(Index[Concern]):

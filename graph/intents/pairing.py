@@ -4,6 +4,7 @@ Nothing here reads a status or a time that a tick can change.
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from nucleate.graph import tuning as general
@@ -45,29 +46,45 @@ def pairs_of(step: Step) -> list[Pair]:
         for distance, logged in reversed(list(enumerate(turns_before(step))))
         for matter_id in index.by_event.get(logged.id, ())
     }
+    ties = _ties(index, said.words[: 2 * tuning.AROUND_WORDS], tuning.BESIDE_SHARE, dict.fromkeys(turns, 1.0))
     pairs = []
     for clause in sorted(stirring, key=lambda each: each.acts.none)[: tuning.SEARCHED_CLAUSES]:
-        pairs += _pairs_for(step, said, clause, turns)
+        words = telling(clause.tokens)[: tuning.AROUND_WORDS]
+        if matters := _candidates(step, clause, words, ties):
+            pairs += _pairs_for(step, said, clause, gists.kept_gist(words), matters, turns)
     return pairs
 
 
-def _pairs_for(step: Step, said: Utterance, clause: Clause, turns: dict[str, int]) -> list[Pair]:
-    index, words = step.space.index(Matters), telling(clause.tokens)[: tuning.AROUND_WORDS]
-    clear = 1 - clause.acts.none >= tuning.CLEAR_CHANCE
-    shared = dict.fromkeys(turns, 1.0)
-    for root in map(root_of, said.words[: 2 * tuning.AROUND_WORDS] if clear else words):
-        if (having := index.by_root.get(root)) is not None:
-            for matter_id in having.last(tuning.LATEST_BY_WORD):
-                shared[matter_id] = shared.get(matter_id, 0) + 1 / len(having.pairs)
-    if not shared and not (clear and words):
-        return []
-    gist = gists.gist(words)
+def _ties(index: Matters, words: Sequence[str], share: float, before: dict[str, float]) -> dict[str, float]:
+    """How much of each matter these words name. A word that many have ties less."""
+    ties = dict(before)
+    for root in map(root_of, words):
+        if (having := index.by_root.get(root)) and having.pairs:
+            worth = share / math.sqrt(len(having.pairs)) * (0.5 if root in VERB_ROOTS else 1)
+            for _, matter_id in having.pairs[-tuning.LATEST_BY_WORD :]:
+                own = root in index.own_roots[matter_id]
+                ties[matter_id] = ties.get(matter_id, 0) + worth * (1 if own else tuning.BESIDE_SHARE)
+    return ties
+
+
+def _candidates(step: Step, clause: Clause, words: tuple[str, ...], beside: dict[str, float]) -> list[Matter]:
+    """The network is dear, so it sees only pairs with enough of an act and a tie between them."""
+    index, chance = step.space.index(Matters), 1 - clause.acts.none
+    ties, clear = _ties(index, words, 1 - tuning.BESIDE_SHARE, beside), chance >= tuning.CLEAR_CHANCE
     if clear and words:
-        shared |= {each: shared.get(each, 0) + 0.75 for each in index.nearest(gist.vector)}
-    ranked = (index.by_id[each] for each in sorted(shared, key=lambda each: (-shared[each], each)))
-    matters = [each for each in ranked if _is_in_reach(each, step, clear)][: tuning.CANDIDATES]
-    if not matters:
-        return []
+        for matter_id, cosine in index.nearest(gists.kept_gist(words).vector):
+            ties[matter_id] = ties.get(matter_id, 0) + cosine
+    # A trouble is seldom told of twice in the same words.
+    least = tuning.LEAST_PROMISE / (chance + tuning.TROUBLE_PROMISE * clause.acts.trouble * clear)
+    ranked = (
+        index.by_id[each] for _, each in sorted((-tie, each) for each, tie in ties.items() if tie >= least)
+    )
+    return [each for each in ranked if _is_in_reach(each, step, clear)][: tuning.CANDIDATES]
+
+
+def _pairs_for(
+    step: Step, said: Utterance, clause: Clause, gist: Gist, matters: list[Matter], turns: dict[str, int]
+) -> list[Pair]:
     of_clause = _clause_features(said, clause, gist)
     likenesses = [_likeness(step, said, gist, matter) for matter in matters]
     best, second = [*sorted((each.overall for each in likenesses), reverse=True), 0.0][:2]

@@ -43,6 +43,13 @@ FAINT_CHANCE = 0.04
 CLEAR_CHANCE = 0.3
 """And one this likely, also with what is near in meaning."""
 
+BESIDE_SHARE = 0.4
+"""What a word ties for when it is only elsewhere in the message, or was only said around the matter."""
+
+LEAST_PROMISE = 0.1
+"""Of a pair: the chance that the clause does anything, times its tie to the matter."""
+
+TROUBLE_PROMISE = 3.0
 BEARING_CHANCE = 0.4
 CONCERN_BEARING_CHANCE = 0.15
 FEW_CONCERNS = 8

@@ -1,24 +1,29 @@
 """A message as the rules about intents read it."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from nucleate.graph.intents import tuning
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.preferences import Preferences
+from nucleate.graph.reading import reading
 from nucleate.graph.space import Space
 from nucleate.graph.step import Step, once_a_step
 from nucleate.graph.topic import Speakers
 from nucleate.language import TimeMention, find_times
 from nucleate.language.acts import reader
-from nucleate.language.acts.clauses import cut
+from nucleate.language.acts.clauses import Cut, cut
 from nucleate.language.acts.reader import Acts, Clause
 from nucleate.language.gists import Gist, gist, telling
 from nucleate.language.phrases import PHRASES
 from nucleate.language.wordlists import word_list
 from nucleate.schemas import Activity, Chat
-from nucleate.schemas.events import Role
+from nucleate.schemas.events import BaseEvent, Role
 
 DATE_WORDS = word_list("date_words")
+READ_TOGETHER = 8
+"""Few enough for the work to stay in the processor's cache, and for BLAS to wake no threads."""
+
 FAULT = Acts(*(float(name == "trouble") for name in Acts._fields))
 
 
@@ -35,19 +40,30 @@ def role_of(event: Chat, space: Space) -> Role:
     return "other" if names.owner and event.role == "user" else event.role
 
 
+def _acts_in(events: Sequence[BaseEvent]) -> list[tuple[Cut, list[Clause]]]:
+    messages = [(cut(event.wording), getattr(event, "role", "user")) for event in events]
+    clauses: list[list[Clause]] = []
+    for start in range(0, len(messages), READ_TOGETHER):
+        clauses += reader.trained_reader().read_many(messages[start : start + READ_TOGETHER])
+    return [(each, own) for (each, _), own in zip(messages, clauses, strict=True)]
+
+
+_acts_of = reading(_acts_in)
+
+
 class Utterance:
     def __init__(self, step: Step, logged: LoggedEvent) -> None:
         event = logged.event
         self._step, self.logged = step, logged
         self.role: Role = role_of(event, step.space) if isinstance(event, Chat) else "user"
         self.speaker = event.speaker if isinstance(event, Chat) else None
-        self._cut = cut(event.wording)
+        self._cut, self.clauses = _acts_of(step) if logged is step.logged else _acts_in([event])[0]
         self.text = self._cut.text
-        if isinstance(event, Activity) and PHRASES["fault"].search(self.text):
+        if isinstance(event, Chat) and self.role != event.role:
+            self.clauses = reader.trained_reader().read(self._cut, self.role)
+        elif isinstance(event, Activity) and PHRASES["fault"].search(self.text):
             self._cut = self._cut._replace(starts=[0])
             self.clauses = [Clause(0, self._cut.tokens, FAULT, joins=False)]
-        else:
-            self.clauses = reader.trained_reader().read(self._cut, self.role)
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:

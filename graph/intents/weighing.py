@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 
+from nucleate.graph.intents.form import by_form
 from nucleate.graph.intents.matters import Matters
 from nucleate.graph.intents.statements import Statement, text_of
 from nucleate.graph.intents.utterance import DATE_WORDS, Utterance, turns_before
@@ -19,9 +20,6 @@ from nucleate.language.verbs import VERBS
 
 FIRST_PERSON = frozenset(("i", "i'll", "ill", "i'm", "im", "i've", "ive", "me", "we", "we'll", "my"))
 SECOND_PERSON = frozenset(("you", "u", "your", "ur", "you'll", "you're", "please", "pls"))
-PLAN_WORDS, PLAN_CHANCE = 3, 0.6
-NOTE_TOKENS = 6
-LISTED_SHARE, FORMLESS_SHARE = 0.7, 0.5
 CERTAIN = 0.97
 """A clause that the act network is this sure of is not weighed again, unless it has rivals."""
 
@@ -36,29 +34,13 @@ def weighed(step: Step, said: Utterance, statements: list[Statement]) -> list[St
         each for each in statements if not each.reminder and (each.chance < CERTAIN or len(statements) > 1)
     ]
     if not doubtful:
-        return [_by_form(said, each) for each in statements]
+        return [by_form(said, each) for each in statements]
     inputs = on_grid(np.array([features(step, said, each, statements) for each in doubtful], np.float64))
     chances = iter(chances_from(trained_network().scores(inputs))[:, 1].tolist())
     return [
-        _by_form(said, each._replace(chance=next(chances)) if each in doubtful else each)
+        by_form(said, each._replace(chance=next(chances)) if each in doubtful else each)
         for each in statements
     ]
-
-
-def _by_form(said: Utterance, statement: Statement) -> Statement:
-    """The networks also go by a clause's subject matter, so its grammar has the last word.
-
-    A declared plan is a task. What has neither a task's form nor a date is one only in a short note.
-    """
-    if said.role != "user" or statement.reminder:
-        return statement
-    text, tokens = text_of(said, statement.clauses), [t for each in statement.clauses for t in each.tokens]
-    if PHRASES["plan"].search(text) and len(telling(tokens)) >= PLAN_WORDS:
-        return statement._replace(chance=max(statement.chance, PLAN_CHANCE))
-    if not DATE_WORDS.isdisjoint(tokens) or (PHRASES["own_task"].search(text) and "think" not in tokens[:3]):
-        return statement
-    listed = not VERBS.isdisjoint(tokens[:2]) or len(tokens) <= NOTE_TOKENS
-    return statement._replace(chance=statement.chance * (LISTED_SHARE if listed else FORMLESS_SHARE))
 
 
 def features(step: Step, said: Utterance, statement: Statement, all_of_them: list[Statement]) -> list[float]:

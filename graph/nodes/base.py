@@ -1,7 +1,7 @@
 """What every stored node has in common."""
 
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -31,6 +31,10 @@ class StoredNode(BaseModel):
 
     id: str
     type: str
+
+    if not TYPE_CHECKING:
+        # Pydantic's own only keeps track of which fields were set, at ten times the cost.
+        __setattr__ = object.__setattr__
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:

@@ -1,12 +1,23 @@
 """A convolution over a message's tokens, pooled by clause, and a dense layer over neighbouring clauses."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nucleate.language.acts.clauses import Cut
-from nucleate.language.network import INPUT_STEP, WEIGHT_STEP, Dense, Weights, chances_from, stored_weights
+from nucleate.language.network import (
+    INPUT_STEP,
+    WEIGHT_STEP,
+    Dense,
+    Matrix,
+    Weights,
+    chances_from,
+    stored_weights,
+)
 from nucleate.schemas.events import Role
 
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -73,27 +84,52 @@ class ActReader:
         return share
 
     def read(self, cut: Cut, role: Role) -> list[Clause]:
-        if not cut.tokens:
-            return []
-        window, width, variant = self._window, self._width, ROLES.index(role)
-        packed = b"".join([self._openings[role], *map(self._share, cut.tokens), self._closing])
-        # Row t of this view holds, for each place k in the window, the share of token t + k.
-        strides = (2 * window * width, 2 * (window + 1) * width, 2)
-        shares = np.ndarray((len(cut.tokens) + 2, window, width), "<i2", packed, strides=strides)
-        firsts = [0, *(start + 1 for start in cut.starts[1:])]
-        pooled = np.maximum.reduceat(shares.sum(axis=1, dtype=np.int16), firsts)
-        own = np.maximum(pooled * INPUT_STEP + self._filter_bias[variant], 0)
-        inputs = np.zeros((len(firsts), 3, width))
-        inputs[:, 0], inputs[1:, 1], inputs[:-1, 2] = own, own[:-1], own[1:]
-        scores = self._dense.scores(inputs.reshape(len(firsts), -1), variant)
-        chances, joins = chances_from(scores[:, :-1]).tolist(), scores[:, -1].tolist()
-        bounds = [*cut.starts, len(cut.tokens)]
+        return self.read_many([(cut, role)])[0]
+
+    def read_many(self, messages: Sequence[tuple[Cut, Role]]) -> list[list[Clause]]:
+        """The sums are exact, so a message reads the same in any company."""
+        pieces, firsts, variants, openings = list[bytes](), list[int](), list[int](), list[int]()
+        places = 0
+        for cut, role in (each for each in messages if each[0].tokens):
+            openings.append(len(firsts))
+            firsts += [places, *(places + start + 1 for start in cut.starts[1:])]
+            variants += [ROLES.index(role)] * len(cut.starts)
+            pieces += [self._openings[role], *map(self._share, cut.tokens), self._closing]
+            places += len(cut.tokens) + self._window + 1
+        if not firsts:
+            return [[] for _ in messages]
+        scores = self._scores(self._pooled(b"".join(pieces), firsts, openings), variants, openings)
+        read = zip(chances_from(scores[:, :-1]).tolist(), (scores[:, -1] > JOIN_MARGIN).tolist(), strict=True)
         return [
-            Clause(
-                at, cut.tokens[bounds[at] : bounds[at + 1]], Acts(*each), at > 0 and joins[at] > JOIN_MARGIN
-            )
-            for at, each in enumerate(chances)
+            [
+                Clause(at, cut.tokens[start:stop], Acts._make(chances), joins and at > 0)
+                for at, ((start, stop), (chances, joins)) in enumerate(
+                    zip(pairwise([*cut.starts, len(cut.tokens)]), read, strict=False)
+                )
+            ]
+            for cut, _ in messages
         ]
+
+    def _pooled(self, packed: bytes, firsts: list[int], openings: list[int]) -> NDArray[np.int16]:
+        """For each clause, the most that each filter makes of any window."""
+        window = self._window
+        shares = np.frombuffer(packed, "<i2").reshape(-1, window, self._width)
+        count = len(shares) - window + 1
+        sums = shares[:count, 0].copy()
+        for place in range(1, window):
+            sums += shares[place : count + place, place]
+        # The windows that lie across two messages count for neither.
+        for opening in openings[1:]:
+            sums[firsts[opening] - window + 1 : firsts[opening]] = np.iinfo(np.int16).min
+        return np.maximum.reduceat(sums, firsts)
+
+    def _scores(self, pooled: NDArray[np.int16], variants: list[int], openings: list[int]) -> Matrix:
+        own = np.maximum(pooled * INPUT_STEP + self._filter_bias[variants], 0)
+        inputs = np.zeros((len(own), 3, self._width))
+        inputs[:, 0], inputs[1:, 1], inputs[:-1, 2] = own, own[:-1], own[1:]
+        if len(openings) > 1:
+            inputs[openings, 1] = inputs[np.array(openings) - 1, 2] = 0
+        return self._dense.scores(inputs.reshape(len(own), -1), variants)
 
 
 @cache

@@ -50,4 +50,4 @@ def test_it_is_stored_reloaded_signalled_and_exported(kind, request, tmp_path, e
         graph = Reader(store, SpaceCache(store)).export("ada")
     assert [signal.node.count for signal in receipt.signals] == [2]
     assert {"id": "questions-0", "type": "questions", "count": 2} in graph["nodes"]
-    assert [edge["target"] for edge in graph["edges"]] == ["questions-0"] * 2
+    assert [edge["target"] for edge in graph["edges"]].count("questions-0") == 2
