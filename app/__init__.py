@@ -4,16 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nucleate.enricher import Enricher
     from nucleate.client import AsyncClient, Client, ServerError
+    from nucleate.enricher import Enricher
     from nucleate.memory import Memory
     from nucleate.schemas.errors import NucleateError
     from nucleate.settings import Settings
 
-__all__ = ["Enricher", "Memory", "NucleateError", "Settings"]
+__all__ = ["AsyncClient", "Client", "Enricher", "Memory", "NucleateError", "ServerError", "Settings"]
 
 # This file runs before every subpackage, so it imports nothing of theirs until asked.
-_HOMES = {"Enricher": "enricher", "Memory": "memory", "NucleateError": "schemas.errors", "Settings": "settings"}
+_HOMES = {
+    "Enricher": "enricher",
+    "Memory": "memory",
+    "NucleateError": "schemas.errors",
+    "Settings": "settings",
+}
+_HOMES |= dict.fromkeys(("AsyncClient", "Client", "ServerError"), "client")
 
 
 def __getattr__(name: str) -> object:

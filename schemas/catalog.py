@@ -36,12 +36,16 @@ CONTRACTS: dict[str, Any] = {
 }
 
 
-def json_schema(name: str) -> dict[str, Any]:
+def json_schema(name: str, reference: str = "#/$defs/{model}") -> dict[str, Any]:
     """The JSON Schema of one of the `CONTRACTS`."""
-    schema = TypeAdapter(CONTRACTS[name]).json_schema()
-    for tag, reference in schema.get("discriminator", {}).get("mapping", {}).items():
-        # Python callers may leave `type` to the class; on the wire it is required.
-        model = schema["$defs"][reference.rpartition("/")[2]]
-        model["required"] = ["type", *model["required"]]
-        model["properties"]["type"] = {"const": tag}
+    schema = TypeAdapter(CONTRACTS[name]).json_schema(ref_template=reference)
+    require_tags(schema, schema.get("$defs", {}))
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": name} | schema
+
+
+def require_tags(union: dict[str, Any], models: dict[str, Any]) -> None:
+    """Python callers may leave `type` to the class; on the wire it is required."""
+    for tag, reference in union.get("discriminator", {}).get("mapping", {}).items():
+        model = models[reference.rpartition("/")[2]]
+        model["required"] = list(dict.fromkeys(["type", *model["required"]]))
+        model["properties"]["type"] = {"const": tag}

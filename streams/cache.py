@@ -1,7 +1,7 @@
 """Loaded spaces, least recently used first."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from nucleate.graph.changes import EdgeKey
 from nucleate.graph.fold import fold
@@ -32,6 +32,8 @@ class SpaceCache:
         self._budget = budget_bytes
         self._spaces: OrderedDict[str, tuple[Space, int]] = OrderedDict()
         self._held = 0
+        self.encoder: Callable[[], Encoder] | None = None
+        """What `current` falls back on, so that a reader beside a busy writer need not keep reloading."""
 
     def get(self, names: Collection[str]) -> dict[str, Space]:
         """These spaces; one that the store does not know is empty."""
@@ -50,6 +52,7 @@ class SpaceCache:
                 self._spaces.move_to_end(name)
                 return space
             self.drop([name])
+            encoder = encoder or (self.encoder() if self.encoder else None)
             if encoder and self._caught_up(space, head, encoder):
                 self.keep([space])
                 return space

@@ -47,6 +47,11 @@ class EmbeddedLog(Log):
             self._processor.prune()
         return receipt
 
+    def send(self, events: Sequence[Sent]) -> list[str]:
+        """Here only folding makes an event durable."""
+        self.append(events)
+        return [LoggedEvent.arrived(sent.event, self._received, sent.origin).id for sent in events]
+
     def wake(self) -> Receipt:
         return self.append([Sent(event, "timer") for event in due_events(self._store)])
 

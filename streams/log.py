@@ -25,6 +25,10 @@ class Log(ABC):
         """Return once the events are folded and durable."""
 
     @abstractmethod
+    def send(self, events: Sequence[Sent]) -> list[str]:
+        """Return the events' ids once they are durable, folded or not."""
+
+    @abstractmethod
     def catch_up(self, space: str) -> None:
         """Return once no refold of the space is under way."""
 

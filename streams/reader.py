@@ -21,6 +21,7 @@ from nucleate.schemas import (
     Intent,
     Node,
     RankedIntent,
+    Reject,
     Signal,
     Snapshot,
     SpaceStats,
@@ -122,6 +123,9 @@ class Reader:
         while rows := self._store.signals(space, after, PAGE_ROWS):
             yield from (Signal.model_validate_json(row.body) for row in rows)
             after = rows[-1].seq
+
+    def rejects(self, space: str) -> list[Reject]:
+        return [Reject.model_validate_json(row.body) for row in self._store.rejects_of(space)]
 
     def export(self, space: str) -> dict[str, list[dict[str, Any]]]:
         """Events in log order, then the other nodes by id; edges by source, type and target."""

@@ -20,8 +20,10 @@ from nucleate.cli import (
 )
 from nucleate.cli.demo import demo
 from nucleate.cli.ingest import ingest
+from nucleate.cli.keys import keys
 from nucleate.cli.output import note
 from nucleate.cli.rebuild import rebuild
+from nucleate.cli.serve import serve
 from nucleate.cli.watch import watch
 from nucleate.cli.worker import worker
 
@@ -32,6 +34,7 @@ app = typer.Typer(
 for _command in (
     demo,
     ingest,
+    serve,
     worker,
     reading.spaces,
     reading.intents,
@@ -79,6 +82,7 @@ for _command in (
     reading.schema,
 ):
     app.command()(_command)
+app.add_typer(keys, name="keys")
 
 
 def _print_version(asked: bool) -> None:

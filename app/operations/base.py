@@ -35,7 +35,7 @@ class Operations:
 
     @contextmanager
     def _reading(self, space: str) -> Iterator[wiring.Backend]:
-        _require_name(space)
+        require_name(space)
         with self._using() as backend:
             backend.log.catch_up(space)
             yield backend
@@ -47,7 +47,7 @@ class Operations:
 
 
 @lru_cache(maxsize=1024)
-def _require_name(space: str) -> None:
+def require_name(space: str) -> None:
     validate({"type": "tick", "space": space})
 
 

@@ -51,7 +51,7 @@ class SpaceOperations(Operations):
                 events=[event_id] if isinstance(event_id, str) else event_id and list(event_id),
                 thread=thread,
                 tag=tag,
-                imported=imported and import_name(imported),
+                imported=imported and self._import_name(imported),
                 since=since,
                 until=until,
                 timezone=backend.reader.head(space).timezone or "UTC",
@@ -73,6 +73,9 @@ class SpaceOperations(Operations):
             with self._reading(name) as backend:
                 saving.restore(backend.store, saved, name)
                 return self._command("rebuild", name)
+
+    def _import_name(self, path: str | PathLike[str]) -> str:
+        return import_name(path)
 
     def _purge(self, event_type: str, space: str, **fields: object) -> Receipt:
         with self._using() as backend:

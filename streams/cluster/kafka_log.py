@@ -39,17 +39,32 @@ class KafkaLog(Log):
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
     def append(self, events: Sequence[Sent]) -> Receipt:
-        if events and not self._has_topics:
-            self._has_topics = bool(self._call(ensure_topics(self._address)))
         receipt = Receipt()
         for start in range(0, len(events), IN_FLIGHT_EVENTS):
             receipt.add(self._append(events[start : start + IN_FLIGHT_EVENTS]))
         return receipt
 
+    def send(self, events: Sequence[Sent]) -> list[str]:
+        starts = range(0, len(events), IN_FLIGHT_EVENTS)
+        return [each.id for at in starts for each in self._produce(events[at : at + IN_FLIGHT_EVENTS])[0]]
+
+    def reach(self) -> None:
+        """Raise unless Kafka answers and has the topics."""
+        self._has_topics = bool(self._call(ensure_topics(self._address)))
+
     def _append(self, events: Sequence[Sent]) -> Receipt:
-        topic, spaces = self._address.topics.events, {sent.event.space for sent in events}
+        spaces = {sent.event.space for sent in events}
         seqs = dict.fromkeys(spaces, 0) | {head.name: head.seq for head in self._store.heads(spaces)}
-        now = round(time.time() * 1000)
+        arrivals, ends = self._produce(events)
+        self._wait(lambda: self._records_left(ends))
+        self._wait(lambda: self._refolds_left(spaces))
+        return self._receipt(events, arrivals, seqs)
+
+    def _produce(self, events: Sequence[Sent]) -> tuple[list[LoggedEvent], dict[str, int]]:
+        """The events as the worker will see them, and the offset past the last of them in each lane."""
+        if not self._has_topics:
+            self.reach()
+        topic, now = self._address.topics.events, round(time.time() * 1000)
         records = [
             Outgoing(topic, event.space, event.canonical().encode(), import_headers(imported), now)
             for event, _, imported in events
@@ -61,9 +76,7 @@ class KafkaLog(Log):
             lane = lane_name(topic, partition)
             ends[lane] = offset + 1
             arrivals.append(LoggedEvent.arrived(event, time_of(stamp), f"{lane}:{offset}"))
-        self._wait(lambda: self._records_left(ends))
-        self._wait(lambda: self._refolds_left(spaces))
-        return self._receipt(events, arrivals, seqs)
+        return arrivals, ends
 
     def _receipt(self, events: Sequence[Sent], arrivals: list[LoggedEvent], seqs: dict[str, int]) -> Receipt:
         """Work out from the store what the worker did with each record."""

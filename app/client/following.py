@@ -1,0 +1,51 @@
+"""Reading the signal stream, and taking it up again where it broke."""
+
+import httpx
+
+from nucleate.client.call import CONNECT_SECONDS, LONGEST_PAUSE_SECONDS, ServerError
+from nucleate.operations.base import require_name
+from nucleate.schemas import Signal
+
+SILENT_SECONDS = 45
+"""The server speaks every 15 s, so a stream that is silent for this long is dead."""
+
+FIRST_PAUSE_SECONDS = 0.1
+
+
+class Following:
+    def __init__(self, space: str, after: int | None) -> None:
+        require_name(space)
+        self._space, self._after = space, after
+        self._unread = b""
+        self._connected = False
+        self._pause = FIRST_PAUSE_SECONDS
+
+    def request(self, http: httpx.Client | httpx.AsyncClient) -> httpx.Request:
+        self._unread = b""
+        query = {"space": self._space} | ({} if self._after is None else {"after": str(self._after)})
+        timeout = httpx.Timeout(SILENT_SECONDS, connect=CONNECT_SECONDS)
+        return http.build_request("GET", "stream", params=query, timeout=timeout)
+
+    def read(self, chunk: bytes) -> list[Signal]:
+        """It splits bytes: text would also be split at the line separators that a message may hold."""
+        *messages, self._unread = (self._unread + chunk).split(b"\n\n")
+        signals = []
+        for message in messages:
+            self._connected, self._pause = True, FIRST_PAUSE_SECONDS
+            fields = dict(line.partition(b": ")[::2] for line in message.split(b"\n"))
+            if fields.get(b"event") == b"signal":
+                signals.append(Signal.model_validate_json(fields[b"data"]))
+            if b"id" in fields:
+                self._after = int(fields[b"id"])
+        return signals
+
+    def forgive(self, error: ServerError) -> None:
+        """Only a stream that has worked is tried again: a wrong address should fail at once."""
+        if not (self._connected and error.passing):
+            raise error
+
+    def pause(self) -> float:
+        if not self._connected:
+            raise ServerError("That address answers, but not with Nucleate's signal stream.")
+        self._pause = min(2 * self._pause, LONGEST_PAUSE_SECONDS)
+        return self._pause

@@ -1,0 +1,126 @@
+"""One method of `Memory`, as a method of either client."""
+
+import inspect
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from functools import cached_property, update_wrapper
+from os import PathLike
+from types import GenericAlias
+from typing import (
+    Annotated,
+    Any,
+    Concatenate,
+    Generic,
+    Literal,
+    ParamSpec,
+    Protocol,
+    Self,
+    TypeVar,
+    get_type_hints,
+    overload,
+)
+
+from pydantic import Field, TypeAdapter
+from pydantic_core import to_json, to_jsonable_python
+
+from nucleate.client.call import Call
+from nucleate.memory import Memory
+from nucleate.operations.base import require_name
+from nucleate.profiles import load_profile
+from nucleate.schemas import Node
+from nucleate.schemas.catalog import CONTRACTS
+from nucleate.streams.purging.selection import import_name
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+Kind = Literal["read", "search", "write"]
+"""A read is a GET. A search reads too, but is a POST: its text may be long, and should stay out of logs."""
+
+_KINDS = CONTRACTS["node"] | Node
+AnyNode: Any = Annotated[_KINDS, Field(union_mode="left_to_right")]
+RESULTS: dict[Any, Any] = {Node | None: AnyNode | None, list[Node]: GenericAlias(list, AnyNode)}
+
+
+class Blocking(Protocol):
+    def _call(self, call: Call[R]) -> R: ...
+
+
+class Awaiting(Protocol):
+    async def _awaited(self, call: Call[R]) -> R: ...
+
+
+class Operation(Generic[P, R]):
+    def __init__(
+        self,
+        method: Callable[Concatenate[Memory, P], R],
+        kind: Kind,
+        *,
+        slow: bool = False,
+        own_route: bool = False,
+        writes_with: tuple[str, ...] = (),
+        reads_if_bare: bool = False,
+    ) -> None:
+        """`slow` keeps it out of the way of quick calls. `own_route` says that its route is not generated."""
+        self.method: Callable[..., R] = method
+        self.name, self.kind, self.slow, self.own_route = method.__name__, kind, slow, own_route
+        self._writes_with, self._reads_if_bare = writes_with, reads_if_bare
+        self.__doc__ = inspect.getdoc(method)
+        _, *parameters = inspect.signature(method).parameters.values()
+        self.signature = inspect.Signature(parameters)
+
+    def writes(self, arguments: Mapping[str, object]) -> bool:
+        """Whether a call with these arguments, apart from its space, changes anything."""
+        if self._reads_if_bare:
+            return any(value is not None for value in arguments.values())
+        return self.kind == "write" or any(arguments.get(name) for name in self._writes_with)
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.method)
+
+    @property
+    def result_type(self) -> Any:
+        return RESULTS.get(self.hints["return"], self.hints["return"])
+
+    @cached_property
+    def _result(self) -> TypeAdapter[R]:
+        return TypeAdapter(self.result_type)
+
+    def call(self, *args: Any, **kwargs: Any) -> Call[R]:
+        given = self.signature.bind(*args, **kwargs).arguments
+        if "space" in given:
+            require_name(given["space"])
+        sent = {name: _sendable(name, value) for name, value in given.items() if value is not None}
+        if self.kind == "read":
+            return Call("GET", self.name, sent, None, self._result.validate_json)
+        query = {"space": sent.pop("space")}
+        return Call("POST", self.name, query, to_json(sent), self._result.validate_json)
+
+    @overload
+    def __get__(self, client: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, client: Blocking, owner: type) -> Callable[P, R]: ...
+    @overload
+    def __get__(self, client: Awaiting, owner: type) -> Callable[P, Coroutine[Any, Any, R]]: ...
+    def __get__(self, client: Any, owner: type) -> Any:
+        if client is None:
+            return self
+
+        def blocking(*args: Any, **kwargs: Any) -> Any:
+            return client._call(self.call(*args, **kwargs))
+
+        async def awaiting(*args: Any, **kwargs: Any) -> Any:
+            return await client._awaited(self.call(*args, **kwargs))
+
+        bound: Any = update_wrapper(awaiting if hasattr(client, "_awaited") else blocking, self.method)
+        bound.__signature__ = self.signature
+        return bound
+
+
+def _sendable(name: str, value: object) -> Any:
+    """Files are on the caller's machine, so they are read, or named, here."""
+    if name == "imported" and isinstance(value, str | PathLike):
+        return import_name(value)
+    if name == "profile" and isinstance(value, PathLike):
+        value = load_profile(value)
+    return to_jsonable_python(value, fallback=lambda each: list(each) if isinstance(each, Iterable) else each)

@@ -1,0 +1,58 @@
+"""The application: its routes, its guard and its background tasks."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Response
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from nucleate.http import calendar, documents, events, files, generated, health, reads, stream
+from nucleate.http.guard import Guard, origins_in
+from nucleate.http.keyring import Keyring
+from nucleate.http.problems import answer_errors
+from nucleate.service import tasks
+from nucleate.service.service import Service
+from nucleate.settings import Settings
+
+WEB = Path(__file__).parents[1] / "web"
+ROUTES = (reads, events, stream, generated, files, calendar, health, documents)
+PAGE_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+
+
+class Pages(StaticFiles):
+    def file_response(self, *args: object, **kwargs: object) -> Response:
+        response = super().file_response(*args, **kwargs)  # type: ignore[arg-type]
+        response.headers.update({"Content-Security-Policy": PAGE_POLICY, "Cache-Control": "no-cache"})
+        return response
+
+
+def create_app(settings: Settings) -> FastAPI:
+    service = Service(settings)
+    keyring = Keyring(service)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with tasks.running(service, keyring.keep_current):
+            await keyring.refresh()
+            yield
+
+    app = FastAPI(title="Nucleate", version=version("nucleate"), openapi_url=None, lifespan=lifespan)
+    app.state.service, app.state.keyring, app.state.probes = service, keyring, health.Probes(service)
+    for module in ROUTES:
+        app.include_router(module.router)
+    if (WEB / "index.html").is_file():
+        app.router.default = Pages(directory=WEB, html=True)
+    answer_errors(app)
+    app.add_middleware(Guard, settings=settings, keyring=keyring)
+    if settings.origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins_in(settings),
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["*"],
+            expose_headers=["ETag", "Link", "Retry-After", "X-Total-Count", "Mcp-Session-Id"],
+        )
+    return app

@@ -1,0 +1,36 @@
+"""The server's descriptions of itself and of the topics."""
+
+import asyncio
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Request
+
+from nucleate.http.problems import Problem
+from nucleate.schemas import Topics
+from nucleate.schemas.asyncapi import asyncapi
+from nucleate.schemas.catalog import require_tags
+
+router = APIRouter(prefix="/v1", include_in_schema=False)
+
+
+@router.get("/openapi.json")
+async def openapi_document(request: Request) -> dict[str, Any]:
+    if not hasattr(request.app.state, "document"):
+        request.app.state.document = await asyncio.to_thread(openapi, request.app)
+    document: dict[str, Any] = request.app.state.document
+    return document
+
+
+@router.get("/asyncapi.json")
+def asyncapi_document(request: Request) -> dict[str, Any]:
+    return asyncapi(Topics(request.app.state.service.settings.topic_prefix), request.app.version)
+
+
+def openapi(app: FastAPI) -> dict[str, Any]:
+    document = app.openapi()
+    components = document["components"]
+    components["schemas"]["Problem"] = Problem.model_json_schema()
+    components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    body = document["paths"]["/v1/publish"]["post"]["requestBody"]["content"]["application/json"]
+    require_tags(body["schema"]["anyOf"][0], components["schemas"])
+    return document | {"security": [{"key": []}, {}]}

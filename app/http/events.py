@@ -1,0 +1,54 @@
+"""Publishing."""
+
+import asyncio
+from typing import Annotated, Any
+
+from fastapi import Body, Request, Response
+from pydantic import SkipValidation
+from pydantic_core import to_json
+
+from nucleate.http.routing import JSON, new_router, service_for
+from nucleate.memory import checked
+from nucleate.schemas import Event, Receipt
+from nucleate.streams.log import Sent
+
+CHECKED_IN_PLACE = 20
+"""More events than this are checked in a thread, so that other requests go on."""
+
+EXAMPLE = {"type": "chat", "space": "ada", "text": "I need to descale the kettle"}
+Events = Annotated[Event | list[Event], SkipValidation, Body(examples=[EXAMPLE])]
+
+router = new_router()
+
+
+@router.post("/publish", response_model=Receipt, tags=["Events"])
+async def publish(request: Request, events: Events) -> Response:
+    """Add one event or a list, and answer once they are folded, so that the next read sees them.
+
+    If one fails the schema, none is stored. A refusal that depends on what the space holds is in `rejected`.
+    """
+    sent, spaces = await _checked(request, events)
+    service = service_for(request, "write", *spaces)
+    receipt = await service.write(spaces, lambda seat: to_json(seat.backend.log.append(sent)))
+    return Response(receipt, media_type=JSON)
+
+
+@router.post("/send", status_code=202, response_model=list[str], tags=["Events"])
+async def send(request: Request, events: Events) -> Response:
+    """Add one event or a list, and answer with their ids once they are durable.
+
+    On a cluster this waits only for Kafka. `/v1/rejects` says later whether one was refused.
+    """
+    sent, spaces = await _checked(request, events)
+    service = service_for(request, "write", *spaces)
+    ids = await service.sending.run(lambda seat: seat.backend.log.send(sent))
+    if service.sending is service.writing:
+        service.feed.poke()
+    return Response(to_json(ids), 202, media_type=JSON)
+
+
+async def _checked(request: Request, events: Any) -> tuple[list[Sent], set[str]]:
+    service_for(request, "write")
+    listed = events if isinstance(events, list) else [events]
+    sent = checked(listed) if len(listed) <= CHECKED_IN_PLACE else await asyncio.to_thread(checked, listed)
+    return sent, {each.event.space for each in sent}

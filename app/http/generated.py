@@ -1,0 +1,127 @@
+"""A route for each operation of the table, made from its signature on `Memory`."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from functools import reduce
+from inspect import Parameter, Signature
+from os import PathLike
+from types import GenericAlias, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from fastapi import Body, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic_core import to_json
+
+from nucleate.client.operation import Operation
+from nucleate.client.table import OPERATIONS
+from nucleate.http.problems import refused
+from nucleate.http.routing import JSON, NO_STORE, Space, new_router, service_for
+from nucleate.schemas import limits
+from nucleate.schemas.events.base import SpaceName
+from nucleate.schemas.moments import Moment
+from nucleate.service.lanes import Seat
+
+TEXT_CHARACTERS = 64 * 1024
+LIST_ITEMS = 100_000
+
+Text = Annotated[str, Field(max_length=TEXT_CHARACTERS)]
+Whole = Annotated[int, Field(ge=-limits.SEQ, le=limits.SEQ)]
+PLAIN: dict[Any, Any] = {date: Moment, datetime: Moment, str: Text, int: Whole}
+PAGING: dict[str, Any] = {
+    "limit": (int | None, Field(None, ge=1, le=limits.PAGE_ITEMS, description="By default, all.")),
+    "offset": (int, Field(0, ge=0, le=limits.SEQ)),
+}
+
+router = new_router()
+
+
+def _wire_type(hint: Any) -> Any:
+    """What JSON can carry of a Python type. A path is never among it."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return reduce(
+            operator.or_, (_wire_type(each) for each in arguments if get_origin(each) is not PathLike)
+        )
+    if origin in (Iterable, Sequence):
+        return Annotated[GenericAlias(list, _wire_type(arguments[0])), Field(max_length=LIST_ITEMS)]
+    return PLAIN.get(hint, hint)
+
+
+def _model(operation: Operation[..., Any], **more: Any) -> type[BaseModel]:
+    fields: dict[str, Any] = {
+        name: (_wire_type(operation.hints[name]), ... if each.default is each.empty else each.default)
+        for name, each in operation.signature.parameters.items()
+        if name != "space"
+    }
+    config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    return create_model(f"{operation.name.title()}Arguments", __config__=config, **more, **fields)
+
+
+def page(request: Request, items: list[Any], limit: int | None, offset: int) -> Response:
+    end = len(items) if limit is None else offset + limit
+    headers = NO_STORE | {"X-Total-Count": str(len(items))}
+    if end < len(items):
+        headers |= next_page(request, offset=end)
+    return Response(to_json(items[offset:end]), headers=headers, media_type=JSON)
+
+
+def next_page(request: Request, **changes: int) -> dict[str, str]:
+    return {"Link": f'<?{request.url.include_query_params(**changes).query}>; rel="next"'}
+
+
+def _add(operation: Operation[..., Any]) -> None:
+    gets = operation.kind == "read"
+    own_limit = "limit" in operation.signature.parameters
+    paged = gets and get_origin(operation.hints["return"]) is list and not own_limit
+
+    async def endpoint(request: Request, given: BaseModel | None = None, space: str = "") -> Response:
+        arguments = {name: getattr(given, name) for name in given.model_fields_set} if given else {}
+        space = arguments.pop("space", space)
+        window = (arguments.pop("limit", None), arguments.pop("offset", 0)) if paged else None
+        writes = operation.writes(arguments)
+        service = service_for(request, "write" if writes else "read", space)
+
+        def work(seat: Seat) -> Response:
+            try:
+                result = operation.method(seat, space, **arguments)
+            except ValueError as error:
+                raise refused(error, operation.signature.parameters) from error
+            if window:
+                return page(request, result, *window)
+            headers = dict(NO_STORE)
+            if "offset" in operation.signature.parameters and len(result) == getattr(given, "limit", None):
+                headers |= next_page(request, offset=arguments.get("offset", 0) + len(result))
+            return Response(to_json(result), headers=headers, media_type=JSON)
+
+        lane = service.searching if operation.slow else service.writing if writes else service.reading
+        return await (service.write([space], work, lane) if writes else lane.run(work))
+
+    parameters = [_parameter("request", Request)]
+    if gets:
+        model = _model(operation, space=(SpaceName, Field(examples=["ada"])), **(PAGING if paged else {}))
+        parameters.append(_parameter("given", Annotated[model, Query()]))
+    else:
+        parameters.append(_parameter("space", Space))
+        model = _model(operation)
+        needed = any(field.is_required() for field in model.model_fields.values())
+        parameters.append(_parameter("given", Annotated[model, Body()], Parameter.empty if needed else None))
+    endpoint.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    router.add_api_route(
+        f"/{operation.name}",
+        endpoint,
+        methods=["GET" if gets else "POST"],
+        name=operation.name,
+        description=operation.__doc__,
+        response_model=operation.result_type,
+        tags=["Commands" if operation.kind == "write" else "Reads"],
+    )
+
+
+def _parameter(name: str, annotation: Any, default: object = Parameter.empty) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+for _operation in OPERATIONS:
+    if not _operation.own_route:
+        _add(_operation)

@@ -1,0 +1,60 @@
+"""The keys that this server honours."""
+
+import asyncio
+from contextlib import suppress
+
+from nucleate.schemas.errors import NucleateError
+from nucleate.service import keys
+from nucleate.service.keys import Key
+from nucleate.service.lanes import Seat
+from nucleate.service.service import Service
+from nucleate.service.trouble import Trouble
+
+LOOKUP_SECONDS = 1
+
+
+class Keyring:
+    """A copy of the store's, so that a check costs no query and outlasts an outage."""
+
+    def __init__(self, service: Service) -> None:
+        self._lane = service.lane("keys")
+        configured = service.settings.server_key
+        own = (
+            [Key(digest=keys.digest_of(configured.get_secret_value()), name="server_key")]
+            if configured
+            else []
+        )
+        self._own = self._keys = {key.digest: key for key in own}
+        self._changed: str | None = None
+
+    @property
+    def required(self) -> bool:
+        """Revoked keys count, or revoking the last would open the server to all."""
+        return bool(self._keys)
+
+    def honours(self, key: Key) -> bool:
+        """Whether a caller who was let in earlier still would be."""
+        return not self.required or (key.digest in self._keys and not self._keys[key.digest].revoked)
+
+    async def find(self, secret: str) -> Key | None:
+        digest = keys.digest_of(secret)
+        if digest not in self._keys:
+            with suppress(NucleateError, TimeoutError):
+                await asyncio.wait_for(self.refresh(), LOOKUP_SECONDS)
+        key = self._keys.get(digest)
+        return None if key is None or key.revoked else key
+
+    async def refresh(self) -> None:
+        await self._lane.run(self._read)
+
+    def _read(self, seat: Seat) -> None:
+        if (changed := seat.backend.store.fact(keys.CHANGED)) != self._changed and changed:
+            self._keys = {key.digest: key for key in keys.listed(seat.backend.store)} | self._own
+            self._changed = changed
+
+    async def keep_current(self, _: Service) -> None:
+        trouble = Trouble("Reading the keys")
+        while True:
+            await asyncio.sleep(keys.REFRESH_SECONDS)
+            async with trouble:
+                await self.refresh()

@@ -1,0 +1,112 @@
+"""The context window, ready to send. On a cluster it comes from Redis, and Neo4j is not asked."""
+
+import asyncio
+import time
+from collections import OrderedDict
+from contextlib import suppress
+from functools import partial
+from hashlib import blake2b
+from typing import NamedTuple
+
+from redis import RedisError
+
+from nucleate.graph.head import Head
+from nucleate.schemas import Snapshot
+from nucleate.service.lanes import Lane, Seat
+
+KEPT_SPACES = 1000
+CATCH_UP_SECONDS = 0.5
+POLL_SECONDS = 0.01
+
+Version = tuple[int, int]
+"""A snapshot's generation and position."""
+
+
+class Served(NamedTuple):
+    version: Version
+    etag: str
+    body: bytes
+
+
+def version_of(head: Head) -> Version:
+    return head.generation, head.folded
+
+
+def versions(seat: Seat, spaces: list[str]) -> dict[str, Version]:
+    """Of the snapshots that are ready. One at position 0 is blank, and only stands in during a purge."""
+    if snapshots := seat.backend.snapshots:
+        return {space: version for space, version in snapshots.versions(spaces).items() if version[1]}
+    return {head.name: version_of(head) for head in seat.backend.store.heads(spaces) if not head.refolding}
+
+
+class Contexts:
+    """A read checks the snapshot's version, and only then trusts the copy that is kept here."""
+
+    def __init__(self, quick: Lane, slow: Lane) -> None:
+        self._quick, self._slow = quick, slow
+        self._kept: OrderedDict[str, Served] = OrderedDict()
+        self._owed: dict[str, Version] = {}
+        self._asked: list[tuple[str, asyncio.Future[Version | None]]] = []
+        self._asking: asyncio.Task[None] | None = None
+
+    def owe(self, head: Head) -> None:
+        """A caller has seen this head folded, so no later read may be older."""
+        version = max(version_of(head), self._owed.pop(head.name, (0, 0)))
+        self._owed[head.name] = version
+        if len(self._owed) > KEPT_SPACES:
+            del self._owed[next(iter(self._owed))]
+        if (kept := self._kept.get(head.name)) and kept.version < version:
+            del self._kept[head.name]
+
+    async def read(self, space: str, *, fresh: bool = False) -> Served:
+        """With `fresh`, it has all that the store has, whoever wrote it."""
+        version = None if fresh else await self._ready(space)
+        if (kept := self._kept.get(space)) and kept.version == version:
+            self._kept.move_to_end(space)
+            return kept
+        served = await self._quick.run(partial(_from_redis, space=space)) if version else None
+        served = served or await self._slow.run(lambda seat: _served(seat.context(space)))
+        self._kept[space] = served
+        if len(self._kept) > KEPT_SPACES:
+            self._kept.popitem(last=False)
+        return served
+
+    async def _ready(self, space: str) -> Version | None:
+        owed, deadline = self._owed.get(space, (0, 0)), time.monotonic() + CATCH_UP_SECONDS
+        while (version := await self._version(space)) and version < owed:
+            if time.monotonic() > deadline:
+                return None
+            await asyncio.sleep(POLL_SECONDS)
+        return version
+
+    def _version(self, space: str) -> asyncio.Future[Version | None]:
+        """Callers share the next round trip, and never one that began before they asked."""
+        answer: asyncio.Future[Version | None] = asyncio.get_running_loop().create_future()
+        self._asked.append((space, answer))
+        if self._asking is None or self._asking.done():
+            self._asking = asyncio.create_task(self._ask())
+        return answer
+
+    async def _ask(self) -> None:
+        while self._asked:
+            asked, self._asked = self._asked, []
+            found: dict[str, Version] = {}
+            # The read then goes to the store, which says what is wrong.
+            with suppress(Exception):
+                found = await self._quick.run(partial(versions, spaces=list({space for space, _ in asked})))
+            for space, answer in asked:
+                if not answer.done():
+                    answer.set_result(found.get(space))
+
+
+def _from_redis(seat: Seat, space: str) -> Served | None:
+    with suppress(RedisError):
+        if seat.backend.snapshots and (snapshot := seat.backend.snapshots.get(space)) and snapshot.position:
+            return _served(snapshot)
+    return None
+
+
+def _served(snapshot: Snapshot) -> Served:
+    body = snapshot.model_dump_json().encode()
+    etag = f'"{blake2b(body, digest_size=12).hexdigest()}"'
+    return Served((snapshot.generation, snapshot.position), etag, body)

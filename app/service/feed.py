@@ -1,0 +1,120 @@
+"""Following spaces for any number of readers. Each pulls from the store at its own pace; nothing queues."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import NamedTuple
+
+from nucleate.graph.store.rows import SignalRow
+from nucleate.service.contexts import Version, version_of, versions
+from nucleate.service.lanes import Lane, Seat
+from nucleate.service.trouble import Trouble
+
+POLL_SECONDS = 0.02
+REST_FACTOR = 4
+"""Polling rests this many times as long as it took, so that it never keeps the store busy."""
+
+PAGE_SIGNALS = 100
+
+
+class Standing(NamedTuple):
+    """A space's latest signal, and its latest snapshot."""
+
+    seq: int = 0
+    snapshot: Version = (0, 0)
+
+
+class Reader:
+    """One follower's view of one space."""
+
+    def __init__(self, standing: Standing) -> None:
+        self.standing = standing
+        self.woken = asyncio.Event()
+
+    async def wait(self, seconds: float) -> None:
+        """Until the standing has changed since the last call, or the time is up."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.woken.wait()
+        self.woken.clear()
+
+
+class Feed:
+    """One query a round, however many read, and none while nobody does."""
+
+    def __init__(self, lane: Lane) -> None:
+        self._lane = lane
+        self._readers: dict[str, set[Reader]] = {}
+        self._pages: dict[tuple[str, int, int], asyncio.Task[list[SignalRow]]] = {}
+        self._poked = asyncio.Event()
+
+    @property
+    def readers(self) -> int:
+        return sum(map(len, self._readers.values()))
+
+    async def standing(self, space: str) -> Standing:
+        return (await self._lane.run(partial(_standings, spaces=[space])))[space]
+
+    @contextmanager
+    def following(self, space: str, standing: Standing) -> Iterator[Reader]:
+        reader = Reader(standing)
+        self._readers.setdefault(space, set()).add(reader)
+        self.poke()
+        try:
+            yield reader
+        finally:
+            self._readers[space].remove(reader)
+            if not self._readers[space]:
+                del self._readers[space]
+
+    async def page(self, space: str, after: int, seq: int) -> list[SignalRow]:
+        """The next signals, in a space that has reached `seq`. Readers at the same place share the query."""
+        key = (space, after, seq)
+        if key not in self._pages:
+            query = self._lane.run(lambda seat: seat.backend.store.signals(space, after, PAGE_SIGNALS))
+            self._pages[key] = asyncio.create_task(query)
+            self._pages[key].add_done_callback(lambda _: self._pages.pop(key))
+        return await asyncio.shield(self._pages[key])
+
+    def poke(self) -> None:
+        """Look now: something was written."""
+        self._poked.set()
+
+    def wake_all(self) -> None:
+        for readers in self._readers.values():
+            for reader in readers:
+                reader.woken.set()
+
+    async def run(self) -> None:
+        trouble = Trouble("Following signals")
+        while True:
+            self._poked.clear()
+            began = time.monotonic()
+            if self._readers:
+                async with trouble:
+                    await self._look()
+            rest = min(1, max(POLL_SECONDS, REST_FACTOR * (time.monotonic() - began)))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(rest if self._readers else None):
+                    await self._poked.wait()
+
+    async def _look(self) -> None:
+        readers = {space: list(each) for space, each in self._readers.items()}
+        for space, standing in (await self._lane.run(partial(_standings, spaces=list(readers)))).items():
+            for reader in readers[space]:
+                if reader.standing != standing:
+                    reader.standing = standing
+                    reader.woken.set()
+
+
+def _standings(seat: Seat, spaces: list[str]) -> dict[str, Standing]:
+    """Redis trails the store, and a snapshot has changed only once a read would show it."""
+    heads = seat.backend.store.heads(spaces)
+    ready = versions(seat, spaces) if seat.backend.snapshots else {}
+    found = dict.fromkeys(spaces, Standing())
+    for head in heads:
+        in_store = (head.generation, 0) if head.refolding else version_of(head)
+        found[head.name] = Standing(head.seq, ready.get(head.name, in_store))
+    return found

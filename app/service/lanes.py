@@ -1,0 +1,73 @@
+"""Running `Memory`'s blocking operations for an event loop, so that a slow kind holds up only its own."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from os import PathLike, fspath
+from typing import TypeVar
+
+from nucleate.memory import Memory
+from nucleate.schemas.errors import NucleateError
+from nucleate.settings import Settings
+from nucleate.wiring import Backend
+
+T = TypeVar("T")
+BACKLOG_CALLS = 2000
+
+
+class BusyError(NucleateError):
+    """Too much is waiting already. Nothing was done."""
+
+
+class Seat(Memory):
+    """A memory with a connection and caches of its own, which one thread of a lane uses at a time."""
+
+    @property
+    def backend(self) -> Backend:
+        with self._using() as backend:
+            return backend
+
+    def _import_name(self, path: str | PathLike[str]) -> str:
+        """The caller is elsewhere, so its path is only a name here."""
+        return fspath(path)
+
+
+class Lane:
+    """Up to `width` calls at once. A further seat is opened only while all the others are taken."""
+
+    def __init__(self, name: str, width: int, settings: Settings) -> None:
+        self._settings = settings
+        self._threads = ThreadPoolExecutor(width, f"nucleate-{name}")
+        self._idle: list[Seat] = []
+        self._calls = 0
+
+    async def run(self, work: Callable[[Seat], T]) -> T:
+        if self._calls >= BACKLOG_CALLS:
+            raise BusyError(f"{BACKLOG_CALLS:,} such calls are waiting already. Try again shortly.")
+        self._calls += 1
+        try:
+            deadline = time.monotonic() + self._settings.wait_seconds
+            return await asyncio.get_running_loop().run_in_executor(
+                self._threads, self._seated, work, deadline
+            )
+        finally:
+            self._calls -= 1
+
+    def _seated(self, work: Callable[[Seat], T], deadline: float) -> T:
+        if time.monotonic() > deadline:
+            raise BusyError(f"Earlier calls took over {self._settings.wait_seconds:g} s. Try again shortly.")
+        try:
+            # The one that was used last has the warmest caches.
+            seat = self._idle.pop()
+        except IndexError:
+            seat = Seat(settings=self._settings)
+        try:
+            return work(seat)
+        finally:
+            self._idle.append(seat)
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        while self._idle:
+            self._idle.pop().close()

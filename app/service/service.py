@@ -1,0 +1,65 @@
+"""One memory, open to many callers at once."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import TypeVar
+
+from nucleate import wiring
+from nucleate.graph.head import Head
+from nucleate.graph.store.errors import StoreUnavailableError
+from nucleate.service.contexts import Contexts
+from nucleate.service.feed import Feed
+from nucleate.service.lanes import Lane, Seat
+from nucleate.settings import Settings
+
+T = TypeVar("T")
+CLUSTER_WRITERS = 16
+CLUSTER_SENDERS = 4
+READERS = 2
+SEARCHERS = 3
+
+
+class Service:
+    """Each kind of work has a lane of its own, so that a waiting publish or a long recall delays no read."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._lanes: list[Lane] = []
+        cluster = wiring.is_cluster(settings)
+        # Embedded writers would only take turns, and find each other's caches stale.
+        self.writing = self.lane("write", CLUSTER_WRITERS if cluster else 1)
+        self.sending = self.lane("send", CLUSTER_SENDERS) if cluster else self.writing
+        self.reading = self.lane("read", READERS)
+        self.searching = self.lane("search", SEARCHERS)
+        self.contexts = Contexts(self.lane("snapshot"), self.lane("context", READERS))
+        self.feed = Feed(self.lane("feed", READERS))
+        self.stopping = False
+
+    def lane(self, name: str, width: int = 1) -> Lane:
+        """A new lane, which is closed with the service. A background task that blocks takes its own."""
+        self._lanes.append(Lane(name, width, self.settings))
+        return self._lanes[-1]
+
+    async def write(self, spaces: Collection[str], work: Callable[[Seat], T], lane: Lane | None = None) -> T:
+        """Change these spaces. The next read of their context sees it, and their followers hear of it."""
+
+        def written(seat: Seat) -> tuple[T, list[Head]]:
+            result = work(seat)
+            with suppress(StoreUnavailableError):
+                return result, seat.backend.store.heads(spaces)
+            return result, []
+
+        result, heads = await (lane or self.writing).run(written)
+        for head in heads:
+            self.contexts.owe(head)
+        self.feed.poke()
+        return result
+
+    def stop(self) -> None:
+        """End the streams, which would otherwise keep a server from shutting down."""
+        self.stopping = True
+        self.feed.wake_all()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(asyncio.to_thread(lane.close) for lane in self._lanes))

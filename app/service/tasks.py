@@ -1,0 +1,56 @@
+"""What runs in the background for as long as `serve` or `mcp` does."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from nucleate import wiring
+from nucleate.service.service import Service
+from nucleate.service.trouble import Trouble
+from nucleate.streams import timers
+
+Task = Callable[[Service], Awaitable[None]]
+"""It runs until it is cancelled, or returns if it has nothing to do. One that raises is started again."""
+
+
+async def follow_signals(service: Service) -> None:
+    await service.feed.run()
+
+
+async def run_timers(service: Service) -> None:
+    """On a cluster the workers do."""
+    if not service.settings.timers or wiring.is_cluster(service.settings):
+        return
+    trouble = Trouble("Running the timers")
+    while True:
+        async with trouble:
+            if (await service.writing.run(lambda seat: seat.backend.wake())).accepted:
+                service.feed.poke()
+        await asyncio.sleep(timers.POLL_SECONDS)
+
+
+TASKS: list[Task] = [follow_signals, run_timers]
+
+
+@asynccontextmanager
+async def running(service: Service, *more: Task) -> AsyncIterator[None]:
+    """Run the tasks during the block, and close the service after it."""
+    tasks: list[asyncio.Task[None]] = []
+    try:
+        # A store that cannot be opened is reported now, and not to the first caller.
+        await service.reading.run(lambda _: None)
+        tasks += [asyncio.create_task(_kept_alive(task, service)) for task in (*TASKS, *more)]
+        yield
+    finally:
+        service.stop()
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await service.close()
+
+
+async def _kept_alive(task: Task, service: Service) -> None:
+    trouble = Trouble(f"The task {task.__name__}")
+    while True:
+        async with trouble:
+            return await task(service)

@@ -1,0 +1,53 @@
+"""The topics as an AsyncAPI document."""
+
+from typing import Any
+
+from nucleate.schemas.catalog import json_schema
+from nucleate.schemas.topics import Topics
+
+REFERENCE = "#/components/schemas/{model}"
+KEY = {"kafka": {"key": {"type": "string", "description": "The space's name."}}}
+
+
+def asyncapi(topics: Topics, version: str) -> dict[str, Any]:
+    """Operations are Nucleate's own: it receives from the inputs, and sends to the outputs."""
+    events, chat, calendar = topics.inputs
+    carried = {
+        "events": (events, "event", "Events and commands. Order is kept within a space."),
+        "chat": (chat, "event", "Chat messages, which are forwarded by space."),
+        "calendar": (calendar, "event", "Calendar entries, which are forwarded by space."),
+        "intents": (topics.intents, "signal", "Signals about intents. `intent.nudge` means: tell the owner."),
+        "insights": (topics.insights, "signal", "All other signals."),
+        "rejects": (topics.rejects, "reject", "Records that were not folded, and why."),
+    }
+    schemas: dict[str, Any] = {}
+    messages = {}
+    for name in ("event", "signal", "reject"):
+        payload = json_schema(name, REFERENCE)
+        schemas |= payload.pop("$defs", {})
+        # AsyncAPI's discriminator is not OpenAPI's, and the constant `type` of each event does its work.
+        schemas[name] = {
+            key: value for key, value in payload.items() if key not in ("$schema", "discriminator")
+        }
+        messages[name] = {"name": name, "payload": {"$ref": REFERENCE.format(model=name)}, "bindings": KEY}
+    return {
+        "asyncapi": "3.0.0",
+        "info": {"title": "Nucleate", "version": version},
+        "defaultContentType": "application/json",
+        "channels": {
+            name: {
+                "address": address,
+                "description": description,
+                "messages": {message: {"$ref": f"#/components/messages/{message}"}},
+            }
+            for name, (address, message, description) in carried.items()
+        },
+        "operations": {
+            name: {
+                "action": "receive" if address in topics.inputs else "send",
+                "channel": {"$ref": f"#/channels/{name}"},
+            }
+            for name, (address, *_) in carried.items()
+        },
+        "components": {"messages": messages, "schemas": schemas},
+    }
