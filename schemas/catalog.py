@@ -5,32 +5,16 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from nucleate.schemas.events import Event
-from nucleate.schemas.knowledge import Constraint, Decision, Fact, Note, Pattern, State, Tradeoff
-from nucleate.schemas.nodes import Concept, Edge, EventNode, Intent, Time
+from nucleate.schemas.kinds import KnownNode
+from nucleate.schemas.nodes import Edge
 from nucleate.schemas.signals import Reject, Signal
 from nucleate.schemas.snapshot import Snapshot
-from nucleate.schemas.structure import Entity, Episode, Proposal, Saga, Thread
 
 CONTRACTS: dict[str, Any] = {
     "event": Event,
     "signal": Signal,
     "reject": Reject,
-    "node": EventNode
-    | Concept
-    | Intent
-    | Time
-    | Entity
-    | Episode
-    | Saga
-    | Thread
-    | Proposal
-    | Fact
-    | State
-    | Pattern
-    | Note
-    | Decision
-    | Tradeoff
-    | Constraint,
+    "node": KnownNode,
     "edge": Edge,
     "snapshot": Snapshot,
 }

@@ -3,10 +3,11 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, SerializeAsAny
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from nucleate.schemas.decoding import RejectCode
-from nucleate.schemas.nodes import Concept, Intent, Node, Priority
+from nucleate.schemas.kinds import AnyNode
+from nucleate.schemas.nodes import Priority
 
 NudgeReason = Literal["new", "due_soon", "due", "overdue", "missed"]
 
@@ -36,7 +37,7 @@ class Signal(BaseModel):
     at: datetime = Field(description="When the cause happened.")
     cause: str = Field(description="The id of the event that caused it.")
     historic: bool = Field(description="The cause happened over a day before it arrived.")
-    node: Intent | Concept | SerializeAsAny[Node] | None = Field(default=None, union_mode="left_to_right")
+    node: AnyNode | None = None
     why: str
     density: float | None = Field(default=None, description="Of a crystallization.")
     threshold: float | None = Field(default=None, description="Of a crystallization.")
