@@ -10,6 +10,7 @@ from nucleate.graph.intents.raising import raise_intent
 from nucleate.graph.intents.schedule import keep
 from nucleate.graph.knowledge.facts import note_fact, resolved, rivals_of
 from nucleate.graph.knowledge.holding import Holdings
+from nucleate.graph.knowledge.retracting import BY_A_MODEL
 from nucleate.graph.knowledge.subjects import is_own
 from nucleate.graph.knowledge.wording import roots
 from nucleate.graph.log import LoggedEvent
@@ -114,7 +115,7 @@ def _add_intent(step: Step, found: FoundIntent, annotation: Annotation) -> None:
         asked_by=one_line(annotation.speaker or "someone") if asked else None,
         density=tuning.STATED_WEIGHT,
         threshold=profile_of(step.space).task_threshold,
-        why="A language model read it in the message.",
+        why=BY_A_MODEL,
         last_speaker=annotation.speaker,
     )
     set_deadline(step, intent, Deadline(found.due, by=True) if found.due else None)

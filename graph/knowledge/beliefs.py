@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
+from nucleate.graph.knowledge import tuning
 from nucleate.graph.knowledge.subjects import same_subject
 from nucleate.graph.knowledge.timeline import runs_of, statements_of, value_of
 from nucleate.graph.nodes.fact import StoredFact
 from nucleate.graph.nodes.thread import StoredThread
 from nucleate.graph.preferences import Preferences
 from nucleate.graph.space import Space
+from nucleate.graph.upkeep.names import entity_named
 from nucleate.language.names import key_of
 
 
@@ -26,6 +28,16 @@ def facts_in(
         if not fact.denial and _holds(fact, as_of) and (about is None or _is_about(space, fact, about))
     ]
     return sorted(found, key=lambda fact: (fact.subject, fact.predicate, fact.valid_from, fact.id))
+
+
+def facts_by_entity(space: Space) -> dict[str, list[StoredFact]]:
+    """The latest that hold, by the id of the entity that is their subject."""
+    found = defaultdict(list)
+    for fact in sorted(space.every(StoredFact), key=lambda each: (each.last_at, each.id), reverse=True):
+        entity = entity_named(space, fact.subject) if fact.holds else None
+        if entity and len(found[entity.id]) < tuning.PROFILE_FACTS:
+            found[entity.id].append(fact)
+    return found
 
 
 def _holds(fact: StoredFact, moment: datetime | None) -> bool:

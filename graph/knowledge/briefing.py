@@ -8,8 +8,9 @@ from nucleate.graph.intents.schedule import Schedule
 from nucleate.graph.knowledge import tuning
 from nucleate.graph.knowledge.constraints import constraints_on
 from nucleate.graph.knowledge.decisions import last_on_topic, relation_to
+from nucleate.graph.knowledge.holding import holding
 from nucleate.graph.knowledge.positions import Stated, latest_positions, things_of
-from nucleate.graph.knowledge.wording import roots, subjects_in, things_in
+from nucleate.graph.knowledge.wording import roots, subjects_in, things_in, undoes
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.position import StoredConstraint, StoredDecision, StoredPosition, StoredTradeoff
@@ -34,12 +35,22 @@ def bearing_on(space: Space, topic: str) -> dict[str, float]:
     return found
 
 
+def bearing_on_or_around(space: Space, topic: str) -> dict[str, float]:
+    """With those on a wider topic: "countertops" is a part of "kitchen". Deep recall starts from these."""
+    asked = things_in(topic)
+    around = {
+        node.id: tuning.AROUND_SHARE * close
+        for node in latest_positions(space, CONSIDERED)
+        if (close := closeness(asked, things_of(node))) >= tuning.AROUND
+    }
+    return around | bearing_on(space, topic)
+
+
 def _about(space: Space, topic: str) -> list[StoredPosition]:
     """With what causes them or follows from them, oldest first."""
     ids = set(bearing_on(space, topic))
-    ids |= {
-        end for each in ids for key, _ in edges_of(space, each) if key.type in EXPLAINING for end in key[::2]
-    }
+    edges = (key for each in ids for key, _ in edges_of(space, each) if key.type in EXPLAINING)
+    ids |= {end for key in edges for end in (key.source, key.target)}
     nodes = [node for each in ids if isinstance(node := space.nodes[each], StoredPosition)]
     return sorted(
         (node for node in nodes if not node.contradicted), key=lambda node: (node.first_at, node.id)
@@ -124,6 +135,11 @@ def check(space: Space, step: str, now: datetime) -> list[Binding]:
             relation_to(decision, Stated(step)), "applies"
         )
         bindings.append((decision, verdict, _why(decision, verdict)))
+    bindings += [
+        (each, "violated", _why(each, "violated"))
+        for each in holding(space, StoredDecision, CONSIDERED)
+        if each is not decision and each.confidence != "tentative" and undoes(step, each.title, each.context)
+    ]
     bindings.sort(key=lambda each: each[1] != "violated")
     return [
         Binding.model_validate({"node": node.view(now), "verdict": fit, "why": why})

@@ -7,7 +7,15 @@ from nucleate.graph.history import record
 from nucleate.graph.knowledge import tuning
 from nucleate.graph.knowledge.holding import holding
 from nucleate.graph.knowledge.positions import Stated, enter, found_position, things_of
-from nucleate.graph.knowledge.wording import Words, read, roots, same_topic, things_in, undo_each_other
+from nucleate.graph.knowledge.wording import (
+    Words,
+    read,
+    roots,
+    same_topic,
+    things_in,
+    undo_each_other,
+    undoes,
+)
 from nucleate.graph.nodes.position import StoredConstraint, StoredPosition
 from nucleate.graph.space import Space
 from nucleate.graph.step import Step
@@ -75,7 +83,7 @@ def constraints_on(space: Space, text: str, most: int) -> Iterator[tuple[StoredC
         limit, theirs = constraint.limit, things_of(constraint)
         kept = [allowed for each in amounts if limit and (allowed := limit.allows(each)) is not None]
         if closeness(own, theirs) >= tuning.CLOSE or (kept and _loosely_tied(space, own, constraint)):
-            undone = not limit and undo_each_other(read(text), read(constraint.title))
+            undone = not limit and undoes(text, constraint.title, "")
             yield constraint, "violated" if undone or not all(kept) else "met" if kept else "applies"
 
 

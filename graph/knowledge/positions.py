@@ -82,6 +82,12 @@ def enter(step: Step, node: StoredPosition, what: str, stated: Stated, **fields:
     step.save(node)
 
 
+def _grounds(cause: StoredPosition, effect: StoredPosition) -> Words:
+    """A limit that gives the same reason as a decision follows from that decision."""
+    shares = (cause.type, effect.type) == ("decision", "constraint")
+    return things_of(cause) + (things_in(cause.context) if shares else ())
+
+
 def _link(step: Step, node: StoredPosition) -> None:
     """What a position gives as its reason causes it. The closest few others are related."""
     if cluster := cluster_of(step):
@@ -92,7 +98,7 @@ def _link(step: Step, node: StoredPosition) -> None:
     links = []
     for other in latest_positions(step.space, tuning.COMPARED):
         for cause, effect in ((other, node), (node, other)):
-            if (close := closeness(things_in(effect.context), things_of(cause))) >= tuning.SAME_WORD:
+            if (close := closeness(things_in(effect.context), _grounds(cause, effect))) >= tuning.SAME_WORD:
                 links.append((1 + close, cause.id, EdgeType.CAUSES, effect.id))
                 break
         else:

@@ -9,7 +9,7 @@ from nucleate.graph.intents.schedule import keep
 from nucleate.graph.knowledge import tuning
 from nucleate.graph.knowledge.holding import holding
 from nucleate.graph.knowledge.positions import Stated, enter, found_position, latest_positions
-from nucleate.graph.knowledge.wording import read, roots, same_topic, subjects_in
+from nucleate.graph.knowledge.wording import KINDS, read, roots, same_topic, subjects_in
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.position import StoredDecision, StoredTradeoff
 from nucleate.graph.sitting import sitting_of
@@ -75,7 +75,8 @@ def answered_by(space: Space, stated: Stated) -> StoredTradeoff | None:
             subjects_in(tradeoff.topic),
             roots(subjects_in(" ".join((tradeoff.title, *tradeoff.poles)))),
         )
-        elsewhere = topic and theirs and roots(topic).isdisjoint(words | roots(theirs))
+        named = roots(each for each in topic if each not in KINDS)
+        elsewhere = named and theirs and named.isdisjoint(words | roots(theirs))
         if same_topic(topic, theirs) or (poles_named(tradeoff, chosen) and not elsewhere):
             return tradeoff
     return None

@@ -2,6 +2,7 @@
 
 # Facts
 CLAIMS_AN_EVENT = 8
+PROFILE_FACTS = 12
 RIVALS = 32
 """A new statement is weighed against at most this many of the latest facts that it could end."""
 
@@ -17,6 +18,7 @@ COMPARED = 64
 
 SAME_WORD = 0.7
 CLOSE = 0.5
+AROUND, AROUND_SHARE = 0.4, 0.8
 LOOSELY_CLOSE = 0.3
 """Enough when something else agrees too, such as the unit of an amount."""
 

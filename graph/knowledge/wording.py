@@ -14,6 +14,7 @@ from nucleate.schemas import limits
 
 _TABLE = table("positions")
 FRAMING, LIMITING, SHIFTING = (entries(_TABLE[name]) for name in ("framing", "limiting", "shifting"))
+KINDS, AFTER_NOUNS = entries(_TABLE["kinds"]), entries(_TABLE["after_nouns"])
 OPPOSITES = [(entries(one), entries(other)) for one, other in _TABLE["opposites"]]
 REJECTING, PHRASE_END, PURPOSE, REASON = (
     re.compile(_TABLE[name], re.IGNORECASE) for name in ("rejecting", "phrase_end", "purpose", "reason")
@@ -66,6 +67,25 @@ def read(summary: str) -> Reading:
     numbers = frozenset(word for word in words if word[0].isdigit())
     return Reading(
         purpose + head, subjects_in(kept), subjects_in(" ".join(rejected)), numbers, frozenset(words)
+    )
+
+
+def heads_in(text: str) -> Words:
+    """The last thing that each phrase names: "sink" and "island" in "move the old sink to the island"."""
+    things, heads = things_in(text), [""]
+    for word in split_words(text[: limits.LABEL_CHARACTERS]):
+        if word in AFTER_NOUNS:
+            heads.append("")
+        elif word in things and not any(word in side for pair in OPPOSITES for side in pair):
+            heads[-1] = word
+    return tuple(filter(None, heads))
+
+
+def undoes(step: str, standing: str, reason: str) -> bool:
+    """Whether a step does the opposite to the very thing that a position, or its reason, names."""
+    theirs = heads_in(standing) + heads_in(reason)
+    return (
+        undo_each_other(read(step), read(standing)) and closeness(heads_in(step)[:1], theirs) >= tuning.CLOSE
     )
 
 

@@ -37,4 +37,5 @@ class StoredEntity(Mergeable):
 
     @property
     def caption(self) -> str:
-        return "" if self.merged_into else ", ".join((self.title, *self.aliases))
+        refuted = self.evidence and not (self.size or self.speaks)
+        return "" if self.merged_into or refuted else ", ".join((self.title, *self.aliases))

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from nucleate.graph.knowledge.briefing import bearing_on
+from nucleate.graph.knowledge.briefing import bearing_on_or_around
 from nucleate.graph.knowledge.holding import Holdings
+from nucleate.graph.knowledge.tuning import CLOSE
 from nucleate.graph.nodes.held import Held
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.state import StoredCorrection
@@ -91,6 +92,9 @@ class Asking:
 
     def correction_of(self, spot: Spot) -> str | None:
         """The event that puts an event right, or a node that rested on wrong ones."""
+        holdings = self.space.index(Holdings)
+        if not holdings.corrections:
+            return None
         node = None if spot.is_event else self.space.nodes[spot.id]
         wrong = (
             [spot.id]
@@ -99,7 +103,7 @@ class Asking:
             if getattr(node, "status", "") == "corrected"
             else []
         )
-        correction = next(filter(None, map(self.space.index(Holdings).correction_of, wrong)), None)
+        correction = next(filter(None, map(holdings.correction_of, wrong)), None)
         return "".join(correction.evidence[:1]) if correction else None
 
     def _corrections_first(self, found: list[Found], question: Question) -> list[Found]:
@@ -160,8 +164,8 @@ class Asking:
         first = self.direct(question, hint, everything=True)
         matched = {each.spot.id for each in first}
         first += [
-            Found(Spot(node_id, False), tuning.NEAR_POSITION * close, 1)
-            for node_id, close in bearing_on(self.space, question.text).items()
+            Found(Spot(node_id, False), tuning.NEAR_POSITION * close, int(close >= CLOSE))
+            for node_id, close in bearing_on_or_around(self.space, question.text).items()
             if node_id not in matched and question.text.strip()
         ]
         lit = self.activate(first)

@@ -19,6 +19,10 @@ LONGEST_SENTENCE = 400
 _SELF_ANSWERED = re.compile(
     r"[?.] (?=(?:i'm |i |still )?(?:not sure which|can'?t decide)\W*$)", re.IGNORECASE
 )
+_LEADING_REASON = re.compile(
+    r"(?:because(?: of)?|given(?: that)?|now that|since(?! (?:last|then|yesterday|\d))) (?P<reason>.+?), ",
+    re.IGNORECASE,
+)
 
 
 def _cues(*kinds: str) -> Cues:
@@ -47,6 +51,8 @@ def _stances(sentence: str) -> Iterator[Stance]:
         return
     sentence = " ".join(sentence[:LONGEST_SENTENCE].split()).lstrip("-*\u2022 ")
     said, reason = split_at("reason", sentence)
+    if not reason and (leading := _LEADING_REASON.match(sentence)):
+        reason = leading["reason"]
     reason = clause_of(reason)
     if _TRADEOFF.are_in(said) and (tradeoff := tradeoff_in(said, reason)):
         yield tradeoff

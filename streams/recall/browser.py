@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from nucleate.graph.history import StoredRewrite
 from nucleate.graph.ids import ARCHIVE_PREFIX, is_event
+from nucleate.graph.knowledge.beliefs import facts_by_entity
 from nucleate.graph.nodes.base import NODE_TYPES, StoredNode
 from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.nodes.drawn import Mergeable, heir_of
@@ -14,7 +15,7 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
 from nucleate.graph.upkeep.linking import edges_of
 from nucleate.graph.upkeep.names import entity_named
-from nucleate.schemas import EdgeType, Node, Rewrite
+from nucleate.schemas import EdgeType, Entity, Node, Rewrite
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from, node_from
 from nucleate.streams.evidence import absorbed_by, fill_evidence
@@ -64,6 +65,11 @@ class Browser:
         now = space.head.clock or datetime.fromtimestamp(0, UTC)
         views = [view for node in nodes if (view := node.view(now))]
         fill_evidence(self._store, space.head.name, views, _merges(space))
+        entities = [view for view in views if isinstance(view, Entity)]
+        facts = facts_by_entity(space) if entities else {}
+        for entity in entities:
+            known = [f"{fact.title}." for fact in facts.get(entity.id, ())]
+            entity.profile = " ".join([*known, entity.profile]).strip()
         return views
 
     def history(self, name: str, node_id: str | None, limit: int) -> list[Rewrite]:
