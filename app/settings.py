@@ -195,11 +195,14 @@ def _place(steps: tuple[int | str, ...]) -> str:
     return "".join(f" #{step + 1}" if isinstance(step, int) else f".{step}" for step in steps)[1:]
 
 
-def _from_file() -> dict[str, Any]:
+def file_in_use() -> Path | None:
     named = os.environ.get("NUCLEATE_CONFIG")
     usual = (Path(FILE_NAME), user_config_path("nucleate") / FILE_NAME)
-    path = Path(named) if named else next(filter(Path.is_file, usual), None)
-    if path is None:
+    return Path(named) if named else next(filter(Path.is_file, usual), None)
+
+
+def _from_file() -> dict[str, Any]:
+    if (path := file_in_use()) is None:
         return {}
     try:
         saved = path.read_bytes()

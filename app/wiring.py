@@ -35,6 +35,7 @@ from nucleate.streams.recall.browser import Browser
 from nucleate.streams.recall.library import Library
 
 if TYPE_CHECKING:
+    from nucleate.graph.store.neo4j_link import Neo4jAddress
     from nucleate.streams.cluster.snapshots import Snapshots
     from nucleate.streams.cluster.worker import Worker
 
@@ -97,7 +98,7 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
 
             snapshots = stack.enter_context(closing(_snapshots(settings, store)))
             log = stack.enter_context(
-                closing(KafkaLog(_kafka(settings), store, reader, settings.wait_seconds))
+                closing(KafkaLog(kafka_address(settings), store, reader, settings.wait_seconds))
             )
             yield Backend(
                 log,
@@ -114,6 +115,12 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
             embedded = EmbeddedLog(store, cache, encoder)
             wake = embedded.wake if settings.timers else Receipt
             yield Backend(stack.enter_context(closing(embedded)), *reading, store, reader.context, wake)
+
+
+def fetch_encoder(settings: Settings) -> None:
+    """Download the model, unless it is here already or not needed."""
+    with closing(open_store(settings)) as store:
+        _encoder(settings, store)
 
 
 def adopt_encoder(settings: Settings) -> bool:
@@ -133,7 +140,7 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
     from nucleate.streams.cluster.worker import Worker, WorkerPlan
 
     plan = WorkerPlan(
-        kafka=_kafka(settings),
+        kafka=kafka_address(settings),
         open_store=partial(open_store, settings),
         open_snapshots=partial(_snapshots, settings),
         load_encoder=partial(_encoder, settings),
@@ -154,12 +161,15 @@ def _bare_store(settings: Settings) -> Store:
     if not is_cluster(settings):
         return SqliteStore(settings.data / STORE_FILE)
     from nucleate.graph.store.neo4j import Neo4jStore
+
+    return Neo4jStore(neo4j_address(settings))
+
+
+def neo4j_address(settings: Settings) -> "Neo4jAddress":
     from nucleate.graph.store.neo4j_link import Neo4jAddress
 
     password = _told(settings.neo4j_password)
-    return Neo4jStore(
-        Neo4jAddress(settings.neo4j or "", settings.neo4j_user, password, settings.neo4j_database)
-    )
+    return Neo4jAddress(settings.neo4j or "", settings.neo4j_user, password, settings.neo4j_database)
 
 
 def _encoder(settings: Settings, store: Store) -> Encoder:
@@ -185,7 +195,7 @@ def _snapshots(settings: Settings, store: Store) -> "Snapshots":
     )
 
 
-def _kafka(settings: Settings) -> KafkaAddress:
+def kafka_address(settings: Settings) -> KafkaAddress:
     if settings.kafka_security.startswith("SASL") and not (settings.kafka_user and settings.kafka_password):
         raise SettingsError("SASL needs NUCLEATE_KAFKA_USER and NUCLEATE_KAFKA_PASSWORD.")
     return KafkaAddress(

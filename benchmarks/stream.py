@@ -3,21 +3,26 @@
 import json
 import random
 import re
+import sys
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from itertools import accumulate, count, cycle
+from itertools import accumulate, cycle
 from pathlib import Path
 from typing import Any
+
+from nucleate.generate import generate
 
 Event = dict[str, Any]
 
 TRAINING = Path(__file__).parent.parent / "training"
-MARK = re.compile(r"\{[^:}]*: |\}")
 START = datetime(2001, 1, 1, tzinfo=UTC)
 SITTING_EVENTS = 22
 SWAPPED_WORDS = 0.15
 LONG_WORD = 5
-TASK_LINES_KEPT = 0.1
+ERRANDS_KEPT = 0.1
+JOINED_MESSAGES = 0.25
+"""These two bring the count of intents, and of words a message, near those of LoCoMo and REALTALK."""
+
 SPEAKERS = (("Ada", "user"), ("Tom", "other"))
 
 
@@ -53,22 +58,23 @@ def _read(folder: Path) -> Iterator[str]:
 
 
 def _generated() -> Iterator[str]:
-    """Small talk with some long words swapped for others, drawn by Zipf's law, so that topics keep coming."""
+    """What is said in `nucleate generate personal`. Real people keep finding new topics, and so some long
+    words are swapped for others, drawn by Zipf's law."""
     chance = random.Random(1)
-    lines = [
-        MARK.sub("", line[2:]).split()
-        for path in sorted(TRAINING.glob("sentences/pals-*.txt"))
-        for line in path.read_text("utf-8").splitlines()
-        if "{" not in line or chance.random() < TASK_LINES_KEPT
-    ]
     stories = " ".join(path.read_text("utf-8") for path in sorted(TRAINING.glob("stories/train/*.txt")))
     words = sorted(set(re.findall(rf"\b[a-z]{{{LONG_WORD},}}\b", stories)))
     chance.shuffle(words)
     weights = list(accumulate(1 / rank for rank in range(20, 20 + len(words))))
-    for _ in count():
+    said = (
+        event["text"]
+        for event in generate("personal", sys.maxsize, start=START.date())
+        if event["type"] == "chat" and (event.get("thread") != "assistant" or chance.random() < ERRANDS_KEPT)
+    )
+    for text in said:
+        longer = f"{text} {next(said)}" if chance.random() < JOINED_MESSAGES else text
         yield " ".join(
             chance.choices(words, cum_weights=weights)[0]
             if len(word) >= LONG_WORD and chance.random() < SWAPPED_WORDS
             else word
-            for word in chance.choice(lines)
+            for word in longer.split()
         )

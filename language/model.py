@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from zipfile import BadZipFile
+from zipfile import BadZipFile, is_zipfile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,11 @@ def load_encoder(name: str, *, cache: Path, model: Path | None = None) -> Encode
         table, tokenizer = _distilled(_fetched())
     _keep(cache / CACHE_FILE, table, tokenizer)
     return MiniLMEncoder(table, tokenizer)
+
+
+def is_kept(cache: Path) -> bool:
+    """Whether `minilm` can be loaded without a download."""
+    return is_zipfile(cache / CACHE_FILE)
 
 
 def _fetched() -> Path:

@@ -19,11 +19,16 @@ from nucleate.cli import (
     steering,
 )
 from nucleate.cli.demo import demo
+from nucleate.cli.doctor import doctor
+from nucleate.cli.generate import generate
 from nucleate.cli.ingest import ingest
 from nucleate.cli.keys import keys
+from nucleate.cli.mcp import mcp
 from nucleate.cli.output import note
 from nucleate.cli.rebuild import rebuild
 from nucleate.cli.serve import serve
+from nucleate.cli.setup import setup
+from nucleate.cli.source import source
 from nucleate.cli.watch import watch
 from nucleate.cli.worker import worker
 
@@ -34,8 +39,12 @@ app = typer.Typer(
 for _command in (
     demo,
     ingest,
+    setup,
     serve,
+    mcp,
     worker,
+    generate,
+    doctor,
     reading.spaces,
     reading.intents,
     reading.concepts,
@@ -82,6 +91,7 @@ for _command in (
     reading.schema,
 ):
     app.command()(_command)
+app.add_typer(source, name="source")
 app.add_typer(keys, name="keys")
 
 

@@ -18,6 +18,12 @@ YOUNG_OBJECTS = 100_000
 """Above what one batch allocates. At the default, 700, the collector walks each batch many times over."""
 
 
+def quieten_libraries(level: int = logging.CRITICAL) -> None:
+    """They write thousands of lines in a short outage, which Nucleate reports once."""
+    for library in NOISY_LIBRARIES:
+        logging.getLogger(library).setLevel(level)
+
+
 def worker(
     data: DataOption = None,
     heartbeat: Annotated[
@@ -34,9 +40,7 @@ def worker(
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     logging.getLogger("nucleate").setLevel(logging.INFO)
-    for library in NOISY_LIBRARIES:
-        # They write thousands of lines in a short outage, which the worker reports once.
-        logging.getLogger(library).setLevel(logging.INFO if verbose else logging.CRITICAL)
+    quieten_libraries(logging.INFO if verbose else logging.CRITICAL)
     running = wiring.worker(settings_for(data), heartbeat)
     gc.freeze()
     gc.set_threshold(YOUNG_OBJECTS)

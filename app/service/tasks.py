@@ -3,8 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from threading import Thread
 
 from nucleate import wiring
+from nucleate.enricher import Enricher
+from nucleate.memory import Memory
 from nucleate.service.service import Service
 from nucleate.service.trouble import Trouble
 from nucleate.streams import timers
@@ -29,7 +32,30 @@ async def run_timers(service: Service) -> None:
         await asyncio.sleep(timers.POLL_SECONDS)
 
 
-TASKS: list[Task] = [follow_signals, run_timers]
+async def follow_calendars(service: Service) -> None:
+    """In a thread that nobody waits for, since a download cannot be interrupted."""
+    if not service.settings.calendar:
+        return
+    from nucleate.calendars import CalendarFollower
+
+    memory = await asyncio.to_thread(Memory, settings=service.settings)
+    follower = CalendarFollower(memory, service.settings.calendar)
+    Thread(target=follower.run, name="nucleate-calendars", daemon=True).start()
+    try:
+        await asyncio.Future()
+    finally:
+        follower.stop()
+        await asyncio.to_thread(memory.close)
+
+
+async def enrich(service: Service) -> None:
+    if not service.settings.llm_url:
+        return
+    with await asyncio.to_thread(Memory, settings=service.settings) as memory, Enricher(memory):
+        await asyncio.Future()
+
+
+TASKS: list[Task] = [follow_signals, run_timers, follow_calendars, enrich]
 
 
 @asynccontextmanager

@@ -32,6 +32,10 @@ class KafkaAddress:
     replication: int = 1
     retention_days: float = 30
 
+    @property
+    def group(self) -> str:
+        return f"{self.topics.prefix}-worker"
+
     def ssl_context(self) -> ssl.SSLContext | None:
         if not self.security.endswith("SSL"):
             return None

@@ -41,7 +41,7 @@ def _credentials(address: KafkaAddress) -> Any:
 
 def _app(address: KafkaAddress, session_seconds: float) -> Any:
     return faust.App(
-        f"{address.topics.prefix}-worker",
+        address.group,
         broker=[f"kafka://{server}" for server in address.client_options()["bootstrap_servers"]],
         broker_credentials=_credentials(address),
         broker_session_timeout=session_seconds,

@@ -1,0 +1,38 @@
+"""Checking an installation. No check creates a store, a topic or a file, and none fetches the model."""
+
+from functools import partial
+
+from nucleate import wiring
+from nucleate.doctor import local, outside
+from nucleate.doctor.finding import Check, Finding, findings_of
+from nucleate.schemas.errors import NucleateError
+from nucleate.settings import Settings
+from nucleate.streams.inspection import Recorded
+
+__all__ = ["Finding", "examine"]
+
+
+def examine(given: dict[str, object], seconds: float) -> list[Finding]:
+    """`seconds` is how long a server may take to answer. They are all asked at once."""
+    try:
+        settings = Settings(**given)
+        cluster = wiring.is_cluster(settings)
+        if cluster:
+            wiring.kafka_address(settings).ssl_context()
+    except NucleateError as error:
+        return [Finding("settings", "fail", str(error), local.MEND_SETTINGS)]
+    recorded: list[Recorded] = []
+    found = [local.settings_in_use(settings), *local.doubtful_settings(settings)]
+    asked = outside.checks(settings, seconds)
+    if cluster:
+        from nucleate.doctor import servers
+
+        found += findings_of([*servers.checks(settings, seconds, recorded.append), *asked], seconds)
+        failed = {each.check for each in found if each.status == "fail"}
+        if failed.isdisjoint(("kafka", "neo4j")):
+            found += findings_of(servers.later_checks(settings), seconds)
+    else:
+        store = Check("store", partial(local.store, settings, recorded.append), local.MEND_STORE)
+        found += [*findings_of([store], local.SECONDS), *findings_of(asked, seconds)]
+    model = partial(local.model, settings, recorded[0].encoder if recorded else None)
+    return found + findings_of([Check("model", model, local.MEND_MODEL)], local.SECONDS)

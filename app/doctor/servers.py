@@ -1,0 +1,72 @@
+"""Checks of a cluster."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from nucleate import wiring
+from nucleate.doctor.finding import Check, Finding
+from nucleate.doctor.local import key_fit
+from nucleate.settings import Settings
+from nucleate.streams.cluster import probes
+from nucleate.streams.cluster.admin import partition_counts
+from nucleate.streams.cluster.sourcing import lanes_of
+from nucleate.streams.inspection import Recorded
+
+MEND = "Start it (`make up` starts all three), or correct NUCLEATE_{} and the login that goes with it."
+MEND_SOURCES = "Create the topic or grant this user the right to read it, and run `nucleate source check`."
+MEND_PROGRESS = 'See "When a worker refuses to start" in docs/operations.md.'
+MEND_WORKERS = "Run `nucleate worker` with these settings."
+
+
+def checks(settings: Settings, seconds: float, tell: Callable[[Recorded], None]) -> list[Check]:
+    return [
+        Check("kafka", partial(_kafka, settings), MEND.format("KAFKA")),
+        Check("neo4j", partial(_neo4j, settings, tell), MEND.format("NEO4J")),
+        Check("redis", partial(_redis, settings, seconds), MEND.format("REDIS")),
+    ]
+
+
+def later_checks(settings: Settings) -> list[Check]:
+    """Those that need Kafka and Neo4j."""
+    sources = [Check("sources", partial(_sources, settings), MEND_SOURCES)] if settings.source else []
+    workers = Check("workers", partial(_workers, settings), MEND_WORKERS)
+    return [*sources, Check("progress", partial(_progress, settings), MEND_PROGRESS), workers]
+
+
+def _kafka(settings: Settings) -> str:
+    address = wiring.kafka_address(settings)
+    names = [*address.topics.inputs, *address.topics.outputs]
+    missing = len(names) - len(asyncio.run(partition_counts(address, names)))
+    topics = f"A worker will create {missing} missing topics" if missing else "It has the topics"
+    return f"{address.servers} answers. {topics}."
+
+
+def _neo4j(settings: Settings, tell: Callable[[Recorded], None]) -> Finding:
+    tell(recorded := probes.recorded_in_neo4j(wiring.neo4j_address(settings)))
+    return key_fit("neo4j", f"The store at {settings.neo4j}", recorded, settings)
+
+
+def _redis(settings: Settings, seconds: float) -> str:
+    url, password = (
+        each.get_secret_value() if each else None for each in (settings.redis, settings.redis_password)
+    )
+    return f"Redis {probes.redis_version(url or '', password, seconds)} answers."
+
+
+def _sources(settings: Settings) -> str:
+    lanes = asyncio.run(lanes_of(wiring.kafka_address(settings), [each.topic for each in settings.source]))
+    return f"Kafka has {', '.join(lanes)}."
+
+
+def _progress(settings: Settings) -> str:
+    addresses = wiring.kafka_address(settings), wiring.neo4j_address(settings)
+    return (
+        f"{probes.unread_records(*addresses, [each.topic for each in settings.source]):,} records are unread."
+    )
+
+
+def _workers(settings: Settings) -> str | Finding:
+    if count := asyncio.run(probes.workers_of(wiring.kafka_address(settings))):
+        return f"{count} running."
+    return Finding("workers", "fail", "None is running, so no event is folded.", MEND_WORKERS)

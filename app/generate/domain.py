@@ -1,0 +1,84 @@
+"""A domain's file.
+
+A story is a list of steps, `when | who | text`. `when` is the pause since the last step, such as `2-5m`,
+after a chance (`60%`) or a number of repeats (`x3-9`). `who` is `me`, `assistant`, another speaker,
+`calendar`, or in a domain without an owner the activity's source. `wording.py` describes the text.
+"""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+DOMAINS = ("personal", "team", "computer-activity", "service-logs")
+WHEN = re.compile(r"(?:(\d+)% )?(?:x(\d+)-(\d+) )?(\d+)(?:-(\d+))?([smhd])")
+SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+class Step(NamedTuple):
+    chance: float
+    repeats: tuple[int, int]
+    pause_seconds: tuple[int, int]
+    who: str
+    text: str
+
+
+class Story(NamedTuple):
+    a_day: float
+    """How many begin on a day, on average."""
+
+    hours: tuple[int, int]
+    """Between which it begins."""
+
+    thread: str | None
+    steps: list[Step]
+
+
+@dataclass(frozen=True)
+class Domain:
+    stories: list[Story]
+    words: dict[str, list[str]]
+    hours: tuple[int, int]
+    weekdays: int
+    owner: str | None = None
+
+    @property
+    def events_a_day(self) -> float:
+        steps = ((story.a_day, step) for story in self.stories for step in story.steps)
+        return sum(a_day * step.chance * sum(step.repeats) / 2 for a_day, step in steps) * self.weekdays / 7
+
+
+@cache
+def load_domain(name: str) -> Domain:
+    if name not in DOMAINS:
+        raise ValueError(f"There is no domain {name[:40]!r}. Choose from {', '.join(DOMAINS)}.")
+    table = tomllib.loads(_read(f"{name}.toml"))
+    words = {
+        slot: _read(each).splitlines() if isinstance(each, str) else each
+        for slot, each in table["words"].items()
+    }
+    stories = [
+        Story(
+            each["a_day"],
+            tuple(each.get("hours", table["hours"])),
+            each.get("thread"),
+            list(map(_step, each["steps"])),
+        )
+        for each in table["story"]
+    ]
+    return Domain(stories, words, tuple(table["hours"]), table["weekdays"], table.get("owner"))
+
+
+def _read(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _step(line: str) -> Step:
+    when, who, text = line.split(" | ", 2)
+    found = WHEN.fullmatch(when)
+    assert found, line
+    percent, fewest, most, shortest, longest, unit = found.groups()
+    pause = int(shortest) * SECONDS[unit], int(longest or shortest) * SECONDS[unit]
+    return Step(int(percent or 100) / 100, (int(fewest or 1), int(most or 1)), pause, who, text)

@@ -1,0 +1,81 @@
+"""Asking the servers how they are. Nothing here creates or writes anything."""
+
+import asyncio
+from contextlib import closing
+
+from aiokafka import errors
+from aiokafka.admin import AIOKafkaAdminClient
+from redis import AuthenticationError, Redis, RedisError
+
+from nucleate.graph.store.base import require_format
+from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
+from nucleate.streams.cluster.address import ClusterError, KafkaAddress
+from nucleate.streams.cluster.admin import partition_counts
+from nucleate.streams.cluster.offsets import Offsets
+from nucleate.streams.cluster.routing import lane_name
+from nucleate.streams.inspection import Recorded
+
+
+def recorded_in_neo4j(address: Neo4jAddress) -> Recorded:
+    with closing(Neo4jLink(address)) as link:
+        if found := _fact(link, "format"):
+            require_format(int(found), f"The database at {address.url}")
+        return Recorded.read(lambda key: _fact(link, key))
+
+
+def _fact(link: Neo4jLink, key: str) -> str | None:
+    return next(iter(link.run("fact", key=key)), None)
+
+
+def redis_version(url: str, password: str | None, seconds: float) -> str:
+    """No part of the URL is repeated, since it can hold a password."""
+    try:
+        with Redis.from_url(
+            url, password=password, socket_timeout=seconds, socket_connect_timeout=seconds
+        ) as redis:
+            about = redis.info()
+    except ValueError:
+        raise ClusterError("NUCLEATE_REDIS is not a URL such as redis://localhost:6379.") from None
+    except AuthenticationError:
+        raise ClusterError("Redis refused the login. Check NUCLEATE_REDIS_PASSWORD.") from None
+    except RedisError as error:
+        raise ClusterError(f"Redis does not answer ({type(error).__name__}).") from None
+    assert isinstance(about, dict)
+    if about.get("role", "master") != "master":
+        raise ClusterError("This Redis is a replica, which takes no snapshots. Name its primary.")
+    return str(about.get("redis_version"))
+
+
+async def workers_of(address: KafkaAddress) -> int:
+    admin = AIOKafkaAdminClient(**address.client_options())
+    try:
+        await admin.start()
+        answers = await admin.describe_consumer_groups([address.group])
+    except (errors.KafkaError, OSError) as error:
+        raise address.unavailable(error) from error
+    finally:
+        await admin.close()
+    return sum(len(group["members"]) for answer in answers for group in answer.to_object()["groups"])
+
+
+def unread_records(kafka: KafkaAddress, neo4j: Neo4jAddress, sources: list[str]) -> int:
+    """It raises what would make a worker refuse to start."""
+    counts = asyncio.run(partition_counts(kafka, [*kafka.topics.inputs, *sources]))
+    lanes = [lane_name(topic, each) for topic, count in counts.items() for each in range(count)]
+    with closing(Neo4jLink(neo4j)) as link:
+        if not _fact(link, "format"):
+            return asyncio.run(_behind(kafka, dict.fromkeys(lanes, -1)))
+        cursors = {name: offset for name, offset, _ in link.run("cursors", names=lanes)}
+        recorded = _fact(link, f"partitions:{kafka.topics.events}")
+    if recorded and int(recorded) != (count := counts.get(kafka.topics.events, int(recorded))):
+        raise ClusterError(f"{kafka.topics.events} had {recorded} partitions and now has {count}.")
+    return asyncio.run(_behind(kafka, dict.fromkeys(lanes, -1) | cursors))
+
+
+async def _behind(kafka: KafkaAddress, cursors: dict[str, int]) -> int:
+    offsets = Offsets(kafka)
+    try:
+        starts, spans = await offsets.checked(cursors), await offsets.spans(cursors)
+    finally:
+        await offsets.close()
+    return sum(spans[lane].stop - start for lane, start in starts.items())

@@ -1,0 +1,38 @@
+"""Looking at an embedded store, and at what either store has recorded, without creating anything."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from nucleate.graph.store.sealing import lock
+from nucleate.graph.store.sqlite import SqliteStore
+from nucleate.streams import encoders
+
+
+class Recorded(NamedTuple):
+    sealing: str | None = None
+    encoder: str | None = None
+
+    @classmethod
+    def read(cls, fact: Callable[[str], str | None]) -> "Recorded":
+        encoder = fact(encoders.FACT)
+        return cls(fact(lock.FACT) or (encoder and lock.UNSEALED), encoder)
+
+    def describe(self, key: str | None) -> str:
+        """It raises if the key does not fit."""
+        if self.sealing is None:
+            return f"holds nothing yet, and will be created {'sealed' if key else 'unsealed'}"
+        return (
+            "is sealed, and the key fits"
+            if lock.master_key(self.sealing, key)
+            else "opens, and is not sealed"
+        )
+
+
+def recorded_in(path: Path) -> Recorded:
+    if not path.exists() or not path.stat().st_size:
+        return Recorded()
+    with closing(SqliteStore(path)) as store:
+        store.heads()
+        return Recorded.read(store.fact)
