@@ -17,6 +17,7 @@ class LiveClusters(Index[Cluster]):
 
     def __init__(self) -> None:
         self.by_slot: dict[int, Cluster] = {}
+        self._totals: dict[int, bytes] = {}
         self._slots: dict[str, int] = {}
         self._centroids = np.zeros((FIRST_ROWS, DIMENSIONS), np.float32)
         self._ranks = np.full(FIRST_ROWS, -np.inf)
@@ -30,12 +31,14 @@ class LiveClusters(Index[Cluster]):
             self._centroids = np.concatenate([self._centroids, np.zeros_like(self._centroids)])
             self._ranks = np.concatenate([self._ranks, np.full_like(self._ranks, -np.inf)])
         self.by_slot[node.slot], self._slots[node.id] = node, node.slot
-        self._centroids[node.slot], self._ranks[node.slot] = node.centroid, node.fades_at
+        self._ranks[node.slot] = node.fades_at
+        if self._totals.get(node.slot) is not node.total:
+            self._centroids[node.slot], self._totals[node.slot] = node.centroid, node.total
         self._used = max(self._used, node.slot + 1)
 
     def drop(self, node: Cluster) -> None:
         if (slot := self._slots.pop(node.id, None)) is not None:
-            del self.by_slot[slot]
+            del self.by_slot[slot], self._totals[slot]
             self._centroids[slot], self._ranks[slot] = 0, -np.inf
 
     def centroid_at(self, slot: int) -> Vector:

@@ -56,4 +56,4 @@ class Encoder(ABC):
     def vector(self, terms: Sequence[Term]) -> Vector:
         """The direction of the terms together."""
         rows = np.frombuffer(b"".join([term.weighted for term in terms]), "<i2").reshape(-1, DIMENSIONS)
-        return direction_of(rows.sum(axis=0, dtype=np.int32))
+        return direction_of(np.add.reduce(rows, dtype=np.int32))

@@ -17,6 +17,7 @@ LENGTH = 400
 """The length that every vector is scaled to. It leaves six standard deviations below the limit."""
 
 LIMIT = 127
+_HIGHEST, _LOWEST = np.float32(LIMIT), np.float32(-LIMIT)
 
 
 def length_of(whole_numbers: NDArray[Any]) -> float:
@@ -27,9 +28,10 @@ def length_of(whole_numbers: NDArray[Any]) -> float:
 
 def direction_of(whole_numbers: NDArray[Any]) -> Vector:
     """Scale to `LENGTH` and round. Zero stays zero."""
-    scaled = np.rint(whole_numbers * (LENGTH / (length_of(whole_numbers) or 1)))
-    bounded: Vector = np.minimum(np.maximum(scaled, -LIMIT), LIMIT).astype(np.float32)
-    return bounded
+    wide = whole_numbers.astype(np.float64)
+    wide *= LENGTH / (math.sqrt(wide.dot(wide)) or 1)
+    scaled: Vector = np.rint(wide, out=wide).astype(np.float32)
+    return np.maximum(np.minimum(scaled, _HIGHEST, out=scaled), _LOWEST, out=scaled)
 
 
 def cosine(one: Vector, other: Vector) -> float:

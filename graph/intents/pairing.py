@@ -18,11 +18,13 @@ from nucleate.language import gists
 from nucleate.language.acts.reader import Clause
 from nucleate.language.gists import Gist, telling
 from nucleate.language.verbs import VERBS, root_of
+from nucleate.language.wordlists import word_list
 
 STAND_INS = frozenset(
     ("it", "it's", "its", "them", "they", "they're", "theyre", "that", "those", "one", "ones")
 )
 VERB_ROOTS = frozenset(map(root_of, VERBS))
+HANDIWORK = frozenset(map(root_of, word_list("handiwork")))
 REPEATS = frozenset(("again", "still", "another", "keeps", "back", "same"))
 
 
@@ -31,7 +33,7 @@ class Pair(NamedTuple):
     matter: Matter
     same_words: bool
     other_object: bool
-    """Each names something that the other does not, and they share little else."""
+    """The clause states a task, and it is plainly another."""
 
     features: list[float]
 
@@ -86,7 +88,8 @@ def _pairs_for(
     step: Step, said: Utterance, clause: Clause, gist: Gist, matters: list[Matter], turns: dict[str, int]
 ) -> list[Pair]:
     of_clause = _clause_features(said, clause, gist)
-    likenesses = [_likeness(step, said, gist, matter) for matter in matters]
+    restates = clause.acts.new >= tuning.TASK_CHANCE or said.asks_for_reminder(clause)
+    likenesses = [_likeness(step, said, gist, matter, restates=restates) for matter in matters]
     best, second = [*sorted((each.overall for each in likenesses), reverse=True), 0.0][:2]
     return [
         Pair(
@@ -140,13 +143,14 @@ class Likeness(NamedTuple):
     features: list[float]
 
 
-def _likeness(step: Step, said: Utterance, gist: Gist, matter: Matter) -> Likeness:
+def _likeness(step: Step, said: Utterance, gist: Gist, matter: Matter, *, restates: bool) -> Likeness:
     theirs, ours, by_root = gist_of(matter), gist.weights, step.space.index(Matters).by_root
     own = {root: theirs.weights.get(root, 0.0) for root in map(root_of, matter.words)}
     both = [root for root in own if root in ours]
     things = sum([own[root] for root in both if root not in VERB_ROOTS])
-    around = sum([weight for root, weight in ours.items() if root in theirs.weights and root not in own])
-    beside = [root for root in map(root_of, said.words) if root in theirs.weights and root not in ours]
+    common = [root for root in ours if root in theirs.weights]
+    around = sum([ours[root] for root in common if root not in own])
+    beside = [root for root in said.roots if root in theirs.weights and root not in ours]
     beside_own = sum([own.get(root, 0.0) for root in beside])
     shared = sum([own[root] for root in both])
     of_theirs, of_ours = shared / (sum(own.values()) or 1), shared / (sum(ours.values()) or 1)
@@ -155,10 +159,7 @@ def _likeness(step: Step, said: Utterance, gist: Gist, matter: Matter) -> Likene
     near_own, near_around = matches[: len(matter.words)], matches[len(matter.words) :]
     near = [*sorted(near_own, reverse=True), 0.0, 0.0]
     meaning = gist.cosine(theirs)
-    rarity = max(
-        [1 / len(by_root[root].pairs) for root in ours if root in theirs.weights and root in by_root],
-        default=0,
-    )
+    rarity = max([1 / len(by_root[root].pairs) for root in common if root in by_root], default=0)
     features = [
         min(things, 2),
         min(shared - things, 1),
@@ -174,10 +175,19 @@ def _likeness(step: Step, said: Utterance, gist: Gist, matter: Matter) -> Likene
         3 * meaning,
         3 * whole,
     ]
+    overall = things + (around + beside_own) / 2 + near[0] + 2 * meaning
+    if not restates:
+        return Likeness(overall, False, False, features)
     same = min(of_theirs, of_ours) >= tuning.SAME_WORDS_SHARE and _numbers(own) == _numbers(ours)
-    differing = all(set(one) - set(other) - VERB_ROOTS for one, other in ((own, ours), (ours, own)))
-    other_object = differing and (not things or bool(_numbers(own) and _numbers(ours) - _numbers(own)))
-    return Likeness(things + (around + beside_own) / 2 + near[0] + 2 * meaning, same, other_object, features)
+    return Likeness(overall, same, _is_other_task(own, ours, bool(things)), features)
+
+
+def _is_other_task(theirs: dict[str, float], ours: dict[str, float], share_a_thing: bool) -> bool:
+    """Each names a thing or a number that the other does not; or "oil the gate" meets "paint the gate"."""
+    only_theirs, only_ours = theirs.keys() - ours, ours.keys() - theirs
+    if only_theirs - VERB_ROOTS and only_ours - VERB_ROOTS:
+        return not share_a_thing or bool(_numbers(theirs) and _numbers(ours) - _numbers(theirs))
+    return len(only_theirs) == len(only_ours) == 1 and (only_theirs | only_ours) <= HANDIWORK
 
 
 def _numbers(roots: dict[str, float]) -> set[str]:

@@ -16,6 +16,7 @@ from nucleate.language.acts.clauses import Cut, cut
 from nucleate.language.acts.reader import Acts, Clause
 from nucleate.language.gists import Gist, gist, telling
 from nucleate.language.phrases import PHRASES
+from nucleate.language.verbs import root_of
 from nucleate.language.wordlists import word_list
 from nucleate.schemas import Activity, Chat
 from nucleate.schemas.events import BaseEvent, Role
@@ -77,6 +78,10 @@ class Utterance:
         """The telling words of the whole message, but for people's names."""
         names = self._step.space.single(Speakers).words
         return tuple(word for word in telling(self._cut.tokens) if word not in names)
+
+    @cached_property
+    def roots(self) -> list[str]:
+        return list(map(root_of, self.words))
 
     @cached_property
     def gist(self) -> Gist:
