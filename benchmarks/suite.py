@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.figures import Figure
 from benchmarks.stream import Stream
 
-ONE_CORE = ("embedded", "growth")
+ONE_CORE = ("embedded", "growth", "recall")
 NAMES = (*ONE_CORE, "cluster")
 
 

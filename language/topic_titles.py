@@ -5,13 +5,19 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from nucleate.language.gists import weight_of
-from nucleate.language.subjects import aptness
+from nucleate.language.subjects import UNKNOWN, aptness
 from nucleate.language.words import stem
 
 BREAK = ","
 KEY_WORDS = 4
 SECOND_SHARE = 0.6
 """A second subject makes the title only with this share of the first one's weight."""
+
+SECOND_APTNESS = 0.45
+"""And only if it is this likely a subject. One that was said once must be known to be one."""
+
+SAME_START = 5
+"""Letters. "Healthier" adds nothing to "health"."""
 
 PHRASE_SHARE = 0.4
 """A word is given with its neighbour if it has that one this often."""
@@ -21,8 +27,12 @@ INCUMBENCY = 1.25
 
 def sample_of(words: Sequence[str], telling: Collection[str], most: int) -> str:
     """The telling words in order, with a mark wherever others stood between them."""
-    kept = " ".join([word if word in telling else BREAK for word in words]).split(BREAK)
+    kept = " ".join([word if word in telling else _owner(word, telling) for word in words]).split(BREAK)
     return " ".join(f" {BREAK} ".join([run for run in kept if run.strip()]).split()[:most])
+
+
+def _owner(word: str, telling: Collection[str]) -> str:
+    return word[:-2] if word.endswith("'s") and word[:-2] in telling else BREAK
 
 
 def words_in(sample: str) -> list[str]:
@@ -44,7 +54,11 @@ def name_topic(samples: Iterable[str], before: Sequence[str] = ()) -> tuple[list
         return [], ()
     first = _phrase(best[0], runs, counts[best[0]])
     seconds = [
-        word for word in best if word not in first and weights[word] >= SECOND_SHARE * weights[best[0]]
+        word
+        for word in best
+        if weights[word] >= SECOND_SHARE * weights[best[0]]
+        and not any(word.startswith(each[:SAME_START]) for each in first)
+        and aptness(word) > (UNKNOWN if counts[word] == 1 else SECOND_APTNESS)
     ]
     return [" ".join(first), *(seconds[:1] if len(first) == 1 else ())], tuple(best)
 

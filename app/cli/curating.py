@@ -13,6 +13,7 @@ from nucleate.cli.naming import (
     short_id,
     the_one,
     title_of,
+    unknown,
 )
 from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory
 from nucleate.cli.output import UsageError, print_json, print_table, say
@@ -47,6 +48,9 @@ def merge(
     with open_memory(data) as memory:
         name, kinds = chosen_space(memory, space), kinds_for(kind) if kind else MERGEABLE
         by_kind = [[nodes_named(memory, name, each, [one]) for each in (node, other)] for one in kinds]
+        for side, named in enumerate((node, other)):
+            if not any(pair[side] for pair in by_kind):
+                raise unknown(name, named)
         # Where only one kind has both names, that is the one that was meant.
         fitting = [pair for pair in by_kind if all(pair) and pair[0][0].type == pair[1][0].type] or by_kind
         heir, gone = (

@@ -64,11 +64,13 @@ def nodes_named(memory: "Memory", space: str, named: str, kinds: Sequence[str]) 
     return [node for node in found if getattr(node, "status", "") != "forming" or node.type not in formed]
 
 
+def unknown(space: str, named: str) -> UsageError:
+    return UsageError(f"{space!r} has nothing of that kind called {named!r}. `nucleate browse` lists nodes.")
+
+
 def the_one(found: Sequence["Node"], space: str, named: str) -> "Node":
     if not found:
-        raise UsageError(
-            f"{space!r} has nothing of that kind called {named!r}. `nucleate browse` lists nodes."
-        )
+        raise unknown(space, named)
     if len(found) > 1:
         choices = "; ".join(f"{short_id(each.id)} {title_of(each)}" for each in found[:MATCHES_NAMED])
         hint = " Give an id, or --kind." if len({each.type for each in found}) > 1 else ""

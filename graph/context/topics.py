@@ -1,8 +1,10 @@
 """The candidates that the graph has organized: concepts, entities, episodes and sagas."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 
 from nucleate.graph.context.candidate import Candidate, source
 from nucleate.graph.context.sources import day
@@ -14,57 +16,73 @@ from nucleate.graph.upkeep.episodes import Episodes
 from nucleate.graph.upkeep.names import Names
 from nucleate.graph.upkeep.sagas import Sagas
 from nucleate.language.verbs import root_of
+from nucleate.language.wordlists import FUNCTION_WORDS
+from nucleate.language.words import split_words
 
 SHOWN_ENTITIES, SHOWN_EPISODES, SHOWN_SAGAS = 60, 6, 8
+CACHED_TITLES = 4096
+
+Titled = Iterator[tuple[str, Candidate]]
 
 
-def _subject(title: str) -> str:
-    """A title's first phrase, by its roots."""
-    return " ".join(map(root_of, title.lower().partition(" and ")[0].split()))
+@lru_cache(maxsize=CACHED_TITLES)
+def _phrases(title: str) -> tuple[frozenset[str], ...]:
+    """The roots of each of a title's subjects."""
+    parts = (set(split_words(part)) - FUNCTION_WORDS for part in title.split(" and "))
+    return tuple(frozenset(map(root_of, words)) for words in parts if words)
 
 
 @source
-def concepts(space: Space, now: datetime) -> Iterator[Candidate]:
+def topics(space: Space, now: datetime) -> Iterator[Candidate]:
+    """Less each whose subject a weightier title holds: "Camping" adds nothing to "Camping trip"."""
+    offered = [*_concepts(space, now), *_entities(space, now), *_stories(space, now)]
+    shown: dict[str, list[frozenset[str]]] = defaultdict(list)
+    for title, each in sorted(offered, key=lambda pair: (-pair[1].priority * pair[1].prior, pair[1].id)):
+        phrases = _phrases(title)
+        if not any(phrase <= roots for phrase in phrases for roots in shown[min(phrase)]):
+            for root in (roots := frozenset[str]().union(*phrases)):
+                shown[root].append(roots)
+            yield each
+
+
+def _concepts(space: Space, now: datetime) -> Titled:
     live = space.index(LiveClusters)
     for slot, cluster in live.by_slot.items():
         if cluster.status == "active":
             text = f"Topic: {cluster.title} ({cluster.size} mentions, last {day(cluster.last_at, now)})"
-            prior = math.sqrt(cluster.size) * cluster.standing(now)
-            yield Candidate(
-                *(cluster.id, cluster.type, text, cluster.last_at, 0.6, 0.0, prior, live.centroid_at(slot)),
-                subject=_subject(cluster.title),
-                quotes=cluster.quotes,
+            ranking = (
+                0.6,
+                0.0,
+                math.sqrt(max(1, cluster.size)) * cluster.standing(now),
+                live.centroid_at(slot),
             )
+            shown = Candidate(
+                cluster.id, cluster.type, text, cluster.last_at, *ranking, quotes=cluster.quotes
+            )
+            yield cluster.title, shown
 
 
-@source
-def entities(space: Space, now: datetime) -> Iterator[Candidate]:
+def _entities(space: Space, now: datetime) -> Titled:
     for node_id in space.index(Names).by_mention.last(SHOWN_ENTITIES):
         if (entity := space.get(StoredEntity, node_id)) and entity.quotes and not entity.speaks:
             kind = "Named" if entity.kind == "thing" else entity.kind.capitalize()
             text = f"{kind}: {entity.caption} (last {day(entity.last_at, now)})"
-            yield Candidate(
-                *(entity.id, entity.type, text, entity.last_at, 0.5, 0.0, math.sqrt(max(1, entity.size))),
-                subject=_subject(entity.title),
-                quotes=entity.quotes,
-            )
+            ranking = 0.5, 0.0, math.sqrt(max(1, entity.size))
+            shown = Candidate(entity.id, entity.type, text, entity.last_at, *ranking, quotes=entity.quotes)
+            yield entity.title, shown
 
 
-@source
-def stories(space: Space, now: datetime) -> Iterator[Candidate]:
+def _stories(space: Space, now: datetime) -> Titled:
     for node_id in space.index(Episodes).by_end.last(SHOWN_EPISODES):
         if episode := space.get(StoredEpisode, node_id):
             text = f"Episode: {episode.title} ({day(episode.last_at, now)})"
-            yield Candidate(
-                *(episode.id, episode.type, text, episode.last_at, 0.4, 0.0, 1 + episode.emotion),
-                subject=_subject(episode.title.partition(";")[0]),
-                quotes=episode.quotes,
+            ranking = 0.4, 0.0, 1 + episode.emotion
+            shown = Candidate(
+                episode.id, episode.type, text, episode.last_at, *ranking, quotes=episode.quotes
             )
+            yield episode.title.partition(";")[0], shown
     for node_id in space.index(Sagas).by_end.last(SHOWN_SAGAS):
         if saga := space.get(StoredSaga, node_id):
             text = f"Saga: {saga.title} ({saga.episodes} episodes since {day(saga.first_at, now)})"
-            yield Candidate(
-                *(saga.id, saga.type, text, saga.last_at, 0.55, 0.0, math.sqrt(3 * saga.episodes)),
-                subject=_subject(saga.title),
-                quotes=saga.quotes,
-            )
+            ranking = 0.55, 0.0, math.sqrt(3 * saga.episodes)
+            yield saga.title, Candidate(saga.id, saga.type, text, saga.last_at, *ranking, quotes=saga.quotes)

@@ -5,7 +5,7 @@ from nucleate.graph.intents.echoes import is_echo
 from nucleate.graph.live_clusters import LiveClusters
 from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.preferences import profile_of
-from nucleate.graph.quotes import best_of, quote_of
+from nucleate.graph.quotes import best_of, quote_of, quote_on
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step, once_a_step
 from nucleate.graph.topic import TOPICAL, emotion_of, topic_of, words_of
@@ -43,6 +43,14 @@ def accumulate(step: Step) -> None:
     cluster.feel(max(emotion_of(step), cluster.emotion * tuning.EMOTION_KEPT), profile.half_life_days)
     if cluster.status == "forming":
         cluster.threshold = profile.concept_threshold
-    if quote := quote_of(step):
-        cluster.quotes = best_of(cluster.quotes, [quote.raised(step.seconds / tuning.QUOTE_SPAN)], 1)
+    if cluster.words and cluster.words[0] in words_of(step):
+        _quote(step, cluster, cluster.words[0])
     step.save(cluster)
+
+
+def _quote(step: Step, cluster: Cluster, subject: str) -> None:
+    """A message may be on several things, so only a sentence with the heaviest word stands for a cluster."""
+    quote = quote_of(step)
+    if quote := quote if quote and subject in quote.text.lower() else quote_on(step, subject):
+        kept = tuple([each for each in cluster.quotes if subject in each.text.lower()])
+        cluster.quotes = best_of(kept, [quote.raised(step.seconds / tuning.QUOTE_SPAN)], 1)

@@ -10,7 +10,7 @@ from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
 from nucleate.graph.topic import Topic, text_of, topic_in, words_of
-from nucleate.graph.upkeep.clusters import home_for, join
+from nucleate.graph.upkeep.clusters import home_for, join, retitle
 from nucleate.graph.upkeep.linking import connect
 from nucleate.language.phrases import PHRASES
 from nucleate.language.topic_titles import sample_of
@@ -40,6 +40,11 @@ def link_cause(step: Step) -> None:
         return
     own_is_cause = cosine(own.centroid, cause.vector) > cosine(own.centroid, effect.vector)
     other = _other(step, own, *((effect, sides[1]) if own_is_cause else (cause, sides[0])))
+    if own.size == 1 and own.samples and other is not own:
+        own.samples[step.logged.id] = _sample(*((cause, sides[0]) if own_is_cause else (effect, sides[1])))
+        own.words = ()
+        retitle(step, own)
+        step.save(own)
     source, target = (own, other) if own_is_cause else (other, own)
     connect(step, source, EdgeType.CAUSES, target, "A message gave one as the cause of the other.")
     for intent in step.saved(StoredIntent):
@@ -59,12 +64,16 @@ def _sides(text: str) -> tuple[list[str], list[str]] | None:
     return (second, first) if found["reason"] else (first, second)
 
 
+def _sample(topic: Topic, words: list[str]) -> str:
+    return sample_of(words, {term.word for term in topic.terms}, tuning.SAMPLE_WORDS)
+
+
 def _other(step: Step, own: Cluster, topic: Topic, words: list[str]) -> Cluster:
     near = step.space.index(LiveClusters).nearest(topic.vector, 2)
     if own.size > 1 and near and near[0][0] is own and near[0][1] >= tuning.JOIN_COSINE:
         return own
     cluster = home_for(step, topic, [each for each in near if each[0] is not own])
     if not cluster.size:
-        join(step, cluster, topic, sample_of(words, {term.word for term in topic.terms}, tuning.SAMPLE_WORDS))
+        join(step, cluster, topic, _sample(topic, words))
     step.save(cluster)
     return cluster

@@ -4,16 +4,19 @@ from nucleate.graph import tuning
 from nucleate.graph.checks import check
 from nucleate.graph.history import record
 from nucleate.graph.log import LoggedEvent
+from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.nodes.drawn import Drawn, Mergeable, heir_of
+from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.nodes.thread import StoredThread
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.space import Space
 from nucleate.graph.step import Step
 from nucleate.graph.upkeep.merging import merge, withdraw
 from nucleate.graph.upkeep.names import entity_named, found_entity
-from nucleate.graph.upkeep.naming import anchor, named_nodes
+from nucleate.graph.upkeep.naming import anchor, marks_of, named_nodes
 from nucleate.language.lines import one_line
-from nucleate.language.names import key_of
+from nucleate.language.names import key_of, phrases_in
+from nucleate.language.words import READ_CHARACTERS
 from nucleate.schemas import Alias, Merge, Rename, Separate, limits
 
 
@@ -43,6 +46,8 @@ def merge_or_separate(step: Step) -> None:
         return
     node, other = pair
     if isinstance(command, Merge):
+        if isinstance(node, Cluster):
+            node.whole = True
         merge(step, node, other, "The owner merged them.")
         return
     if node.proposal == other.proposal:
@@ -83,7 +88,9 @@ def are_names(space: Space, logged: LoggedEvent) -> str | None:
     if not all(key_of(one_line(name)) for name in names):
         return "a name needs a letter or a digit"
     known = [entity for name in names if (entity := entity_named(space, name))]
-    logged.anchors = tuple([each for entity in known for each in entity.evidence][-limits.EVIDENCE_IDS :])
+    logged.anchors = tuple(
+        [each for entity in known for each in marks_of(space, entity)][-limits.EVIDENCE_IDS :]
+    )
     return None
 
 
@@ -98,9 +105,23 @@ def alias(step: Step) -> None:
     if entity and other and entity is not other:
         merge(step, entity, other, "The owner said that both names mean one thing.")
         return
-    known = entity or other or found_entity(step, command.name)
+    if (known := entity or other) is None:
+        known = found_entity(step, command.name)
+        _cite_lately(step, known, known.keys[0])
     for name in map(one_line, (command.name, command.alias)):
         if key_of(name) not in known.keys:
             known.keys, known.aliases = (*known.keys, key_of(name)), (*known.aliases, name)
             record(step, known.id, "compression", "aliased", f'The owner also calls it "{name}".')
+            _cite_lately(step, known, key_of(name))
     step.save(known)
+
+
+def _cite_lately(step: Step, entity: StoredEntity, key: str) -> None:
+    """The last few events used the name before it was known to be one."""
+    for logged in step.space.recent:
+        if logged.id not in entity.evidence and key in phrases_in(
+            logged.event.wording[:READ_CHARACTERS], key.count(" ") + 1
+        ):
+            entity.size += 1
+            entity.span(logged.at)
+            step.cite(entity.id, entity.evidence, logged.id)

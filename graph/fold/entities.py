@@ -48,7 +48,8 @@ def entities_of(step: Step) -> list[StoredEntity]:
     greeted, found = step.space.single(Speakers).greeted, dict[str, StoredEntity]()
     for place, name in enumerate((_names_of(step) + _listed(step))[: tuning.NAMES_AN_EVENT], 1):
         entity = index.by_key.get(name.key)
-        if entity is None and name.sure and name.key not in greeted:
+        # Whoever a sentence opens with is seldom named any other way.
+        if entity is None and (name.sure or name.kind == "person") and name.key not in greeted:
             entity = _founded(step, name, place)
         if entity:
             entity.kind = (name.kind or "thing") if entity.kind == "thing" else entity.kind

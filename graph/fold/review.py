@@ -24,7 +24,7 @@ def review_by_count(step: Step) -> None:
         near = neighbours(step.space, cluster)
         if not merge_duplicate(step, cluster, near):
             place(step, cluster, near)
-            if cluster.status == "active" and len(cluster.samples) == tuning.SAMPLES:
+            if cluster.status == "active" and len(cluster.samples) == tuning.SAMPLES and not cluster.whole:
                 split(step, cluster)
 
 

@@ -12,22 +12,31 @@ from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.space import Space
 from nucleate.graph.step import Step
+from nucleate.graph.upkeep.clusters import retitle
 from nucleate.graph.upkeep.linking import edges_of
 from nucleate.graph.upkeep.naming import anchor, named_nodes
-from nucleate.schemas import EdgeType, Unlink
+from nucleate.schemas import EdgeType, Unlink, limits
 
 WHY = "The owner unlinked them."
 
 
 @check(Unlink)
 def are_linked(space: Space, logged: LoggedEvent) -> str | None:
-    """A loaded space knows only a node's latest events, so an event's link is taken on trust."""
+    """A loaded space knows only a node's latest events, so an older event's link is taken on trust."""
     command = logged.event
     assert isinstance(command, Unlink)
     node, other = heir_of(space, command.node), heir_of(space, command.other)
     if node and other and not any(other.id in key for key, _ in edges_of(space, node.id)):
         return "no edge joins them"
-    return anchor(space, logged, command.node, command.other if other else command.node)
+    if node and not other and _lacks(node, command.other):
+        return f"{command.other!r} is no node, and no event of {command.node!r}"
+    return anchor(space, logged, command.node, command.other if other else None)
+
+
+def _lacks(node: StoredNode, event_id: str) -> bool:
+    evidence = getattr(node, "evidence", [])
+    complete = getattr(node, "size", 0) <= len(evidence) < limits.EVIDENCE_IDS
+    return complete and event_id not in evidence
 
 
 @rule(Stage.FOLLOW, Unlink)
@@ -70,5 +79,6 @@ def _part_event(step: Step, node: StoredNode, event_id: str) -> None:
         node.quotes = tuple(quote for quote in node.quotes if quote.event != event_id)
     if isinstance(node, Cluster):
         node.samples.pop(event_id, None)
+        retitle(step, node)
     step.save(node)
     record(step, node.id, "compression", "unlinked", f"The owner unlinked the event {event_id!r}.")

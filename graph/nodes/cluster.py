@@ -38,6 +38,9 @@ class Cluster(Mergeable):
     samples: dict[str, str]
     """The telling words of the latest members, by their ids. Titles and splits are made from these."""
 
+    whole: bool = False
+    """The owner has merged another into it, so it is never split."""
+
     stirred: bool = False
     """It has grown since the last deep pass."""
 

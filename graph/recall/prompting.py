@@ -21,7 +21,9 @@ NOTES = {"cite": "", "cautious": " (may be beside the point)", "associate-only":
 def prompt_for(asking: Asking, message: str, thread: str | None, max_tokens: int) -> Prompt:
     """Recall is served first and the context last, which so has whatever the others leave."""
     space = asking.space
-    hits = _recalled(asking, message, thread)
+    since = asking.now.timestamp() - tuning.TOLD_LATELY
+    told = {each for each, when in space.single(Recalls).latest if when >= since}
+    hits = _recalled(asking, message, thread, told)
     lines = {hit.id: _line(hit) for hit in hits}
     groups = _by_entity(asking, hits)
     room = int(max_tokens * (1 - tuning.CONTEXT_SHARE - tuning.SUMMARY_SHARE))
@@ -30,7 +32,7 @@ def prompt_for(asking: Asking, message: str, thread: str | None, max_tokens: int
 
     own = space.index(Threads).by_name.get(thread or "")
     quotes = (
-        [each for each in sorted(own.quotes, key=lambda each: each.at) if each.event not in used]
+        [each for each in sorted(own.quotes, key=lambda each: each.at) if each.event not in {*used, *told}]
         if own
         else []
     )
@@ -39,12 +41,12 @@ def prompt_for(asking: Asking, message: str, thread: str | None, max_tokens: int
 
     snapshot, shown = snapshot_of(space), {*used, *(each.event for each in quotes if f"- {each}" in summary)}
     for band in (snapshot.immediate, snapshot.working, snapshot.background):
-        band[:] = [item for item in band if item.id not in shown and item.quotes not in shown]
+        band[:] = [item for item in band if item.id not in shown and item.quotes not in shown | told]
     context = snapshot.to_prompt(max_tokens - tokens_in(*recalled, *summary))
     return Prompt(text="\n".join(filter(None, [context, *summary, *recalled])), recalled=used)
 
 
-def _recalled(asking: Asking, message: str, thread: str | None) -> list[Hit]:
+def _recalled(asking: Asking, message: str, thread: str | None, told: set[str]) -> list[Hit]:
     """Without the message itself, or what was told lately, unless that is the very answer to a question."""
     question = Question(
         message, 2 * tuning.PROMPT_HITS, current_thread=thread or "", min_score=tuning.PROMPT_FLOOR
@@ -55,8 +57,6 @@ def _recalled(asking: Asking, message: str, thread: str | None) -> list[Hit]:
         for hit in found
         if hit.type in QUOTED_TYPES and not hit.corrected_by and hit.text != message[: len(hit.text) or 1]
     ]
-    since = asking.now.timestamp() - tuning.TOLD_LATELY
-    told = {each for each, when in asking.space.single(Recalls).latest if when >= since}
     answer = hits[0] if hits and "?" in message and hits[0].use == "cite" else None
     fresh = [hit for hit in hits if hit is answer or (hit.id not in told and hit.use != "associate-only")]
     return fresh[: tuning.PROMPT_HITS]

@@ -63,9 +63,10 @@ class Directions:
         self._rows += 1
 
     def cosines(self, vectors: Vector) -> Values:
-        """Of every row with one vector, or with each column of a matrix."""
+        """Of every row with one vector, or a line of those for each row of a matrix."""
         filled = [block[: self._rows - number * BLOCK_ROWS] for number, block in enumerate(self._blocks)]
-        products: Values = np.concatenate([block @ vectors for block in filled])
+        # A vector at a time: for so few, a matrix product spends most of its time copying the block.
+        products: Values = np.concatenate([(block @ vectors[..., None])[..., 0] for block in filled], axis=-1)
         return products / LENGTH**2
 
     @property

@@ -78,7 +78,7 @@ class Postings:
     def nearness(self, vectors: Vector) -> Values:
         """For each vector and each document, how near the document's nearest word is, from 0 to 1."""
         found = np.zeros((len(vectors), self._documents + 1), np.float32)
-        cosines = np.ascontiguousarray(self._directions.cosines(vectors.T).T)
+        cosines = self._directions.cosines(vectors)
         scaled = (cosines - tuning.UNRELATED_COSINE) / (tuning.SYNONYM_COSINE - tuning.UNRELATED_COSINE)
         for by_document, by_word in zip(found, scaled, strict=True):
             nearest = best_rows(by_word, tuning.RELATED_WORDS)

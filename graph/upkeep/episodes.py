@@ -137,12 +137,14 @@ def retitle_episode(space: Space, episode: StoredEpisode) -> None:
 
 
 def _title(subjects: list[Mergeable]) -> str:
-    """The main subject, and the next that adds words of its own."""
+    """The main subject, and the next that adds words of its own and is more than a passing remark."""
     if not subjects:
         return ""
     first = subjects[0].title
     taken = set(split_words(first))
     others = (
-        each.title for each in subjects[1 : tuning.MAIN_SUBJECTS] if taken.isdisjoint(split_words(each.title))
+        each.title
+        for each in subjects[1 : tuning.MAIN_SUBJECTS]
+        if (each.size > 1 or isinstance(each, StoredEntity)) and taken.isdisjoint(split_words(each.title))
     )
     return f"{first}; {second}" if (second := next(others, None)) else first

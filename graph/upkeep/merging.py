@@ -4,7 +4,7 @@ from nucleate.graph import tuning
 from nucleate.graph.changes import EdgeKey
 from nucleate.graph.history import record
 from nucleate.graph.nodes.cluster import Cluster
-from nucleate.graph.nodes.drawn import Mergeable
+from nucleate.graph.nodes.drawn import Mergeable, live_heir
 from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.nodes.proposal import StoredProposal
 from nucleate.graph.preferences import profile_of
@@ -30,8 +30,7 @@ def merge(step: Step, heir: Mergeable, gone: Mergeable, why: str) -> None:
     heir.size += gone.size
     heir.evidence = list(dict.fromkeys(gone.evidence + heir.evidence))[-limits.EVIDENCE_IDS :]
     heir.quotes, gone.quotes = best_of(heir.quotes, gone.quotes, max(len(heir.quotes), len(gone.quotes))), ()
-    heir.apart = (*gone.apart, *heir.apart)[-tuning.KEPT_APART :]
-    heir.unlinked = (*gone.unlinked, *heir.unlinked)[-tuning.KEPT_APART :]
+    _hand_over_refusals(step, heir, gone)
     if gone.named and not heir.named:
         heir.title, heir.named = gone.title, True
     if isinstance(heir, Cluster) and isinstance(gone, Cluster):
@@ -44,6 +43,16 @@ def merge(step: Step, heir: Mergeable, gone: Mergeable, why: str) -> None:
     record(step, gone.id, "compression", "merged", why, heir.id)
     if known:
         step.announce(f"{gone.type}.merged", gone, why)
+
+
+def _hand_over_refusals(step: Step, heir: Mergeable, gone: Mergeable) -> None:
+    """Both sides of a refusal may be merged into others in turn, so each must name the other's heir."""
+    for field in ("apart", "unlinked"):
+        for node_id in getattr(gone, field):
+            if (far := live_heir(step.space, Mergeable, node_id)) and far is not heir:
+                for one, other in ((heir, far), (far, heir)):
+                    setattr(one, field, (*getattr(one, field), other.id)[-tuning.KEPT_APART :])
+                step.save(far)
 
 
 def _move_edges(step: Step, heir: Mergeable, gone: Mergeable) -> None:
@@ -72,6 +81,7 @@ def _merge_clusters(step: Step, heir: Cluster, gone: Cluster) -> None:
     if heir.status == "forming" and gone.status == "active":
         heir.status, heir.crystallized_at, heir.why = "active", gone.crystallized_at, gone.why
     heir.faded, heir.words = heir.faded and gone.faded, heir.words or gone.words
+    heir.whole |= gone.whole
     heir.parent = heir.parent or (gone.parent if gone.parent != heir.id else None)
     gone.status, gone.slot, gone.parent, gone.total, gone.samples = "merged", None, None, b"", {}
     step.save(gone)

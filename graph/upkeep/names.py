@@ -1,5 +1,6 @@
 """Finding entities by name, and founding them."""
 
+from nucleate.graph.ids import hash_of
 from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.ordered import Ordered
 from nucleate.graph.space import Index, Space
@@ -38,10 +39,11 @@ def entity_named(space: Space, name: str) -> StoredEntity | None:
     return space.index(Names).by_key.get(key_of(one_line(name)))
 
 
-def found_entity(step: Step, name: str, kind: EntityKind = "thing") -> StoredEntity:
+def found_entity(step: Step, name: str, kind: EntityKind = "thing", place: int = 0) -> StoredEntity:
+    """Its id goes by its `place` among the event's names, of which a refold may find more to be new."""
     title = one_line(name)
     entity = StoredEntity(
-        id=step.new_id(StoredEntity),
+        id=StoredEntity.prefix + hash_of(StoredEntity.prefix, step.logged.id, place),
         title=title[:1].upper() + title[1:],
         kind=kind,
         keys=(key_of(title),),

@@ -5,19 +5,37 @@ from collections.abc import Sequence
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.nodes.drawn import heir_of
+from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.space import Space
+from nucleate.graph.upkeep.names import entity_named
 from nucleate.schemas import limits
 
 
-def anchor(space: Space, logged: LoggedEvent, *node_ids: str) -> str | None:
-    """Note the evidence of each node, in an equal share of the anchors; or say which one the space lacks."""
+def marks_of(space: Space, node: StoredNode) -> list[str]:
+    """The events that a node can be told by. A speaker may never be named, but has spoken lately."""
+    evidence: list[str] = getattr(node, "evidence", [])
+    if not (isinstance(node, StoredEntity) and node.speaks):
+        return evidence
+    own = [
+        each.id
+        for each in space.recent
+        if entity_named(space, getattr(each.event, "speaker", "") or "") is node
+    ]
+    return list(dict.fromkeys(evidence + own))
+
+
+def anchor(space: Space, logged: LoggedEvent, *node_ids: str | None) -> str | None:
+    """Note the marks of each node, in an equal share of the anchors; or say which one the space lacks.
+
+    None leaves its share blank.
+    """
     room, anchors = limits.EVIDENCE_IDS // len(node_ids), list[str]()
     for node_id in node_ids:
         node = heir_of(space, node_id)
-        if node is None or node.public is None:
+        if node_id is not None and (node is None or node.public is None):
             return f"the space has no node {node_id!r}"
-        evidence = getattr(node, "evidence", [])[-room:]
-        anchors += evidence + [""] * (room - len(evidence)) * (len(node_ids) > 1)
+        marks = marks_of(space, node)[-room:] if node else []
+        anchors += marks + [""] * (room - len(marks)) * (len(node_ids) > 1)
     logged.anchors = tuple(anchors)
     return None
 
@@ -25,18 +43,21 @@ def anchor(space: Space, logged: LoggedEvent, *node_ids: str) -> str | None:
 def named_nodes(space: Space, logged: LoggedEvent, *node_ids: str) -> list[StoredNode | None]:
     room = limits.EVIDENCE_IDS // len(node_ids)
     return [
-        heir_of(space, node_id) or _by_evidence(space, node_id, logged.anchors[at * room : (at + 1) * room])
+        heir_of(space, node_id)
+        or _by_marks(space, node_id, logged.anchors[at * room : (at + 1) * room], room)
         for at, node_id in enumerate(node_ids)
     ]
 
 
-def _by_evidence(space: Space, node_id: str, anchors: Sequence[str]) -> StoredNode | None:
+def _by_marks(space: Space, node_id: str, anchors: Sequence[str], room: int) -> StoredNode | None:
+    """The one node that fits best. Entities share events, so one must have most of them to be the same."""
     if not (wanted := set(anchors) - {""}):
         return None
-    shares = [
-        (len(wanted.intersection(getattr(node, "evidence", ()))), node.id)
-        for node in space.nodes.values()
-        if node_id.startswith(node.prefix)
-    ]
-    shared, heir = max(shares, default=(0, ""))
-    return heir_of(space, heir) if shared else None
+    fits: dict[str, tuple[int, int]] = {}
+    for node in space.nodes.values():
+        if node_id.startswith(node.prefix) and not getattr(node, "merged_into", None):
+            marks = set(marks_of(space, node)[-room:])
+            if len(marks & wanted) > isinstance(node, StoredEntity) * len(wanted) / 2:
+                fits[node.id] = len(marks & wanted), -len(marks - wanted)
+    best = [each for each, fit in fits.items() if fit == max(fits.values())]
+    return space.nodes[best[0]] if len(best) == 1 else None

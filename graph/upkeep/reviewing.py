@@ -34,7 +34,10 @@ def merge_duplicate(step: Step, cluster: Cluster, near: list[tuple[Cluster, floa
         same = cosine >= tuning.MERGE_COSINE and (
             shared >= tuning.SHARED_WORDS or cluster.words[:1] == other.words[:1]
         )
-        if same and not (are_apart(cluster, other) or opposed(cluster.words, other.words)):
+        told_apart = are_apart(cluster, other) or (
+            cluster.named and other.named and cluster.title != other.title
+        )
+        if same and not (told_apart or opposed(cluster.words, other.words)):
             heir, gone = _by_size(cluster, other)
             merge(step, heir, gone, f'"{gone.title}" and "{heir.title}" say the same (cosine {cosine:.2f}).')
             return True

@@ -44,12 +44,13 @@ def _sides(vectors: Vector, centroid: Vector) -> np.ndarray[tuple[int], np.dtype
 
 
 def _part(step: Step, cluster: Cluster, moved: list[str], total: Vector) -> None:
-    share, child = len(moved) / len(cluster.samples), found_cluster(step)
+    share, samples = len(moved) / len(cluster.samples), {each: cluster.samples.pop(each) for each in moved}
+    child = found_cluster(step)
+    child.samples = samples
     for event_id in moved:
         for kind in (EdgeType.GROUNDS, EdgeType.REINFORCES):
             step.unlink(event_node_id(event_id), kind, cluster.id)
         step.cite(child.id, child.evidence, event_id)
-        child.samples[event_id] = cluster.samples.pop(event_id)
     cluster.evidence = [each for each in cluster.evidence if each not in moved]
     child.quotes = tuple(quote for quote in cluster.quotes if quote.event in moved)
     cluster.quotes = tuple(quote for quote in cluster.quotes if quote.event not in moved)
@@ -64,4 +65,5 @@ def _part(step: Step, cluster: Cluster, moved: list[str], total: Vector) -> None
         step.save(each)
     step.link(child.id, EdgeType.DERIVED_FROM, cluster.id)
     record(step, child.id, "compression", "split", child.why, cluster.id)
+    record(step, cluster.id, "compression", "split", f'"{child.title}" has left it.', child.id)
     step.announce("concept.split", child, child.why)

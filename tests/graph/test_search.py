@@ -32,8 +32,8 @@ def talk(*texts, **fields):
     return [Document(text, text, NOW - DAY + number * MINUTE, **fields) for number, text in enumerate(texts)]
 
 
-def indexed(encoder, documents, **options):
-    index = TextIndex(encoder, **options)
+def indexed(encoder, documents):
+    index = TextIndex(encoder)
     index.add(documents)
     return index
 
@@ -87,9 +87,8 @@ def test_neighbours_are_of_one_thread_however_threads_interleave(each_encoder):
     assert keys(index, "wedding") == [question.key, reply.key]
 
 
-def test_titles_and_texts_days_apart_have_no_neighbours(each_encoder):
+def test_texts_days_apart_have_no_neighbours(each_encoder):
     texts = "wedding venue", "printer toner"
-    assert keys(indexed(each_encoder, talk(*texts), conversation=False), "wedding") == ["wedding venue"]
     assert keys(indexed(each_encoder, apart(*texts)), "wedding") == ["wedding venue"]
 
 
@@ -209,7 +208,7 @@ def test_a_hint_carries_a_follow_up_but_not_a_new_subject(everyday):
 
 
 def test_a_full_match_scores_above_a_partial_one_across_queries_and_indexes(everyday, each_encoder):
-    titles = indexed(each_encoder, apart("piano tuner", "garden"), conversation=False)
+    titles = indexed(each_encoder, apart("piano tuner", "garden"))
     partial = search(everyday, "piano lessons for children")[0].score
     assert search(everyday, "piano tuner")[0].score > partial
     assert search(titles, "the piano tuner")[0].score > partial

@@ -6,6 +6,7 @@ import pytest
 
 from nucleate.graph.changes import EdgeKey
 from nucleate.graph.head import Head
+from nucleate.graph.ids import ARCHIVE_PREFIX
 from nucleate.graph.store.errors import FencedError, RefusedError, StoreError
 from nucleate.graph.store.neo4j import Neo4jStore
 from nucleate.graph.store.rows import (
@@ -143,6 +144,26 @@ def test_reads_select_what_they_name(store):
     assert store.known({"ada": ["e-1", "e-9"], "bob": ["e-1"]}) == {("ada", "e-1"): Known("digest", "here")}
 
 
+def test_edges_are_found_from_either_end(store):
+    edges = [edge("c-1", "c-2", 0.25, "CAUSES"), edge("e-1", "c-1"), edge("e-1", "c-2"), edge("e-2", "c-2")]
+    write(store, events=[event(1), event(2)], nodes=[node("c-1"), node("c-2")], edges=edges)
+    assert sorted(store.edges_from("ada", ["e-1", "c-1", "c-9"])) == edges[:3]
+    assert sorted(store.edges_to("ada", ["c-2", HOSTILE])) == [edges[0], *edges[2:]]
+    assert store.edges_from("ada", ["c-2"]) == store.edges_from("ada", []) == store.edges_to("ada", []) == []
+
+
+def test_the_archive_is_read_only_by_its_prefix(store):
+    archive = [
+        NodeRow(f"{ARCHIVE_PREFIX}{name}", "rewrite", 1, {}) for name in ("c-1:1", "c-1:2", "time-1:1")
+    ]
+    write(store, nodes=[node("c-1"), node("time-1"), *archive])
+    assert sorted(store.nodes("ada")) == [node("c-1"), node("time-1")]
+    assert sorted(store.nodes("ada", ARCHIVE_PREFIX)) == archive
+    assert sorted(store.nodes("ada", f"{ARCHIVE_PREFIX}c-1")) == archive[:2]
+    write(store, removed_nodes=[row.id for row in archive])
+    assert store.nodes("ada", ARCHIVE_PREFIX) == []
+
+
 def test_waiting_spaces_are_found_earliest_first(store):
     heads = [Head(name=str(at), position=7, wake_at=at) for at in (30, 10, 20)] + [Head(name="idle")]
     store.commit(Commit(0, list(map(SpaceWrite, heads))))
@@ -158,6 +179,8 @@ def test_spaces_with_the_same_ids_stay_apart(store):
     assert store.nodes("ada") == [node("c-1", of="ada")]
     assert store.events("ada ", 0, 9) == [event(1, "ada ")]
     assert store.evidence("ada", ["c-1"]) == {"c-1": [(1, "id1")]}
+    assert store.edges_from("ada", ["e-1"]) == store.edges_to("ada", ["c-1"]) == [edge("e-1", "c-1")]
+    assert store.edges_from("Ada", ["e-1"]) == store.edges_to("Ada", ["c-1"]) == []
 
 
 @pytest.mark.parametrize("stale", ["space", "cursor", "unclaimed cursor"])
