@@ -1,5 +1,6 @@
 """The topics as an AsyncAPI document."""
 
+from importlib.metadata import version
 from typing import Any
 
 from nucleate.schemas.catalog import json_schema
@@ -9,7 +10,7 @@ REFERENCE = "#/components/schemas/{model}"
 KEY = {"kafka": {"key": {"type": "string", "description": "The space's name."}}}
 
 
-def asyncapi(topics: Topics, version: str) -> dict[str, Any]:
+def asyncapi(topics: Topics) -> dict[str, Any]:
     """Operations are Nucleate's own: it receives from the inputs, and sends to the outputs."""
     events, chat, calendar = topics.inputs
     carried = {
@@ -32,7 +33,7 @@ def asyncapi(topics: Topics, version: str) -> dict[str, Any]:
         messages[name] = {"name": name, "payload": {"$ref": REFERENCE.format(model=name)}, "bindings": KEY}
     return {
         "asyncapi": "3.0.0",
-        "info": {"title": "Nucleate", "version": version},
+        "info": {"title": "Nucleate", "version": version("nucleate")},
         "defaultContentType": "application/json",
         "channels": {
             name: {

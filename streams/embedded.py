@@ -25,6 +25,7 @@ class EmbeddedLog(Log):
         self._encoder = encoder
         self._received = datetime.fromtimestamp(0, UTC)
         self._prune_at = 0.0
+        self._shared = False
 
     @cached_property
     def _processor(self) -> Processor:
@@ -35,7 +36,7 @@ class EmbeddedLog(Log):
         self._received = max(datetime.now(UTC), self._received + timedelta(microseconds=1))
         receipt = Receipt()
         for batch in _batches(events, self._received):
-            outcome = self._in_turn(partial(self._processor.process, batch))
+            outcome = self._in_turn(partial(self._processed, batch))
             receipt.add(outcome.receipt)
             for name, head in outcome.heads.items():
                 if head.refolding:
@@ -64,6 +65,12 @@ class EmbeddedLog(Log):
     def close(self) -> None:
         self._cache.drop()
 
+    def _processed(self, batch: list[LoggedEvent]) -> Outcome:
+        """Beside another writer, catching up with it costs less than being fenced and loading again."""
+        for name in {logged.event.space for logged in batch} if self._shared else ():
+            self._cache.current(name)
+        return self._processor.process(batch)
+
     def _refolded(self, space: str) -> Receipt:
         receipt = Receipt()
         while True:
@@ -79,6 +86,7 @@ class EmbeddedLog(Log):
                     return work()
             except FencedError:
                 # Another process has written. Spaces that are loaded within a turn cannot be stale.
+                self._shared = True
                 with self._store.taking_turn():
                     self._cache.drop()
                     return work()

@@ -5,7 +5,15 @@ from typing import Annotated, Any, cast
 
 import typer
 
-from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory, typed_moment
+from nucleate.cli.options import (
+    DataOption,
+    JsonOption,
+    SpaceOption,
+    chosen_space,
+    open_memory,
+    settings_for,
+    typed_moment,
+)
 from nucleate.cli.output import UsageError, print_json, print_table, say
 
 EVIDENCE_SHOWN = 4
@@ -137,12 +145,18 @@ def export(space: SpaceOption = None, data: DataOption = None, as_json: JsonOpti
 
 
 def schema(
-    name: Annotated[str | None, typer.Argument(help="event, signal, reject, node, edge or snapshot.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(help="event, signal, reject, node, edge, snapshot or asyncapi.")
+    ] = None,
     as_json: JsonOption = True,
 ) -> None:
-    """Print the JSON Schema of one contract, or of all."""
+    """Print the JSON Schema of one contract, or of all; or the topics as an AsyncAPI document."""
+    from nucleate.schemas import Topics
+    from nucleate.schemas.asyncapi import asyncapi
     from nucleate.schemas.catalog import CONTRACTS, json_schema
 
+    if name == "asyncapi":
+        return print_json(asyncapi(Topics(settings_for(None).topic_prefix)))
     if name is not None and name not in CONTRACTS:
-        raise UsageError(f"There is no schema {name!r}. Choose from {', '.join(CONTRACTS)}.")
-    print_json(json_schema(name) if name else {each: json_schema(each) for each in CONTRACTS})
+        raise UsageError(f"There is no schema {name!r}. Choose from {', '.join(CONTRACTS)}, asyncapi.")
+    return print_json(json_schema(name) if name else {each: json_schema(each) for each in CONTRACTS})

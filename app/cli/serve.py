@@ -28,7 +28,7 @@ def serve(
     from nucleate.http.server import Server
 
     start_logging()
-    server = Server(settings_for(data), host, port)
+    server = Server(settings_for(data), host, port, space)
     note(f"Serving on {server.url}, {'with keys' if server.keyed else 'to this machine only'}.")
     gc.freeze()
     server.run()

@@ -1,6 +1,8 @@
 """`nucleate watch`."""
 
+import subprocess
 import time
+from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
@@ -9,6 +11,7 @@ from nucleate.cli.options import DataOption, JsonOption, SpaceOption, settings_f
 from nucleate.cli.output import describe, inert, note, print_json, say
 
 POLL_SECONDS = 0.1
+COMMAND_SECONDS = 60
 
 
 def watch(
@@ -19,9 +22,16 @@ def watch(
         typer.Option(min=0, help="Start past this seq; 0 replays what is kept.", show_default="now"),
     ] = None,
     follow: Annotated[bool, typer.Option(help="Keep waiting for more.")] = True,
+    command: Annotated[
+        str | None,
+        typer.Option("--exec", metavar="COMMAND", help="Run this for each nudge, with it on standard input."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Print signals as they happen, one a line: of one space, or of all. It also runs the timers."""
+    """Print signals as they happen, one a line: of one space, or of all. It also runs the timers.
+
+    --exec gives a shell command each nudge that is not stale: its sentence or, with --json, the signal.
+    """
     from nucleate import wiring
     from nucleate.streams.follower import Follower
 
@@ -35,6 +45,19 @@ def watch(
                     print_json(signal, indent=None)
                 else:
                     say(f"{signal.at:%Y-%m-%d %H:%M} {inert(signal.space)} #{signal.seq} {describe(signal)}")
+                if command and signal.nudge and signal.nudge.stale_at > datetime.now(UTC):
+                    _hand_over(command, signal.model_dump_json() if as_json else inert(signal.nudge.text))
             if not follow:
                 return
             time.sleep(POLL_SECONDS)
+
+
+def _hand_over(command: str, line: str) -> None:
+    """The command is the user's own. The nudge, which quotes others, is never a part of it."""
+    try:
+        done = subprocess.run(command, shell=True, input=f"{line}\n".encode(), timeout=COMMAND_SECONDS)
+    except subprocess.TimeoutExpired:
+        note(f"The --exec command was given up after {COMMAND_SECONDS} s.")
+    else:
+        if done.returncode:
+            note(f"The --exec command exited with status {done.returncode}.")

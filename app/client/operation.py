@@ -55,18 +55,19 @@ class Operation(Generic[P, R]):
         method: Callable[Concatenate[Memory, P], R],
         kind: Kind,
         *,
-        slow: bool = False,
+        lane: Literal["search", "model"] | None = None,
         own_route: bool = False,
         writes_with: tuple[str, ...] = (),
         reads_if_bare: bool = False,
     ) -> None:
-        """`slow` keeps it out of the way of quick calls. `own_route` says that its route is not generated."""
+        """A `lane` keeps a slow one from delaying others. With `own_route`, its route is not generated."""
         self.method: Callable[..., R] = method
-        self.name, self.kind, self.slow, self.own_route = method.__name__, kind, slow, own_route
+        self.name, self.kind, self.lane, self.own_route = method.__name__, kind, lane, own_route
         self._writes_with, self._reads_if_bare = writes_with, reads_if_bare
         self.__doc__ = inspect.getdoc(method)
         _, *parameters = inspect.signature(method).parameters.values()
         self.signature = inspect.Signature(parameters)
+        self.needs_space = any(each.name == "space" and each.default is each.empty for each in parameters)
 
     def writes(self, arguments: Mapping[str, object]) -> bool:
         """Whether a call with these arguments, apart from its space, changes anything."""
@@ -88,12 +89,12 @@ class Operation(Generic[P, R]):
 
     def call(self, *args: Any, **kwargs: Any) -> Call[R]:
         given = self.signature.bind(*args, **kwargs).arguments
-        if "space" in given:
+        if given.get("space") is not None or ("space" in given and self.needs_space):
             require_name(given["space"])
         sent = {name: _sendable(name, value) for name, value in given.items() if value is not None}
         if self.kind == "read":
             return Call("GET", self.name, sent, None, self._result.validate_json)
-        query = {"space": sent.pop("space")}
+        query = {"space": sent.pop("space")} if "space" in sent else {}
         return Call("POST", self.name, query, to_json(sent), self._result.validate_json)
 
     @overload

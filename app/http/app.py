@@ -8,11 +8,14 @@ from pathlib import Path
 from fastapi import FastAPI, Response
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
+from starlette.routing import Route
 
 from nucleate.http import calendar, documents, events, files, generated, health, reads, stream
 from nucleate.http.guard import Guard, origins_in
 from nucleate.http.keyring import Keyring
+from nucleate.http.mcp_endpoint import McpEndpoint
 from nucleate.http.problems import answer_errors
+from nucleate.http.webhooks import deliver_webhooks
 from nucleate.service import tasks
 from nucleate.service.service import Service
 from nucleate.settings import Settings
@@ -29,13 +32,15 @@ class Pages(StaticFiles):
         return response
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: Settings, space: str | None = None) -> FastAPI:
+    """`space` is what MCP opens for a caller that names none."""
     service = Service(settings)
     keyring = Keyring(service)
+    mcp = McpEndpoint(service, keyring, space)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with tasks.running(service, keyring.keep_current):
+        async with tasks.running(service, keyring.keep_current, deliver_webhooks), mcp.running():
             await keyring.refresh()
             yield
 
@@ -43,6 +48,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.service, app.state.keyring, app.state.probes = service, keyring, health.Probes(service)
     for module in ROUTES:
         app.include_router(module.router)
+    app.router.routes.append(Route("/mcp", mcp, methods=["GET", "POST", "DELETE"]))
     if (WEB / "index.html").is_file():
         app.router.default = Pages(directory=WEB, html=True)
     answer_errors(app)

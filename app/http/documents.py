@@ -23,7 +23,7 @@ async def openapi_document(request: Request) -> dict[str, Any]:
 
 @router.get("/asyncapi.json")
 def asyncapi_document(request: Request) -> dict[str, Any]:
-    return asyncapi(Topics(request.app.state.service.settings.topic_prefix), request.app.version)
+    return asyncapi(Topics(request.app.state.service.settings.topic_prefix))
 
 
 def openapi(app: FastAPI) -> dict[str, Any]:

@@ -33,6 +33,8 @@ PAGING: dict[str, Any] = {
     "offset": (int, Field(0, ge=0, le=limits.SEQ)),
 }
 
+OneOrAll = Annotated[SpaceName | None, Query(description="By default all, which needs a key for all.")]
+
 router = new_router()
 
 
@@ -75,16 +77,19 @@ def _add(operation: Operation[..., Any]) -> None:
     own_limit = "limit" in operation.signature.parameters
     paged = gets and get_origin(operation.hints["return"]) is list and not own_limit
 
-    async def endpoint(request: Request, given: BaseModel | None = None, space: str = "") -> Response:
+    async def endpoint(
+        request: Request, given: BaseModel | None = None, space: str | None = None
+    ) -> Response:
         arguments = {name: getattr(given, name) for name in given.model_fields_set} if given else {}
         space = arguments.pop("space", space)
         window = (arguments.pop("limit", None), arguments.pop("offset", 0)) if paged else None
         writes = operation.writes(arguments)
         service = service_for(request, "write" if writes else "read", space)
+        spaces = [] if space is None else [space]
 
         def work(seat: Seat) -> Response:
             try:
-                result = operation.method(seat, space, **arguments)
+                result = operation.method(seat, *spaces, **arguments)
             except ValueError as error:
                 raise refused(error, operation.signature.parameters) from error
             if window:
@@ -94,19 +99,11 @@ def _add(operation: Operation[..., Any]) -> None:
                 headers |= next_page(request, offset=arguments.get("offset", 0) + len(result))
             return Response(to_json(result), headers=headers, media_type=JSON)
 
-        lane = service.searching if operation.slow else service.writing if writes else service.reading
-        return await (service.write([space], work, lane) if writes else lane.run(work))
+        usual = service.writing if writes else service.reading
+        lane = {"search": service.searching, "model": service.asking, None: usual}[operation.lane]
+        return await (service.write(spaces, work, lane) if writes else lane.run(work))
 
-    parameters = [_parameter("request", Request)]
-    if gets:
-        model = _model(operation, space=(SpaceName, Field(examples=["ada"])), **(PAGING if paged else {}))
-        parameters.append(_parameter("given", Annotated[model, Query()]))
-    else:
-        parameters.append(_parameter("space", Space))
-        model = _model(operation)
-        needed = any(field.is_required() for field in model.model_fields.values())
-        parameters.append(_parameter("given", Annotated[model, Body()], Parameter.empty if needed else None))
-    endpoint.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    endpoint.__signature__ = _signature(operation, paged)  # type: ignore[attr-defined]
     router.add_api_route(
         f"/{operation.name}",
         endpoint,
@@ -116,6 +113,22 @@ def _add(operation: Operation[..., Any]) -> None:
         response_model=operation.result_type,
         tags=["Commands" if operation.kind == "write" else "Reads"],
     )
+
+
+def _signature(operation: Operation[..., Any], paged: bool) -> Signature:
+    """The space is always in the query. So is all else of a GET, and of a POST it is the body."""
+    parameters = [_parameter("request", Request)]
+    space: Any = Space if operation.needs_space else OneOrAll
+    default = Parameter.empty if operation.needs_space else None
+    if operation.kind == "read":
+        fields = dict(PAGING) if paged else {}
+        if "space" in operation.signature.parameters:
+            fields = {"space": (space, ... if operation.needs_space else None)} | fields
+        return Signature([*parameters, _parameter("given", Annotated[_model(operation, **fields), Query()])])
+    model = _model(operation)
+    needed = any(field.is_required() for field in model.model_fields.values())
+    body = _parameter("given", Annotated[model, Body()], Parameter.empty if needed else None)
+    return Signature([*parameters, _parameter("space", space, default), body])
 
 
 def _parameter(name: str, annotation: Any, default: object = Parameter.empty) -> Parameter:

@@ -58,8 +58,8 @@ def key_of(request: Request) -> Key:
     return key
 
 
-def service_for(request: Request, access: Access, *spaces: str) -> Service:
-    """The only way from a route to the memory."""
+def service_for(request: Request, access: Access, *spaces: str | None) -> Service:
+    """The only way from a route to the memory. None stands for every space."""
     key_of(request).require(access, *spaces)
     service: Service = request.app.state.service
     return service

@@ -23,12 +23,12 @@ KEEP_ALIVE_SECONDS = 75
 class Server(uvicorn.Server):
     """It holds its port from the start. `run` serves until SIGTERM, Ctrl-C or `should_exit`."""
 
-    def __init__(self, settings: Settings, host: str, port: int) -> None:
+    def __init__(self, settings: Settings, host: str, port: int, space: str | None = None) -> None:
         with closing(wiring.open_store(settings)) as store:
             known = keys.listed(store)
         self.keyed = bool(settings.server_key or known)
         has_key = bool(settings.server_key) or any(not key.revoked for key in known)
-        self.app = create_app(settings)
+        self.app = create_app(settings, space)
         self._socket = _listening(host, port, has_key)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
         config = uvicorn.Config(

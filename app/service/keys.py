@@ -44,18 +44,17 @@ class Key(BaseModel):
     def id(self) -> str:
         return self.digest[:ID_CHARACTERS]
 
-    def covers(self, space: str) -> bool:
-        return self.spaces is None or space in self.spaces
-
     def allows(self, access: Access) -> bool:
         return RANKS[self.access] >= RANKS[access]
 
-    def require(self, access: Access, *spaces: str) -> None:
+    def require(self, access: Access, *spaces: str | None) -> None:
+        """None stands for every space."""
         if not self.allows(access):
             raise ForbiddenError(f"This needs a key with {access} access, and yours has {self.access}.")
         for space in spaces:
-            if not self.covers(space):
-                raise ForbiddenError(f"This key is not for the space {space!r}.")
+            if self.spaces is not None and space not in self.spaces:
+                asked = "all spaces" if space is None else f"the space {space!r}"
+                raise ForbiddenError(f"This key is not for {asked}.")
 
 
 OWNER = Key(digest="")

@@ -18,6 +18,7 @@ CLUSTER_WRITERS = 16
 CLUSTER_SENDERS = 4
 READERS = 2
 SEARCHERS = 3
+ASKERS = 4
 
 
 class Service:
@@ -32,6 +33,7 @@ class Service:
         self.sending = self.lane("send", CLUSTER_SENDERS) if cluster else self.writing
         self.reading = self.lane("read", READERS)
         self.searching = self.lane("search", SEARCHERS)
+        self.asking = self.lane("ask", ASKERS)
         self.contexts = Contexts(self.lane("snapshot"), self.lane("context", READERS))
         self.feed = Feed(self.lane("feed", READERS))
         self.stopping = False

@@ -1,0 +1,95 @@
+"""`nucleate setup`."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, settings_for
+from nucleate.cli.output import note, print_json, say
+
+if TYPE_CHECKING:
+    from nucleate.settings import Settings
+
+DESKTOP_FILES = {
+    "darwin": "~/Library/Application Support/Claude/claude_desktop_config.json",
+    "win32": r"%APPDATA%\Claude\claude_desktop_config.json",
+}
+SECRET_WORDS = ("KEY", "PASSWORD", "REDIS", "CALENDAR", "WEBHOOKS")
+PATH_VARIABLES = ("NUCLEATE_CONFIG", "NUCLEATE_MODEL", "NUCLEATE_CACHE")
+
+
+def setup(
+    name: Annotated[str | None, typer.Option("--name", "--me", help="What you are called.")] = None,
+    timezone: Annotated[
+        str | None, typer.Option(help="Such as Europe/Lisbon.", show_default="this machine's")
+    ] = None,
+    space: SpaceOption = None,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fetch the model, record your name and time zone, and print what to paste into an assistant."""
+    from nucleate import wiring
+    from nucleate.memory import Memory
+
+    settings = settings_for(data)
+    with Memory(settings=settings) as memory:
+        space = chosen_space(memory, space)
+        known = memory.configure(space)
+        zone = timezone or known.timezone or _local_zone()
+        if sys.stdin.isatty() and not as_json:
+            name = name or typer.prompt("Your name", known.owner or "", err=True)
+            zone = timezone or typer.prompt("Your time zone", zone or "UTC", err=True)
+        note("Loading the model. It is downloaded the first time.")
+        wiring.fetch_encoder(settings)
+        known = memory.configure(space, owner=name or None, timezone=zone)
+    server = _server(settings, space)
+    if as_json:
+        return print_json({"mcpServers": {"nucleate": server}})
+    owner, place = known.owner or "not named (--name)", known.timezone or "not set (--timezone)"
+    say(f"The space {space!r} is ready. Its owner is {owner}, and its time zone is {place}.")
+    return say(_directions(server))
+
+
+def _local_zone() -> str | None:
+    from nucleate.schemas.moments import read_zone
+
+    for each in (os.environ.get("TZ", "").lstrip(":"), str(Path("/etc/localtime").resolve())):
+        with suppress(ValueError):
+            return read_zone(each.rpartition("zoneinfo/")[2])
+    return None
+
+
+def _server(settings: "Settings", space: str) -> dict[str, Any]:
+    """An app starts it in another folder, and without this shell's PATH or variables."""
+    from nucleate.settings import FILE_NAME
+
+    # Without -P, a module in that folder could stand in for one of ours.
+    arguments = ["-P", "-m", "nucleate", "mcp", f"--space={space}"]
+    if not settings.kafka:
+        arguments += ["--data", str(settings.data.absolute())]
+    variables = {"NUCLEATE_CONFIG": FILE_NAME} if Path(FILE_NAME).is_file() else {}
+    for name in (f"NUCLEATE_{each.upper()}" for each in ("config", *type(settings).model_fields)):
+        if (value := os.environ.get(name)) and name != "NUCLEATE_DATA":
+            variables[name] = "FILL IN" if name.endswith(SECRET_WORDS) else value
+    for name in variables.keys() & PATH_VARIABLES:
+        variables[name] = str(Path(variables[name]).expanduser().absolute())
+    return {"command": sys.executable, "args": arguments} | ({"env": variables} if variables else {})
+
+
+def _directions(server: dict[str, Any]) -> str:
+    options = [part for name, value in server.get("env", {}).items() for part in ("--env", f"{name}={value}")]
+    words = ["claude", "mcp", "add", "nucleate", "--scope", "user", *options, "--", server["command"]]
+    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    desktop = DESKTOP_FILES.get(sys.platform, "claude_desktop_config.json")
+    return (
+        f"\nFor Claude Code, run:\n\n{quoted([*words, *server['args']])}\n\n"
+        f"For Claude Desktop, add this to {desktop}, and for Cursor to ~/.cursor/mcp.json:\n\n"
+        f"{json.dumps({'mcpServers': {'nucleate': server}}, indent=2)}"
+    )

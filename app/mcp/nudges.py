@@ -1,0 +1,49 @@
+"""The nudges that a caller has yet to be shown. A model cannot be woken, so they ride on every result."""
+
+from datetime import UTC, datetime
+
+from nucleate.graph.ids import hash_of
+from nucleate.mcp.caller import Caller
+from nucleate.mcp.wording import line
+from nucleate.schemas import Intent, Signal
+from nucleate.service.lanes import Seat
+
+PAGE_SIGNALS = 2000
+SHOWN_AT_ONCE = 10
+CLOSED_BY = ("intent.done", "intent.cancelled", "intent.expired", "intent.retracted")
+
+
+def take_unshown(seat: Seat, caller: Caller) -> list[str]:
+    """Each key's place is a fact in the store, so a restart neither repeats a nudge nor loses one."""
+    store, fact = seat.backend.store, f"shown:{hash_of(caller.key.digest, caller.space)}"
+    if int(store.fact(fact) or 0) >= seat.backend.reader.head(caller.space).seq:
+        return []
+    with store.taking_turn():
+        place, latest = int(store.fact(fact) or 0), dict[str, Signal]()
+        while rows := store.signals(caller.space, place, PAGE_SIGNALS):
+            place = rows[-1].seq
+            for row in rows:
+                if row.type == "intent.nudge" or (latest and row.type.startswith("intent.")):
+                    _note(Signal.model_validate_json(row.body), latest)
+        waiting = sorted(latest.values(), key=lambda signal: signal.seq)
+        if len(waiting) > SHOWN_AT_ONCE:
+            place = waiting[SHOWN_AT_ONCE].seq - 1
+        store.record(fact, str(place), replace=True)
+    return [
+        f"{line(each.nudge.text)} [{each.node.id}]"
+        for each in waiting[:SHOWN_AT_ONCE]
+        if each.nudge and each.node
+    ]
+
+
+def _note(signal: Signal, latest: dict[str, Signal]) -> None:
+    """An intent keeps only its latest nudge, and none once it is closed, snoozed or moved."""
+    if not isinstance(intent := signal.node, Intent):
+        return
+    if signal.nudge:
+        if signal.nudge.stale_at > datetime.now(UTC):
+            latest[intent.id] = signal
+    elif before := latest.get(intent.id):
+        moved = isinstance(before.node, Intent) and before.node.due != intent.due
+        if moved or signal.type in CLOSED_BY or intent.status not in ("open", "in_progress"):
+            del latest[intent.id]

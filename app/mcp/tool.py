@@ -1,0 +1,67 @@
+"""What a tool is: its class is its name, its docstring its description, and its fields its arguments."""
+
+import inspect
+from abc import abstractmethod
+from typing import Annotated, Any, ClassVar, Literal
+from zoneinfo import ZoneInfo
+
+from mcp import types
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+
+from nucleate.memory import Memory
+from nucleate.schemas.moments import Moment
+
+TEXT_CHARACTERS = 64 * 1024
+
+Text = Annotated[str, Field(min_length=1, max_length=TEXT_CHARACTERS)]
+When = Annotated[Moment, WithJsonSchema({"type": "string", "examples": ["2025-06-09", "2025-06-09T20:30"]})]
+Texts = Annotated[list[Text], BeforeValidator(lambda each: [each] if isinstance(each, str) else each)]
+
+
+class Tool(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+    effect: ClassVar[Literal["reads", "searches", "writes", "destroys"]] = "reads"
+
+    @abstractmethod
+    def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
+        """The result, for a prompt. A `ValueError` tells the model what to do differently."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Models fill the arguments that they do not need with null or nothing."""
+        return {name: value for name, value in given.items() if value not in (None, "")}
+
+    @classmethod
+    def name(cls) -> str:
+        return cls.__name__.lower()
+
+    @classmethod
+    def writes(cls) -> bool:
+        return cls.effect in ("writes", "destroys")
+
+    @classmethod
+    def described(cls) -> types.Tool:
+        schema = cls.model_json_schema()
+        properties = {name: _plain(each) for name, each in schema["properties"].items()}
+        return types.Tool(
+            name=cls.name(),
+            description=" ".join(inspect.cleandoc(cls.__doc__ or "").split()),
+            input_schema={"type": "object", "properties": properties, "required": schema.get("required", [])},
+            annotations=types.ToolAnnotations(
+                read_only_hint=not cls.writes(),
+                destructive_hint=cls.effect == "destroys",
+                open_world_hint=False,
+            ),
+        )
+
+
+def _plain(field: dict[str, Any]) -> dict[str, Any]:
+    """The list of tools is in every prompt, so it leaves out what tells a model nothing."""
+    merged = field | next(iter(field.get("anyOf", ())), {})
+    if "items" in merged:
+        merged["items"] = _plain(merged["items"])
+    noise = ("anyOf", "title", "minLength", "maxLength")
+    return {
+        name: value for name, value in merged.items() if name not in noise and value not in (None, "", [])
+    }

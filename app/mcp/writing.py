@@ -1,0 +1,123 @@
+"""The tools that change the memory."""
+
+from typing import Literal
+from uuid import uuid4
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+
+from nucleate.mcp import wording
+from nucleate.mcp.tool import Text, Texts, Tool, When
+from nucleate.memory import Memory
+from nucleate.schemas.events import Role, Verdict
+from nucleate.schemas.events.recording import Confidence
+from nucleate.schemas.nodes import Priority
+
+ID_CHARACTERS = 12
+
+
+class Remember(Tool):
+    """Store one message in the speaker's own words. Plans, deadlines, facts and "that is done" are read from
+    it, and the result lists the intents that it raised or closed."""
+
+    effect = "writes"
+    text: Text = Field(description='Word for word, such as "I need to return the ladder by Friday".')
+    role: Role = Field("user", description="Whose words they are: the user's, yours, or someone else's.")
+    speaker: Text | None = Field(None, description="The name, if it is someone else.")
+    thread: Text | None = Field(None, description="A name for this conversation.")
+    at: When | None = Field(None, description="When it was said, if not now.")
+
+    def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
+        event = self.model_dump(exclude_none=True) | {"type": "chat", "space": space}
+        event["id"] = f"m-{uuid4().hex[-ID_CHARACTERS:]}"
+        if self.at:
+            event["at"] = memory._moment(space, self.at)
+        if self.speaker is None and self.role != "other":
+            settings = memory.configure(space)
+            event["speaker"] = (settings.owner if self.role == "user" else settings.assistant) or None
+        return wording.outcome(memory.publish(event), f"Remembered. [{event['id']}]", zone)
+
+
+class Feedback(Tool):
+    """Give the user's word on an intent: it is `done`, they `accept` it, `dismiss` it as unwanted, `snooze`
+    it, or `modify` it. The memory learns from this how readily to speak up."""
+
+    effect = "writes"
+    intent: Text = Field(description="Its id.")
+    verdict: Verdict
+    until: When | None = Field(None, description="For `snooze`.")
+    title: Text | None = Field(None, description="For `modify`, like `due` and `priority`.")
+    due: When | None = None
+    priority: Priority | None = None
+
+    def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
+        return wording.outcome(memory.feedback(space, **self.model_dump()), "Noted.", zone)
+
+
+class Record(Tool):
+    """Put on record a `decision`, a `tradeoff` that is still open, or a `constraint` that binds later steps;
+    or say that a constraint `held`, `broke` or was `lifted`. A decision supersedes its topic's last."""
+
+    effect = "writes"
+    kind: Literal["decision", "tradeoff", "constraint", "held", "broke", "lifted"]
+    summary: Text = Field(description="One sentence that stands alone, with any amounts.")
+    topic: Text | None = Field(None, description="A word or two. Use the same ones each time.")
+    why: str = Field("", description="The reason, or where it came from.")
+    confidence: Confidence = Field("held", description="Of a decision.")
+    options: Texts = Field([], description="Of a tradeoff: two or more.")
+    constraint: Text | None = Field(None, description="For held, broke and lifted: the constraint's id.")
+
+    def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
+        topic, why = self.topic, self.why
+        if self.kind == "decision":
+            receipt = memory.decide(space, self.summary, topic=topic, context=why, confidence=self.confidence)
+        elif self.kind == "tradeoff":
+            if len(self.options) < 2:
+                raise ValueError("A tradeoff needs two or more `options`.")
+            receipt = memory.weigh(space, self.summary, self.options, topic=topic, context=why)
+        elif self.kind == "constraint":
+            receipt = memory.constrain(space, self.summary, topic=topic, context=why)
+        elif self.constraint:
+            receipt = memory.outcome(space, self.constraint, self.kind, note=self.summary)
+        else:
+            raise ValueError("Give the id of the `constraint`. `check` and `browse` show it.")
+        return wording.outcome(receipt, f"Recorded. [{''.join(receipt.accepted)}]", zone)
+
+
+class State(Tool):
+    """Note a passing condition, such as being ill or away, which stays in the context until it expires. With
+    an `id` from `browse`, change or resolve one."""
+
+    effect = "writes"
+    text: Text | None = Field(None, description='Such as "has a cold".')
+    subject: Text | None = Field(None, description="Whose it is. By default, the user's.")
+    days: float | None = Field(None, description="How long it is likely to last.")
+    id: Text | None = None
+    resolved: bool = False
+
+    def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
+        receipt = memory.state(space, state=self.id, **self.model_dump(exclude={"id"}))
+        return wording.outcome(receipt, "Noted.", zone)
+
+
+class Correct(Tool):
+    """Put a wrong memory right. The facts that the correction contradicts are replaced, and the old words are
+    kept but marked."""
+
+    effect = "writes"
+    right: Text = Field(description='What is true, as the user would say it: "My sister lives in Porto".')
+    wrong: Text | None = Field(None, description="The id of the wrong memory, or words that it holds.")
+
+    def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
+        return wording.outcome(memory.correct(space, self.right, wrong=self.wrong), "Corrected.", zone)
+
+
+class Forget(Tool):
+    """Delete messages for good, with every fact and intent that came from them. Only at the user's request.
+    Find the ids with `recall`, and name every message that holds the matter."""
+
+    effect = "destroys"
+    ids: Texts = Field(min_length=1, max_length=200, description="Of messages, not of facts or intents.")
+
+    def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
+        return wording.outcome(memory.forget(space, self.ids), "Forgotten.", zone)
