@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
 from nucleate.schemas.errors import NucleateError
 from nucleate.schemas.events.base import SpaceName
 
+NAME_CHARACTERS = 100
 SCHEMES = {"http": "http", "https": "https", "webcal": "https", "webcals": "https"}
 
 
@@ -19,7 +20,7 @@ class Feed(BaseModel):
 
     url: SecretStr
     space: SpaceName = "default"
-    name: str = Field(default="calendar", pattern=r"^\w[\w .-]{0,63}$")
+    name: str = Field(default="calendar", min_length=1, max_length=NAME_CHARACTERS)
     minutes: float = Field(default=15, ge=1, le=7 * 24 * 60)
 
     @field_validator("url")

@@ -91,6 +91,8 @@ class Condition(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _spell_out(cls, given: object) -> object:
+        if isinstance(given, dict) and not given.keys() <= {"is", "not", "exists"}:
+            raise ValueError("a condition is a value, a list of values, or a table of is, not and exists")
         return given if isinstance(given, dict | cls) else {"is": given}
 
     def holds(self, found: object) -> bool:

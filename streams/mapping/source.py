@@ -14,6 +14,9 @@ TYPES: dict[str, type[BaseEvent]] = {"chat": Chat, "calendar": Calendar, "activi
 NESTED = ("meta", "data")
 RULE_KEYS = set(Rule.model_fields)
 CONDITION_KEYS = {"is", "not", "exists"}
+GUESSED_KEYS = {"equals", "eq", "ne", "in", "not_in", "contains", "matches", "regex", "gt", "lt", "any"}
+"""Taken for a step of a path, one of these would leave every record out, in silence."""
+
 STARTS = {"earliest": "beginning", "start": "beginning", "latest": "end"}
 
 
@@ -76,7 +79,7 @@ class TopicSource(BaseModel):
 def _conditions(table: dict[str, object], prefix: str) -> Iterator[tuple[str, object]]:
     """TOML reads `author.bot = false` as a table in a table."""
     for name, value in table.items():
-        if isinstance(value, dict) and not value.keys() <= CONDITION_KEYS:
+        if isinstance(value, dict) and value.keys().isdisjoint(CONDITION_KEYS | GUESSED_KEYS):
             yield from _conditions(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value

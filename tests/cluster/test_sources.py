@@ -40,10 +40,12 @@ def failures(rig):
     ]
 
 
-def test_a_teams_topics_are_read_from_their_start_or_end_and_nothing_is_lost_or_doubled(rig, tmp_path):
+def test_a_teams_topics_are_read_from_their_start_or_end_and_nothing_is_lost_or_doubled(
+    rig, tmp_path, monkeypatch
+):
     old, live = f"{rig.prefix}.old", f"{rig.prefix}.live"
     (tmp_path / "nucleate.toml").write_text(source(old) + source(live, "end"))
-    rig.env["NUCLEATE_CONFIG"] = str(tmp_path / "nucleate.toml")
+    monkeypatch.setenv("NUCLEATE_CONFIG", str(tmp_path / "nucleate.toml"))
     assert failures(rig) == ["sources", "workers"]
     administer(rig, lambda admin: admin.create_topics([NewTopic(old, 3, 1), NewTopic(live, 1, 1)]))
     history = ["I need to return the router", "ok", "ok", *(f"note {number}" for number in range(50))]

@@ -1,15 +1,18 @@
 """A calendar that is followed at a secret address, served by a mock on loopback."""
 
+import asyncio
 import logging
+import threading
 import traceback
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 
 import pytest
 
 from nucleate import Memory, Settings
 from nucleate.calendars import CalendarFollower
+from nucleate.service import tasks
+from nucleate.service.service import Service
 from nucleate.settings import SettingsError
 from nucleate.streams.calendars.feed import Feed, FeedError
 from tests.commands import eventually
@@ -43,7 +46,7 @@ def host():
     with HTTPServer(("127.0.0.1", 0), Host) as server:
         server.pages, server.logins = {}, []
         server.url = f"http://127.0.0.1:{server.server_port}/{SECRET}/"
-        Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
         yield server
         server.shutdown()
 
@@ -171,7 +174,7 @@ def test_it_runs_through_a_failure_until_stopped_and_logs_no_address(memory, hos
     caplog.set_level(logging.DEBUG)
     host.pages["home"] = 500, {}, ""
     follower = CalendarFollower(memory, [feed_at(host)])
-    (thread := Thread(target=follower.run, daemon=True)).start()
+    (thread := threading.Thread(target=follower.run, daemon=True)).start()
     eventually(lambda: len(host.logins) > 2)
     host.pages["home"] = 200, {}, WHOLE
     eventually(lambda: len(agenda(memory)) == 2)
@@ -179,6 +182,19 @@ def test_it_runs_through_a_failure_until_stopped_and_logs_no_address(memory, hos
     thread.join()
     assert caplog.text.count("The calendar 'home' of 'ada' was not refreshed") == 1
     assert SECRET not in caplog.text + repr(memory.export("ada"))
+
+
+def test_a_server_follows_its_calendars_for_as_long_as_it_runs(tmp_path, host):
+    async def serve():
+        async with tasks.running(Service(settings)):
+            await asyncio.to_thread(eventually, lambda: agenda(memory))
+
+    host.pages["home"] = 200, {}, WHOLE
+    settings = Settings(data=tmp_path, calendar=[feed_at(host)])
+    with Memory(settings=settings) as memory:
+        asyncio.run(serve())
+        assert agenda(memory) == [("Dentist", 3), ("Choir", 5)]
+    eventually(lambda: all(thread.name != "nucleate-calendars" for thread in threading.enumerate()))
 
 
 def test_the_settings_never_show_an_address(monkeypatch):

@@ -112,7 +112,7 @@ def test_an_unmappable_record_is_rejected_with_its_place_and_the_path(route, val
         ('"sent"', '"sent..at"', "source #1.fields.at.path"),
         ('"sent"', '{ path = "sent", value = 1 }', "one of path, template and value"),
         ("[source.filter]", "[source.filters]", "source #1.filters"),
-        ("not = true", "not = true, equals = 1", "source #1.filter"),
+        ("not = true", "equals = false", "source #1.filter"),
     ],
 )
 def test_a_mistake_in_the_file_is_named(configure, old, new, said):
