@@ -16,6 +16,7 @@ from nucleate.operations.enriching import ModelOperations
 from nucleate.operations.graph import GraphOperations
 from nucleate.operations.intents import IntentOperations
 from nucleate.operations.knowledge import KnowledgeOperations
+from nucleate.operations.showing import ShowingOperations
 from nucleate.operations.spaces import SpaceOperations
 from nucleate.schemas import Event, InvalidEventError, Receipt, Reject, Signal, limits
 from nucleate.schemas.decoding import validate
@@ -33,6 +34,7 @@ class Memory(
     KnowledgeOperations,
     DecisionOperations,
     SpaceOperations,
+    ShowingOperations,
 ):
     """Spaces that events are published to, and that intents, concepts and context are read from.
 

@@ -45,13 +45,16 @@ from nucleate.schemas.knowledge import (
     Tradeoff,
 )
 from nucleate.schemas.nodes import Concept, Edge, EdgeType, EventNode, Intent, Node, Time
+from nucleate.schemas.outlook import Outlook
 from nucleate.schemas.planning import AgendaItem, Configuration, RankedIntent, TopicCalibration
 from nucleate.schemas.profile import Profile
 from nucleate.schemas.recall import Hit, Hop, Prompt
 from nucleate.schemas.signals import Nudge, Receipt, Reject, Signal
+from nucleate.schemas.sky import Sky
 from nucleate.schemas.snapshot import ContextItem, Snapshot, SpaceStats
 from nucleate.schemas.structure import Entity, Episode, Proposal, Rewrite, Saga, Thread
 from nucleate.schemas.topics import Topics
+from nucleate.schemas.vitals import Pipeline, Vitals
 
 __all__ = [
     "Action",
@@ -96,8 +99,10 @@ __all__ = [
     "Note",
     "Nudge",
     "Outcome",
+    "Outlook",
     "Pattern",
     "Pin",
+    "Pipeline",
     "Profile",
     "Prompt",
     "Proposal",
@@ -112,6 +117,7 @@ __all__ = [
     "Separate",
     "SetState",
     "Signal",
+    "Sky",
     "Snapshot",
     "SpaceStats",
     "State",
@@ -124,5 +130,6 @@ __all__ = [
     "Unlink",
     "Unpin",
     "Usage",
+    "Vitals",
     "Weigh",
 ]

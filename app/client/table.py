@@ -29,6 +29,11 @@ class Table:
     depth = Operation(Memory.depth, "search", lane="search")
     check = Operation(Memory.check, "search")
 
+    outlook = Operation(Memory.outlook, "read")
+    sky = Operation(Memory.sky, "search")
+    vitals = Operation(Memory.vitals, "read")
+    pipeline = Operation(Memory.pipeline, "read", lane="search")
+
     ask = Operation(Memory.ask, "search", lane="model")
     enrich = Operation(Memory.enrich, "write", lane="model")
     enrichment = Operation(Memory.enrichment, "read", lane="search")

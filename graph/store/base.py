@@ -100,6 +100,10 @@ class Store(ABC):
         """The events at these positions, in log order."""
 
     @abstractmethod
+    def events_named(self, space: str, node_ids: Collection[str]) -> list[EventRow]:
+        """The events whose nodes have these ids, in no fixed order."""
+
+    @abstractmethod
     def waking(self, until: float) -> list[Waking]:
         """The spaces whose `wake_at` is no later than this, earliest first."""
 
@@ -130,6 +134,10 @@ class Store(ABC):
     @abstractmethod
     def signals(self, space: str, after: int, limit: int) -> list[SignalRow]:
         """A space's signals in order, from the `seq` past `after`."""
+
+    @abstractmethod
+    def signal_times(self, space: str, after: int, limit: int) -> dict[int, float]:
+        """When each of those signals was stored, by its `seq`."""
 
     @abstractmethod
     def rejects(self, ids: Collection[str]) -> list[RejectRow]: ...

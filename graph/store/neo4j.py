@@ -85,6 +85,9 @@ class Neo4jStore(Store):
             map(EventRow._make, self._run("events_at", space=space, positions=sorted(set(positions))))
         )
 
+    def events_named(self, space: str, node_ids: Collection[str]) -> list[EventRow]:
+        return list(map(EventRow._make, self._run("events_named", space=space, ids=list(set(node_ids)))))
+
     def waking(self, until: float) -> list[Waking]:
         return list(map(Waking._make, self._run("waking", until=until)))
 
@@ -111,6 +114,9 @@ class Neo4jStore(Store):
 
     def signals(self, space: str, after: int, limit: int) -> list[SignalRow]:
         return list(map(SignalRow._make, self._run("signals", space=space, after=after, limit=limit)))
+
+    def signal_times(self, space: str, after: int, limit: int) -> dict[int, float]:
+        return dict(self._run("signal_times", space=space, after=after, limit=limit))
 
     def rejects(self, ids: Collection[str]) -> list[RejectRow]:
         return list(map(RejectRow._make, self._run("rejects", ids=list(ids))))

@@ -162,6 +162,14 @@ RETURN collect([
     e.imported, e.home
 ])
 
+// name: events_named
+UNWIND $in.ids AS id
+MATCH (e:Node {space: $in.space, id: id}) USING INDEX e:Node(space, id) WHERE e:Event
+RETURN collect([
+    e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors,
+    e.imported, e.home
+])
+
 // name: waking
 MATCH (s:Space) USING INDEX SEEK s:Space(wake) WHERE s.wake <= $in.until
 WITH s ORDER BY s.wake
@@ -211,6 +219,11 @@ RETURN collect([status, nodes])
 MATCH (g:Signal {space: $in.space}) USING INDEX SEEK g:Signal(space, seq) WHERE g.seq > $in.after
 WITH g ORDER BY g.seq LIMIT $in.limit
 RETURN collect([g.space, g.seq, g.type, g.body])
+
+// name: signal_times
+MATCH (g:Signal {space: $in.space}) USING INDEX SEEK g:Signal(space, seq) WHERE g.seq > $in.after
+WITH g ORDER BY g.seq LIMIT $in.limit
+RETURN collect([g.seq, g.stored])
 
 // name: rejects
 UNWIND $in.ids AS id

@@ -167,6 +167,10 @@ class SqliteStore(Store):
                      WHERE space = ? AND position {LISTED} ORDER BY position"""
         return list(map(EventRow._make, self._rows(select, space, _listed(positions))))
 
+    def events_named(self, space: str, node_ids: Collection[str]) -> list[EventRow]:
+        select = f"SELECT {', '.join(EventRow._fields)} FROM events WHERE space = ? AND id {LISTED}"
+        return list(map(EventRow._make, self._rows(select, space, _listed(node_ids))))
+
     def waking(self, until: float) -> list[Waking]:
         select = """SELECT name, wake_at, json_extract(head, '$.position') FROM spaces
                     WHERE wake_at <= ? ORDER BY wake_at"""
@@ -208,6 +212,10 @@ class SqliteStore(Store):
     def signals(self, space: str, after: int, limit: int) -> list[SignalRow]:
         select = "SELECT space, seq, type, body FROM signals WHERE space = ? AND seq > ? ORDER BY seq LIMIT ?"
         return list(map(SignalRow._make, self._rows(select, space, after, limit)))
+
+    def signal_times(self, space: str, after: int, limit: int) -> dict[int, float]:
+        select = "SELECT seq, stored FROM signals WHERE space = ? AND seq > ? ORDER BY seq LIMIT ?"
+        return dict(self._rows(select, space, after, limit))
 
     def rejects(self, ids: Collection[str]) -> list[RejectRow]:
         return self._rejects_by("id", ids)

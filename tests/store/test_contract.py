@@ -130,12 +130,20 @@ def test_removing_a_node_takes_its_edges(store):
     assert len(store.nodes("ada")) == 2
 
 
+def test_a_signal_keeps_the_time_of_its_commit(store):
+    store.commit(Commit(12.5, [SpaceWrite(Head(name="ada"), signals=signals(3))]))
+    assert store.signal_times("ada", 1, 1) == {2: 12.5}
+    assert store.signal_times("bob", 0, 9) == {}
+
+
 def test_reads_select_what_they_name(store):
     nodes = [node("c-1", status="active"), node("c-2", status="active"), node("i-1", status="open")]
     edges = [edge("e-3", "c-1"), edge("e-1", "c-1"), edge("e-1", "c-1", kind="CAUSES"), edge("i-1", "c-1")]
     write(store, events=list(map(event, (1, 2, 3))), nodes=nodes, edges=edges, signals=signals(3))
     assert store.events("ada", 1, 2) == [event(2)]
     assert store.events_at("ada", [3, 1, 9]) == [event(1), event(3)]
+    assert sorted(store.events_named("ada", ["e-3", "e-1", "e-9", "c-1"])) == [event(1), event(3)]
+    assert store.events_named("bob", ["e-1"]) == []
     assert store.nodes("ada", "i-") == nodes[2:]
     assert len(store.nodes("ada", limit=2)) == 2
     assert store.tally("ada", "c-") == {"active": 2}

@@ -77,6 +77,10 @@ class SealedStore(Store):
     def events_at(self, space: str, positions: Collection[int]) -> list[EventRow]:
         return [self._codec.event(space, row) for row in self._inner.events_at(space, positions)]
 
+    def events_named(self, space: str, node_ids: Collection[str]) -> list[EventRow]:
+        stored = self._inner.events_named(space, self._masked(space, node_ids))
+        return [self._codec.event(space, row) for row in stored]
+
     def waking(self, until: float) -> list[Waking]:
         return self._inner.waking(until)
 
@@ -110,6 +114,9 @@ class SealedStore(Store):
 
     def signals(self, space: str, after: int, limit: int) -> list[SignalRow]:
         return list(map(self._codec.signal, self._inner.signals(space, after, limit)))
+
+    def signal_times(self, space: str, after: int, limit: int) -> dict[int, float]:
+        return self._inner.signal_times(space, after, limit)
 
     def rejects(self, ids: Collection[str]) -> list[RejectRow]:
         return list(map(self._codec.reject, self._inner.rejects(ids)))
