@@ -4,13 +4,14 @@ import sys
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from nucleate.cli.options import DataOption, JsonOption, SpaceOption, open_memory
-from nucleate.cli.output import console, inert, note, print_json, say, subject_of
+from nucleate.cli.output import UsageError, console, inert, note, print_json, say, subject_of
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory
@@ -27,6 +28,8 @@ def demo(
     publish: Annotated[
         bool, typer.Option("--publish", help="Only publish its events, to the configured cluster or folder.")
     ] = False,
+    serve: Annotated[bool, typer.Option("--serve", help="Play it in the dashboard, until Ctrl-C.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="For --serve. 0 takes any that is free.")] = 0,
     as_json: JsonOption = False,
 ) -> None:
     """Play three weeks of an invented person's chat and calendar. Nothing is kept without --data."""
@@ -34,6 +37,13 @@ def demo(
     from nucleate.memory import Memory
 
     space = space or SPACE
+    if serve:
+        if publish or as_json:
+            raise UsageError("--serve goes with neither --publish nor --json. Leave one out.")
+        from nucleate.cli.demo_server import serve_demo
+
+        with TemporaryDirectory() as scratch:
+            return serve_demo(data or Path(scratch), _settings_that_work(), space, port)
     events = demo_events(datetime.now(UTC).date(), space)
     if publish:
         with open_memory(data) as memory:

@@ -26,6 +26,7 @@ from nucleate.cli.keys import keys
 from nucleate.cli.mcp import mcp
 from nucleate.cli.output import note
 from nucleate.cli.rebuild import rebuild
+from nucleate.cli.replay import replay
 from nucleate.cli.serve import serve
 from nucleate.cli.setup import setup
 from nucleate.cli.source import source
@@ -83,6 +84,7 @@ for _command in (
     enriching.enrich,
     watch,
     reading.export,
+    replay,
     rebuild,
     forgetting.forget,
     forgetting.erase,

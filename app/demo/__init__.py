@@ -13,16 +13,16 @@ ROLES = {"Ines": "user", "Assistant": "assistant"}
 ENTRY_LENGTH = timedelta(hours=1)
 
 
-def demo_events(today: date, space: str = SPACE) -> list[dict[str, Any]]:
+def demo_events(today: date, space: str = SPACE, *, story: str = "story") -> list[dict[str, Any]]:
     """The story, ending on the Sunday before `today`. All week, it gives the same events."""
     monday = today - timedelta(days=today.weekday(), weeks=WEEKS)
-    lines = files(__package__).joinpath("story.txt").read_text("utf-8").splitlines()
-    events = []
+    lines = files(__package__).joinpath(f"{story}.txt").read_text("utf-8").splitlines()
+    events, mark = [], "" if story == "story" else story
     for number, line in enumerate((line for line in lines if line and not line.startswith("#")), 1):
         when, who, *rest = (part.strip() for part in line.split("|"))
         event = {
             "space": space,
-            "id": f"w{monday:%V%g}-{number}",
+            "id": f"w{monday:%V%g}-{mark}{number}",
             "at": _moment(monday, when),
             "timezone": ZONE,
         }

@@ -1,0 +1,1 @@
+"""The dashboard's files, and the replay page that is made of them."""
