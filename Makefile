@@ -24,7 +24,7 @@ lint: ## Check style, types and the layers' imports
 bench: ## Measure throughput, latency and quality
 	@$(RUN) python -m benchmarks $(ARGS)
 
-up: ## Start Kafka, Neo4j, Redis and a worker, and publish the demo's events
+up: ## Start Kafka, Neo4j, Redis, a worker and the HTTP server, and publish the demo's events
 	@$(RUN) python -m infra up $(ARGS)
 
 # Stopping needs only the standard library, and must work while the project does not build.

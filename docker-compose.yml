@@ -3,7 +3,7 @@ name: nucleate
 x-nucleate: &nucleate
   build: .
   init: true
-  environment:
+  environment: &cluster
     NUCLEATE_KAFKA: kafka:19092
     NUCLEATE_NEO4J: bolt://neo4j:7687
     NUCLEATE_NEO4J_USER: neo4j
@@ -94,6 +94,25 @@ services:
       kafka: { condition: service_healthy }
       neo4j: { condition: service_healthy }
       redis: { condition: service_healthy }
+
+  serve:
+    <<: *nucleate
+    restart: unless-stopped
+    # Inside a container loopback is out of reach, and any other address needs a key.
+    command: [serve, --host, 0.0.0.0]
+    environment:
+      <<: *cluster
+      NUCLEATE_SERVER_KEY: ${NUCLEATE_SERVER_KEY:-nucleate-local-key}
+      NUCLEATE_HOSTS: serve
+    ports:
+      - 127.0.0.1:${HTTP_PORT:-8765}:8765
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8765/readyz')"]
+      interval: 10s
+      timeout: 5s
+      start_period: 30s
+    depends_on:
+      worker: { condition: service_healthy }
 
   producer:
     <<: *nucleate

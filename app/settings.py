@@ -103,12 +103,13 @@ class Settings(BaseSettings):
     origins: Names = ()
     rate_limit: int | None = Field(default=None, ge=0)
     body_mib: int = Field(default=8, ge=1)
-    webhooks: tuple[Webhook, ...] = ()
+    webhook: tuple[Webhook, ...] = ()
     mcp_without: Names = ()
 
     llm_url: str | None = Field(default=None, pattern=r"^https?://[^\s/]\S*$")
     llm_model: str | None = Field(default=None, min_length=1, max_length=256)
     llm_key: SecretStr | None = None
+    llm_intents: bool = True
     llm_daily_tokens: int = Field(default=200_000, ge=0)
     llm_reply_tokens: int = Field(default=600, ge=16)
     llm_timeout_seconds: float = Field(default=60, gt=0, le=3600)

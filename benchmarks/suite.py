@@ -8,7 +8,7 @@ from benchmarks.figures import Figure
 from benchmarks.stream import Stream
 
 ONE_CORE = ("embedded", "growth", "recall")
-NAMES = (*ONE_CORE, "cluster")
+NAMES = (*ONE_CORE, "cluster", "http")
 
 
 def measure(name: str, conversations: Path | None) -> list[Figure]:

@@ -1,4 +1,4 @@
-"""Start and stop Kafka, Neo4j, Redis, a worker and the demo's producer."""
+"""Start and stop Kafka, Neo4j, Redis, a worker, the HTTP server and the demo's producer."""
 
 import argparse
 import shlex
@@ -20,8 +20,8 @@ def parser() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(prog="python -m infra", description=__doc__)
     commands = root.add_subparsers(dest="command", required=True)
     up = commands.add_parser("up", parents=[common], help="start everything, and wait until it answers")
-    up.add_argument("--servers-only", action="store_true", help="leave out the worker and the producer")
-    up.add_argument("--free-ports", action="store_true", help="use free ports, not 9092, 7687 and 6379")
+    up.add_argument("--servers-only", action="store_true", help="start only Kafka, Neo4j and Redis")
+    up.add_argument("--free-ports", action="store_true", help="use free ports, not the usual ones")
     commands.add_parser("down", parents=[common], help="stop everything, and keep the data")
     commands.add_parser("env", parents=[common], help="print the settings as export lines")
     return root

@@ -1,4 +1,4 @@
-"""The servers, the worker and the demo's producer, through docker-compose.yml."""
+"""The servers, the worker, the HTTP server and the demo's producer, through docker-compose.yml."""
 
 import hashlib
 import os
@@ -30,7 +30,9 @@ def variables(site: Site) -> dict[str, str]:
         "KAFKA_PORT": str(site.ports.kafka),
         "BOLT_PORT": str(site.ports.neo4j),
         "REDIS_PORT": str(site.ports.redis),
+        "HTTP_PORT": str(site.ports.http),
         "NUCLEATE_NEO4J_PASSWORD": site.neo4j_password,
+        "NUCLEATE_SERVER_KEY": hashlib.sha256(f"serve:{site.kafka_password}".encode()).hexdigest(),
     }
 
 
@@ -43,7 +45,7 @@ def up(site: Site, *, servers_only: bool) -> None:
         (site.folder / MARK).touch()
     _compose(site, "up", "--detach", "--wait", "kafka", "neo4j", "redis")
     if not servers_only:
-        _compose(site, "up", "--detach", "--wait", "--build", "worker")
+        _compose(site, "up", "--detach", "--wait", "--build", "worker", "serve")
         # `up --wait` counts a service that exits as a failure, even with status 0.
         _compose(site, "run", "--rm", "--build", "--no-deps", "-T", "producer")
 

@@ -1,17 +1,22 @@
-"""One worker and the demo's producer, as local processes."""
+"""One worker, the HTTP server and the demo's producer, as local processes."""
 
 import os
 import shutil
 import sys
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection
 from pathlib import Path
 
 from infra.commands import Command
 from infra.errors import InfraError, tail
+from infra.ports import HOST
 from infra.process import Process
 from infra.server import LocalServer
 from infra.site import Site
 
 PUBLISH_TIMEOUT_SECONDS = 300
+ASK_SECONDS = 10
 HEARTBEAT = "heartbeat"
 
 
@@ -32,6 +37,36 @@ class Worker(LocalServer):
     def ask(self) -> None:
         if not (self.folder / HEARTBEAT).exists():
             raise FileNotFoundError("it has written no heartbeat")
+
+
+class Serve(LocalServer):
+    name = "Serve"
+
+    @property
+    def ports(self) -> tuple[int, ...]:
+        return (self.site.ports.http,)
+
+    def environment(self) -> dict[str, str]:
+        return _environment(self.site)
+
+    def prepare(self) -> Command:
+        return [find_nucleate(), "serve", "--port", str(self.site.ports.http)]
+
+    def ask(self) -> None:
+        with closing(HTTPConnection(HOST, self.site.ports.http, timeout=ASK_SECONDS)) as connection:
+            connection.request("GET", "/readyz")
+            if (status := connection.getresponse().status) != HTTPStatus.OK:
+                raise ConnectionError(f"/readyz answered {status}")
+
+
+def programs(site: Site) -> tuple[LocalServer, ...]:
+    """Those that keep running, in the order that they start."""
+    return Worker(site, detached=True), Serve(site, detached=True)
+
+
+def stop(site: Site) -> None:
+    for program in reversed(programs(site)):
+        program.process.stop()
 
 
 def producer(site: Site) -> Process:

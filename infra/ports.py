@@ -19,6 +19,7 @@ class Ports:
     kafka_secured: int = 9094
     neo4j: int = 7687
     redis: int = 6379
+    http: int = 8765
 
     @classmethod
     def free(cls) -> "Ports":

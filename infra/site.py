@@ -52,6 +52,10 @@ class Site:
         return self.folder / "kafka" / "ca.pem"
 
     @property
+    def url(self) -> str:
+        return f"http://{HOST}:{self.ports.http}"
+
+    @property
     def env(self) -> dict[str, str]:
         return {
             "NUCLEATE_KAFKA": f"{HOST}:{self.ports.kafka}",

@@ -23,7 +23,7 @@ def up(folder: Path, *, servers_only: bool, free_ports: bool) -> None:
         else:
             site, composed = Site.settle(folder, Ports.free() if free_ports else Ports()), compose.available()
             # A worker that outlived its servers would keep asking the old ports.
-            pipeline.Worker(site, detached=True).process.stop()
+            pipeline.stop(site)
         if composed:
             compose.up(site, servers_only=servers_only)
         else:
@@ -31,6 +31,8 @@ def up(folder: Path, *, servers_only: bool, free_ports: bool) -> None:
         settings = site.env | (compose.variables(site) if composed else {})
         lines = (f"export {key}={shlex.quote(value)}\n" for key, value in settings.items())
         write_private(folder / ENV_FILE, "".join(lines))
+        if not servers_only:
+            announce(f"Serving on {site.url}" + (", with the key in NUCLEATE_SERVER_KEY" if composed else ""))
 
 
 def down(folder: Path) -> None:
@@ -40,7 +42,7 @@ def down(folder: Path) -> None:
         site = Site.load(folder)
         pipeline.producer(site).stop()
         # The worker drains while its servers still answer.
-        pipeline.Worker(site, detached=True).process.stop()
+        pipeline.stop(site)
         with ThreadPoolExecutor() as pool:
             for stop in [pool.submit(server.process.stop) for server in servers.local(site)]:
                 stop.result()
@@ -57,12 +59,15 @@ def exports(folder: Path) -> str:
 
 
 def _up_locally(site: Site, *, servers_only: bool) -> None:
-    trio, worker = servers.local(site), pipeline.Worker(site, detached=True)
+    trio = servers.local(site)
     stopped = [server for server in trio if not server.alive()]
     for server in stopped:
         require_free(server.name, *server.ports)
     if not servers_only:
         pipeline.find_nucleate()
+        for program in pipeline.programs(site):
+            if not program.alive():
+                require_free(program.name, *program.ports)
     servers.require_programs()
     with ExitStack() as on_failure:
         for server in stopped:
@@ -70,10 +75,11 @@ def _up_locally(site: Site, *, servers_only: bool) -> None:
         announce("Starting Kafka, Neo4j and Redis")
         trio.start()
         if not servers_only:
-            if not worker.alive():
-                on_failure.callback(worker.process.stop)
-            announce("Starting the worker")
-            worker.start()
+            announce("Starting the worker and the HTTP server")
+            for program in pipeline.programs(site):
+                if not program.alive():
+                    on_failure.callback(program.process.stop)
+                program.start()
             announce("Publishing the demo's events")
             pipeline.publish_demo(site)
         on_failure.pop_all()

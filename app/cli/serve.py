@@ -29,7 +29,7 @@ def serve(
 
     start_logging()
     server = Server(settings_for(data), host, port, space)
-    note(f"Serving on {server.url}, {'with keys' if server.keyed else 'to this machine only'}.")
+    note(f"Serving on {server.url} {'with keys' if server.keyed else 'to this machine only'}.")
     gc.freeze()
     server.run()
 

@@ -21,7 +21,7 @@ DESKTOP_FILES = {
     "darwin": "~/Library/Application Support/Claude/claude_desktop_config.json",
     "win32": r"%APPDATA%\Claude\claude_desktop_config.json",
 }
-SECRET_WORDS = ("KEY", "PASSWORD", "REDIS", "CALENDAR", "WEBHOOKS")
+SECRET_WORDS = ("KEY", "PASSWORD", "REDIS", "CALENDAR", "WEBHOOK")
 PATH_VARIABLES = ("NUCLEATE_CONFIG", "NUCLEATE_MODEL", "NUCLEATE_CACHE")
 
 

@@ -29,7 +29,7 @@ REFUSALS = {400, 413, 415, 422}
 
 
 async def deliver_webhooks(service: Service) -> None:
-    hooks = service.settings.webhooks
+    hooks = service.settings.webhook
     await asyncio.gather(*(Courier(hook, service.lane("webhook")).run() for hook in hooks))
 
 

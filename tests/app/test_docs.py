@@ -19,7 +19,9 @@ EXAMPLE = re.compile(r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", re.DOTALL
 )
 def test_examples_run(page, tmp_path):
     for code, shown in EXAMPLE.findall(page.read_text()):
-        done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+        done = subprocess.run(
+            [sys.executable, "-c", code], cwd=tmp_path, input="", capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         assert not shown or done.stdout == shown
 

@@ -1,0 +1,145 @@
+"""`nucleate serve` on the cluster, with its readers on the same machine."""
+
+import asyncio
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+from urllib.parse import quote
+
+import uvloop
+
+from benchmarks.figures import Figure, percentile
+from benchmarks.site import one_worker
+from benchmarks.stream import Stream
+from infra.ports import HOST, Ports
+from infra.servers import Servers, running
+from nucleate import Client
+
+KEY = "a key for the benchmark"
+READERS = 16
+EVENTS_A_SPACE = 1000
+WARM_SECONDS = 2
+READ_SECONDS = 10
+WARM_PROBES = 100
+PROBES = 300
+PROBE_PAUSE_SECONDS = 0.033
+POLL_SECONDS = 0.05
+
+
+class Connection:
+    """Bare HTTP: a client library would take more of the two cores than the server does."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.reader, self.writer = reader, writer
+
+    def ask(self, path: str, body: bytes | None = None) -> None:
+        head = (
+            f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {KEY}"
+        )
+        self.writer.write(f"{head}\r\nContent-Length: {len(body or b'')}\r\n\r\n".encode() + (body or b""))
+
+    async def answer(self) -> bytes:
+        head = await self.reader.readuntil(b"\r\n\r\n")
+        if not head.startswith(b"HTTP/1.1 20"):
+            raise SystemExit(f"The server answered {head.splitlines()[0].decode()}.")
+        length = head.partition(b"content-length: ")[2].partition(b"\r")[0]
+        return await self.reader.readexactly(int(length or 0))
+
+
+async def _connected(port: int) -> Connection:
+    return Connection(*await asyncio.open_connection(HOST, port))
+
+
+async def _read_times(port: int, paths: list[str]) -> list[float]:
+    """Milliseconds for each request, when every reader asks again as soon as it is answered."""
+    times, warm = list[float](), perf_counter() + WARM_SECONDS
+
+    async def read(path: str) -> None:
+        connection = await _connected(port)
+        while (began := perf_counter()) < warm + READ_SECONDS:
+            connection.ask(path)
+            await connection.answer()
+            if began > warm:
+                times.append(1000 * (perf_counter() - began))
+        connection.writer.close()
+
+    await asyncio.gather(*map(read, paths))
+    return times
+
+
+async def _signal_times(port: int, space: str) -> tuple[list[float], list[float]]:
+    """Milliseconds from each send until its signal is read from the stream, and until it is acknowledged."""
+    sender, follower = await _connected(port), await _connected(port)
+    follower.ask(f"/v1/stream?space={quote(space)}")
+    await follower.answer()
+    heard, acknowledged = [], []
+    for number in range(WARM_PROBES + PROBES):
+        text = "Descaled the kettle, done" if number % 2 else "I need to descale the kettle"
+        event = {"type": "chat", "space": space, "id": f"probe-{number}", "text": text}
+        began = perf_counter()
+        sender.ask("/v1/send", json.dumps(event).encode())
+        await sender.answer()
+        acknowledged.append(1000 * (perf_counter() - began))
+        await asyncio.wait_for(follower.reader.readuntil(b'"cause":"probe-%d"' % number), READ_SECONDS)
+        heard.append(1000 * (perf_counter() - began))
+        # Uneven, so that sends do not fall into step with the server's polling.
+        await asyncio.sleep(PROBE_PAUSE_SECONDS * (1 + number % 7 / 7))
+    for connection in (sender, follower):
+        connection.writer.close()
+    return heard[WARM_PROBES:], acknowledged[WARM_PROBES:]
+
+
+@contextmanager
+def _serving(env: dict[str, str]) -> Iterator[int]:
+    port = Ports.free().http
+    env = os.environ | env | {"NUCLEATE_SERVER_KEY": KEY, "NUCLEATE_RATE_LIMIT": "0"}
+    with subprocess.Popen(
+        [sys.executable, "-m", "nucleate", "serve", "--port", str(port)], env=env
+    ) as server:
+        try:
+            while not _listens(port):
+                if server.poll() is not None:
+                    raise SystemExit("The server did not start.")
+                time.sleep(POLL_SECONDS)
+            yield port
+        finally:
+            server.terminate()
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
+
+
+def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
+    with (
+        one_worker(servers, "nucleate") as settings,
+        _serving(servers.env | {"NUCLEATE_TOPIC_PREFIX": settings.topic_prefix}) as port,
+        Client(f"http://{HOST}:{port}", KEY) as client,
+    ):
+        events: list[Any] = list(stream.events(READERS * EVENTS_A_SPACE, READERS, settings.topic_prefix))
+        client.publish(events)
+        spaces = sorted({event["space"] for event in events})
+        floor = uvloop.run(_read_times(port, ["/healthz"] * READERS))
+        reads = uvloop.run(_read_times(port, [f"/v1/context?space={quote(space)}" for space in spaces]))
+        heard, acknowledged = uvloop.run(_signal_times(port, f"{settings.topic_prefix}-probes"))
+    title = f"context over HTTP, {READERS} readers"
+    yield Figure(title, "reads/s", len(reads) / READ_SECONDS, len(floor) / READ_SECONDS, "/healthz")
+    for name, rank in (("median", 50), ("p99", 99)):
+        yield Figure(f"{title}, {name}", "ms", percentile(reads, rank), percentile(floor, rank), "/healthz")
+    for name, rank in (("median", 50), ("p99", 99)):
+        ours, baseline = percentile(heard, rank), percentile(acknowledged, rank)
+        yield Figure(f"send to a stream's reader, {name}", "ms", ours, baseline, "Kafka's acknowledgement")
+
+
+def measure(stream: Stream) -> Iterator[Figure]:
+    with TemporaryDirectory() as folder, running(folder) as servers:
+        yield from measure_on(servers, stream)
