@@ -102,8 +102,9 @@ class Router:
         origin, received = record.arrival() if sources else record.first_seen()
         try:
             if sources:
-                event = record.mapped_by(sources)
-                return event and self._forwarded(event, event.canonical().encode(), origin, received)
+                if (event := record.mapped_by(sources)) is None:
+                    return None
+                return self._forwarded(event, event.canonical().encode(), origin, received)
             event = decode(record.value)
             if self.lane_of(event.space) == record.lane:
                 return LoggedEvent.arrived(event, time_of(received), origin, record.imported())

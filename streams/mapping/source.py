@@ -45,7 +45,7 @@ class TopicSource(BaseModel):
     def _flatten_fields(cls, given: object) -> object:
         if not isinstance(given, dict):
             return given
-        flat = {}
+        flat: dict[str, object] = {}
         for spelled, rule in given.items():
             name, dot, member = str(spelled).partition(".")
             name = name.strip().lower() + dot + member
