@@ -7,6 +7,7 @@ from typing import Self
 
 from nucleate.memory import Memory
 from nucleate.schemas import Enrichment
+from nucleate.settings import SettingsError
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +29,7 @@ class Enricher:
         self._thread = Thread(target=self.run, name="nucleate-enricher", daemon=True)
 
     def __enter__(self) -> Self:
-        if self._memory._has_model():
-            self._thread.start()
+        self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -44,6 +44,8 @@ class Enricher:
         while not self._stopped.is_set():
             try:
                 now = self._memory.enrich(self._space, limit=REQUESTS_A_PASS)
+            except SettingsError:
+                return
             except Exception as error:
                 trouble, written = f"{type(error).__name__}: {error}", 0
             else:

@@ -18,7 +18,7 @@ from nucleate.graph.store.sealing.lock import unlocked
 from nucleate.graph.store.sqlite import SqliteStore
 from nucleate.language import load_encoder
 from nucleate.language.encoder import Encoder
-from nucleate.schemas import Receipt, Snapshot, Topics
+from nucleate.schemas import Pipeline, Receipt, Snapshot, Topics
 from nucleate.settings import Settings, SettingsError
 from nucleate.streams import encoders
 from nucleate.streams.cache import SpaceCache
@@ -33,6 +33,8 @@ from nucleate.streams.reader import Reader
 from nucleate.streams.recall.briefer import Briefer
 from nucleate.streams.recall.browser import Browser
 from nucleate.streams.recall.library import Library
+from nucleate.streams.showing.chart import Chart
+from nucleate.streams.showing.pipeline import cluster_pipeline, embedded_pipeline
 
 if TYPE_CHECKING:
     from nucleate.graph.store.neo4j_link import Neo4jAddress
@@ -54,6 +56,9 @@ class Backend:
     briefer: Briefer
     backlog: Backlog
     consumer: Consumer | None
+    cache: SpaceCache
+    chart: Chart
+    pipeline: Callable[[], Pipeline]
     store: Store
     context: Callable[[str], Snapshot]
     wake: Callable[[], Receipt] = Receipt
@@ -93,16 +98,21 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
         browser = Browser(store, cache)
         briefer, backlog = Briefer(cache, browser, library), Backlog(store, cache, encoder)
         reading = reader, library, browser, briefer, backlog, _consumer(settings, backlog)
+        showing = cache, Chart(store, cache)
         if is_cluster(settings):
             from nucleate.streams.cluster.kafka_log import KafkaLog
+            from nucleate.streams.cluster.survey import survey
 
             snapshots = stack.enter_context(closing(_snapshots(settings, store)))
             log = stack.enter_context(
                 closing(KafkaLog(kafka_address(settings), store, reader, settings.wait_seconds))
             )
+            surveying = partial(survey, kafka_address(settings), [each.topic for each in settings.source])
             yield Backend(
                 log,
                 *reading,
+                *showing,
+                partial(cluster_pipeline, store, surveying, snapshots.reach),
                 store,
                 lambda name: snapshots.as_new_as(reader.head(name)) or reader.context(name),
                 retire_snapshot=lambda name: snapshots.retire(reader.head(name)),
@@ -114,7 +124,9 @@ def open_backend(settings: Settings) -> Iterator[Backend]:
             cache.encoder = encoder
             embedded = EmbeddedLog(store, cache, encoder)
             wake = embedded.wake if settings.timers else Receipt
-            yield Backend(stack.enter_context(closing(embedded)), *reading, store, reader.context, wake)
+            stack.enter_context(closing(embedded))
+            pipeline = partial(embedded_pipeline, store)
+            yield Backend(embedded, *reading, *showing, pipeline, store, reader.context, wake)
 
 
 def fetch_encoder(settings: Settings) -> None:
@@ -184,7 +196,7 @@ def _consumer(settings: Settings, backlog: Backlog) -> Consumer | None:
         raise SettingsError("A language model needs both NUCLEATE_LLM_URL and NUCLEATE_LLM_MODEL.")
     bounds = settings.llm_timeout_seconds, settings.llm_reply_tokens
     endpoint = Endpoint(settings.llm_url, settings.llm_model, _told(settings.llm_key), *bounds)
-    return Consumer(Model(endpoint, settings.llm_daily_tokens), backlog)
+    return Consumer(Model(endpoint, settings.llm_daily_tokens), backlog, intents=settings.llm_intents)
 
 
 def _snapshots(settings: Settings, store: Store) -> "Snapshots":

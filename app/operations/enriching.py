@@ -68,10 +68,6 @@ class ModelOperations(RecallOperations):
         with self._using() as backend:
             return read_ledger(backend.store).days
 
-    def _has_model(self) -> bool:
-        with self._using() as backend:
-            return backend.consumer is not None
-
     def _names(self, space: str | None) -> list[str]:
         if space is not None:
             with self._reading(space):

@@ -32,7 +32,7 @@ def facts_in(
 
 def facts_by_entity(space: Space) -> dict[str, list[StoredFact]]:
     """The latest that hold, by the id of the entity that is their subject."""
-    found = defaultdict(list)
+    found: dict[str, list[StoredFact]] = defaultdict(list)
     for fact in sorted(space.every(StoredFact), key=lambda each: (each.last_at, each.id), reverse=True):
         entity = entity_named(space, fact.subject) if fact.holds else None
         if entity and len(found[entity.id]) < tuning.PROFILE_FACTS:

@@ -77,7 +77,8 @@ def decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation | 
     earlier = last_on_topic(step.space, stated, hinted=hint is not None)
     relation = earlier and (hint or relation_to(earlier, stated))
     if earlier and relation == "reinforcement":
-        earlier.confidence = confidence if step.at >= earlier.last_at else earlier.confidence
+        if step.at >= earlier.last_at and (earlier.confidence, confidence) != ("committed", "held"):
+            earlier.confidence = confidence
         enter(step, earlier, relation, stated, confidence=confidence)
         return earlier
     decision = found_position(step, StoredDecision, stated, confidence=confidence)
@@ -89,11 +90,11 @@ def decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation | 
         decision.topic, decision.named_topic = earlier.topic, earlier.named_topic
     late = step.at < earlier.first_at
     enter(step, decision, "stated" if late else str(relation), stated, confidence=confidence)
-    _succeed(step, *((decision, earlier) if late else (earlier, decision)), reverses=relation == "reversal")
+    succeed(step, *((decision, earlier) if late else (earlier, decision)), reverses=relation == "reversal")
     return decision
 
 
-def _succeed(step: Step, old: StoredDecision, new: StoredDecision, *, reverses: bool) -> None:
+def succeed(step: Step, old: StoredDecision, new: StoredDecision, *, reverses: bool) -> None:
     old.status = "reversed" if reverses else "shifted"
     if new.previous != old.id:
         old.previous, new.previous = old.previous or new.previous, old.id

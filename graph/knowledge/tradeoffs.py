@@ -1,12 +1,14 @@
 """Tradeoffs: opened, engaged again, and resolved by a decision."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from nucleate.graph.history import record
 from nucleate.graph.intents.life import move
 from nucleate.graph.intents.raising import raise_intent
 from nucleate.graph.intents.schedule import keep
 from nucleate.graph.knowledge import tuning
+from nucleate.graph.knowledge.decisions import relation_to, succeed
 from nucleate.graph.knowledge.holding import holding
 from nucleate.graph.knowledge.positions import Stated, enter, found_position, latest_positions
 from nucleate.graph.knowledge.wording import KINDS, read, roots, same_topic, subjects_in
@@ -27,6 +29,7 @@ def poles_named(tradeoff: StoredTradeoff, said: Collection[str]) -> int:
 
 
 def weigh(step: Step, stated: Stated, poles: Sequence[str]) -> None:
+    """One that arrives after the decision that answered it is resolved at once."""
     said = roots(subjects_in(" ".join(poles)))
     if not stated.topic:
         stated = stated._replace(topic=" ".join(each for each in stated.topic_words if roots([each]) - said))
@@ -37,6 +40,21 @@ def weigh(step: Step, stated: Stated, poles: Sequence[str]) -> None:
             return
     tradeoff = found_position(step, StoredTradeoff, stated, poles=tuple(map(one_line, poles)))
     engage(step, tradeoff, stated)
+    _take_answers(step, tradeoff)
+
+
+def _take_answers(step: Step, tradeoff: StoredTradeoff) -> None:
+    """It may be only through the tradeoff that two decisions are seen to be on one topic."""
+    answers = [
+        each
+        for each in reversed(holding(step.space, StoredDecision, tuning.COMPARED))
+        if each.last_at > step.at
+        and answered_by(step.space, Stated(each.title, each.topic if each.named_topic else None)) is tradeoff
+    ]
+    for old, new in pairwise(answers):
+        succeed(step, old, new, reverses=relation_to(old, Stated(new.title)) == "reversal")
+    for decision in answers:
+        resolve(step, tradeoff, decision)
 
 
 def engage(step: Step, tradeoff: StoredTradeoff, stated: Stated) -> None:

@@ -21,8 +21,11 @@ Publish = Callable[[str, dict[str, object]], bool]
 class Consumer:
     """A job whose reply is nonsense stays pending, and is set aside so that it holds up no other."""
 
-    def __init__(self, model: Model, backlog: Backlog) -> None:
+    def __init__(self, model: Model, backlog: Backlog, *, intents: bool) -> None:
         self.model, self._backlog = model, backlog
+        self._own: dict[str, object] = {"model": model.endpoint.model}
+        if not intents:
+            self._own["intents"] = []
         self._set_aside: dict[str, tuple[int, float]] = {}
 
     def annotate(self, hold: Holding, spaces: Sequence[str], publish: Publish) -> Iterator[bool]:
@@ -61,7 +64,7 @@ class Consumer:
             found = self.model.reply(hold, job.request, job.read, urgent=False)
         except NonsenseError:
             found = None
-        if found is not None and publish(space, job.fields | found | {"model": self.model.endpoint.model}):
+        if found is not None and publish(space, job.fields | found | self._own):
             self._set_aside.pop(key, None)
             return True
         self._set_aside[key] = failures + 1, time.time() + backoff(failures + 1 + SET_ASIDE_STEPS, DAY)

@@ -24,6 +24,7 @@ QUESTION_MARKS = frozenset("?\uff1f؟")
 WORD = re.compile(r"\w+")
 NUMBER = re.compile(r"[0-9]{1,4}")
 LEAST_STEM, ENDING = 4, 2
+ECHO_WORDS, ECHO_SHARE = 4, 0.8
 PHRASE_WORDS = 6
 PREDICATE_WORDS = 4
 FURTHEST_DUE = timedelta(days=730)
@@ -88,10 +89,17 @@ def _facts(items: Sequence[dict[str, Any]], text: str, speaker: str | None) -> I
 def _intents(items: Sequence[dict[str, Any]], text: str, at: datetime) -> Iterator[FoundIntent]:
     for item in items:
         quote, title = _plain(item.get("quote")), one_line(_plain(item.get("title")))
-        if quote.strip(".!").casefold() in _plain(text).casefold() and telling(split_words(quote)):
+        quoted = quote.strip(".!").casefold() in _plain(text).casefold() and telling(split_words(quote))
+        if quoted and telling(split_words(title)) and not _is_echo(title, text):
             with suppress(ValueError):
                 due = _due(_plain(item.get("due")), quote, at)
                 yield FoundIntent(title=title[:1].upper() + title[1:], quote=one_line(quote), due=due)
+
+
+def _is_echo(title: str, text: str) -> bool:
+    """A weak model hands the whole message back as a task. A note as short as "buy milk" may be one."""
+    own, said = (" ".join(WORD.findall(each.casefold())) for each in (title, text))
+    return own in said and len(own.split()) >= max(ECHO_WORDS, ECHO_SHARE * len(said.split()))
 
 
 def _due(given: str, quote: str, at: datetime) -> date | None:

@@ -51,6 +51,15 @@ def test_it_adds_what_the_rules_missed_and_a_replay_needs_no_model(either, endpo
     assert either.enrichment(space).pending == 0
 
 
+def test_its_intents_can_be_turned_off(endpoint, tmp_path):
+    endpoint.reads(wohne=FOUND)
+    with endpoint.memory(tmp_path, llm_intents=False) as memory:
+        story = Story(memory)
+        story.says("mon 09:00", GERMAN)
+        memory.enrich()
+        assert (facts(story), story.intents()) == (["Ada lives in Südmeer"], [])
+
+
 def test_it_does_not_repeat_the_rules(told, endpoint):
     told.says("mon 09:00", "I live in Southmere. I need to renew the passport. Und die Steuer zahlen.")
     said = [
@@ -70,6 +79,8 @@ def test_what_the_message_does_not_bear_out_is_dropped(told, endpoint):
         "facts": [{"subject": who, "predicate": "lives in", "object": town} for who, town in claims] + [3],
         "tasks": [{"quote": "wire the money", "title": "Wire the money"}, {"quote": "", "title": "x"}],
     }
+    echo = "Das Wetter in Bonn ist schön. Wohnt Priya in Köln?"
+    invented["tasks"] += [{"quote": echo, "title": title} for title in (echo, "Yes")]
     endpoint.reads(Wetter=f"<think>{{hm}}</think>```json\n{json.dumps(invented)}\n```")
     assert told.memory.enrich().pending == 0
     assert (facts(told), told.intents()) == ([], [])

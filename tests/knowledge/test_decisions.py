@@ -36,11 +36,11 @@ TURNS = [
 ]
 
 
-def plan_a_kitchen(story, wording):
+def plan_a_kitchen(story, wording, step):
     story.says("mon 08:00", "We want to redo the kitchen this summer")
     story.happens("mon 09:00", "constraint", summary="No more than £900 on flights", topic="holiday")
     story.happens("mon 09:30", "decision", summary="Go to Lisbon", topic="holiday")
-    for (when, agent, kind), said in zip(TURNS, KITCHENS[wording], strict=True):
+    for (when, agent, kind), said in [*zip(TURNS, KITCHENS[wording], strict=True)][::step]:
         if isinstance(said, str):
             story.says(when, said, thread=agent)
         else:
@@ -53,8 +53,9 @@ def verdicts(story, step):
 
 
 @pytest.mark.parametrize("wording", KITCHENS)
-def test_four_agents_plan_a_kitchen_in_four_weeks(story, wording):
-    plan_a_kitchen(story, wording)
+@pytest.mark.parametrize("step", [1, -1], ids=["in order", "backwards"])
+def test_four_agents_plan_a_kitchen_in_four_weeks(story, wording, step):
+    plan_a_kitchen(story, wording, step)
     handover = story.memory.handover("ada", "kitchen")
     (style, layout, chosen), (cap,) = handover.settled, handover.binding
     assert (style.status, style.resolution, handover.open) == ("resolved", chosen.title, [])
@@ -150,6 +151,12 @@ def test_a_repeat_is_no_duplicate(story):
         story.memory.decide("ada", "Go to Lisbon for the holiday")
     for kind in ("tradeoffs", "constraints", "decisions"):
         assert [len(each.evidence) for each in story.memory.browse("ada", kind)] == [2]
+
+
+def test_saying_it_again_does_not_weaken_a_commitment(story):
+    story.happens("mon 10:00", "decision", summary="Go with quartz countertops", confidence="committed")
+    story.says("tue 10:00", "We're going with quartz countertops")
+    assert [each.confidence for each in story.memory.handover("ada").settled] == ["committed"]
 
 
 def test_a_decision_joins_its_subject_and_not_other_decisions(story):

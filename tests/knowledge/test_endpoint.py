@@ -10,17 +10,6 @@ from tests.knowledge.endpoint import KEY, NOTHING, SILENCE, TOKENS, Raw
 from tests.story import Story
 
 TOPICS = ["ladder", "kettle", "violin", "visa", "bicycle", "curtain", "printer", "garden", "invoice", "tent"]
-    "ladder",
-    "kettle",
-    "violin",
-    "passport",
-    "bicycle",
-    "curtain",
-    "printer",
-    "garden",
-    "invoice",
-    "tent",
-]
 
 
 def says_ten_things(story):

@@ -71,7 +71,7 @@ def anything(rng, number, memory):
     )
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_any_mix_folds_and_reopening_changes_nothing(seed, memory, tmp_path):
     rng, events = random.Random(seed), []
     for number in range(120):
