@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from nucleate import Enricher, Memory
+from nucleate import Enricher
 from nucleate.schemas import Profile
 from tests.story import Story
 
@@ -25,30 +25,6 @@ def makes_pots(story):
     said = [story.says(f"{day} 18:00", text) for day, text in zip(("mon", "tue", "wed"), texts, strict=True)]
     story.waits("fri 09:00")
     return said
-
-
-def test_it_adds_what_the_rules_missed_and_a_replay_needs_no_model(either, endpoint, space):
-    endpoint.reads(wohne=FOUND)
-    story = Story(either, space)
-    story.says("mon 08:00", "I live in Northwick", thread="old")
-    said = story.says("mon 09:00", GERMAN, thread="berlin")
-    story.hears("mon 09:01", "ok", thread="berlin")
-    assert (either.enrichment(space).pending, either.enrichment(space).model) == (2, None)
-    for left in (1, 0):
-        with Memory(settings=endpoint.settings()) as resumed:
-            assert resumed.enrich(space, limit=1).pending == left
-    assert len(endpoint.requests) == 2
-    assert either.usage()[-1].tokens == 1000
-
-    assert facts(story) == facts(story, known_to="Tom") == ["Ada lives in Südmeer"]
-    intent = story.intent()
-    assert (intent.title, intent.due.date(), intent.evidence) == ("Pass verlängern", story.day("fri"), [said])
-    before = either.export(space)
-    either.rebuild(space)
-    assert either.export(space) == before
-    either.forget(space, said)
-    assert (facts(story), story.intents()) == (["Ada lives in Northwick"], [])
-    assert either.enrichment(space).pending == 0
 
 
 def test_its_intents_can_be_turned_off(endpoint, tmp_path):

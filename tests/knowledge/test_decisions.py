@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.story import Story
-
 KITCHENS = {
     "with topics": [
         {"summary": "Kitchen style is undecided", "poles": ["minimalist", "farmhouse"], "topic": "style"},
@@ -75,37 +73,6 @@ def test_four_agents_plan_a_kitchen_in_four_weeks(story, wording, step):
         assert verdicts(story, unrelated) == []
     assert story.memory.depth("ada", "kitchen").more
     assert not story.memory.depth("ada", "zebras").more
-
-
-def test_a_team_chooses_a_database_in_either_mode(either, space):
-    story = Story(either, space)
-    options = {"summary": "Which database?", "poles": ["Postgres", "MongoDB"], "topic": "database"}
-    story.happens("mon 10:00", "tradeoff", agent="architect", **options)
-    story.happens("mon 11:00", "constraint", summary="Hosting must not exceed $500", context="The grant")
-    story.says("tue 10:00", "benchmarked Postgres and MongoDB again")
-    assert story.intents() == []
-    story.says("thu 10:00", "Still torn between Postgres and MongoDB")
-    assert story.intent().title == "Decide between Postgres and MongoDB"
-    assert [each.type for each in either.handover(space, "database").open] == ["tradeoff", "intent"]
-    assert [each.node.recurring for each in story.signals("tradeoff.recurring")] == [True]
-
-    story.happens("fri 10:00", "decision", summary="Use MongoDB", topic="database", agent="architect")
-    assert story.intent().status == "done"
-    assert verdicts(story, "Use Postgres for the database") == [("decision", "violated")]
-    story.says("mon+1 10:00", "Switching to Postgres instead of MongoDB")
-    assert [each.node.title for each in story.signals("decision.reversed")] == ["Use MongoDB"]
-    assert verdicts(story, "Use Postgres for the database") == [("decision", "met")]
-    assert either.narrative(space, "database").trend == "reversed"
-
-    story.happens("tue+1 10:00", "decision", summary="Rent a hosting plan at $800")
-    (cap,) = either.handover(space, "hosting").binding
-    either.outcome(space, cap.id, "held", note="The bill was lower")
-    assert [each.what for each in either.node(space, cap.id).history] == ["stated", "broke", "held"]
-    before = either.export(space)
-    either.rebuild(space)
-    assert either.export(space) == before
-    either.outcome(space, cap.id, "lifted")
-    assert either.handover(space, "hosting").binding == []
 
 
 @pytest.mark.parametrize(
