@@ -97,13 +97,20 @@ async def _signal_times(port: int, space: str) -> tuple[list[float], list[float]
     return heard[WARM_PROBES:], acknowledged[WARM_PROBES:]
 
 
+async def bare(scope: Any, _: object, send: Any) -> None:
+    """The baseline: the same web server, answering with as many bytes as the path says."""
+    size = scope["path"][1:]
+    await send(
+        {"type": "http.response.start", "status": 200, "headers": [(b"content-length", size.encode())]}
+    )
+    await send({"type": "http.response.body", "body": bytes(int(size))})
+
+
 @contextmanager
-def _serving(env: dict[str, str]) -> Iterator[int]:
+def _serving(arguments: str, env: dict[str, str]) -> Iterator[int]:
     port = Ports.free().http
     env = os.environ | env | {"NUCLEATE_SERVER_KEY": KEY, "NUCLEATE_RATE_LIMIT": "0"}
-    with subprocess.Popen(
-        [sys.executable, "-m", "nucleate", "serve", "--port", str(port)], env=env
-    ) as server:
+    with subprocess.Popen([sys.executable, "-m", *arguments.split(), "--port", str(port)], env=env) as server:
         try:
             while not _listens(port):
                 if server.poll() is not None:
@@ -122,19 +129,23 @@ def _listens(port: int) -> bool:
 def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
     with (
         one_worker(servers, "nucleate") as settings,
-        _serving(servers.env | {"NUCLEATE_TOPIC_PREFIX": settings.topic_prefix}) as port,
+        _serving("nucleate serve", servers.env | {"NUCLEATE_TOPIC_PREFIX": settings.topic_prefix}) as port,
         Client(f"http://{HOST}:{port}", KEY) as client,
     ):
         events: list[Any] = list(stream.events(READERS * EVENTS_A_SPACE, READERS, settings.topic_prefix))
         client.publish(events)
         spaces = sorted({event["space"] for event in events})
-        floor = uvloop.run(_read_times(port, ["/healthz"] * READERS))
+        sizes = [len(client.context(space).model_dump_json().encode()) for space in spaces]
+        with _serving("uvicorn benchmarks.http:bare --lifespan off --log-level error", {}) as bare_port:
+            floor = uvloop.run(_read_times(bare_port, [f"/{size}" for size in sizes]))
         reads = uvloop.run(_read_times(port, [f"/v1/context?space={quote(space)}" for space in spaces]))
         heard, acknowledged = uvloop.run(_signal_times(port, f"{settings.topic_prefix}-probes"))
     title = f"context over HTTP, {READERS} readers"
-    yield Figure(title, "reads/s", len(reads) / READ_SECONDS, len(floor) / READ_SECONDS, "/healthz")
+    yield Figure(title, "reads/s", len(reads) / READ_SECONDS, len(floor) / READ_SECONDS, "uvicorn alone")
     for name, rank in (("median", 50), ("p99", 99)):
-        yield Figure(f"{title}, {name}", "ms", percentile(reads, rank), percentile(floor, rank), "/healthz")
+        yield Figure(
+            f"{title}, {name}", "ms", percentile(reads, rank), percentile(floor, rank), "uvicorn alone"
+        )
     for name, rank in (("median", 50), ("p99", 99)):
         ours, baseline = percentile(heard, rank), percentile(acknowledged, rank)
         yield Figure(f"send to a stream's reader, {name}", "ms", ours, baseline, "Kafka's acknowledgement")

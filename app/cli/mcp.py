@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from nucleate.cli.options import DataOption, SpaceOption, chosen_space, settings_for
-from nucleate.cli.serve import start_logging
+from nucleate.cli.serve import starting
 
 
 def mcp(
@@ -18,11 +18,11 @@ def mcp(
     """Be an MCP server for one space, on standard input and output. It also runs the timers."""
     import asyncio
 
-    from nucleate.mcp.server import serve_stdio
-    from nucleate.memory import Memory
-    from nucleate.operations.base import require_name
+    with starting():
+        from nucleate.mcp.server import serve_stdio
+        from nucleate.memory import Memory
+        from nucleate.operations.base import require_name
 
-    start_logging()
     settings = settings_for(data)
     off = (*settings.mcp_without, *",".join(without or ()).replace(",", " ").split())
     with Memory(settings=settings) as memory:

@@ -2,6 +2,8 @@
 
 import gc
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -25,17 +27,26 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the HTTP API, the signal stream and MCP until SIGTERM or Ctrl-C. It also runs the timers."""
-    from nucleate.http.server import Server
+    with starting():
+        from nucleate.http.server import Server
 
-    start_logging()
-    server = Server(settings_for(data), host, port, space)
+        server = Server(settings_for(data), host, port, space)
     note(f"Serving on {server.url} {'with keys' if server.keyed else 'to this machine only'}.")
-    gc.freeze()
     server.run()
+    if not server.started:
+        raise typer.Exit(1)
 
 
-def start_logging() -> None:
+@contextmanager
+def starting() -> Iterator[None]:
+    """Set up the log. What the block makes lasts, so the garbage collector need never look at it."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     logging.getLogger("nucleate").setLevel(logging.INFO)
     for library in NOISY_LIBRARIES:
         logging.getLogger(library).setLevel(logging.CRITICAL)
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -68,11 +68,14 @@ class Client(Table):
             return Receipt.model_validate_json(answer.read())
 
     def follow(self, space: str, *, after: int | None = None) -> Iterator[Signal]:
-        """Each signal whose `seq` is above `after`, once and in order, for ever. It reconnects by itself.
-
-        Without `after`, it starts from when it is first iterated.
-        """
+        """Each signal from now on, or past the seq `after`, once and in order. It reconnects by itself."""
         following = Following(space, after)
+        if after is None:
+            with self._answer(lambda: following.request(self._http)) as answer:
+                following.begin(answer.headers)
+        return self._followed(following)
+
+    def _followed(self, following: Following) -> Iterator[Signal]:
         while True:
             try:
                 with self._answer(lambda: following.request(self._http)) as answer:

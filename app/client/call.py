@@ -10,6 +10,7 @@ from nucleate.schemas.errors import NucleateError
 
 R = TypeVar("R")
 
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 CONNECT_SECONDS = 10
 THROTTLED_TRIES = 30
 LONGEST_PAUSE_SECONDS = 5
@@ -57,8 +58,14 @@ def options(url: str, key: str | None, timeout: float | None) -> dict[str, Any]:
         if not (key.isascii() and key.strip().isprintable()):
             raise ValueError("The key holds a character that no key has. Copy it again.")
         headers["Authorization"] = f"Bearer {key.strip()}"
+    try:
+        address = httpx.URL(f"{base if '://' in base else f'http://{base}'}/v1/")
+    except httpx.InvalidURL as error:
+        raise ValueError(f"That is not an address such as http://localhost:8765: {error}.") from None
     return {
-        "base_url": f"{base if '://' in base else f'http://{base}'}/v1/",
+        "base_url": address,
+        # A proxy that the environment names cannot reach this machine's loopback.
+        "trust_env": address.host not in LOOPBACK,
         "headers": headers,
         "timeout": httpx.Timeout(timeout, connect=CONNECT_SECONDS),
     }

@@ -26,6 +26,11 @@ class Following:
         timeout = httpx.Timeout(SILENT_SECONDS, connect=CONNECT_SECONDS)
         return http.build_request("GET", "stream", params=query, timeout=timeout)
 
+    def begin(self, headers: httpx.Headers) -> None:
+        """Take the stream's own starting point, so that nothing is missed before it is first read."""
+        if (seq := headers.get("x-after", "")).isdecimal():
+            self._after = int(seq)
+
     def read(self, chunk: bytes) -> list[Signal]:
         """It splits bytes: text would also be split at the line separators that a message may hold."""
         *messages, self._unread = (self._unread + chunk).split(b"\n\n")

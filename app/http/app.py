@@ -10,7 +10,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 from starlette.routing import Route
 
-from nucleate.http import calendar, documents, events, files, generated, health, reads, stream
+from nucleate.http import calendar, context, documents, events, files, generated, health, reads, stream
 from nucleate.http.guard import Guard, origins_in
 from nucleate.http.keyring import Keyring
 from nucleate.http.mcp_endpoint import McpEndpoint
@@ -21,7 +21,7 @@ from nucleate.service.service import Service
 from nucleate.settings import Settings
 
 WEB = Path(__file__).parents[1] / "web"
-ROUTES = (reads, events, stream, generated, files, calendar, health, documents)
+ROUTES = (context, reads, events, stream, generated, files, calendar, health, documents)
 PAGE_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
 
 
@@ -52,6 +52,7 @@ def create_app(settings: Settings, space: str | None = None) -> FastAPI:
     if (WEB / "index.html").is_file():
         app.router.default = Pages(directory=WEB, html=True)
     answer_errors(app)
+    app.add_middleware(context.Shortcut)
     app.add_middleware(Guard, settings=settings, keyring=keyring)
     if settings.origins:
         app.add_middleware(

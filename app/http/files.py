@@ -17,7 +17,7 @@ from nucleate.schemas import Receipt
 from nucleate.service.lanes import Seat
 from nucleate.streams.saving.file import SavedSpaceError
 
-MEDIA_TYPE = "application/jsonl"
+MEDIA_TYPE = "application/octet-stream"
 CONTENT = {"content": {MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
 
 router = new_router()

@@ -18,7 +18,7 @@ from nucleate.client.table import OPERATIONS
 from nucleate.http.problems import refused
 from nucleate.http.routing import JSON, NO_STORE, Space, new_router, service_for
 from nucleate.schemas import limits
-from nucleate.schemas.events.base import SpaceName
+from nucleate.schemas.events.base import Name, SpaceName
 from nucleate.schemas.moments import Moment
 from nucleate.service.lanes import Seat
 
@@ -27,7 +27,7 @@ LIST_ITEMS = 100_000
 
 Text = Annotated[str, Field(max_length=TEXT_CHARACTERS)]
 Whole = Annotated[int, Field(ge=-limits.SEQ, le=limits.SEQ)]
-PLAIN: dict[Any, Any] = {date: Moment, datetime: Moment, str: Text, int: Whole}
+PLAIN: dict[Any, Any] = {date: Moment, datetime: Moment, int: Whole}
 PAGING: dict[str, Any] = {
     "limit": (int | None, Field(None, ge=1, le=limits.PAGE_ITEMS, description="By default, all.")),
     "offset": (int, Field(0, ge=0, le=limits.SEQ)),
@@ -38,21 +38,22 @@ OneOrAll = Annotated[SpaceName | None, Query(description="By default all, which 
 router = new_router()
 
 
-def _wire_type(hint: Any) -> Any:
+def _wire_type(hint: Any, text: Any) -> Any:
     """What JSON can carry of a Python type. A path is never among it."""
     origin, arguments = get_origin(hint), get_args(hint)
     if origin in (Union, UnionType):
         return reduce(
-            operator.or_, (_wire_type(each) for each in arguments if get_origin(each) is not PathLike)
+            operator.or_, (_wire_type(each, text) for each in arguments if get_origin(each) is not PathLike)
         )
     if origin in (Iterable, Sequence):
-        return Annotated[GenericAlias(list, _wire_type(arguments[0])), Field(max_length=LIST_ITEMS)]
-    return PLAIN.get(hint, hint)
+        return Annotated[GenericAlias(list, _wire_type(arguments[0], text)), Field(max_length=LIST_ITEMS)]
+    return text if hint is str else PLAIN.get(hint, hint)
 
 
 def _model(operation: Operation[..., Any], **more: Any) -> type[BaseModel]:
+    text = Name if operation.kind == "read" else Text
     fields: dict[str, Any] = {
-        name: (_wire_type(operation.hints[name]), ... if each.default is each.empty else each.default)
+        name: (_wire_type(operation.hints[name], text), ... if each.default is each.empty else each.default)
         for name, each in operation.signature.parameters.items()
         if name != "space"
     }

@@ -68,6 +68,8 @@ def response_to(error: Exception) -> Response:
 
 def _as_problem(error: Exception) -> HTTPException:
     match error:
+        case HTTPException(status_code=404):
+            return ProblemError(404, "There is no such route. /v1/openapi.json lists them.")
         case HTTPException():
             return error
         case RequestValidationError():

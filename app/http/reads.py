@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from nucleate.http.generated import next_page, page
 from nucleate.http.routing import JSON, NO_STORE, Space, key_of, new_router, service_for
-from nucleate.schemas import Signal, Snapshot, SpaceStats, limits
+from nucleate.schemas import Signal, SpaceStats, limits
 from nucleate.service.keys import Access
 from nucleate.service.lanes import Seat
 
@@ -24,22 +24,6 @@ class Grant(BaseModel):
     name: str
     access: Access
     spaces: list[str] | None = Field(description="Null is every space.")
-
-
-@router.get(
-    "/context", response_model=Snapshot, responses={304: {"description": "Unchanged."}}, tags=["Reads"]
-)
-async def context(request: Request, space: Space) -> Response:
-    """What an assistant should have in mind. With the last `ETag` in `If-None-Match`, it is 304 if unchanged.
-
-    On a cluster it trails events that came another way by about 100 ms, unless `Cache-Control` is `no-cache`.
-    """
-    fresh = "no-cache" in request.headers.get("cache-control", "")
-    served = await service_for(request, "read", space).contexts.read(space, fresh=fresh)
-    headers = {"ETag": served.etag, "Cache-Control": "private, no-cache"}
-    if served.etag in (held := request.headers.get("if-none-match", "")) or held == "*":
-        return Response(status_code=304, headers=headers)
-    return Response(served.body, headers=headers, media_type=JSON)
 
 
 @router.get("/spaces", response_model=list[SpaceStats], tags=["Reads"])

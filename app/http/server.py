@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from ipaddress import ip_address
 from signal import SIGINT, SIGTERM, signal
 from threading import current_thread, main_thread
@@ -24,8 +24,8 @@ class Server(uvicorn.Server):
     """It holds its port from the start. `run` serves until SIGTERM, Ctrl-C or `should_exit`."""
 
     def __init__(self, settings: Settings, host: str, port: int, space: str | None = None) -> None:
-        with closing(wiring.open_store(settings)) as store:
-            known = keys.listed(store)
+        with wiring.open_backend(settings) as backend:
+            known = keys.listed(backend.store)
         self.keyed = bool(settings.server_key or known)
         has_key = bool(settings.server_key) or any(not key.revoked for key in known)
         self.app = create_app(settings, space)

@@ -58,7 +58,7 @@ async def stream(
         return not service.stopping and request.app.state.keyring.honours(key)
 
     messages = _messages(service, space, standing, start, welcome)
-    return EventStream(messages, headers=NO_STORE | {"X-Accel-Buffering": "no"})
+    return EventStream(messages, headers=NO_STORE | {"X-Accel-Buffering": "no", "X-After": str(start)})
 
 
 async def _messages(

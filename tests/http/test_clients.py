@@ -17,6 +17,7 @@ from tests.http.serving import said
 from tests.story import Story
 
 PUBLIC = {name for name in dir(Memory) if not name.startswith("_")} - {"close"}
+BY_THE_CLOCK = {"vitals", "pipeline"}
 
 
 class Awaited:
@@ -69,7 +70,8 @@ def test_every_read_gives_what_memory_gives(doors, space):
     for each in (each for each in OPERATIONS if each.kind != "write"):
         given = [space, *arguments.get(each.name, [])] if "space" in each.signature.parameters else []
         memory, *remote = (getattr(door, each.name)(*given) for door in doors.values())
-        assert remote == [memory, memory], each.name
+        assert {type(answer) for answer in remote} == {type(memory)}, each.name
+        assert each.name in BY_THE_CLOCK or remote == [memory, memory], each.name
         assert memory or each.name in ("unexplored", "usage"), each.name
     assert isinstance(story.memory.node(space, "Priya"), Entity)
     hits = [

@@ -1,3 +1,4 @@
+import socket
 from itertools import islice
 
 import pytest
@@ -61,3 +62,15 @@ def test_without_a_worker_send_succeeds_and_publish_says_why_not(shared_rig, spa
         assert site.http.post("/v1/send", json=said(space)).status_code == 202
         answer = site.http.post("/v1/publish", json=said(space))
     assert (answer.status_code, "No worker" in answer.text) == (503, True)
+
+
+def test_with_kafka_and_redis_away_writes_are_a_503_and_context_still_reads(clustered, shared_rig, space):
+    clustered.client.publish(said(space))
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        away = f"127.0.0.1:{deaf.getsockname()[1]}"
+        with serving(**settings_of(shared_rig) | {"kafka": away, "redis": f"redis://{away}"}) as site:
+            answer = site.http.post("/v1/send", json=said(space))
+            assert (answer.status_code, answer.headers["retry-after"]) == (503, "2")
+            assert site.http.get("/readyz").json()["detail"] == "No answer from kafka, redis."
+            assert site.client.context(space).immediate

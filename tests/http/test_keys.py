@@ -5,6 +5,7 @@ from typer.testing import CliRunner
 
 from nucleate import Client, ServerError, Settings
 from nucleate.cli.main import app
+from nucleate.client.table import OPERATIONS
 from nucleate.http.documents import openapi
 from nucleate.http.server import Server
 from nucleate.settings import SettingsError
@@ -14,7 +15,7 @@ from tests.http.serving import bearer, events_in, said, serving
 ADMIN = "a key for every space"
 SAMPLES = {"start": "2025-01-01", "end": "2025-02-01", "kind": "events", "poles": ["a", "b"], "boolean": True}
 WITHOUT_A_SPACE = {"/v1/key", "/v1/spaces"}
-READING_POSTS = {"recall", "unexplored", "prompt", "depth", "check", "ask", "configure"}
+READING_POSTS = {each.name for each in OPERATIONS if not each.writes({})}
 
 
 @pytest.fixture(scope="module")

@@ -75,11 +75,12 @@ def test_the_async_client_follows_too(site, space):
 def test_a_follower_outlasts_a_restart_and_the_timers_nudge_it(tmp_path):
     with serving(data=tmp_path) as site:
         client = Client(site.url)
-        signals = client.follow("ada", after=0)
         client.publish(errands("ada", TASKS[:1]))
-        assert next(signals).seq == 1
+        signals = client.follow("ada")
+        client.publish(errands("ada", TASKS[1:2]))
+        assert next(signals).seq == 2
     with site.memory() as meanwhile:
         meanwhile.publish(overdue_reminder("ada"))
     with serving(int(site.url.rpartition(":")[2]), data=tmp_path, timers=True), client:
         raised, nudge = islice(signals, 2)
-    assert (raised.seq, nudge.seq, nudge.nudge.text) == (2, 3, "Reminder: Water the beans.")
+    assert (raised.seq, nudge.seq, nudge.nudge.text) == (3, 4, "Reminder: Water the beans.")
