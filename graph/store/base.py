@@ -109,7 +109,10 @@ class Store(ABC):
 
     @abstractmethod
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
-        """The nodes whose ids start so, in no fixed order. By default, all but events and the archive."""
+        """The nodes whose ids start so, in no fixed order. By default, all but events and the archive.
+
+        A prefix ends with a kind's hyphen or with a whole id, since a sealed store masks the hash between.
+        """
 
     @abstractmethod
     def edges(self, space: str, *, of_events: bool) -> list[EdgeRow]:
