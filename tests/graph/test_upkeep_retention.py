@@ -9,8 +9,8 @@ from tests.story import Story
 from tests.traces import in_folder
 
 
-def texts(memory, space="ada"):
-    return [node["text"] for node in memory.export(space)["nodes"] if node["type"] == "event"]
+def texts(memory):
+    return [node["text"] for node in memory.export("ada")["nodes"] if node["type"] == "event"]
 
 
 def test_only_a_limit_that_the_owner_sets_deletes_what_was_said(story, tmp_path):
@@ -37,16 +37,24 @@ def test_a_limit_can_be_lifted(story):
     assert len(texts(story.memory)) == 1
 
 
-def test_the_timers_enforce_the_limit(either, space):
+def limit_to_a_week(memory):
     now = datetime.now(UTC)
-    either.publish([chat(space, "old news", at=now - timedelta(days=9)), chat(space, "fresh news", at=now)])
-    either.configure(space, keep_days=7)
+    memory.publish([chat("ada", "old news", at=now - timedelta(days=9)), chat("ada", "fresh news", at=now)])
+    memory.configure("ada", keep_days=7)
 
-    def is_enforced():
-        either._backend.wake()
-        return texts(either, space) == ["fresh news"]
 
-    eventually(is_enforced)
+def test_the_timers_enforce_the_limit(memory):
+    limit_to_a_week(memory)
+    memory._backend.wake()
+    assert texts(memory) == ["fresh news"]
+    assert memory._backend.wake().accepted == []
+
+
+def test_a_workers_timers_enforce_the_limit(rig):
+    rig.start_worker(env={"NUCLEATE_TIMERS": "true"})
+    with rig.memory() as memory:
+        limit_to_a_week(memory)
+        eventually(lambda: texts(memory) == ["fresh news"])
 
 
 def test_no_forgotten_word_survives_in_what_was_organized(tmp_path):
