@@ -9,7 +9,7 @@ from nucleate.graph.intents import tuning
 from nucleate.graph.intents.answers import answer_of
 from nucleate.graph.intents.matters import Concerns
 from nucleate.graph.intents.pairing import Pair, pairs_of
-from nucleate.graph.intents.utterance import utterance_of
+from nucleate.graph.intents.utterance import FAULT, utterance_of
 from nucleate.graph.nodes.concern import Concern
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.matter import Matter
@@ -68,6 +68,9 @@ def judged(step: Step, pairs: list[Pair]) -> list[Bearing | None]:
 
 def _bearing(step: Step, pair: Pair, chances: list[float]) -> Bearing | None:
     clause, matter, (unrelated, *of_acts) = pair.clause, pair.matter, chances
+    if clause.acts is FAULT:
+        # A program says the same thing in the same words.
+        return Bearing(clause, matter, "about", 1.0) if pair.overlap >= tuning.SAME_FAULT_SHARE else None
     reminder = utterance_of(step).asks_for_reminder(clause)
     if reminder or clause.acts.new >= tuning.TASK_CHANCE:
         wanted = isinstance(matter, StoredIntent) and not (reminder and matter.status == "dismissed")

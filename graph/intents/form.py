@@ -26,10 +26,12 @@ def by_form(said: Utterance, statement: Statement) -> Statement:
 
 
 def _is_declared(text: str, tokens: list[str], *, opens: bool) -> bool:
-    """ "I'm planning to…", or a message that opens with a chore that must be done."""
+    """ "I'm planning to…", "note to self", or a message that opens with a chore that must be done."""
     duty = PHRASES["duty"].search(text) if opens else None
     if duty and ((duty["verb"] or "").lower() in VERBS or base_of((duty["doing"] or "").lower())):
         return len(telling(tokens)) >= DUTY_WORDS
+    if PHRASES["noted"].match(text):
+        return True
     return bool(PHRASES["plan"].search(text)) and len(telling(tokens)) >= PLAN_WORDS
 
 

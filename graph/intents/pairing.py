@@ -35,6 +35,9 @@ class Pair(NamedTuple):
     other_object: bool
     """The clause states a task, and it is plainly another."""
 
+    overlap: float
+    """The lesser of the shares that each has of the other's words."""
+
     features: list[float]
 
 
@@ -97,6 +100,7 @@ def _pairs_for(
             matter,
             like.same_words,
             like.other_object,
+            like.overlap,
             [
                 *of_clause,
                 *like.features,
@@ -140,6 +144,7 @@ class Likeness(NamedTuple):
     overall: float
     same_words: bool
     other_object: bool
+    overlap: float
     features: list[float]
 
 
@@ -176,10 +181,11 @@ def _likeness(step: Step, said: Utterance, gist: Gist, matter: Matter, *, restat
         3 * whole,
     ]
     overall = things + (around + beside_own) / 2 + near[0] + 2 * meaning
+    overlap = min(of_theirs, max(of_ours, (shared + around) / (sum(ours.values()) or 1)))
     if not restates:
-        return Likeness(overall, False, False, features)
+        return Likeness(overall, False, False, overlap, features)
     same = min(of_theirs, of_ours) >= tuning.SAME_WORDS_SHARE and _numbers(own) == _numbers(ours)
-    return Likeness(overall, same, _is_other_task(own, ours, bool(things)), features)
+    return Likeness(overall, same, _is_other_task(own, ours, bool(things)), overlap, features)
 
 
 def _is_other_task(theirs: dict[str, float], ours: dict[str, float], share_a_thing: bool) -> bool:

@@ -12,6 +12,9 @@ from nucleate.language.verbs import VERBS, base_of
 from nucleate.language.wordlists import FUNCTION_WORDS
 
 CARRIED_ON_CHANCE = 0.15
+DECLARING = frozenset(("planning", "gonna", "self", "todo"))
+"""A clause with one of these is a candidate whatever the network says, since its form may settle it."""
+
 SUBJECTS = frozenset(("i", "we", "also"))
 MODALS = frozenset(("need", "have", "must", "should", "gotta", "will"))
 STAND_INS = frozenset(("it", "them", "him", "her"))
@@ -43,7 +46,7 @@ def statements_in(said: Utterance, least: float) -> list[Statement]:
 
 
 def _plans(clause: Clause) -> bool:
-    return "planning" in clause.tokens or "gonna" in clause.tokens
+    return not DECLARING.isdisjoint(clause.tokens)
 
 
 def _carries_on(run: list[Clause], clause: Clause) -> bool:

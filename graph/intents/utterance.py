@@ -42,7 +42,9 @@ def role_of(event: Chat, space: Space) -> Role:
 
 
 def _acts_in(events: Sequence[BaseEvent]) -> list[tuple[Cut, list[Clause]]]:
-    messages = [(cut(event.wording), getattr(event, "role", "user")) for event in events]
+    messages: list[tuple[Cut, Role]] = [
+        (cut(event.wording), getattr(event, "role", "user")) for event in events
+    ]
     clauses: list[list[Clause]] = []
     for start in range(0, len(messages), READ_TOGETHER):
         clauses += reader.trained_reader().read_many(messages[start : start + READ_TOGETHER])
