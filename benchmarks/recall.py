@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
+import nucleate  # It exports lazily, so the baseline's process never loads it.
 from benchmarks.figures import Figure, seconds_for
 from benchmarks.stream import SPEAKERS, Stream
-from nucleate import Memory
 
 SIZES = (1_000, 100_000)
 A_CALL = 1000
@@ -52,7 +52,7 @@ def measure(stream: Stream) -> Iterator[Figure]:
 def _fill(folder: Path, stream: Stream, size: int) -> list[str]:
     """Store the same messages in both, and make questions of some from all through the log."""
     events, sought = stream.events(size, spaces=1), []
-    with Memory(folder / "memory") as memory, closing(sqlite3.connect(folder / "fts")) as fts, fts:
+    with nucleate.Memory(folder / "memory") as memory, closing(sqlite3.connect(folder / "fts")) as fts, fts:
         fts.execute("CREATE VIRTUAL TABLE said USING fts5(text, tokenize = porter)")
         while call := list(islice(events, A_CALL)):
             memory.publish(call)
@@ -80,7 +80,7 @@ def _timed(ask: Callable[[str], object], queries: list[str], opening_seconds: fl
 
 def _ask_memory(folder: Path, queries: list[str]) -> Timing:
     started = perf_counter()
-    with Memory(folder / "memory") as memory:
+    with nucleate.Memory(folder / "memory") as memory:
         return _timed(partial(memory.recall, SPACE), queries, perf_counter() - started)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from fastapi import FastAPI, Response
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
+from fastapi.telemetry import TelemetryConfig
 from starlette.routing import Route
 
 from nucleate.http import calendar, context, documents, events, files, generated, health, reads, stream
@@ -23,6 +24,8 @@ from nucleate.settings import Settings
 WEB = Path(__file__).parents[1] / "web"
 ROUTES = (context, reads, events, stream, generated, files, calendar, health, documents)
 PAGE_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
+"""OTEL_* variables meant for another program would otherwise export addresses, and keys in them."""
 
 
 class Pages(StaticFiles):
@@ -44,7 +47,13 @@ def create_app(settings: Settings, space: str | None = None) -> FastAPI:
             await keyring.refresh()
             yield
 
-    app = FastAPI(title="Nucleate", version=version("nucleate"), openapi_url=None, lifespan=lifespan)
+    app = FastAPI(
+        title="Nucleate",
+        version=version("nucleate"),
+        openapi_url=None,
+        lifespan=lifespan,
+        telemetry=NO_TELEMETRY,
+    )
     app.state.service, app.state.keyring, app.state.probes = service, keyring, health.Probes(service)
     for module in ROUTES:
         app.include_router(module.router)

@@ -24,7 +24,7 @@ router = new_router()
 async def context(request: Request, space: Space) -> Response:
     """What an assistant should have in mind. With the last `ETag` in `If-None-Match`, it is 304 if unchanged.
 
-    On a cluster it trails events that came another way by about 100 ms, unless `Cache-Control` is `no-cache`.
+    On a cluster it trails events that came another way by some 125 ms, unless `Cache-Control` is `no-cache`.
     """
     asked = dict(request.scope["headers"])
     fresh = b"no-cache" in asked.get(b"cache-control", b"")

@@ -42,8 +42,7 @@ async def send(request: Request, events: Events) -> Response:
     sent, spaces = await _checked(request, events)
     service = service_for(request, "write", *spaces)
     ids = await service.sending.run(lambda seat: seat.backend.log.send(sent))
-    if service.sending is service.writing:
-        service.feed.poke()
+    service.feed.expect(spaces)
     return Response(to_json(ids), 202, media_type=JSON)
 
 

@@ -17,6 +17,8 @@ from nucleate.service.lanes import Lane, Seat
 KEPT_SPACES = 1000
 CATCH_UP_SECONDS = 0.5
 POLL_SECONDS = 0.01
+TRUSTED_SECONDS = 0.025
+"""How long Redis's word on a version stands. Redis itself trails the store by longer."""
 
 Version = tuple[int, int]
 """A snapshot's generation and position."""
@@ -42,31 +44,35 @@ def versions(seat: Seat, spaces: list[str]) -> dict[str, Version]:
 class Contexts:
     """A read checks the snapshot's version, and only then trusts the copy that is kept here."""
 
-    def __init__(self, quick: Lane, slow: Lane) -> None:
+    def __init__(self, quick: Lane, slow: Lane, *, cluster: bool) -> None:
         self._quick, self._slow = quick, slow
-        self._kept: OrderedDict[str, Served] = OrderedDict()
+        self._trusted = TRUSTED_SECONDS if cluster else 0
+        self._kept: OrderedDict[str, tuple[Served, float]] = OrderedDict()
+        """Each with the time until which it needs no check."""
+
         self._owed: dict[str, Version] = {}
         self._asked: list[tuple[str, asyncio.Future[Version | None]]] = []
         self._asking: asyncio.Task[None] | None = None
 
-    def owe(self, head: Head) -> None:
-        """A caller has seen this head folded, so no later read may be older."""
-        version = max(version_of(head), self._owed.pop(head.name, (0, 0)))
-        self._owed[head.name] = version
+    def owe(self, space: str, version: Version) -> None:
+        """A caller has been told of this version, so no later read may be older."""
+        self._owed[space] = max(version, self._owed.pop(space, (0, 0)))
         if len(self._owed) > KEPT_SPACES:
             del self._owed[next(iter(self._owed))]
-        if (kept := self._kept.get(head.name)) and kept.version < version:
-            del self._kept[head.name]
+        if space in self._kept and self._kept[space][0].version < version:
+            del self._kept[space]
 
     async def read(self, space: str, *, fresh: bool = False) -> Served:
         """With `fresh`, it has all that the store has, whoever wrote it."""
+        now, (served, until) = time.monotonic(), self._kept.get(space, (None, 0.0))
+        if served and not fresh and now < until and served.version >= self._owed.get(space, (0, 0)):
+            return served
         version = None if fresh else await self._ready(space)
-        if (kept := self._kept.get(space)) and kept.version == version:
-            self._kept.move_to_end(space)
-            return kept
-        served = await self._quick.run(partial(_from_redis, space=space)) if version else None
-        served = served or await self._slow.run(lambda seat: _served(seat.context(space)))
-        self._kept[space] = served
+        if not (served and served.version == version):
+            served = await self._quick.run(partial(_from_redis, space=space)) if version else None
+            served = served or await self._slow.run(lambda seat: _served(seat.context(space)))
+        self._kept[space] = served, now + self._trusted
+        self._kept.move_to_end(space)
         if len(self._kept) > KEPT_SPACES:
             self._kept.popitem(last=False)
         return served

@@ -2,18 +2,23 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
 from nucleate.graph.store.rows import SignalRow
-from nucleate.service.contexts import Version, version_of, versions
+from nucleate.service.contexts import Contexts, Version, version_of, versions
 from nucleate.service.lanes import Lane, Seat
 from nucleate.service.trouble import Trouble
 
 POLL_SECONDS = 0.02
-REST_FACTOR = 4
+EAGER_POLL_SECONDS = 0.004
+EAGER_SECONDS = 0.1
+"""For this long after a write, a worker is likely to be folding it."""
+
+LONGEST_REST_SECONDS = 1
+REST_FACTOR = 2
 """Polling rests this many times as long as it took, so that it never keeps the store busy."""
 
 PAGE_SIGNALS = 100
@@ -44,11 +49,12 @@ class Reader:
 class Feed:
     """One query a round, however many read, and none while nobody does."""
 
-    def __init__(self, lane: Lane) -> None:
-        self._lane = lane
+    def __init__(self, lane: Lane, contexts: Contexts) -> None:
+        self._lane, self._contexts = lane, contexts
         self._readers: dict[str, set[Reader]] = {}
         self._pages: dict[tuple[str, int, int], asyncio.Task[list[SignalRow]]] = {}
         self._poked = asyncio.Event()
+        self._eager_until = 0.0
 
     @property
     def readers(self) -> int:
@@ -82,6 +88,12 @@ class Feed:
         """Look now: something was written."""
         self._poked.set()
 
+    def expect(self, spaces: Collection[str]) -> None:
+        """Look often for a while: something was sent, and may not be folded yet."""
+        if not self._readers.keys().isdisjoint(spaces):
+            self._eager_until = time.monotonic() + EAGER_SECONDS
+            self.poke()
+
     def wake_all(self) -> None:
         for readers in self._readers.values():
             for reader in readers:
@@ -95,7 +107,8 @@ class Feed:
             if self._readers:
                 async with trouble:
                     await self._look()
-            rest = min(1, max(POLL_SECONDS, REST_FACTOR * (time.monotonic() - began)))
+            least = EAGER_POLL_SECONDS if began < self._eager_until else POLL_SECONDS
+            rest = min(LONGEST_REST_SECONDS, max(least, REST_FACTOR * (time.monotonic() - began)))
             with suppress(TimeoutError):
                 async with asyncio.timeout(rest if self._readers else None):
                     await self._poked.wait()
@@ -105,6 +118,7 @@ class Feed:
         for space, standing in (await self._lane.run(partial(_standings, spaces=list(readers)))).items():
             for reader in readers[space]:
                 if reader.standing != standing:
+                    self._contexts.owe(space, standing.snapshot)
                     reader.standing = standing
                     reader.woken.set()
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from nucleate import wiring
 from nucleate.graph.head import Head
 from nucleate.graph.store.errors import StoreUnavailableError
-from nucleate.service.contexts import Contexts
+from nucleate.service.contexts import Contexts, version_of
 from nucleate.service.feed import Feed
 from nucleate.service.lanes import Lane, Seat
 from nucleate.settings import Settings
@@ -34,8 +34,8 @@ class Service:
         self.reading = self.lane("read", READERS)
         self.searching = self.lane("search", SEARCHERS)
         self.asking = self.lane("ask", ASKERS)
-        self.contexts = Contexts(self.lane("snapshot"), self.lane("context", READERS))
-        self.feed = Feed(self.lane("feed", READERS))
+        self.contexts = Contexts(self.lane("snapshot"), self.lane("context", READERS), cluster=cluster)
+        self.feed = Feed(self.lane("feed", READERS), self.contexts)
         self.stopping = False
 
     def lane(self, name: str, width: int = 1) -> Lane:
@@ -54,7 +54,7 @@ class Service:
 
         result, heads = await (lane or self.writing).run(written)
         for head in heads:
-            self.contexts.owe(head)
+            self.contexts.owe(head.name, version_of(head))
         self.feed.poke()
         return result
 
