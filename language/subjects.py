@@ -12,6 +12,7 @@ SURE_ODDS = 3.0
 UNKNOWN = 0.5
 NUMBER = 0.1
 REACTIONS = word_list("reactions")
+CONTRACTIONS = ("'ve", "'d", "'ll", "'re", "n't")
 
 ENDINGS = {"es": 1.0, "ing": 1.0, "ed": 0.5, "er": 1.0, "est": 0.5, "en": 0.5, "ly": 0.0, "ally": 0.0}
 """What each leaves of its base's aptness."""
@@ -27,7 +28,7 @@ def _vague() -> frozenset[str]:
 @lru_cache(maxsize=gists.CACHED_WORDS)
 def aptness(word: str) -> float:
     """From 0 to 1, for a lower-case word. A rare or foreign one has the benefit of the doubt."""
-    if word in _vague() or word in REACTIONS:
+    if word in _vague() or word in REACTIONS or word.endswith(CONTRACTIONS):
         return 0.0
     if (vector := gists.vector_of(word)) is None:
         return NUMBER if word[0].isdigit() else _by_base(word)

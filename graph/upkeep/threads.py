@@ -26,7 +26,8 @@ class Threads(Index[StoredThread]):
 
 def thread_name(event: BaseEvent) -> str:
     """An activity's source serves as its thread."""
-    return getattr(event, "thread", None) or getattr(event, "source", None) or ""
+    # Not `getattr`: a model takes long to find that it lacks a field.
+    return vars(event).get("thread") or vars(event).get("source") or ""
 
 
 @once_a_step
