@@ -31,7 +31,10 @@ class Constellation(BaseModel):
     title: str
     status: str
     galaxy: Galaxy
-    seat: int = Field(description="Its place in its galaxy, in order of appearance, from 0.")
+    seat: int = Field(
+        description="Its place in its galaxy, in order of appearance, from 0. At the core, the owner is -1 and "
+        "the assistant -2."
+    )
     size: int = Field(description="How many events it has. An intent counts at most 20.")
     weight: float = Field(description="How much it stands out now: by its size, and by how fresh it is.")
     appeared_at: datetime

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from itertools import combinations
 
@@ -13,11 +13,13 @@ from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.preferences import Preferences
 from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
-from nucleate.schemas import Chat, EdgeType
+from nucleate.schemas import EdgeType
 from nucleate.schemas.sky import Bridge, Constellation, Sky, Star
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.showing.seating import (
+    ASSISTANT_SEAT,
     GALAXIES,
+    OWNER_SEAT,
     Seatable,
     Seated,
     evidence_in,
@@ -65,12 +67,13 @@ class Chart:
         for seated in seating.values():
             totals[seated.galaxy] = max(totals[seated.galaxy], seated.seat + 1)
         preferences = space.single(Preferences)
+        core = {each.seat: _seatable(space, each).title for each in seating.values() if each.seat < 0}
         return Sky(
             space=name,
             generation=space.head.generation,
             as_of=space.head.clock,
-            owner=preferences.owner or _speaker(space, "user"),
-            assistant=preferences.assistant or _speaker(space, "assistant"),
+            owner=preferences.owner or core.get(OWNER_SEAT),
+            assistant=preferences.assistant or core.get(ASSISTANT_SEAT),
             events=space.head.events,
             half_life_days=preferences.profile.half_life_days,
             seats=totals,
@@ -97,8 +100,7 @@ class Chart:
     def _constellation(
         self, space: Space, seated: Seated, stars: int, sought: Mapping[str, list[str]]
     ) -> Constellation:
-        node, now = space.nodes[seated.id], space.head.clock
-        assert isinstance(node, Seatable)
+        node, now = _seatable(space, seated), space.head.clock
         assert now
         heir = getattr(node, "merged_into", None)
         status = node.status_at(now.timestamp()) if isinstance(node, Cluster) else getattr(node, "status", "")
@@ -148,20 +150,21 @@ class Chart:
         ]
 
 
+def _seatable(space: Space, seated: Seated) -> Seatable:
+    node = space.nodes[seated.id]
+    assert isinstance(node, Seatable)
+    return node
+
+
 def _seat_name(seated: Seated) -> str:
     return f"{seated.galaxy}:{seated.seat}"
 
 
 def _overview(seating: Collection[Seated], limit: int) -> list[Seated]:
-    """The first seats of each galaxy, and then whatever stands out most."""
+    """Galaxies take turns. Each gives its first seats, and then whatever stands out most."""
     inner = INNER_SHARE * limit // len(GALAXIES)
-    chosen: Iterable[Seated] = heapq.nlargest(limit, seating, lambda each: (each.seat < inner, each.weight))
-    return sorted(chosen, key=lambda each: (each.appeared_at, each.id))
-
-
-def _speaker(space: Space, role: str) -> str | None:
-    """From the last few messages. Of several, always the same one."""
-    events = (logged.event for logged in space.recent)
-    return min(
-        (e.speaker for e in events if isinstance(e, Chat) and e.role == role and e.speaker), default=None
-    )
+    turns: list[tuple[int, Seated]] = []
+    for galaxy in GALAXIES:
+        own = (each for each in seating if each.galaxy == galaxy)
+        turns += enumerate(heapq.nlargest(limit, own, lambda each: (each.seat < inner, each.weight)))
+    return sorted((each for _, each in sorted(turns)[:limit]), key=lambda each: (each.appeared_at, each.id))

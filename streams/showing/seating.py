@@ -13,9 +13,13 @@ from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.time import StoredTime
+from nucleate.graph.preferences import Preferences
 from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
+from nucleate.graph.topic import Speakers
 from nucleate.graph.tuning import DAY
+from nucleate.graph.upkeep.names import entity_named
+from nucleate.language.words import split_words
 from nucleate.schemas import EdgeType
 from nucleate.schemas.sky import Galaxy
 
@@ -23,6 +27,7 @@ Seatable = Cluster | StoredEntity | StoredIntent | StoredTime
 
 GALAXIES: tuple[Galaxy, ...] = get_args(Galaxy)
 HOMES: dict[str, Galaxy] = {"person": "people", "place": "places", "event": "events", "project": "projects"}
+OWNER_SEAT, ASSISTANT_SEAT = -1, -2
 FRESH_DAYS = 30
 STALE_SHARE = 0.5
 LIVE_INTENT_WEIGHT = 2.5
@@ -39,13 +44,24 @@ class Seated(NamedTuple):
 
 def seating_of(store: Store, space: Space, now: datetime) -> dict[str, Seated]:
     seats: dict[Galaxy, dict[tuple[datetime, str], int]] = {galaxy: {} for galaxy in GALAXIES}
-    seating = {}
+    seating, core = {}, core_of(space)
     for at, _, node, galaxy in sorted(_appearances(store, space), key=lambda each: each[:2]):
         # A cluster that absorbs a concept inherits its crystallization, and so its seat.
         claim = (at, node.why if isinstance(node, Cluster) else node.id)
-        seat = seats[galaxy].setdefault(claim, len(seats[galaxy]))
+        seat = core.get(node.id) or seats[galaxy].setdefault(claim, len(seats[galaxy]))
         seating[node.id] = Seated(node.id, galaxy, seat, at, _weight(node, at, now))
     return seating
+
+
+def core_of(space: Space) -> dict[str, int]:
+    """The seats of the owner's and the assistant's entities. Of several owners, the first to be met."""
+    named, owners = space.single(Preferences), set(space.single(Speakers).owners)
+    speakers = (each for each in space.every(StoredEntity) if each.speaks and not each.merged_into)
+    owning = (each for each in speakers if owners.intersection(split_words(each.title)))
+    first = min(owning, key=lambda each: (each.first_at, each.id), default=None)
+    owner = entity_named(space, named.owner) if named.owner else first
+    assistant = entity_named(space, named.assistant or "Assistant")
+    return {each.id: seat for each, seat in ((assistant, ASSISTANT_SEAT), (owner, OWNER_SEAT)) if each}
 
 
 def _appearances(store: Store, space: Space) -> Iterator[tuple[datetime, str, Seatable, Galaxy]]:

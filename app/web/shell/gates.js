@@ -1,0 +1,48 @@
+/** What stands in for a view: the sign-in, and an empty space. */
+
+import { heldKey } from "./api.js";
+import { h } from "./dom.js";
+
+/** @param {string} title @param {Child[]} children */
+function gate(title, ...children) {
+  return h("div", { class: "gate" }, h("img", { src: "icon.svg", alt: "", width: 56, height: 56 }), h("h1", {}, title), children);
+}
+
+/** @param {string} problem @param {(key: string) => void} enter */
+export function signIn(problem, enter) {
+  const key = h("input", {
+    type: "password",
+    required: true,
+    pattern: "[ -~]+",
+    placeholder: "nk_…",
+    autocomplete: "off",
+    "aria-label": "Key",
+  });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    enter(key.value.trim());
+  };
+  queueMicrotask(() => key.focus());
+  return gate(
+    "Sign in",
+    h("p", { class: "soft" }, "This server needs a key. ", h("code", {}, "nucleate keys create"), " makes one."),
+    h("form", { onsubmit }, key, h("button", { class: "main" }, "Sign in")),
+    h("p", { class: "problem", role: "alert" }, problem),
+  );
+}
+
+/** The commands name no space, so that a name from the address cannot end up in the reader's shell. */
+export function welcome() {
+  const event = '{"type": "chat", "space": "ada", "text": "I need to descale the kettle"}';
+  const key = heldKey() ? ' -H "Authorization: Bearer $KEY"' : "";
+  const ways = [
+    ["Import a chat or a calendar", "nucleate ingest chat.txt calendar.ics"],
+    ["Or publish one event", `curl ${new URL("v1/publish", location.href)}${key} \\\n  -d '${event}'`],
+    ["Or watch an invented memory form", "nucleate demo --serve"],
+  ];
+  return gate(
+    "Nothing here yet",
+    h("p", { class: "soft" }, "This page fills by itself as soon as the first event arrives."),
+    ways.map(([title, line]) => h("section", {}, h("h3", {}, title), h("pre", { tabindex: 0 }, line))),
+  );
+}

@@ -1,0 +1,83 @@
+/** Labels are buttons over the canvas. One that would touch another, or a control, is left out. */
+
+import { h } from "../shell/dom.js";
+
+/** As in sky.css. */
+const FONTS = { galaxy: "600 11px", core: "600 14px", figure: "500 12px", quote: "400 12px" };
+const GALAXY_LETTER_SPACING = 2;
+const [HEIGHT, PADDING, CLEARANCE] = [18, 8, 2];
+const PIXELS_A_LABEL = 9000;
+const PIXELS_A_GUARDED_STAR = 22_000;
+
+/** @param {Box} one @param {Box} other */
+function touch(one, other) {
+  const apart = (/** @type {number} */ a, /** @type {number} */ size, /** @type {number} */ b) => a + size + CLEARANCE <= b;
+  return !(apart(one.x, one.w, other.x) || apart(other.x, other.w, one.x) || apart(one.y, one.h, other.y) || apart(other.y, other.h, one.y));
+}
+
+export class Labels {
+  layer = h("div", { class: "labels" });
+  /** @type {Map<string, HTMLElement>} */ #shown = new Map();
+  /** @type {Map<string, number>} */ #widths = new Map();
+
+  /** @param {(chosen: Chosen) => void} choose */
+  constructor(choose) {
+    this.choose = choose;
+  }
+
+  /** @param {import("./brush.js").Brush} brush @param {import("./naming.js").Wish[]} wishes @param {Box[]} covered */
+  place(brush, wishes, covered) {
+    const { w, h: height } = brush.screen;
+    const [taken, before] = [[...covered], this.#shown];
+    const fits = (/** @type {Box} */ box) =>
+      box.x >= 0 && box.y >= 0 && box.x + box.w <= w && box.y + box.h <= height && !taken.some((other) => touch(box, other));
+    // The best few keep their own star uncovered, even by a label that is placed before theirs.
+    for (const wish of wishes.filter((each) => each.kind === "figure").slice(0, (w * height) / PIXELS_A_GUARDED_STAR)) {
+      const [x, y] = brush.at(wish.point);
+      taken.push({ x: x - 1, y: y - 1, w: 2, h: 2 });
+    }
+    this.#shown = new Map();
+    for (const wish of wishes) {
+      if (this.#shown.size > (w * height) / PIXELS_A_LABEL) break;
+      const box = brush.sees(wish.point, 0) && this.#choices(brush, wish).find(fits);
+      if (!box) continue;
+      const [x, y] = brush.at(wish.point);
+      taken.push(box, ...(wish.kind === "galaxy" ? [] : [{ x: x - 2, y: y - 2, w: 4, h: 4 }]));
+      const label = before.get(wish.key) ?? this.layer.appendChild(this.#button(wish));
+      label.onclick = () => this.choose(wish.opens);
+      if (label.textContent !== wish.text) label.textContent = wish.text;
+      label.className = `label ${wish.kind} ${wish.tone}`;
+      label.style.width = `${box.w}px`;
+      label.style.transform = `translate(${Math.round(box.x)}px, ${Math.round(box.y)}px)`;
+      this.#shown.set(wish.key, label);
+    }
+    for (const [key, label] of before) if (!this.#shown.has(key)) label.remove();
+  }
+
+  /** Only galaxies are tab stops: the panel lists what is in each. @param {import("./naming.js").Wish} wish */
+  #button({ kind }) {
+    return h("button", { tabindex: kind === "galaxy" ? 0 : -1 });
+  }
+
+  /** @param {import("./brush.js").Brush} brush @param {import("./naming.js").Wish} wish @returns {Box[]} */
+  #choices(brush, wish) {
+    const [[x, y], w, gap] = [brush.at(wish.point), this.#width(brush.pen, wish), Math.abs(wish.gap)];
+    const [below, above] = [{ x: x - w / 2, y: y + gap }, { x: x - w / 2, y: y - gap - HEIGHT }];
+    const [right, left] = [{ x: x + gap, y: y - HEIGHT / 2 }, { x: x - gap - w, y: y - HEIGHT / 2 }];
+    const upright = wish.gap < 0 ? [above, below] : [below, above];
+    const order = wish.kind === "quote" ? [right, left, ...upright] : [...upright, right, left];
+    return order.map((corner) => ({ ...corner, w, h: HEIGHT }));
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {import("./naming.js").Wish} wish */
+  #width(pen, { kind, text }) {
+    let width = this.#widths.get(kind + text);
+    if (width === undefined) {
+      pen.font = `${FONTS[kind]} ${getComputedStyle(this.layer).fontFamily}`;
+      const spacing = kind === "galaxy" ? GALAXY_LETTER_SPACING * text.length : 0;
+      width = Math.ceil(pen.measureText(spacing ? text.toUpperCase() : text).width + spacing + PADDING);
+      this.#widths.set(kind + text, width);
+    }
+    return width;
+  }
+}

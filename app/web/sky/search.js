@@ -1,0 +1,85 @@
+/** Searching the map: the hits light up, with the paths by which activation reached them. */
+
+import { post } from "../shell/api.js";
+import { h } from "../shell/dom.js";
+import { attempt } from "../shell/notices.js";
+import { rows } from "../shell/parts.js";
+import { capitalized, clipped, counted, weekday } from "../shell/words.js";
+import { entry } from "./panel.js";
+
+const HITS = 15;
+const SOURCES = 2;
+const [HIT_CHARACTERS, HOP_CHARACTERS] = [200, 32];
+
+export class Search {
+  /** @type {{query: string, hits: Hit[]} | null} */ #found = null;
+  #input = h("input", { type: "search", placeholder: "Search this memory", "aria-label": "Search this memory" });
+
+  /** @param {import("./stage.js").Stage} stage @param {string} space @param {() => void} changed */
+  constructor(stage, space, changed) {
+    this.stage = stage;
+    this.space = space;
+    this.changed = changed;
+    const onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), attempt(() => this.#search()));
+    this.form = h("form", { class: "floats search", role: "search", onsubmit }, this.#input);
+    this.#input.addEventListener("input", () => this.#input.value || (this.clear(), changed()));
+    stage.element.prepend(this.form);
+  }
+
+  clear() {
+    this.#input.value = "";
+    this.#found = this.stage.lit = null;
+  }
+
+  async #search() {
+    const query = this.#input.value.trim();
+    if (!query) return;
+    this.form.setAttribute("aria-busy", "true");
+    try {
+      const hits = await post("recall", this.space, { query, k: HITS, mode: "deep" });
+      if (query !== this.#input.value.trim()) return;
+      this.#found = { query, hits };
+      await this.light();
+    } finally {
+      this.form.removeAttribute("aria-busy");
+    }
+    this.stage.chosen = {};
+    this.changed();
+    this.stage.showWhole();
+  }
+
+  /** Fetch whatever holds a hit or a hop. A hit that is no constellation lights its sources. */
+  async light() {
+    const [found, { atlas }] = [this.#found, this.stage];
+    if (!found) return;
+    const holding = found.hits.flatMap((hit) => [hit.id, ...hit.sources.slice(-SOURCES), ...hit.path.map((hop) => hop.id)]);
+    if (holding.length) atlas.add(await post("sky", this.space, { holding }));
+    if (found !== this.#found) return;
+    const placeOf = (/** @type {string} */ id) => atlas.figures.get(id) ?? atlas.spark(id);
+    const ids = found.hits.flatMap((hit) => (placeOf(hit.id) ? hit.id : hit.sources.slice(-SOURCES)));
+    const paths = found.hits.map((hit) => hit.path.flatMap((hop) => placeOf(hop.id) ?? []));
+    this.stage.lit = { ids: new Set([...ids, ...paths.flat().map((each) => each.id)]), paths };
+  }
+
+  /** @returns {import("./panel.js").Sheet | null} */
+  sheet() {
+    if (!this.#found) return null;
+    const { query, hits } = this.#found;
+    const items = hits.map((hit) =>
+      entry(
+        hit.id,
+        () => this.#open(hit),
+        h("small", {}, `${hit.type === "event" ? "Message" : capitalized(hit.type)} · ${weekday(hit.at)}`),
+        h("span", { class: "said" }, clipped(hit.text, HIT_CHARACTERS)),
+        hit.path.length > 1 && h("small", { class: "path" }, `via ${hit.path.slice(0, -1).map((hop) => clipped(hop.text, HOP_CHARACTERS)).join(" → ")}`),
+      ),
+    );
+    return { kind: counted(hits.length, "hit"), title: query, body: hits.length ? rows("hits", items, HITS) : h("p", { class: "soft" }, "Nothing fits that.") };
+  }
+
+  /** @param {Hit} hit */
+  #open({ id, type, sources }) {
+    const star = type === "event" ? id : sources[sources.length - 1];
+    this.stage.choose(this.stage.atlas.figures.has(id) ? { node: id } : { star, node: this.stage.atlas.spark(star)?.home?.id });
+  }
+}
