@@ -23,9 +23,14 @@ const VIEWS = /** @type {const} */ ([
 const LISTED_SPACES = 500;
 const LOOK_AGAIN_MS = 1500;
 
-const [nav, link, signOut, theme, trouble, root] = ["views", "link", "sign-out", "theme", "trouble", "view"].map(
-  (id) => /** @type {HTMLElement} */ (document.getElementById(id)),
-);
+const [nav, link, signOut, theme, trouble, root] = [
+  "views",
+  "link",
+  "sign-out",
+  "theme",
+  "trouble",
+  "view",
+].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
 const picker = /** @type {HTMLSelectElement} */ (document.getElementById("space"));
 
 /** What must be stopped before another view or space is shown. */
@@ -46,7 +51,12 @@ function drawViews(space) {
   const current = address().view[0];
   redraw(nav, [current, space], () =>
     VIEWS.map(([name, title]) =>
-      h("a", { href: hashOf(name, space), "data-key": name, "aria-current": name === current && "page" }, icon(name), title),
+      h(
+        "a",
+        { href: hashOf(name, space), "data-key": name, "aria-current": name === current && "page" },
+        icon(name),
+        title,
+      ),
     ),
   );
 }
@@ -77,7 +87,10 @@ function report(error) {
   if (!denied) return;
   shown.abort();
   picker.hidden = signOut.hidden = nav.hidden = link.hidden = true;
-  fill(root, signIn(heldKey() ? "That key is unknown or revoked." : "", (key) => (holdKey(key), open())));
+  fill(
+    root,
+    signIn(heldKey() ? "That key is unknown or revoked." : "", (key) => (holdKey(key), open())),
+  );
   holdKey(null);
 }
 
@@ -92,27 +105,30 @@ function open() {
   const { signal: left } = (shown = new AbortController());
   const { view, query } = address();
   drawViews(query.get("space"));
-  const finding = paced(async () => {
-    /** @type {Grant} */
-    const grant = await get("key");
-    const spaces = await listSpaces(query.get("space"));
-    if (left.aborted) return;
-    const space = query.get("space") ?? spaces[0]?.name ?? null;
-    const stats = spaces.find((each) => each.name === space);
-    nav.hidden = link.hidden = false;
-    signOut.hidden = !heldKey();
-    drawViews(space);
-    document.title = [view[1], space, "Nucleate"].filter(Boolean).join(" · ");
-    if (stats || view[0] === "operations" || spaces.length === LISTED_SPACES) {
-      finding.stop();
-      useZone(stats?.timezone);
-      const rights = { writes: grant.access === "write", seesAll: grant.spaces === null };
-      mount(view[2], { space: space ?? grant.spaces?.[0] ?? "default", query, ...rights });
-    } else {
-      showLink(true);
-      if (!root.querySelector(".gate pre")) fill(root, welcome());
-    }
-  }, (error) => (error && showLink(false), report(error)));
+  const finding = paced(
+    async () => {
+      /** @type {Grant} */
+      const grant = await get("key");
+      const spaces = await listSpaces(query.get("space"));
+      if (left.aborted) return;
+      const space = query.get("space") ?? spaces[0]?.name ?? null;
+      const stats = spaces.find((each) => each.name === space);
+      nav.hidden = link.hidden = false;
+      signOut.hidden = !heldKey();
+      drawViews(space);
+      document.title = [view[1], space, "Nucleate"].filter(Boolean).join(" · ");
+      if (stats || view[0] === "operations" || spaces.length === LISTED_SPACES) {
+        finding.stop();
+        useZone(stats?.timezone);
+        const rights = { writes: grant.access === "write", seesAll: grant.spaces === null };
+        mount(view[2], { space: space ?? grant.spaces?.[0] ?? "default", query, ...rights });
+      } else {
+        showLink(true);
+        if (!root.querySelector(".gate pre")) fill(root, welcome());
+      }
+    },
+    (error) => (error && showLink(false), report(error)),
+  );
   const timer = setInterval(finding.ask, LOOK_AGAIN_MS);
   untilLeft(() => (finding.stop(), clearInterval(timer)));
   finding.ask();

@@ -10,7 +10,10 @@ import { Timeline } from "./sky/timeline.js";
 const sky = JSON.parse(document.getElementById("sky")?.textContent ?? "");
 const root = h("main");
 const about = h("span", { class: "soft" }, `${sky.space} · ${counted(sky.events, "event")}`);
-document.body.append(h("header", { class: "bar" }, h("span", { class: "brand" }, "Nucleate replay"), about, themeButton()), root);
+document.body.append(
+  h("header", { class: "bar" }, h("span", { class: "brand" }, "Nucleate replay"), about, themeButton()),
+  root,
+);
 
 const timeline = new Timeline(new Stage(root));
 timeline.show(sky);

@@ -21,8 +21,10 @@ const ICONS = {
 /** @template {Element} E @param {E} element @param {Record<string, unknown>} attributes @param {Child[]} children */
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : String(value));
+    if (typeof value === "function")
+      element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : String(value));
   }
   element.append(...nodesOf(children));
   return element;
@@ -46,7 +48,11 @@ export function svg(tag, attributes, ...children) {
 
 /** @param {keyof typeof ICONS} name */
 export function icon(name) {
-  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+  return svg(
+    "svg",
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: ICONS[name] }),
+  );
 }
 
 /** @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} onclick */

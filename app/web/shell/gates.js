@@ -5,7 +5,13 @@ import { h } from "./dom.js";
 
 /** @param {string} title @param {Child[]} children */
 function gate(title, ...children) {
-  return h("div", { class: "gate" }, h("img", { src: "icon.svg", alt: "", width: 56, height: 56 }), h("h1", {}, title), children);
+  return h(
+    "div",
+    { class: "gate" },
+    h("img", { src: "icon.svg", alt: "", width: 56, height: 56 }),
+    h("h1", {}, title),
+    children,
+  );
 }
 
 /** @param {string} problem @param {(key: string) => void} enter */
@@ -25,7 +31,13 @@ export function signIn(problem, enter) {
   queueMicrotask(() => key.focus());
   return gate(
     "Sign in",
-    h("p", { class: "soft" }, "This server needs a key. ", h("code", {}, "nucleate keys create"), " makes one."),
+    h(
+      "p",
+      { class: "soft" },
+      "This server needs a key. ",
+      h("code", {}, "nucleate keys create"),
+      " makes one.",
+    ),
     h("form", { onsubmit }, key, h("button", { class: "main" }, "Sign in")),
     h("p", { class: "problem", role: "alert" }, problem),
   );

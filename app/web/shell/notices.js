@@ -13,7 +13,12 @@ export function notify(text, offer) {
     notice.remove();
     if (offer) attempt(offer.act);
   };
-  const notice = h("p", { class: "notice" }, h("span", {}, text), offer && h("button", { onclick: take }, offer.label));
+  const notice = h(
+    "p",
+    { class: "notice" },
+    h("span", {}, text),
+    offer && h("button", { onclick: take }, offer.label),
+  );
   tray.append(notice);
   if (tray.children.length > MOST_NOTICES) tray.firstElementChild?.remove();
   setTimeout(() => notice.remove(), NOTICE_MS);
@@ -44,7 +49,15 @@ export function ask({ title, note, field, verb, grave, act }) {
   };
   field?.setAttribute("aria-label", title);
   const buttons = h("div", { class: "buttons" }, cancel, confirm);
-  const form = h("form", { onsubmit }, h("h2", {}, title), note && h("p", { class: "soft" }, note), field, problem, buttons);
+  const form = h(
+    "form",
+    { onsubmit },
+    h("h2", {}, title),
+    note && h("p", { class: "soft" }, note),
+    field,
+    problem,
+    buttons,
+  );
   /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, form);
   document.body.appendChild(dialog).showModal();

@@ -14,10 +14,13 @@ export function paced(work, report) {
   async function ask() {
     wanted = true;
     if (busy) return;
-    for (busy = true; wanted && !stopped; ) {
+    for (busy = true; wanted && !stopped;) {
       wanted = false;
       const began = performance.now();
-      const error = await work().then(() => null, (thrown) => thrown);
+      const error = await work().then(
+        () => null,
+        (thrown) => thrown,
+      );
       if (!stopped) report(error);
       wanted ||= Boolean(error);
       const rest = error ? RETRY_MS : Math.max(LEAST_GAP_MS, performance.now() - began);

@@ -38,7 +38,12 @@ function capitalizedType(speaker) {
 
 /** The first few rows, and the rest on request. @param {string} key @param {Child[]} items @param {number} shown */
 export function rows(key, items, shown) {
-  const list = (/** @type {Child[]} */ some) => h("ul", { class: "rows" }, some.map((item) => h("li", {}, item)));
+  const list = (/** @type {Child[]} */ some) =>
+    h(
+      "ul",
+      { class: "rows" },
+      some.map((item) => h("li", {}, item)),
+    );
   const rest = items.slice(shown);
   return [list(items.slice(0, shown)), rest.length > 0 && folded(key, `${rest.length} more`, list(rest))];
 }

@@ -50,13 +50,14 @@ async function* messages(space, attempt) {
     const response = await request("stream", { space }, { signal: attempt.signal });
     const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
     let unfinished = "";
-    for (let read; (read = await reader?.read()) && !read.done; ) {
+    for (let read; (read = await reader?.read()) && !read.done;) {
       clearTimeout(watchdog);
       watchdog = setTimeout(() => attempt.abort(), SILENCE_MS);
       const blocks = (unfinished + read.value).split("\n\n");
       unfinished = blocks.pop() ?? "";
       for (const lines of blocks.map((block) => block.split("\n"))) {
-        const field = (/** @type {string} */ name) => lines.find((line) => line.startsWith(name))?.slice(name.length);
+        const field = (/** @type {string} */ name) =>
+          lines.find((line) => line.startsWith(name))?.slice(name.length);
         const event = field("event: ");
         if (event) yield { event, data: field("data: ") ?? "" };
       }

@@ -6,7 +6,9 @@ let timeZone;
 /** Show times in the space's zone, if the browser knows it. @param {string | null | undefined} name */
 export function useZone(name) {
   try {
-    timeZone = name ? new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone : undefined;
+    timeZone = name
+      ? new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone
+      : undefined;
   } catch {
     timeZone = undefined;
   }
@@ -48,7 +50,9 @@ export function moment(at) {
 export function withDays(sentence) {
   return sentence.replace(/\b\d{4}-\d\d-\d\d\b/g, (date) => {
     const midnight = new Date(date);
-    return Number.isNaN(midnight.getTime()) ? date : midnight.toLocaleDateString("en-GB", { ...dayParts(date), timeZone: "UTC" });
+    return Number.isNaN(midnight.getTime())
+      ? date
+      : midnight.toLocaleDateString("en-GB", { ...dayParts(date), timeZone: "UTC" });
   });
 }
 
@@ -76,5 +80,10 @@ export function capitalized(text) {
 /** @param {string} text @param {number} most */
 export function clipped(text, most) {
   const characters = [...text.slice(0, 2 * most + 2)];
-  return characters.length > most ? `${characters.slice(0, most - 1).join("").trimEnd()}…` : text;
+  return characters.length > most
+    ? `${characters
+        .slice(0, most - 1)
+        .join("")
+        .trimEnd()}…`
+    : text;
 }

@@ -16,7 +16,8 @@ export class Atlas {
   /** @type {Map<string, Bridge & {born: number}>} */ bridges = new Map();
   /** The stars that are in no constellation, which circle the core. @type {Spark[]} */ loose = [];
   /** @type {Map<Galaxy, Circle>} */ discs = new Map();
-  /** The older stars of those constellations that have been looked into. @type {Map<string, string[]>} */ depths = new Map();
+  /** The older stars of those constellations that have been looked into. @type {Map<string, string[]>} */ depths =
+    new Map();
   /** @type {Sky | null} */ overview = null;
   now = 0;
   halfLife = DAY_MS;
@@ -43,14 +44,23 @@ export class Atlas {
   /** @param {Sky} sky */
   add(sky) {
     if (sky.generation !== this.overview?.generation) return;
-    for (const star of sky.stars) if (star.text !== null || !this.stars.has(star.id)) this.stars.set(star.id, star);
+    for (const star of sky.stars)
+      if (star.text !== null || !this.stars.has(star.id)) this.stars.set(star.id, star);
     for (const each of sky.constellations) {
       const seat = CORE_SEATS[-1 - each.seat] ?? this.layout.seats(each.galaxy, each.seat + 1)[each.seat];
-      const times = { born: timeOf(each.appeared_at), closed: timeOf(each.closed_at), merged: timeOf(each.merged_at) };
+      const times = {
+        born: timeOf(each.appeared_at),
+        closed: timeOf(each.closed_at),
+        merged: timeOf(each.merged_at),
+      };
       this.figures.set(each.id, this.#joined({ ...each, ...seat, ...times, sparks: [] }));
     }
-    for (const each of sky.bridges) this.bridges.set(each.source + each.target, { ...each, born: timeOf(each.appeared_at) });
-    const placed = new Set([...sky.constellations.flatMap((each) => each.stars), ...this.loose.map((each) => each.id)]);
+    for (const each of sky.bridges)
+      this.bridges.set(each.source + each.target, { ...each, born: timeOf(each.appeared_at) });
+    const placed = new Set([
+      ...sky.constellations.flatMap((each) => each.stars),
+      ...this.loose.map((each) => each.id),
+    ]);
     for (const { id, at } of sky.stars.filter((star) => !placed.has(star.id))) {
       this.loose.push({ id, at: timeOf(at), from: null, home: null, ...starIn(CORE, id, 0.65) });
     }
@@ -59,7 +69,10 @@ export class Atlas {
   /** @param {string} id @param {Star[]} stars */
   deepen(id, stars) {
     for (const star of stars) this.stars.set(star.id, star);
-    this.depths.set(id, stars.map((star) => star.id));
+    this.depths.set(
+      id,
+      stars.map((star) => star.id),
+    );
     const figure = this.figures.get(id);
     if (figure) this.#joined(figure);
   }
@@ -67,9 +80,16 @@ export class Atlas {
   /** Each star's line leads to the nearest that came before it, so a new star redraws no old line. @param {Figure} figure */
   #joined(figure) {
     const ids = new Set([...figure.stars, ...(this.depths.get(figure.id) ?? [])]);
-    const stars = d3.sort([...ids].flatMap((id) => this.stars.get(id) ?? []), (star) => timeOf(star.at));
+    const stars = d3.sort(
+      [...ids].flatMap((id) => this.stars.get(id) ?? []),
+      (star) => timeOf(star.at),
+    );
     /** @type {d3.Quadtree<Point>} */
-    const earlier = d3.quadtree(/** @type {Point[]} */ ([figure]), (each) => each.x, (each) => each.y);
+    const earlier = d3.quadtree(
+      /** @type {Point[]} */ ([figure]),
+      (each) => each.x,
+      (each) => each.y,
+    );
     figure.sparks = stars.map(({ id, at }) => {
       const place = starIn(figure, figure.id + id, 0.4);
       const from = earlier.find(place.x, place.y) ?? null;
@@ -87,7 +107,10 @@ export class Atlas {
   /** A star, by preference in the named constellation. @param {string} id @param {string} [within] */
   spark(id, within) {
     const find = (/** @type {Spark[]} */ sparks) => sparks.find((spark) => spark.id === id);
-    const homes = d3.sort(this.standing(Infinity).filter((figure) => find(figure.sparks)), (figure) => -figure.weight);
+    const homes = d3.sort(
+      this.standing(Infinity).filter((figure) => find(figure.sparks)),
+      (figure) => -figure.weight,
+    );
     const home = homes.find((figure) => figure.id === within) ?? homes[0];
     return find(home?.sparks ?? this.loose);
   }

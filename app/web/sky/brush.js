@@ -75,7 +75,10 @@ export class Brush {
   /** @param {Point} from @param {Point} to @param {string} colour @param {number} alpha */
   arc(from, to, colour, alpha, width = 1) {
     const side = from.x < to.x ? 0.16 : -0.16;
-    const bend = { x: (from.x + to.x) / 2 + side * (to.y - from.y), y: (from.y + to.y) / 2 - side * (to.x - from.x) };
+    const bend = {
+      x: (from.x + to.x) / 2 + side * (to.y - from.y),
+      y: (from.y + to.y) / 2 - side * (to.x - from.x),
+    };
     this.#stroke(colour, alpha, width, () => {
       this.pen.moveTo(...this.at(from));
       this.pen.quadraticCurveTo(...this.at(bend), ...this.at(to));

@@ -69,12 +69,18 @@ export class Curator {
   /** @param {Figure} figure */
   merge({ id, type, title }) {
     const alike = this.stage.atlas.standing(Infinity).filter((each) => each.type === type && each.id !== id);
-    const options = () => d3.sort(alike, (each) => each.title.toLowerCase()).map((each) => h("option", { value: each.id }, each.title));
-    return alike.length > 0 && this.#button("Merge", () => ({
-      title: `Merge another into ${title}`,
-      note: "Its messages, names and bridges move here.",
-      field: h("select", { required: true }, h("option", { value: "" }, "Choose…"), options()),
-      act: (other) => this.#do("merge", { node: id, other }, "Merged."),
-    }));
+    const options = () =>
+      d3
+        .sort(alike, (each) => each.title.toLowerCase())
+        .map((each) => h("option", { value: each.id }, each.title));
+    return (
+      alike.length > 0 &&
+      this.#button("Merge", () => ({
+        title: `Merge another into ${title}`,
+        note: "Its messages, names and bridges move here.",
+        field: h("select", { required: true }, h("option", { value: "" }, "Choose…"), options()),
+        act: (other) => this.#do("merge", { node: id, other }, "Merged."),
+      }))
+    );
   }
 }

@@ -15,7 +15,12 @@ const DEEP_STARS = 120;
 export async function messagesOf(space, entity) {
   /** @type {EventNode[]} */
   const events = await get("browse", { space, kind: "events", entity, limit: DEEP_STARS });
-  return events.map(({ event_id, event_type, at, text, speaker }) => ({ id: event_id, at, text, speaker: speaker ?? (event_type === "chat" ? null : event_type) }));
+  return events.map(({ event_id, event_type, at, text, speaker }) => ({
+    id: event_id,
+    at,
+    text,
+    speaker: speaker ?? (event_type === "chat" ? null : event_type),
+  }));
 }
 
 /** @param {import("./stage.js").Stage} stage @param {string} space @param {boolean} words */
@@ -26,25 +31,40 @@ export function keepDetailed(stage, space, words) {
   /** @param {Circle} circle @param {number} least */
   const shows = ({ x, y, r }, least) => {
     const [[left, top], radius] = [stage.view.apply([x, y]), r * stage.view.k];
-    return radius >= least && left > -radius && top > -radius && left < stage.screen.w + radius && top < stage.screen.h + radius;
+    return (
+      radius >= least &&
+      left > -radius &&
+      top > -radius &&
+      left < stage.screen.w + radius &&
+      top < stage.screen.h + radius
+    );
   };
-  const fetching = paced(async () => {
-    const known = fresh;
-    const seats = GALAXIES.flatMap((galaxy) => {
-      const taken = atlas.overview?.seats[galaxy] ?? 0;
-      return atlas.layout.seats(galaxy, taken).flatMap((each, seat) => (seat < taken && shows(each, FETCHED_FROM) ? `${galaxy}:${seat}` : []));
-    }).filter((seat) => !known.has(seat)).slice(0, SEATS_AT_ONCE);
-    if (seats.length) atlas.add(await post("sky", space, { seats, words }));
-    for (const seat of seats) known.add(seat);
-    const close = atlas.standing(stage.time).filter((each) => shows(each, QUOTED_FROM) && !known.has(each.id));
-    for (const { id } of close.slice(0, DEEPENED_AT_ONCE)) {
-      const messages = await messagesOf(space, id);
-      if (known === fresh) atlas.deepen(id, messages);
-      known.add(id);
-    }
-    stage.draw();
-    if (seats.length === SEATS_AT_ONCE || close.length > DEEPENED_AT_ONCE) fetching.ask();
-  }, () => {}); // The view's own refresh says when the server is away.
+  const fetching = paced(
+    async () => {
+      const known = fresh;
+      const seats = GALAXIES.flatMap((galaxy) => {
+        const taken = atlas.overview?.seats[galaxy] ?? 0;
+        return atlas.layout
+          .seats(galaxy, taken)
+          .flatMap((each, seat) => (seat < taken && shows(each, FETCHED_FROM) ? `${galaxy}:${seat}` : []));
+      })
+        .filter((seat) => !known.has(seat))
+        .slice(0, SEATS_AT_ONCE);
+      if (seats.length) atlas.add(await post("sky", space, { seats, words }));
+      for (const seat of seats) known.add(seat);
+      const close = atlas
+        .standing(stage.time)
+        .filter((each) => shows(each, QUOTED_FROM) && !known.has(each.id));
+      for (const { id } of close.slice(0, DEEPENED_AT_ONCE)) {
+        const messages = await messagesOf(space, id);
+        if (known === fresh) atlas.deepen(id, messages);
+        known.add(id);
+      }
+      stage.draw();
+      if (seats.length === SEATS_AT_ONCE || close.length > DEEPENED_AT_ONCE) fetching.ask();
+    },
+    () => {},
+  ); // The view's own refresh says when the server is away.
   stage.onRest = fetching.ask;
   return {
     /** @param {Sky} overview */

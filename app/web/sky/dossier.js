@@ -30,7 +30,8 @@ export async function dossierOf(space, id) {
 export function dossierParts(figure, { node, facts, episodes, history }, panel, curator) {
   const { atlas } = panel.stage;
   const drawn = figure.type === "concept" || figure.type === "entity";
-  const profile = node?.profile || withDays(node?.why ?? "") || (node?.start && `It starts on ${moment(node.start)}.`);
+  const profile =
+    node?.profile || withDays(node?.why ?? "") || (node?.start && `It starts on ${moment(node.start)}.`);
   const bridges = [...atlas.bridges.values()].flatMap(({ source, target, type, shared }) => {
     const other = atlas.figures.get(source === figure.id ? target : target === figure.id ? source : "");
     if (!other || other.merged_at) return [];
@@ -38,19 +39,42 @@ export function dossierParts(figure, { node, facts, episodes, history }, panel, 
     return h("div", { class: "split" }, link, type && curator.unlink(figure, other.id, other.title));
   });
   const fact = (/** @type {GraphNode} */ { id, title, status }) =>
-    status === "holds" ? h("div", { class: "split" }, h("span", {}, title), curator.correct(id, title)) : h("span", { class: "soft" }, `${title} (${status})`);
+    status === "holds"
+      ? h("div", { class: "split" }, h("span", {}, title), curator.correct(id, title))
+      : h("span", { class: "soft" }, `${title} (${status})`);
   return {
     print: node?.evidence?.length,
     lead: [
       profile && h("p", { class: "profile" }, profile),
       Boolean(node?.aliases?.length) && h("small", {}, `Also called ${node?.aliases?.join(", ")}`),
-      h("div", { class: "buttons" }, drawn && [curator.rename(figure), curator.merge(figure)], node?.evidence?.length ? curator.forget(node.evidence, figure.title) : null),
+      h(
+        "div",
+        { class: "buttons" },
+        drawn && [curator.rename(figure), curator.merge(figure)],
+        node?.evidence?.length ? curator.forget(node.evidence, figure.title) : null,
+      ),
       part("Facts", facts.map(fact)),
     ],
     more: [
-      part("Episodes", episodes.map((each) => [h("small", {}, day(each.last_at)), each.title, h("small", {}, each.summary)])),
+      part(
+        "Episodes",
+        episodes.map((each) => [h("small", {}, day(each.last_at)), each.title, h("small", {}, each.summary)]),
+      ),
       part("Bridges", bridges),
-      part("History", [...history].reverse().map((each) => [h("div", { class: "split" }, h("span", {}, capitalized(each.action)), h("small", {}, day(each.at))), h("small", {}, withDays(each.why))])),
+      part(
+        "History",
+        [...history]
+          .reverse()
+          .map((each) => [
+            h(
+              "div",
+              { class: "split" },
+              h("span", {}, capitalized(each.action)),
+              h("small", {}, day(each.at)),
+            ),
+            h("small", {}, withDays(each.why)),
+          ]),
+      ),
     ],
   };
 }

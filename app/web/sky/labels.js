@@ -11,8 +11,14 @@ const PIXELS_A_GUARDED_STAR = 22_000;
 
 /** @param {Box} one @param {Box} other */
 function touch(one, other) {
-  const apart = (/** @type {number} */ a, /** @type {number} */ size, /** @type {number} */ b) => a + size + CLEARANCE <= b;
-  return !(apart(one.x, one.w, other.x) || apart(other.x, other.w, one.x) || apart(one.y, one.h, other.y) || apart(other.y, other.h, one.y));
+  const apart = (/** @type {number} */ a, /** @type {number} */ size, /** @type {number} */ b) =>
+    a + size + CLEARANCE <= b;
+  return !(
+    apart(one.x, one.w, other.x) ||
+    apart(other.x, other.w, one.x) ||
+    apart(one.y, one.h, other.y) ||
+    apart(other.y, other.h, one.y)
+  );
 }
 
 export class Labels {
@@ -30,9 +36,15 @@ export class Labels {
     const { w, h: height } = brush.screen;
     const [taken, before] = [[...covered], this.#shown];
     const fits = (/** @type {Box} */ box) =>
-      box.x >= 0 && box.y >= 0 && box.x + box.w <= w && box.y + box.h <= height && !taken.some((other) => touch(box, other));
+      box.x >= 0 &&
+      box.y >= 0 &&
+      box.x + box.w <= w &&
+      box.y + box.h <= height &&
+      !taken.some((other) => touch(box, other));
     // The best few keep their own star uncovered, even by a label that is placed before theirs.
-    for (const wish of wishes.filter((each) => each.kind === "figure").slice(0, (w * height) / PIXELS_A_GUARDED_STAR)) {
+    for (const wish of wishes
+      .filter((each) => each.kind === "figure")
+      .slice(0, (w * height) / PIXELS_A_GUARDED_STAR)) {
       const [x, y] = brush.at(wish.point);
       taken.push({ x: x - 1, y: y - 1, w: 2, h: 2 });
     }
@@ -62,8 +74,14 @@ export class Labels {
   /** @param {import("./brush.js").Brush} brush @param {import("./naming.js").Wish} wish @returns {Box[]} */
   #choices(brush, wish) {
     const [[x, y], w, gap] = [brush.at(wish.point), this.#width(brush.pen, wish), Math.abs(wish.gap)];
-    const [below, above] = [{ x: x - w / 2, y: y + gap }, { x: x - w / 2, y: y - gap - HEIGHT }];
-    const [right, left] = [{ x: x + gap, y: y - HEIGHT / 2 }, { x: x - gap - w, y: y - HEIGHT / 2 }];
+    const [below, above] = [
+      { x: x - w / 2, y: y + gap },
+      { x: x - w / 2, y: y - gap - HEIGHT },
+    ];
+    const [right, left] = [
+      { x: x + gap, y: y - HEIGHT / 2 },
+      { x: x - gap - w, y: y - HEIGHT / 2 },
+    ];
     const upright = wish.gap < 0 ? [above, below] : [below, above];
     const order = wish.kind === "quote" ? [right, left, ...upright] : [...upright, right, left];
     return order.map((corner) => ({ ...corner, w, h: HEIGHT }));

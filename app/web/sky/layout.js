@@ -14,7 +14,10 @@ const CENTRES = {
 export const GALAXIES = /** @type {Galaxy[]} */ (Object.keys(CENTRES));
 export const CORE = { x: 0, y: 0.3, r: 1.15 };
 /** The owner's seat, and the assistant's. */
-export const CORE_SEATS = [{ ...CORE, r: 0.3 }, { x: CORE.x + 0.283, y: CORE.y - 0.283, r: 0.08 }];
+export const CORE_SEATS = [
+  { ...CORE, r: 0.3 },
+  { x: CORE.x + 0.283, y: CORE.y - 0.283, r: 0.08 },
+];
 /** Labels are wide, so on a wide screen galaxies are too. */
 const WIDENING = 1.25;
 
@@ -38,7 +41,9 @@ export function chance(text) {
 
 /** @param {Galaxy} galaxy @param {number} seat */
 function radiusOf(galaxy, seat) {
-  return FIRST_RADIUS * (0.8 + 0.35 * chance(`${galaxy}${seat}`)) * (1 + seat / SHRINKS_FROM) ** -SHRINK_POWER;
+  return (
+    FIRST_RADIUS * (0.8 + 0.35 * chance(`${galaxy}${seat}`)) * (1 + seat / SHRINKS_FROM) ** -SHRINK_POWER
+  );
 }
 
 export class Layout {
@@ -50,7 +55,11 @@ export class Layout {
         const { x, y } = CENTRES[galaxy];
         const centre = upright ? { x: 0.85 * y, y: 0.85 * x } : { x, y };
         const packed = d3.packSiblings(d3.range(PACKED).map((seat) => ({ r: radiusOf(galaxy, seat) })));
-        const seats = packed.map((each) => ({ x: centre.x + this.widening * each.x, y: centre.y + each.y, r: each.r }));
+        const seats = packed.map((each) => ({
+          x: centre.x + this.widening * each.x,
+          y: centre.y + each.y,
+          r: each.r,
+        }));
         return [galaxy, { seats, packed, centre }];
       }),
     );

@@ -30,15 +30,21 @@ export function paint(brush, scene) {
   paintBridges(brush, scene);
   paintCore(brush, scene);
   for (const figure of scene.atlas.figures.values()) {
-    if (isApart(figure, scene.time) && brush.sees(figure, figure.r * brush.view.k + 20)) paintFigure(brush, scene, figure);
+    if (isApart(figure, scene.time) && brush.sees(figure, figure.r * brush.view.k + 20))
+      paintFigure(brush, scene, figure);
   }
-  for (const path of scene.lit?.paths ?? []) for (const [from, to] of d3.pairs(path)) brush.arc(from, to, "warm", 0.7, 1.4);
+  for (const path of scene.lit?.paths ?? [])
+    for (const [from, to] of d3.pairs(path)) brush.arc(from, to, "warm", 0.7, 1.4);
   paintFlashes(brush, scene);
 }
 
 /** A seat that has not been fetched is a grain of dust. @param {Brush} brush @param {Scene} scene */
 function paintGalaxies(brush, { atlas, time, lit }) {
-  const reached = d3.rollup(atlas.standing(time), (own) => 1 + (d3.max(own, (each) => each.seat) ?? 0), (each) => each.galaxy);
+  const reached = d3.rollup(
+    atlas.standing(time),
+    (own) => 1 + (d3.max(own, (each) => each.seat) ?? 0),
+    (each) => each.galaxy,
+  );
   for (const [galaxy, disc] of atlas.discs) {
     const taken = (time === Infinity ? atlas.overview?.seats[galaxy] : reached.get(galaxy)) ?? 0;
     const radius = disc.r * brush.view.k;
@@ -77,7 +83,8 @@ function paintCore(brush, scene) {
   brush.ring(CORE, 0.4 * brush.view.k, "core", 0.25);
   brush.dot(CORE, 2 + 0.11 * unit, "core", 1);
   brush.dot(CORE_SEATS[1], 1 + 0.045 * unit, "core", 0.9);
-  for (const spark of scene.atlas.loose) if (spark.at <= scene.time) paintSpark(brush, scene, spark, "core", 1.3, 1);
+  for (const spark of scene.atlas.loose)
+    if (spark.at <= scene.time) paintSpark(brush, scene, spark, "core", 1.3, 1);
 }
 
 /** Before it appears, only its stars show, gathering. @param {Brush} brush @param {Scene} scene @param {Figure} figure */
@@ -89,15 +96,18 @@ function paintFigure(brush, scene, figure) {
   const closed = figure.closed_at !== null && figure.closed <= time;
   const presence = (lit && !lit.ids.has(figure.id) ? UNLIT : 1) * (closed ? 0.55 : 1);
   const born = figure.born <= time;
-  if (born && radius > LINES_FROM) brush.lines(sparks, galaxy, presence * (figure.id === chosen.node ? 0.55 : 0.34));
+  if (born && radius > LINES_FROM)
+    brush.lines(sparks, galaxy, presence * (figure.id === chosen.node ? 0.55 : 0.34));
   for (const spark of sparks) {
     const size = Math.min(3.6, 0.55 + Math.sqrt(radius) / 6);
-    if (radius > STARS_FROM || lit?.ids.has(spark.id)) paintSpark(brush, scene, spark, galaxy, size, closed ? 0.6 : 1);
+    if (radius > STARS_FROM || lit?.ids.has(spark.id))
+      paintSpark(brush, scene, spark, galaxy, size, closed ? 0.6 : 1);
   }
   if (!born || figure.seat < 0) return;
   const fresh = brightness(scene, sparks[sparks.length - 1]?.at ?? figure.born);
   const size = heartOf(figure, radius);
-  if (!closed && size > 1.6) brush.glow(figure, size * 6, galaxy, presence * fresh * Math.min(0.75, size / 5));
+  if (!closed && size > 1.6)
+    brush.glow(figure, size * 6, galaxy, presence * fresh * Math.min(0.75, size / 5));
   if (closed) brush.ring(figure, size, galaxy, presence);
   else if (figure.type === "intent") brush.sparkle(figure, size * 2.6, galaxy, presence);
   else brush.dot(figure, size, galaxy, presence * (0.6 + 0.4 * fresh));
@@ -107,7 +117,10 @@ function paintFigure(brush, scene, figure) {
 
 /** The radius of its middle, in pixels. @param {Figure} figure @param {number} radius */
 export function heartOf(figure, radius) {
-  return Math.min(9, (0.5 + Math.sqrt(radius) / 4.5) * Math.min(2.3, 1.1 + 0.28 * Math.log2(1 + figure.size)));
+  return Math.min(
+    9,
+    (0.5 + Math.sqrt(radius) / 4.5) * Math.min(2.3, 1.1 + 0.28 * Math.log2(1 + figure.size)),
+  );
 }
 
 /** @param {Scene} scene @param {number} at */

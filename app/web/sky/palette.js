@@ -20,7 +20,13 @@ function glowOf(colour) {
   const middle = GLOW_PIXELS / 2;
   const gradient = pen.createRadialGradient(middle, middle, 0, middle, middle, middle);
   for (const share of d3.ticks(0, 1, 10)) {
-    gradient.addColorStop(share, d3.rgb(colour).copy({ opacity: (1 - share) ** 2.2 }).formatRgb());
+    gradient.addColorStop(
+      share,
+      d3
+        .rgb(colour)
+        .copy({ opacity: (1 - share) ** 2.2 })
+        .formatRgb(),
+    );
   }
   pen.fillStyle = gradient;
   pen.fillRect(0, 0, GLOW_PIXELS, GLOW_PIXELS);

@@ -50,7 +50,16 @@ export class Panel {
   #framed({ kind, title, back, body }) {
     const leave = (/** @type {Chosen} */ chosen) => () => this.stage.choose(chosen);
     const heading = h("div", {}, h("small", {}, kind), h("h2", {}, title));
-    return [h("header", {}, back && iconButton("back", "Back", leave(back)), heading, iconButton("close", "Close", leave({}))), body];
+    return [
+      h(
+        "header",
+        {},
+        back && iconButton("back", "Back", leave(back)),
+        heading,
+        iconButton("close", "Close", leave({})),
+      ),
+      body,
+    ];
   }
 
   /** @param {Extras} extras @returns {Sheet | undefined} */
@@ -65,7 +74,11 @@ export class Panel {
   /** @param {Figure} figure @param {string} [note] */
   link(figure, note = figure.type === "intent" ? this.#status(figure) : counted(figure.size, "message")) {
     const name = h("span", {}, h("i", { class: `pip ${figure.galaxy}` }), figure.title);
-    return entry(figure.id, () => this.stage.choose({ node: figure.id }), h("span", { class: "split" }, name, h("small", {}, note)));
+    return entry(
+      figure.id,
+      () => this.stage.choose({ node: figure.id }),
+      h("span", { class: "split" }, name, h("small", {}, note)),
+    );
   }
 
   /** In a replay, only whether it had closed is known. @param {Figure} figure */
@@ -76,37 +89,71 @@ export class Panel {
 
   /** @param {Galaxy} galaxy @returns {Sheet} */
   #galaxy(galaxy) {
-    const own = d3.sort(this.stage.atlas.standing(this.stage.time).filter((each) => each.galaxy === galaxy), (each) => -each.weight);
+    const own = d3.sort(
+      this.stage.atlas.standing(this.stage.time).filter((each) => each.galaxy === galaxy),
+      (each) => -each.weight,
+    );
     const all = this.stage.time === Infinity ? (this.stage.atlas.overview?.seats[galaxy] ?? 0) : 0;
     const links = own.slice(0, LISTED).map((each) => this.link(each));
-    const rest = all > LISTED && h("p", { class: "soft" }, `The brightest of ${number(all)}. Zoom in or search for the others.`);
-    return { kind: "Galaxy", title: capitalized(galaxy), body: own.length ? [rows(galaxy, links, LISTED), rest] : h("p", { class: "soft" }, "Nothing is here yet.") };
+    const rest =
+      all > LISTED &&
+      h("p", { class: "soft" }, `The brightest of ${number(all)}. Zoom in or search for the others.`);
+    return {
+      kind: "Galaxy",
+      title: capitalized(galaxy),
+      body: own.length
+        ? [rows(galaxy, links, LISTED), rest]
+        : h("p", { class: "soft" }, "Nothing is here yet."),
+    };
   }
 
   /** @param {Figure} figure @param {Extras} extras @returns {Sheet} */
   #constellation(figure, { lead, more }) {
     const { atlas, time } = this.stage;
-    const stars = figure.sparks.flatMap((spark) => (spark.at <= time && atlas.stars.get(spark.id)) || []).reverse();
-    const open = (/** @type {Star} */ star) => entry(star.id, () => this.stage.choose({ node: figure.id, star: star.id }), said(star));
-    const facts = [counted(figure.size, "message") + (time === Infinity ? "" : " today"), `appeared ${weekday(figure.born)}`].join(" · ");
-    const status = figure.type === "intent" || (time === Infinity && figure.status !== "active") ? tag(capitalized(this.#status(figure))) : null;
+    const stars = figure.sparks
+      .flatMap((spark) => (spark.at <= time && atlas.stars.get(spark.id)) || [])
+      .reverse();
+    const open = (/** @type {Star} */ star) =>
+      entry(star.id, () => this.stage.choose({ node: figure.id, star: star.id }), said(star));
+    const facts = [
+      counted(figure.size, "message") + (time === Infinity ? "" : " today"),
+      `appeared ${weekday(figure.born)}`,
+    ].join(" · ");
+    const status =
+      figure.type === "intent" || (time === Infinity && figure.status !== "active")
+        ? tag(capitalized(this.#status(figure)))
+        : null;
     return {
       kind: figure.type === "time" ? "Calendar entry" : capitalized(figure.type),
       title: figure.title,
       back: { galaxy: figure.galaxy },
-      body: [h("p", { class: "tags" }, status, h("small", {}, facts)), lead, part("Messages", stars.filter((star) => star.text !== null).map(open)), more],
+      body: [
+        h("p", { class: "tags" }, status, h("small", {}, facts)),
+        lead,
+        part("Messages", stars.filter((star) => star.text !== null).map(open)),
+        more,
+      ],
     };
   }
 
   /** @param {Star} star @param {Extras} extras @returns {Sheet} */
   #message(star, { lead }) {
     const { atlas, time, chosen } = this.stage;
-    const homes = atlas.standing(time).filter((figure) => figure.sparks.some((spark) => spark.id === star.id));
+    const homes = atlas
+      .standing(time)
+      .filter((figure) => figure.sparks.some((spark) => spark.id === star.id));
     return {
       kind: moment(star.at),
       title: star.speaker ?? "Message",
       back: chosen.node ? { node: chosen.node } : undefined,
-      body: [h("p", { class: "said whole", dir: "auto" }, star.text), lead, part("Part of", homes.map((each) => this.link(each)))],
+      body: [
+        h("p", { class: "said whole", dir: "auto" }, star.text),
+        lead,
+        part(
+          "Part of",
+          homes.map((each) => this.link(each)),
+        ),
+      ],
     };
   }
 }

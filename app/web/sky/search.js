@@ -13,7 +13,11 @@ const [HIT_CHARACTERS, HOP_CHARACTERS] = [200, 32];
 
 export class Search {
   /** @type {{query: string, hits: Hit[]} | null} */ #found = null;
-  #input = h("input", { type: "search", placeholder: "Search this memory", "aria-label": "Search this memory" });
+  #input = h("input", {
+    type: "search",
+    placeholder: "Search this memory",
+    "aria-label": "Search this memory",
+  });
 
   /** @param {import("./stage.js").Stage} stage @param {string} space @param {() => void} changed */
   constructor(stage, space, changed) {
@@ -52,7 +56,11 @@ export class Search {
   async light() {
     const [found, { atlas }] = [this.#found, this.stage];
     if (!found) return;
-    const holding = found.hits.flatMap((hit) => [hit.id, ...hit.sources.slice(-SOURCES), ...hit.path.map((hop) => hop.id)]);
+    const holding = found.hits.flatMap((hit) => [
+      hit.id,
+      ...hit.sources.slice(-SOURCES),
+      ...hit.path.map((hop) => hop.id),
+    ]);
     if (holding.length) atlas.add(await post("sky", this.space, { holding }));
     if (found !== this.#found) return;
     const placeOf = (/** @type {string} */ id) => atlas.figures.get(id) ?? atlas.spark(id);
@@ -71,15 +79,31 @@ export class Search {
         () => this.#open(hit),
         h("small", {}, `${hit.type === "event" ? "Message" : capitalized(hit.type)} · ${weekday(hit.at)}`),
         h("span", { class: "said" }, clipped(hit.text, HIT_CHARACTERS)),
-        hit.path.length > 1 && h("small", { class: "path" }, `via ${hit.path.slice(0, -1).map((hop) => clipped(hop.text, HOP_CHARACTERS)).join(" → ")}`),
+        hit.path.length > 1 &&
+          h(
+            "small",
+            { class: "path" },
+            `via ${hit.path
+              .slice(0, -1)
+              .map((hop) => clipped(hop.text, HOP_CHARACTERS))
+              .join(" → ")}`,
+          ),
       ),
     );
-    return { kind: counted(hits.length, "hit"), title: query, body: hits.length ? rows("hits", items, HITS) : h("p", { class: "soft" }, "Nothing fits that.") };
+    return {
+      kind: counted(hits.length, "hit"),
+      title: query,
+      body: hits.length ? rows("hits", items, HITS) : h("p", { class: "soft" }, "Nothing fits that."),
+    };
   }
 
   /** @param {Hit} hit */
   #open({ id, type, sources }) {
     const star = type === "event" ? id : sources[sources.length - 1];
-    this.stage.choose(this.stage.atlas.figures.has(id) ? { node: id } : { star, node: this.stage.atlas.spark(star)?.home?.id });
+    this.stage.choose(
+      this.stage.atlas.figures.has(id)
+        ? { node: id }
+        : { star, node: this.stage.atlas.spark(star)?.home?.id },
+    );
   }
 }

@@ -28,7 +28,12 @@ export class Stage {
 
   #canvas = h("canvas");
   #labels = new Labels((chosen) => this.choose(chosen));
-  #surface = h("div", { class: "surface", tabindex: 0, role: "group", "aria-label": HINT }, this.#canvas, this.#labels.layer);
+  #surface = h(
+    "div",
+    { class: "surface", tabindex: 0, role: "group", "aria-label": HINT },
+    this.#canvas,
+    this.#labels.layer,
+  );
   /** @type {d3.ZoomBehavior<HTMLDivElement, unknown>} */ #zoom = d3.zoom();
   #palette = readPalette();
   #frame = 0;
@@ -42,7 +47,9 @@ export class Stage {
       iconButton("minus", "Zoom out", () => this.#press("-")),
       iconButton("whole", "Show the whole", () => this.#press("0")),
     ];
-    this.element = root.appendChild(h("div", { class: "sky" }, this.#surface, h("div", { class: "floats zooms" }, buttons)));
+    this.element = root.appendChild(
+      h("div", { class: "sky" }, this.#surface, h("div", { class: "floats zooms" }, buttons)),
+    );
     this.atlas = new Atlas(root.clientHeight > root.clientWidth);
     this.#zoom.scaleExtent(SCALES).clickDistance(4);
     this.#zoom.on("end", () => this.onRest());
@@ -53,10 +60,21 @@ export class Stage {
     });
     d3.select(this.#surface).call(this.#zoom);
     this.#canvas.addEventListener("click", (event) => this.choose(this.#under(event) ?? {}, false));
-    this.#canvas.addEventListener("pointermove", (event) => event.buttons || this.#canvas.classList.toggle("over", !!this.#under(event)));
-    this.#surface.addEventListener("keydown", (event) => !(event.ctrlKey || event.metaKey) && this.#press(event.key) && event.preventDefault());
-    this.element.addEventListener("keydown", (event) => event.key === "Escape" && (this.choose({}, false), this.#surface.focus()));
-    addEventListener("themechange", () => ((this.#palette = readPalette()), this.draw()), { signal: this.#open.signal });
+    this.#canvas.addEventListener(
+      "pointermove",
+      (event) => event.buttons || this.#canvas.classList.toggle("over", !!this.#under(event)),
+    );
+    this.#surface.addEventListener(
+      "keydown",
+      (event) => !(event.ctrlKey || event.metaKey) && this.#press(event.key) && event.preventDefault(),
+    );
+    this.element.addEventListener(
+      "keydown",
+      (event) => event.key === "Escape" && (this.choose({}, false), this.#surface.focus()),
+    );
+    addEventListener("themechange", () => ((this.#palette = readPalette()), this.draw()), {
+      signal: this.#open.signal,
+    });
     this.#resizes.observe(this.element);
   }
 
@@ -86,7 +104,9 @@ export class Stage {
     this.chosen = chosen;
     this.onChoose();
     const spark = chosen.star ? this.atlas.spark(chosen.star, chosen.node) : undefined;
-    const around = spark ? (spark.home ?? CORE) : (this.atlas.figures.get(chosen.node ?? "") ?? (chosen.galaxy && this.atlas.discs.get(chosen.galaxy)));
+    const around = spark
+      ? (spark.home ?? CORE)
+      : (this.atlas.figures.get(chosen.node ?? "") ?? (chosen.galaxy && this.atlas.discs.get(chosen.galaxy)));
     if (around) this.flyTo(chosen.galaxy ? this.#widened(around) : [{ ...around, r: 1.2 * around.r }]);
     else if (far && !chosen.node && !chosen.star) this.showWhole();
     this.draw();
@@ -106,11 +126,20 @@ export class Stage {
   flyTo(circles, atOnce = false) {
     this.following = false;
     const free = this.#free();
-    const span = (/** @type {"x" | "y"} */ axis) => [Math.min(...circles.map((c) => c[axis] - c.r)), Math.max(...circles.map((c) => c[axis] + c.r))];
+    const span = (/** @type {"x" | "y"} */ axis) => [
+      Math.min(...circles.map((c) => c[axis] - c.r)),
+      Math.max(...circles.map((c) => c[axis] + c.r)),
+    ];
     const [[left, right], [top, bottom]] = [span("x"), span("y")];
-    const fitting = Math.min((free.w - MARGIN_PIXELS) / (right - left), (free.h - 2 * MARGIN_PIXELS) / (bottom - top));
+    const fitting = Math.min(
+      (free.w - MARGIN_PIXELS) / (right - left),
+      (free.h - 2 * MARGIN_PIXELS) / (bottom - top),
+    );
     const k = Math.min(SCALES[1], Math.max(SCALES[0], fitting));
-    const view = d3.zoomIdentity.translate(free.x + free.w / 2, free.y + free.h / 2).scale(k).translate(-(left + right) / 2, -(top + bottom) / 2);
+    const view = d3.zoomIdentity
+      .translate(free.x + free.w / 2, free.y + free.h / 2)
+      .scale(k)
+      .translate(-(left + right) / 2, -(top + bottom) / 2);
     if (String(view) === String(this.view)) return;
     const surface = d3.select(this.#surface);
     if (atOnce || prefersStillness()) surface.interrupt().call(this.#zoom.transform, view);
@@ -118,7 +147,8 @@ export class Stage {
   }
 
   draw() {
-    if (!this.#open.signal.aborted) this.#frame ||= requestAnimationFrame(() => ((this.#frame = 0), this.#paint()));
+    if (!this.#open.signal.aborted)
+      this.#frame ||= requestAnimationFrame(() => ((this.#frame = 0), this.#paint()));
   }
 
   #paint() {
@@ -146,8 +176,12 @@ export class Stage {
 
   /** @param {string} selector @returns {Box[]} */
   #boxes(selector) {
-    const found = /** @type {HTMLElement[]} */ ([...this.element.querySelectorAll(`${selector}:not([hidden])`)]);
-    return found.map((each) => ({ x: each.offsetLeft, y: each.offsetTop, w: each.offsetWidth, h: each.offsetHeight })).filter((box) => box.w);
+    const found = /** @type {HTMLElement[]} */ ([
+      ...this.element.querySelectorAll(`${selector}:not([hidden])`),
+    ]);
+    return found
+      .map((each) => ({ x: each.offsetLeft, y: each.offsetTop, w: each.offsetWidth, h: each.offsetHeight }))
+      .filter((box) => box.w);
   }
 
   #free() {
@@ -166,9 +200,13 @@ export class Stage {
     const [[x, y], { k }] = [this.view.invert([offsetX, offsetY]), this.view];
     const distance = (/** @type {Point} */ point) => k * Math.hypot(point.x - x, point.y - y);
     const figures = this.atlas.standing(this.time);
-    const sparks = [...figures.flatMap((each) => (each.r * k > 8 * STARS_FROM ? each.sparks : [])), ...this.atlas.loose];
+    const sparks = [
+      ...figures.flatMap((each) => (each.r * k > 8 * STARS_FROM ? each.sparks : [])),
+      ...this.atlas.loose,
+    ];
     const near = d3.least([...figures, ...sparks.filter((each) => each.at <= this.time)], distance);
-    if (near && distance(near) < REACH_PIXELS) return "home" in near ? { node: near.home?.id, star: near.id } : { node: near.id };
+    if (near && distance(near) < REACH_PIXELS)
+      return "home" in near ? { node: near.home?.id, star: near.id } : { node: near.id };
     const around = figures.find((each) => distance(each) < each.r * k);
     return around && { node: around.id };
   }
@@ -178,7 +216,12 @@ export class Stage {
     const surface = d3.select(this.#surface);
     const move = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key];
     const factor = { "+": KEY_FACTOR, "=": KEY_FACTOR, "-": 1 / KEY_FACTOR }[key];
-    if (move) this.#zoom.translateBy(surface, (move[0] * KEY_PIXELS) / this.view.k, (move[1] * KEY_PIXELS) / this.view.k);
+    if (move)
+      this.#zoom.translateBy(
+        surface,
+        (move[0] * KEY_PIXELS) / this.view.k,
+        (move[1] * KEY_PIXELS) / this.view.k,
+      );
     else if (factor) this.#zoom.scaleBy(surface, factor);
     else if (key === "0") this.choose({});
     this.following &&= !(move || factor);

@@ -25,7 +25,10 @@ export class Timeline {
     this.stage = stage;
     this.panel = new Panel(stage);
     stage.onChoose = () => this.panel.draw();
-    this.#slider.addEventListener("input", () => (this.pause(), this.#go(this.#slider.valueAsNumber / STEPS)));
+    this.#slider.addEventListener(
+      "input",
+      () => (this.pause(), this.#go(this.#slider.valueAsNumber / STEPS)),
+    );
     const track = h("div", { class: "track" }, h("p", {}, this.#date, this.#news), this.#bars, this.#slider);
     stage.element.append(h("div", { class: "floats timeline" }, this.#button, track));
     this.pause();
@@ -35,14 +38,26 @@ export class Timeline {
   show(sky) {
     const { stage } = this;
     stage.show(sky);
-    const times = [...sky.stars.map((star) => star.at), ...sky.constellations.map((each) => each.appeared_at)].map(Date.parse);
+    const times = [
+      ...sky.stars.map((star) => star.at),
+      ...sky.constellations.map((each) => each.appeared_at),
+    ].map(Date.parse);
     const ends = sky.constellations.flatMap((each) => each.closed_at ?? each.merged_at ?? []).map(Date.parse);
     this.#first = (d3.min(times) ?? stage.atlas.now) - 1;
     this.#last = d3.max([...times, ...ends]) ?? stage.atlas.now;
-    const counts = d3.rollup(times, (own) => own.length, (at) => Math.min(BINS - 1, Math.floor(BINS * this.#shareOf(at))));
+    const counts = d3.rollup(
+      times,
+      (own) => own.length,
+      (at) => Math.min(BINS - 1, Math.floor(BINS * this.#shareOf(at))),
+    );
     const tallest = d3.max(counts.values()) ?? 1;
-    const bars = [...counts].map(([x, count]) => svg("rect", { x, width: 0.6, y: 1 - Math.sqrt(count / tallest), height: 1 }));
-    fill(this.#bars, svg("svg", { viewBox: `0 0 ${BINS} 1`, preserveAspectRatio: "none", "aria-hidden": "true" }, bars));
+    const bars = [...counts].map(([x, count]) =>
+      svg("rect", { x, width: 0.6, y: 1 - Math.sqrt(count / tallest), height: 1 }),
+    );
+    fill(
+      this.#bars,
+      svg("svg", { viewBox: `0 0 ${BINS} 1`, preserveAspectRatio: "none", "aria-hidden": "true" }, bars),
+    );
     this.#go(this.#share < 1 ? Math.max(0, this.#shareOf(stage.time)) : 1);
   }
 
@@ -83,14 +98,21 @@ export class Timeline {
     const [before, time] = [stage.time, this.#first + share * (this.#last - this.#first)];
     [this.#share, stage.time] = [share, time];
     const figures = [...stage.atlas.figures.values()];
-    const born = d3.sort(figures.filter((each) => before < each.born && each.born <= time), (each) => -each.weight);
-    for (const { id } of born.slice(0, stage.flashes.size > 4 * FLASHES_A_FRAME ? 0 : FLASHES_A_FRAME)) stage.flash(id);
+    const born = d3.sort(
+      figures.filter((each) => before < each.born && each.born <= time),
+      (each) => -each.weight,
+    );
+    for (const { id } of born.slice(0, stage.flashes.size > 4 * FLASHES_A_FRAME ? 0 : FLASHES_A_FRAME))
+      stage.flash(id);
     const changes = figures.flatMap(({ title, type, status, born: at, closed, merged }) => [
       { at, title, what: type === "intent" || type === "concept" ? "crystallized" : "appeared" },
       { at: closed, title, what: status },
       { at: merged, title, what: "merged" },
     ]);
-    const latest = d3.greatest(changes.filter((each) => each.at <= time), (each) => each.at);
+    const latest = d3.greatest(
+      changes.filter((each) => each.at <= time),
+      (each) => each.at,
+    );
     this.#news.textContent = latest ? `${latest.title} · ${latest.what}` : "Nothing has formed yet";
     this.#date.textContent = weekday(time);
     this.#slider.value = String(share * STEPS);

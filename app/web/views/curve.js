@@ -18,7 +18,9 @@ export function curve(rises, threshold) {
     const from = rises[index - 1]?.after;
     for (let step = 1; from && step < DECAY_STEPS; step++) {
       const share = step / DECAY_STEPS;
-      points.push(`${xs[index - 1] + share * (xs[index] - xs[index - 1])},${y(from * (rise.before / from) ** share)}`);
+      points.push(
+        `${xs[index - 1] + share * (xs[index] - xs[index - 1])},${y(from * (rise.before / from) ** share)}`,
+      );
     }
     points.push(`${xs[index]},${y(rise.before)}`, `${xs[index]},${y(rise.after)}`);
   });
@@ -34,7 +36,14 @@ export function curve(rises, threshold) {
       svg("path", { class: "threshold", d: `M0,${y(threshold)}H${WIDTH}` }),
       svg("text", { x: 0, y: y(threshold) - 4 }, `threshold ${threshold.toFixed(1)}`),
       svg("path", { class: "line", d: line }),
-      rises.map((rise, index) => svg("circle", { cx: xs[index], cy: y(rise.after), r: rise === last ? 4 : 2.5, class: rise === last && "fired" })),
+      rises.map((rise, index) =>
+        svg("circle", {
+          cx: xs[index],
+          cy: y(rise.after),
+          r: rise === last ? 4 : 2.5,
+          class: rise === last && "fired",
+        }),
+      ),
       svg("text", { x: LAST + 9, y: y(last.after) + 3.5, class: "value" }, last.after.toFixed(1)),
       span > 0 && svg("text", { x: 0, y: HEIGHT - 3 }, day(times[0])),
       svg("text", { x: LAST + 14, y: HEIGHT - 3, "text-anchor": "end" }, day(last.at)),

@@ -28,7 +28,8 @@ export function intentCard({ intent, urgency, curve: rises, messages }, now, pla
         dueTag(intent, urgency, now),
         intent.kind !== "stated" && tag(capitalized(intent.kind), "cool"),
         intent.priority === "high" && tag("High priority", "warm"),
-        intent.status === "in_progress" && tag(intent.agent ? `${intent.agent} is on it` : "In progress", "good"),
+        intent.status === "in_progress" &&
+          tag(intent.agent ? `${intent.agent} is on it` : "In progress", "good"),
         h("span", { class: "soft" }, withDays(intent.why)),
       ),
       messages.slice(0, QUOTED).map(quote),
@@ -43,7 +44,9 @@ export function intentCard({ intent, urgency, curve: rises, messages }, now, pla
 function dueTag({ due, all_day }, urgency, now) {
   if (!due) return null;
   const when = all_day ? weekday(due) : moment(due);
-  return Date.parse(due) < Date.parse(now) ? tag(`Overdue since ${when}`, "bad") : tag(`Due ${when}`, urgency >= 0.5 ? "warm" : "");
+  return Date.parse(due) < Date.parse(now)
+    ? tag(`Overdue since ${when}`, "bad")
+    : tag(`Due ${when}`, urgency >= 0.5 ? "warm" : "");
 }
 
 /** @param {Intent} intent @param {string} now @param {Place} place */
@@ -52,23 +55,44 @@ function buttons(intent, now, place) {
     await command(place, "feedback", { intent: intent.id, verdict, ...more });
     // Finishing a routine moves it on to its next occurrence, and reopening would not move it back.
     const undoable = !(intent.kind === "routine" && verdict === "done");
-    notify(`${told}: ${intent.title}`, undoable ? { label: "Undo", act: () => reopen(intent, place) } : undefined);
+    notify(
+      `${told}: ${intent.title}`,
+      undoable ? { label: "Undo", act: () => reopen(intent, place) } : undefined,
+    );
   };
   const snooze = () =>
     ask({
       title: "Snooze",
       note: intent.title,
-      field: h("select", {}, Object.entries(SNOOZE_HOURS).map(([text, value]) => h("option", { value, selected: value === 24 }, text))),
+      field: h(
+        "select",
+        {},
+        Object.entries(SNOOZE_HOURS).map(([text, value]) =>
+          h("option", { value, selected: value === 24 }, text),
+        ),
+      ),
       verb: "Snooze",
-      act: (hours) => give("snooze", "Snoozed", { until: new Date(Math.max(Date.now(), Date.parse(now)) + Number(hours) * HOUR_MS) }),
+      act: (hours) =>
+        give("snooze", "Snoozed", {
+          until: new Date(Math.max(Date.now(), Date.parse(now)) + Number(hours) * HOUR_MS),
+        }),
     });
   const keyed = (/** @type {string} */ name) => ({ "data-key": `${intent.id}:${name}` });
   return h(
     "div",
     { class: "buttons" },
-    h("button", { ...keyed("done"), onclick: () => attempt(() => give("done", "Done")) }, icon("done"), "Done"),
+    h(
+      "button",
+      { ...keyed("done"), onclick: () => attempt(() => give("done", "Done")) },
+      icon("done"),
+      "Done",
+    ),
     h("button", { ...keyed("snooze"), class: "quiet", onclick: snooze }, "Snooze"),
-    h("button", { ...keyed("dismiss"), class: "quiet", onclick: () => attempt(() => give("dismiss", "Dismissed")) }, "Dismiss"),
+    h(
+      "button",
+      { ...keyed("dismiss"), class: "quiet", onclick: () => attempt(() => give("dismiss", "Dismissed")) },
+      "Dismiss",
+    ),
   );
 }
 

@@ -18,7 +18,11 @@ export function mapView(root, place) {
   const { space } = place;
   const stage = new Stage(root);
   const { atlas } = stage;
-  const [panel, curator, detail] = [new Panel(stage), new Curator(stage, place), keepDetailed(stage, space, false)];
+  const [panel, curator, detail] = [
+    new Panel(stage),
+    new Curator(stage, place),
+    keepDetailed(stage, space, false),
+  ];
   const search = new Search(stage, space, drawPanel);
   const caption = stage.element.appendChild(h("div", { class: "floats caption" }));
   /** @type {import("../sky/dossier.js").Dossier | null} */
@@ -28,13 +32,23 @@ export function mapView(root, place) {
   let news = "";
 
   function drawPanel() {
-    const [figure, star] = [atlas.figures.get(stage.chosen.node ?? ""), atlas.stars.get(stage.chosen.star ?? "")];
+    const [figure, star] = [
+      atlas.figures.get(stage.chosen.node ?? ""),
+      atlas.stars.get(stage.chosen.star ?? ""),
+    ];
     if (star) {
       const text = star.text ?? "";
-      const buttons = [curator.correct(star.id, text), figure && curator.unlink(figure, star.id, text), curator.forget([star.id], text)];
+      const buttons = [
+        curator.correct(star.id, text),
+        figure && curator.unlink(figure, star.id, text),
+        curator.forget([star.id], text),
+      ];
       panel.draw({ lead: h("div", { class: "buttons" }, buttons) });
     } else {
-      panel.draw(figure && dossier?.id === figure.id ? dossierParts(figure, dossier, panel, curator) : {}, search.sheet());
+      panel.draw(
+        figure && dossier?.id === figure.id ? dossierParts(figure, dossier, panel, curator) : {},
+        search.sheet(),
+      );
     }
   }
 
@@ -59,17 +73,27 @@ export function mapView(root, place) {
       crystallized = [];
       /** @type {Sky} */
       const sky = await post("sky", space, {});
-      if (atlas.overview && sky.generation !== atlas.overview.generation) [dossier, news] = [(search.clear(), null), ""];
+      if (atlas.overview && sky.generation !== atlas.overview.generation)
+        [dossier, news] = [(search.clear(), null), ""];
       stage.show(sky);
-      const wanted = [stage.chosen.node, stage.chosen.star, ...heard.map((signal) => signal.node?.id)].flatMap((id) => id ?? []);
+      const wanted = [
+        stage.chosen.node,
+        stage.chosen.star,
+        ...heard.map((signal) => signal.node?.id),
+      ].flatMap((id) => id ?? []);
       const holding = wanted.filter((id) => !sky.constellations.some((each) => each.id === id));
       if (holding.length) atlas.add(await post("sky", space, { holding }));
       for (const { node } of heard) {
         if (node) stage.flash(node.id);
         news = `${capitalized(node?.type ?? "")} crystallized: ${node?.title}`;
       }
-      const totals = [counted(sky.events, "event"), sky.as_of && weekday(sky.as_of)].filter(Boolean).join(" · ");
-      redraw(caption, [news, totals], () => [news && h("p", { class: "news" }, news), h("small", {}, totals)]);
+      const totals = [counted(sky.events, "event"), sky.as_of && weekday(sky.as_of)]
+        .filter(Boolean)
+        .join(" · ");
+      redraw(caption, [news, totals], () => [
+        news && h("p", { class: "news" }, news),
+        h("small", {}, totals),
+      ]);
       detail.renewed(sky);
       await Promise.all([search.light(), study()]);
     },

@@ -28,7 +28,10 @@ export function nowView(root, place) {
     async refresh() {
       const { space } = place;
       /** @type {[Outlook, Snapshot]} */
-      const [outlook, snapshot] = await Promise.all([get("outlook", { space, limit }), get("context", { space })]);
+      const [outlook, snapshot] = await Promise.all([
+        get("outlook", { space, limit }),
+        get("context", { space }),
+      ]);
       const now = outlook.as_of ?? new Date().toISOString();
       redraw(head, [outlook.open, now], () => [
         h("h1", {}, outlook.open ? counted(outlook.open, "open intent") : "Nothing is open"),
@@ -36,11 +39,16 @@ export function nowView(root, place) {
       ]);
       redraw(intents, [outlook.intents, outlook.snoozed, now], () => [
         outlook.intents.map((each) => intentCard(each, now, place)),
-        !outlook.open && nothing("An intent appears here when someone takes on a task, or a trouble keeps coming back."),
-        outlook.open > limit && limit < MOST && h("button", { "data-key": "more", onclick: more }, `Show more of the ${number(outlook.open)}`),
+        !outlook.open &&
+          nothing("An intent appears here when someone takes on a task, or a trouble keeps coming back."),
+        outlook.open > limit &&
+          limit < MOST &&
+          h("button", { "data-key": "more", onclick: more }, `Show more of the ${number(outlook.open)}`),
         outlook.snoozed.length > 0 && section("Snoozed", snoozed(outlook.snoozed, place)),
       ]);
-      redraw(forming, outlook.forming, () => section("Close to crystallizing", clusters(outlook.forming), "density against threshold"));
+      redraw(forming, outlook.forming, () =>
+        section("Close to crystallizing", clusters(outlook.forming), "density against threshold"),
+      );
       redraw(bands, snapshot, () => section("In mind", context(snapshot), "what an assistant is told"));
     },
     hear: (signal) => signal.nudge && notify(signal.nudge.text),
@@ -53,8 +61,14 @@ function snoozed(intents, place) {
     h(
       "div",
       { class: "split" },
-      h("span", {}, intent.title, intent.snoozed_until && h("small", {}, `Until ${moment(intent.snoozed_until)}`)),
-      place.writes && h("button", { class: "quiet", onclick: () => attempt(() => reopen(intent, place)) }, "Wake"),
+      h(
+        "span",
+        {},
+        intent.title,
+        intent.snoozed_until && h("small", {}, `Until ${moment(intent.snoozed_until)}`),
+      ),
+      place.writes &&
+        h("button", { class: "quiet", onclick: () => attempt(() => reopen(intent, place)) }, "Wake"),
     ),
   );
   return h("div", { class: "card" }, rows("snoozed", items, SHOWN));
@@ -64,7 +78,13 @@ function snoozed(intents, place) {
 function clusters(forming) {
   if (!forming.length) return nothing("No cluster is near its threshold.");
   const items = forming.map(({ title, density, threshold }) =>
-    h("div", { class: "gauge" }, h("span", {}, title), meter(density / threshold), h("small", {}, `${density.toFixed(1)} / ${threshold.toFixed(1)}`)),
+    h(
+      "div",
+      { class: "gauge" },
+      h("span", {}, title),
+      meter(density / threshold),
+      h("small", {}, `${density.toFixed(1)} / ${threshold.toFixed(1)}`),
+    ),
   );
   return h("div", { class: "card tight" }, rows("forming", items, SHOWN));
 }
@@ -80,7 +100,9 @@ function context(snapshot) {
         "div",
         { class: `band ${band}` },
         h("h3", {}, title, h("small", {}, hint)),
-        snapshot[band].length ? rows(band, snapshot[band].map(line), SHOWN) : h("p", { class: "soft" }, "Empty so far."),
+        snapshot[band].length
+          ? rows(band, snapshot[band].map(line), SHOWN)
+          : h("p", { class: "soft" }, "Empty so far."),
       ),
     ),
   );
@@ -89,5 +111,9 @@ function context(snapshot) {
 /** A line is worded for a prompt, and opens with its kind or its speaker. @param {ContextItem} item */
 function line({ text }) {
   const [, lead, rest] = text.match(/^([^:"(]{1,24}): (.*)$/s) ?? [];
-  return h("span", { class: "line", title: text }, lead ? [h("span", { class: "soft" }, `${lead} `), rest] : text);
+  return h(
+    "span",
+    { class: "line", title: text },
+    lead ? [h("span", { class: "soft" }, `${lead} `), rest] : text,
+  );
 }

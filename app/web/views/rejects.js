@@ -21,7 +21,8 @@ export function rejects(all, total, place) {
     ),
     h("pre", { class: "record" }, reject.record),
   ]);
-  const hint = total > all.length ? `the latest ${all.length} of ${number(total)}` : "kept for 30 days, resent or not";
+  const hint =
+    total > all.length ? `the latest ${all.length} of ${number(total)}` : "kept for 30 days, resent or not";
   return section("Rejects", h("div", { class: "card" }, rows("rejects", items, SHOWN)), hint);
 }
 
