@@ -1,4 +1,4 @@
-"""Find Java, Maven and Redis, and install them where the machine allows it."""
+"""Find Java, Maven, Redis and Chromium, and install them where the machine allows it."""
 
 import os
 import re
@@ -13,6 +13,13 @@ from infra.files import cache_folder, locked
 
 OLDEST_JAVA = 17
 SYSTEM_JAVA_HOMES = ("usr/lib/jvm/*", "opt/homebrew/opt/openjdk*", "usr/local/opt/openjdk*")
+CHROMIUM_NAMES = (
+    "chromium",
+    "google-chrome",
+    "chromium-browser",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,7 @@ class Program:
     find: Callable[[], Path | None]
     apt: tuple[str, ...]  # alternatives, since releases differ in the Java that they carry
     brew: str
-    conda: str
+    conda: str | None
 
     def path(self) -> Path:
         found = self.find()
@@ -83,12 +90,13 @@ def _install_with_brew(programs: Sequence[Program]) -> None:
 
 
 def _install_with_micromamba(programs: Sequence[Program]) -> None:
-    if shutil.which("micromamba"):
+    packages = [program.conda for program in programs if program.conda]
+    if packages and shutil.which("micromamba"):
         announce(f"Installing {_names(programs)} from conda-forge")
         prefix = _conda_prefix()
         verb = "install" if (prefix / "conda-meta").is_dir() else "create"
         options = ["--yes", "--prefix", str(prefix), "--override-channels", "--channel", "conda-forge"]
-        run("install with micromamba", ["micromamba", verb, *options, *(p.conda for p in programs)])
+        run("install with micromamba", ["micromamba", verb, *options, *packages])
 
 
 def _conda_prefix() -> Path:
@@ -135,6 +143,13 @@ def _find_redis() -> Path | None:
     return link
 
 
+def _find_chromium() -> Path | None:
+    # Ubuntu's package is a script that only says to install a snap.
+    return next(
+        (each for each in map(_which, CHROMIUM_NAMES) if each and succeeds([each, "--version"])), None
+    )
+
+
 JAVA = Program(
     f"Java {OLDEST_JAVA}+",
     _find_java,
@@ -144,3 +159,4 @@ JAVA = Program(
 )
 MAVEN = Program("Maven", lambda: _which("mvn"), apt=("maven",), brew="maven", conda="maven")
 REDIS = Program("Redis", _find_redis, apt=("redis-tools",), brew="redis", conda="redis-server")
+CHROMIUM = Program("Chromium", _find_chromium, apt=("chromium",), brew="chromium", conda=None)
