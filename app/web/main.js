@@ -105,6 +105,7 @@ function open() {
   const { signal: left } = (shown = new AbortController());
   const { view, query } = address();
   drawViews(query.get("space"));
+  let welcomed = false;
   const finding = paced(
     async () => {
       /** @type {Grant} */
@@ -124,7 +125,8 @@ function open() {
         mount(view[2], { space: space ?? grant.spaces?.[0] ?? "default", query, ...rights });
       } else {
         showLink(true);
-        if (!root.querySelector(".gate pre")) fill(root, welcome());
+        if (!welcomed) fill(root, welcome(space));
+        welcomed = true;
       }
     },
     (error) => (error && showLink(false), report(error)),

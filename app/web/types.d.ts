@@ -41,6 +41,8 @@ type Sky = {
 type Spark = Point & { id: string; at: number; from: Point | null; home: Figure | null };
 /** A constellation in its place. */
 type Figure = Constellation & Circle & { born: number; closed: number; merged: number; sparks: Spark[] };
+/** What a search found: its stars, the constellations that are or hold a hit, and the paths between. */
+type Lit = { stars: Set<string>; ids: Set<string>; paths: Point[][] };
 type Chosen = { galaxy?: Galaxy; node?: string; star?: string };
 
 type GraphNode = {
@@ -58,6 +60,7 @@ type GraphNode = {
 };
 type EventNode = { event_id: string; event_type: string; at: string; text: string; speaker?: string };
 type Intent = GraphNode & {
+  why: string;
   kind: string;
   priority: string;
   due: string | null;

@@ -3,11 +3,11 @@
 const SVG = "http://www.w3.org/2000/svg";
 const ICONS = {
   now: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3 2",
-  map: "M12 3c.8 5.500 3.500 8.200 9 9-5.500.8-8.200 3.500-9 9-.8-5.500-3.500-8.200-9-9 5.500-.8 8.200-3.500 9-9z",
-  replay: "M4 12a8 8 0 1 0 2.500-5.800L4 8.500M4 4v4.500h4.500M10.500 9.500v5l4-2.500z",
+  map: "M12 3c.8 5.5 3.5 8.2 9 9-5.5.8-8.2 3.5-9 9-.8-5.5-3.5-8.2-9-9 5.5-.8 8.2-3.5 9-9z",
+  replay: "M4 12a8 8 0 1 0 2.5-5.8L4 8.5M4 4v4.5h4.5M10.5 9.5v5l4-2.5z",
   decisions: "M12 21v-8L6 7M12 13l6-6M6 11V7h4M18 11V7h-4",
   operations: "M3 12h4l3-7 4 14 3-7h4",
-  theme: "M20 14.500A8 8 0 0 1 9.500 4a8 8 0 1 0 10.500 10.500z",
+  theme: "M20 14.5A8 8 0 0 1 9.5 4a8 8 0 1 0 10.5 10.5z",
   close: "M6 6l12 12M18 6L6 18",
   back: "M14 6l-6 6 6 6",
   plus: "M12 6v12M6 12h12",
@@ -15,7 +15,9 @@ const ICONS = {
   whole: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
   play: "M8 5v14l11-7z",
   pause: "M8 5v14M16 5v14",
-  done: "M5 12.500l4.500 4.500L19 7.500",
+  disc: "M12 6a6 6 0 1 0 0 12 6 6 0 0 0 0-12z",
+  speck: "M12 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
+  done: "M5 12.5l4.5 4.5L19 7.5",
 };
 
 /** @template {Element} E @param {E} element @param {Record<string, unknown>} attributes @param {Child[]} children */

@@ -43,12 +43,14 @@ export function signIn(problem, enter) {
   );
 }
 
-/** The commands name no space, so that a name from the address cannot end up in the reader's shell. */
-export function welcome() {
-  const event = '{"type": "chat", "space": "ada", "text": "I need to descale the kettle"}';
+/** Only a plain name goes into the commands: the address chose it, and a shell will read it. @param {string | null} space */
+export function welcome(space) {
+  const plain = space && /^\w[\w.-]*$/.test(space) ? space : null;
+  const name = plain ?? (space ? "SPACE" : "ada");
+  const event = `{"type": "chat", "space": "${name}", "text": "I need to call Mum"}`;
   const key = heldKey() ? ' -H "Authorization: Bearer $KEY"' : "";
   const ways = [
-    ["Import a chat or a calendar", "nucleate ingest chat.txt calendar.ics"],
+    ["Import a chat or a calendar", `nucleate ingest chat.txt calendar.ics --space ${name}`],
     ["Or publish one event", `curl ${new URL("v1/publish", location.href)}${key} \\\n  -d '${event}'`],
     ["Or watch an invented memory form", "nucleate demo --serve"],
   ];

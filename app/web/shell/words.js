@@ -68,8 +68,10 @@ export function counted(count, noun) {
 
 /** @param {number} milliseconds */
 export function duration(milliseconds) {
-  if (milliseconds < 1000) return `${number(milliseconds)} ms`;
-  return milliseconds < 120_000 ? `${number(milliseconds / 1000)} s` : `${number(milliseconds / 60_000)} min`;
+  if (milliseconds < 1000) return `${number(milliseconds)}\u00a0ms`;
+  return milliseconds < 120_000
+    ? `${number(milliseconds / 1000)}\u00a0s`
+    : `${number(milliseconds / 60_000)}\u00a0min`;
 }
 
 /** @param {string} text */

@@ -116,7 +116,17 @@ export class Atlas {
   }
 }
 
+/** One message can be a star in several constellations. @param {Spark} spark */
+export function keyOf(spark) {
+  return `${spark.home?.id} ${spark.id}`;
+}
+
 /** @param {Figure} figure @param {number} time */
 export function isApart(figure, time) {
   return !figure.merged_at || time < figure.merged;
+}
+
+/** @param {Figure} figure @param {number} time */
+export function isClosed(figure, time) {
+  return figure.closed_at !== null && figure.closed <= time;
 }

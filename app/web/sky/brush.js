@@ -59,12 +59,14 @@ export class Brush {
 
   /** @param {Point} point @param {number} radius @param {string} colour @param {number} alpha */
   ring(point, radius, colour, alpha, width = 1) {
-    this.#stroke(colour, alpha, width, () => this.pen.arc(...this.at(point), radius, 0, 2 * Math.PI));
+    this.#stroke(this.palette.colours[colour], alpha, width, () =>
+      this.pen.arc(...this.at(point), radius, 0, 2 * Math.PI),
+    );
   }
 
   /** @param {Spark[]} sparks @param {string} colour @param {number} alpha */
   lines(sparks, colour, alpha) {
-    this.#stroke(colour, alpha, 1, () => {
+    this.#stroke(this.palette.colours[colour], alpha, 1, () => {
       for (const spark of sparks) {
         this.pen.moveTo(...this.at(spark));
         this.pen.lineTo(...this.at(spark.from ?? spark));
@@ -72,23 +74,25 @@ export class Brush {
     });
   }
 
-  /** @param {Point} from @param {Point} to @param {string} colour @param {number} alpha */
-  arc(from, to, colour, alpha, width = 1) {
+  /** @param {Point} from @param {Point} to @param {[string, string]} colours At each end. @param {number} alpha */
+  arc(from, to, colours, alpha, width = 1) {
+    const blend = this.pen.createLinearGradient(...this.at(from), ...this.at(to));
+    colours.forEach((colour, end) => blend.addColorStop(end, this.palette.colours[colour]));
     const side = from.x < to.x ? 0.16 : -0.16;
     const bend = {
       x: (from.x + to.x) / 2 + side * (to.y - from.y),
       y: (from.y + to.y) / 2 - side * (to.x - from.x),
     };
-    this.#stroke(colour, alpha, width, () => {
+    this.#stroke(blend, alpha, width, () => {
       this.pen.moveTo(...this.at(from));
       this.pen.quadraticCurveTo(...this.at(bend), ...this.at(to));
     });
   }
 
-  /** @param {string} colour @param {number} alpha @param {number} width @param {() => void} trace */
-  #stroke(colour, alpha, width, trace) {
+  /** @param {string | CanvasGradient} style @param {number} alpha @param {number} width @param {() => void} trace */
+  #stroke(style, alpha, width, trace) {
     this.pen.globalAlpha = alpha;
-    this.pen.strokeStyle = this.palette.colours[colour];
+    this.pen.strokeStyle = style;
     this.pen.lineWidth = width;
     this.pen.beginPath();
     trace();

@@ -3,7 +3,7 @@
 import { command } from "../shell/api.js";
 import { h } from "../shell/dom.js";
 import { ask, notify } from "../shell/notices.js";
-import { clipped, counted } from "../shell/words.js";
+import { clipped, counted, number } from "../shell/words.js";
 
 const QUOTED_CHARACTERS = 200;
 const CANNOT_UNDO = "All that was drawn from it goes too. This cannot be undone.";
@@ -17,7 +17,9 @@ export class Curator {
 
   /** @param {string} label @param {() => Omit<Parameters<typeof ask>[0], "verb">} question */
   #button(label, question) {
-    return this.place.writes && h("button", { onclick: () => ask({ verb: label, ...question() }) }, label);
+    return (
+      this.place.writes && h("button", { onclick: () => ask({ verb: label, ...question() }) }, `${label}…`)
+    );
   }
 
   /** @param {string} name @param {object} body @param {string} told @param {Chosen} [then] */
@@ -47,10 +49,12 @@ export class Curator {
     }));
   }
 
-  /** @param {string[]} ids @param {string} what */
-  forget(ids, what) {
+  /** @param {string[]} ids @param {string} what @param {number} of How many there are in all. */
+  forget(ids, what, of = ids.length) {
+    const some = counted(ids.length, "message");
+    const title = of > ids.length ? `Forget its latest ${some}, of ${number(of)}?` : `Forget ${some}?`;
     return this.#button("Forget", () => ({
-      title: ids.length === 1 ? "Forget this message?" : `Forget ${counted(ids.length, "message")}?`,
+      title: of === 1 ? "Forget this message?" : title,
       note: `“${clipped(what, QUOTED_CHARACTERS)}”. ${CANNOT_UNDO}`,
       grave: true,
       act: () => this.#do("forget", { event_id: ids }, "Forgotten.", {}),

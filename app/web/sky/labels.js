@@ -43,7 +43,7 @@ export class Labels {
       !taken.some((other) => touch(box, other));
     // The best few keep their own star uncovered, even by a label that is placed before theirs.
     for (const wish of wishes
-      .filter((each) => each.kind === "figure")
+      .filter((each) => each.kind !== "galaxy")
       .slice(0, (w * height) / PIXELS_A_GUARDED_STAR)) {
       const [x, y] = brush.at(wish.point);
       taken.push({ x: x - 1, y: y - 1, w: 2, h: 2 });
@@ -83,7 +83,8 @@ export class Labels {
       { x: x - gap - w, y: y - HEIGHT / 2 },
     ];
     const upright = wish.gap < 0 ? [above, below] : [below, above];
-    const order = wish.kind === "quote" ? [right, left, ...upright] : [...upright, right, left];
+    const beside = wish.gap < 0 ? [left, right] : [right, left];
+    const order = wish.kind === "quote" ? [...beside, ...upright] : [...upright, ...beside];
     return order.map((corner) => ({ ...corner, w, h: HEIGHT }));
   }
 

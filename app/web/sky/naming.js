@@ -1,132 +1,149 @@
 /** What deserves a label in a frame, most deserving first. */
 
 import { capitalized, clipped } from "../shell/words.js";
+import { isClosed, keyOf } from "./atlas.js";
 import { CORE, CORE_SEATS } from "./layout.js";
 import { heartOf } from "./paint.js";
 
 /** Radii on screen, in pixels, from which a constellation is named, and its messages are quoted. */
 const NAMED_FROM = 11;
-export const QUOTED_FROM = 130;
+const NAMESAKE_FROM = 50;
+export const QUOTED_FROM = 150;
 const CLOSED_FACTOR = 2.5;
 const ALWAYS_NAMED = 14;
+/** Of the names on screen, the share that is set in full ink. */
+const PROMINENT_SHARE = 0.45;
 const TITLE_CHARACTERS = 28;
-const QUOTE_CHARACTERS = 44;
+const [FEWEST_QUOTED, MOST_QUOTED, QUOTED_A_CONSTELLATION] = [30, 64, 400];
+const PIXELS_A_QUOTED_CHARACTER = 14;
 
 /**
+ * @typedef {import("./paint.js").Scene} Scene
  * @typedef {object} Wish
  * @property {string} key
  * @property {"galaxy" | "core" | "figure" | "quote"} kind
  * @property {string} text
  * @property {Point} point
- * @property {number} gap From the point to the label, in pixels.
+ * @property {number} gap From the point to the label, in pixels. Below 0, it prefers to be above or on the left.
  * @property {string} tone Classes.
  * @property {Chosen} opens
  */
 
-/** @param {import("./brush.js").Brush} brush @param {import("./paint.js").Scene} scene @returns {Wish[]} */
-export function wishesOf(brush, { atlas, time, chosen, lit, flashes }) {
+/** @param {import("./brush.js").Brush} brush @param {Scene} scene @returns {Wish[]} */
+export function wishesOf(brush, scene) {
+  const { atlas, time, chosen, lit, flashes } = scene;
   const { k } = brush.view;
   const seen = atlas.standing(time).filter((figure) => brush.sees(figure, figure.r * k));
   const favoured = (/** @type {Figure} */ { id }) =>
     id === chosen.node || flashes.has(id) || Boolean(lit?.ids.has(id));
   const ranked = d3.sort(
     seen,
-    (figure) => -(1000 * Number(favoured(figure)) + figure.weight + Math.log2(figure.r)),
+    (figure) => -Number(favoured(figure)),
+    (figure) => -figure.weight - Math.log2(figure.r),
   );
-  const least = (/** @type {Figure} */ { closed_at, closed }) =>
-    NAMED_FROM * (closed_at && closed <= time ? CLOSED_FACTOR : 1);
-  const named = ranked
-    .filter((figure) => figure.seat >= 0)
-    .filter((figure, rank) => favoured(figure) || rank < ALWAYS_NAMED || figure.r * k > least(figure));
+  const named = worthNaming(ranked, favoured, scene, k);
+  const first = named.filter(favoured).length;
+  const titles = named.map((figure, rank) =>
+    title(figure, rank < Math.max(first, PROMINENT_SHARE * named.length), scene, k),
+  );
   const close = ranked.filter(
     (figure) => figure.r * k > QUOTED_FROM && (!chosen.node || figure.id === chosen.node),
   );
-  const quoted = [
-    ...close.flatMap((figure) => [...figure.sparks].reverse()),
-    ...(CORE.r * k > QUOTED_FROM ? atlas.loose : []),
+  const groups = [
+    ...close.map((figure) => [...figure.sparks].reverse()),
+    CORE.r * k > QUOTED_FROM ? atlas.loose : [],
   ];
-
-  /** @param {Figure} figure @returns {Wish} */
-  const title = (figure) => {
-    const faint = (figure.closed_at && figure.closed <= time) || (lit && !lit.ids.has(figure.id));
-    const gap =
-      heartOf(figure, figure.r * k) * (figure.type === "intent" ? 2.2 : 1) +
-      (figure.id === chosen.node ? 9 : 3);
-    const text = clipped(figure.title, TITLE_CHARACTERS);
-    return {
-      key: figure.id,
-      kind: "figure",
-      text,
-      point: figure,
-      gap,
-      tone: faint ? "faint" : "",
-      opens: { node: figure.id },
-    };
-  };
-  /** @param {Spark} spark @returns {Wish[]} */
-  const quote = (spark) => {
-    const text = spark.at <= time && atlas.stars.get(spark.id)?.text;
-    const [opens, tone] = [
-      { node: spark.home?.id, star: spark.id },
-      spark.id === chosen.star ? "chosen" : "",
-    ];
-    return text
-      ? [
-          {
-            key: `${opens.node} ${spark.id}`,
-            kind: "quote",
-            text: clipped(text, QUOTE_CHARACTERS),
-            point: spark,
-            gap: 10,
-            tone,
-            opens,
-          },
-        ]
-      : [];
-  };
-  /** @type {Wish[]} */
-  const galaxies = [...atlas.discs].map(([galaxy, disc]) => ({
-    key: galaxy,
-    kind: "galaxy",
-    text: capitalized(galaxy),
-    point: { x: disc.x, y: disc.y + Math.sign(disc.y) * disc.r },
-    gap: disc.y < 0 ? -4 : 4,
-    tone: galaxy,
-    opens: { galaxy },
-  }));
-  const seated = (/** @type {number} */ seat) => ({ node: seen.find((figure) => figure.seat === seat)?.id });
-  const { owner, assistant } = atlas.overview ?? {};
-  /** @type {Wish[]} */
-  const core = [
-    {
-      key: "owner",
-      kind: "core",
-      text: clipped(owner ?? "You", TITLE_CHARACTERS),
-      point: CORE,
-      gap: Math.min(0.4 * k, 44) + 2,
-      tone: "",
-      opens: seated(-1),
-    },
-    {
-      key: "assistant",
-      kind: "quote",
-      text: clipped(assistant ?? "Assistant", TITLE_CHARACTERS),
-      point: CORE_SEATS[1],
-      gap: 6,
-      tone: "",
-      opens: seated(-2),
-    },
-  ];
-  const quotes = quoted.flatMap(quote);
-  const titles = named.map(title);
-  const first = named.filter(favoured).length;
+  const quotes = groups.flatMap((sparks) => quoted(sparks, scene, brush.screen.w));
+  const [owner, assistant] = core(seen, scene, k);
   return [
-    ...galaxies,
-    core[0],
+    ...[...atlas.discs].map(([name, disc]) => galaxy(name, disc)),
+    owner,
     ...quotes.filter((each) => each.tone),
     ...titles.slice(0, first),
-    core[1],
+    assistant,
     ...titles.slice(first),
     ...quotes.filter((each) => !each.tone),
   ];
+}
+
+/**
+ * From afar, a search names only what it lit, and a concept and an entity of one name share a label.
+ * @param {Figure[]} ranked @param {(figure: Figure) => boolean} favoured @param {Scene} scene @param {number} k
+ */
+function worthNaming(ranked, favoured, { time, lit }, k) {
+  const names = new Set();
+  return ranked.filter((figure, rank) => {
+    const [name, radius] = [figure.galaxy + figure.title, figure.r * k];
+    const repeated = names.has(name);
+    names.add(name);
+    if (figure.seat < 0) return false;
+    if (favoured(figure) || radius > NAMESAKE_FROM) return true;
+    return (
+      !lit &&
+      !repeated &&
+      (rank < ALWAYS_NAMED || radius > NAMED_FROM * (isClosed(figure, time) ? CLOSED_FACTOR : 1))
+    );
+  });
+}
+
+/** @param {Figure} figure @param {boolean} prominent @param {Scene} scene @param {number} k @returns {Wish} */
+function title(figure, prominent, { time, lit, chosen }, k) {
+  const faint = lit ? !lit.ids.has(figure.id) : isClosed(figure, time);
+  const heart = heartOf(figure, figure.r * k) * (figure.type === "intent" ? 2.2 : 1);
+  return {
+    key: figure.id,
+    kind: "figure",
+    text: clipped(figure.title, TITLE_CHARACTERS),
+    point: figure,
+    gap: heart + (figure.id === chosen.node ? 9 : lit ? 6 : 3),
+    tone: `${figure.galaxy} ${faint ? "faint" : prominent ? "" : "minor"}`,
+    opens: { node: figure.id },
+  };
+}
+
+/** The fewer they are, the more of each is quoted. @param {Spark[]} sparks @param {Scene} scene @param {number} width @returns {Wish[]} */
+function quoted(sparks, { atlas, time, chosen }, width) {
+  const room = Math.min(
+    MOST_QUOTED,
+    QUOTED_A_CONSTELLATION / sparks.length,
+    width / PIXELS_A_QUOTED_CHARACTER,
+  );
+  return sparks.flatMap((spark) => {
+    const words = spark.at <= time && atlas.stars.get(spark.id)?.text;
+    if (!words) return [];
+    const text = clipped(words, Math.max(FEWEST_QUOTED, Math.floor(room)));
+    const tone = spark.id === chosen.star ? "chosen" : "";
+    const opens = { node: spark.home?.id, star: spark.id };
+    const gap = spark.x < (spark.home ?? CORE).x ? -10 : 10;
+    return { key: keyOf(spark), kind: "quote", text, point: spark, gap, tone, opens };
+  });
+}
+
+/** On the side away from the core. @param {Galaxy} name @param {Circle} disc @returns {Wish} */
+function galaxy(name, disc) {
+  const side = Math.sign(disc.y);
+  const point = { x: disc.x, y: disc.y + side * disc.r };
+  return {
+    key: name,
+    kind: "galaxy",
+    text: capitalized(name),
+    point,
+    gap: 4 * side,
+    tone: name,
+    opens: { galaxy: name },
+  };
+}
+
+/** @param {Figure[]} seen @param {Scene} scene @param {number} k @returns {Wish[]} */
+function core(seen, { atlas }, k) {
+  const names = [atlas.overview?.owner ?? "You", atlas.overview?.assistant ?? "Assistant"];
+  return CORE_SEATS.map((point, index) => ({
+    key: `core ${index}`,
+    kind: index ? "quote" : "core",
+    text: clipped(names[index], TITLE_CHARACTERS),
+    point,
+    gap: index ? 6 : Math.min(0.4 * k, 44) + 2,
+    tone: "",
+    opens: { node: seen.find((figure) => figure.seat === -1 - index)?.id },
+  }));
 }

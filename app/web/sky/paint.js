@@ -1,6 +1,6 @@
 /** One frame of the map, as of one moment. */
 
-import { isApart } from "./atlas.js";
+import { isApart, isClosed, keyOf } from "./atlas.js";
 import { CORE, CORE_SEATS } from "./layout.js";
 
 /** Radii on screen, in pixels, from which a constellation shows its stars and its lines. */
@@ -10,6 +10,8 @@ export const FLASH_MS = 1800;
 const FAINTEST = 0.25;
 const UNLIT = 0.22;
 const QUIET_BRIDGES = 48;
+/** So many of its first seats each give a galaxy a cloud, and so a shape of its own. */
+const CLOUDS = 14;
 /** Seats before this are always fetched. Of the rest, a galaxy shows about so many at a time. */
 const [FIRST_GRAIN, GRAINS] = [30, 700];
 
@@ -19,7 +21,7 @@ const [FIRST_GRAIN, GRAINS] = [30, 700];
  * @property {import("./atlas.js").Atlas} atlas
  * @property {number} time Infinity for the present.
  * @property {Chosen} chosen
- * @property {{ids: Set<string>, paths: Point[][]} | null} lit
+ * @property {Lit | null} lit
  * @property {Map<string, number>} flashes When each began, by the page's clock.
  * @property {boolean} still
  */
@@ -34,7 +36,7 @@ export function paint(brush, scene) {
       paintFigure(brush, scene, figure);
   }
   for (const path of scene.lit?.paths ?? [])
-    for (const [from, to] of d3.pairs(path)) brush.arc(from, to, "warm", 0.7, 1.4);
+    for (const [from, to] of d3.pairs(path)) brush.arc(from, to, ["warm", "warm"], 0.6, 1.2);
   paintFlashes(brush, scene);
 }
 
@@ -49,8 +51,11 @@ function paintGalaxies(brush, { atlas, time, lit }) {
     const taken = (time === Infinity ? atlas.overview?.seats[galaxy] : reached.get(galaxy)) ?? 0;
     const radius = disc.r * brush.view.k;
     const distant = Math.max(0, 1 - radius / (2 * brush.screen.h));
-    brush.glow(disc, 1.9 * radius, galaxy, distant * (lit ? 0.5 : 1) * Math.min(0.26, 0.06 + 0.03 * taken));
+    const haze = distant * (lit ? 0.5 : 1);
+    brush.glow(disc, 1.9 * radius, galaxy, haze * Math.min(0.2, 0.06 + 0.03 * taken));
     const seats = atlas.layout.seats(galaxy, taken);
+    for (const seat of seats.slice(0, Math.min(taken, CLOUDS)))
+      brush.glow(seat, 2.1 * seat.r * brush.view.k, galaxy, 0.13 * haze ** 4);
     for (let seat = FIRST_GRAIN, grains = 0; seat < taken && grains < GRAINS; seat++) {
       if (!brush.sees(seats[seat], 0)) continue;
       brush.dot(seats[seat], 0.55, galaxy, lit ? 0.12 : 0.35);
@@ -67,10 +72,9 @@ function paintBridges(brush, { atlas, time, chosen, lit }) {
     const [from, to] = [atlas.figures.get(bridge.source), atlas.figures.get(bridge.target)];
     if (!from || !to || bridge.born > time || !isApart(from, time) || !isApart(to, time)) continue;
     if (from.id === chosen.node || to.id === chosen.node) {
-      brush.arc(from, to, (from.id === chosen.node ? to : from).galaxy, 0.45);
+      brush.arc(from, to, [from.galaxy, to.galaxy], 0.36);
     } else if (!chosen.node && quiet++ < QUIET_BRIDGES && (brush.sees(from, 0) || brush.sees(to, 0))) {
-      const colour = (from.galaxy === "interests" ? to : from).galaxy;
-      brush.arc(from, to, colour, distant * Math.min(0.26, 0.07 + 0.035 * bridge.shared));
+      brush.arc(from, to, [from.galaxy, to.galaxy], distant * Math.min(0.3, 0.07 + 0.045 * bridge.shared));
     }
   }
 }
@@ -78,7 +82,7 @@ function paintBridges(brush, { atlas, time, chosen, lit }) {
 /** The owner, the assistant beside them, and the messages that belong to nothing yet. @param {Brush} brush @param {Scene} scene */
 function paintCore(brush, scene) {
   const unit = Math.min(brush.view.k, 110);
-  brush.glow(CORE, 2.6 * unit, "core", 0.3);
+  brush.glow(CORE, 2.8 * unit, "people", 0.26);
   brush.glow(CORE, 0.7 * unit, "core", 0.9);
   brush.ring(CORE, 0.4 * brush.view.k, "core", 0.25);
   brush.dot(CORE, 2 + 0.11 * unit, "core", 1);
@@ -93,14 +97,14 @@ function paintFigure(brush, scene, figure) {
   const galaxy = figure.seat < 0 ? "core" : figure.galaxy;
   const radius = figure.r * brush.view.k;
   const sparks = figure.sparks.filter((spark) => spark.at <= time);
-  const closed = figure.closed_at !== null && figure.closed <= time;
+  const closed = isClosed(figure, time);
   const presence = (lit && !lit.ids.has(figure.id) ? UNLIT : 1) * (closed ? 0.55 : 1);
   const born = figure.born <= time;
   if (born && radius > LINES_FROM)
-    brush.lines(sparks, galaxy, presence * (figure.id === chosen.node ? 0.55 : 0.34));
+    brush.lines(sparks, galaxy, presence * (figure.id === chosen.node ? 0.6 : 0.42));
   for (const spark of sparks) {
-    const size = Math.min(3.6, 0.55 + Math.sqrt(radius) / 6);
-    if (radius > STARS_FROM || lit?.ids.has(spark.id))
+    const size = Math.min(3.6, 0.6 + Math.sqrt(radius) / 5.5);
+    if (radius > STARS_FROM || lit?.stars.has(keyOf(spark)))
       paintSpark(brush, scene, spark, galaxy, size, closed ? 0.6 : 1);
   }
   if (!born || figure.seat < 0) return;
@@ -111,7 +115,7 @@ function paintFigure(brush, scene, figure) {
   if (closed) brush.ring(figure, size, galaxy, presence);
   else if (figure.type === "intent") brush.sparkle(figure, size * 2.6, galaxy, presence);
   else brush.dot(figure, size, galaxy, presence * (0.6 + 0.4 * fresh));
-  if (lit?.ids.has(figure.id)) brush.ring(figure, size + 5, "warm", 0.9, 1.4);
+  if (lit?.ids.has(figure.id)) brush.ring(figure, size + 4, "warm", 0.6);
   if (figure.id === chosen.node && !chosen.star) brush.ring(figure, size + 7, "ink", 0.7);
 }
 
@@ -131,9 +135,9 @@ function brightness({ atlas, time }, at) {
 
 /** @param {Brush} brush @param {Scene} scene @param {Spark} spark @param {string} colour @param {number} size @param {number} alpha */
 function paintSpark(brush, scene, spark, colour, size, alpha) {
-  if (scene.lit?.ids.has(spark.id)) {
-    brush.glow(spark, 16, "warm", 0.9);
-    brush.dot(spark, size + 1.2, "warm", 1);
+  if (scene.lit?.stars.has(keyOf(spark))) {
+    brush.glow(spark, 13, "warm", 0.9);
+    brush.dot(spark, size + 1, "warm", 1);
   } else {
     const bright = alpha * brightness(scene, spark.at) * (scene.lit ? UNLIT : 1);
     if (size > 1.3 && bright > 0.5) brush.glow(spark, size * 4.5, colour, bright * 0.55);

@@ -6,6 +6,13 @@ import { capitalized, counted, moment, number, weekday } from "../shell/words.js
 
 const LISTED = 40;
 const SHOWN = 5;
+const ENTITIES = {
+  people: "Person",
+  places: "Place",
+  events: "Occasion",
+  interests: "Thing",
+  projects: "Project",
+};
 
 /** @typedef {{kind: string, title: string, back?: Chosen, body: Child}} Sheet */
 /** @typedef {{lead?: Child, more?: Child, print?: unknown}} Extras What only the live map can add. */
@@ -18,6 +25,16 @@ export function entry(key, onclick, ...children) {
 /** @param {string} title @param {Child[]} items */
 export function part(title, items) {
   return items.length > 0 && h("section", {}, h("h3", {}, title), rows(title, items, SHOWN));
+}
+
+/** @param {Figure} figure */
+function kindOf({ type, galaxy }) {
+  return { time: "Calendar entry", entity: ENTITIES[galaxy] }[type] ?? capitalized(type);
+}
+
+/** What someone said is not counted, only what names them. @param {Figure} figure */
+function sizeOf({ type, size }) {
+  return counted(size, type === "entity" ? "mention" : "message");
 }
 
 export class Panel {
@@ -72,7 +89,7 @@ export class Panel {
   }
 
   /** @param {Figure} figure @param {string} [note] */
-  link(figure, note = figure.type === "intent" ? this.#status(figure) : counted(figure.size, "message")) {
+  link(figure, note = figure.type === "intent" ? this.#status(figure) : sizeOf(figure)) {
     const name = h("span", {}, h("i", { class: `pip ${figure.galaxy}` }), figure.title);
     return entry(
       figure.id,
@@ -116,7 +133,7 @@ export class Panel {
     const open = (/** @type {Star} */ star) =>
       entry(star.id, () => this.stage.choose({ node: figure.id, star: star.id }), said(star));
     const facts = [
-      counted(figure.size, "message") + (time === Infinity ? "" : " today"),
+      sizeOf(figure) + (time === Infinity ? "" : " today"),
       `appeared ${weekday(figure.born)}`,
     ].join(" · ");
     const status =
@@ -124,7 +141,7 @@ export class Panel {
         ? tag(capitalized(this.#status(figure)))
         : null;
     return {
-      kind: figure.type === "time" ? "Calendar entry" : capitalized(figure.type),
+      kind: kindOf(figure),
       title: figure.title,
       back: { galaxy: figure.galaxy },
       body: [

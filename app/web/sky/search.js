@@ -5,10 +5,13 @@ import { h } from "../shell/dom.js";
 import { attempt } from "../shell/notices.js";
 import { rows } from "../shell/parts.js";
 import { capitalized, clipped, counted, weekday } from "../shell/words.js";
+import { keyOf } from "./atlas.js";
 import { entry } from "./panel.js";
 
-const HITS = 15;
+const HITS = 12;
 const SOURCES = 2;
+/** How much of the map is shown around each hit, in the layout's units. */
+const SURROUNDINGS = 1.2;
 const [HIT_CHARACTERS, HOP_CHARACTERS] = [200, 32];
 
 export class Search {
@@ -49,7 +52,9 @@ export class Search {
     }
     this.stage.chosen = {};
     this.changed();
-    this.stage.showWhole();
+    const lit = [...(this.stage.lit?.ids ?? [])].flatMap((id) => this.stage.atlas.figures.get(id) ?? []);
+    if (lit.length) this.stage.flyTo(lit.map((figure) => ({ ...figure, r: SURROUNDINGS })));
+    else this.stage.showWhole();
   }
 
   /** Fetch whatever holds a hit or a hop. A hit that is no constellation lights its sources. */
@@ -64,9 +69,14 @@ export class Search {
     if (holding.length) atlas.add(await post("sky", this.space, { holding }));
     if (found !== this.#found) return;
     const placeOf = (/** @type {string} */ id) => atlas.figures.get(id) ?? atlas.spark(id);
-    const ids = found.hits.flatMap((hit) => (placeOf(hit.id) ? hit.id : hit.sources.slice(-SOURCES)));
+    const places = found.hits.flatMap(
+      (hit) => placeOf(hit.id) ?? hit.sources.slice(-SOURCES).flatMap((id) => placeOf(id) ?? []),
+    );
     const paths = found.hits.map((hit) => hit.path.flatMap((hop) => placeOf(hop.id) ?? []));
-    this.stage.lit = { ids: new Set([...ids, ...paths.flat().map((each) => each.id)]), paths };
+    const all = [...places, ...paths.flat()];
+    const ids = all.flatMap((each) => ("home" in each ? (each.home?.id ?? []) : each.id));
+    const stars = all.flatMap((each) => ("home" in each ? keyOf(each) : []));
+    this.stage.lit = { ids: new Set(ids), stars: new Set(stars), paths };
   }
 
   /** @returns {import("./panel.js").Sheet | null} */

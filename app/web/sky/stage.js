@@ -18,7 +18,7 @@ const HINT = "Star map. Arrow keys pan, plus and minus zoom, and 0 shows the who
 export class Stage {
   time = Infinity;
   /** @type {Chosen} */ chosen = {};
-  /** @type {import("./paint.js").Scene["lit"]} */ lit = null;
+  /** @type {Lit | null} */ lit = null;
   /** @type {Map<string, number>} */ flashes = new Map();
   /** Until the reader moves the map, it keeps the whole in view. */ following = true;
   view = d3.zoomIdentity;

@@ -1,7 +1,7 @@
 /** The star map, live. */
 
 import { post } from "../shell/api.js";
-import { h, redraw } from "../shell/dom.js";
+import { h, icon, redraw } from "../shell/dom.js";
 import { attempt } from "../shell/notices.js";
 import { capitalized, counted, weekday } from "../shell/words.js";
 import { Curator } from "../sky/curating.js";
@@ -93,6 +93,7 @@ export function mapView(root, place) {
       redraw(caption, [news, totals], () => [
         news && h("p", { class: "news" }, news),
         h("small", {}, totals),
+        legend(),
       ]);
       detail.renewed(sky);
       await Promise.all([search.light(), study()]);
@@ -100,4 +101,20 @@ export function mapView(root, place) {
     hear: (signal) => void (signal.type.endsWith(".crystallized") && crystallized.push(signal)),
     close: () => (detail.stop(), stage.close()),
   };
+}
+
+function legend() {
+  const closed = icon("disc");
+  closed.classList.add("hollow");
+  const marks = [
+    [icon("disc"), "Subject"],
+    [icon("speck"), "Message"],
+    [icon("map"), "Open intent"],
+    [closed, "Closed"],
+  ];
+  return h(
+    "small",
+    { class: "legend" },
+    marks.map((mark) => h("span", {}, mark)),
+  );
 }

@@ -4,7 +4,7 @@ import { get } from "../shell/api.js";
 import { h, redraw } from "../shell/dom.js";
 import { attempt, notify } from "../shell/notices.js";
 import { meter, nothing, rows, section } from "../shell/parts.js";
-import { counted, moment, number } from "../shell/words.js";
+import { counted, moment, number, withDays } from "../shell/words.js";
 import { intentCard, reopen } from "./intent.js";
 
 const PAGE = 12;
@@ -47,7 +47,7 @@ export function nowView(root, place) {
         outlook.snoozed.length > 0 && section("Snoozed", snoozed(outlook.snoozed, place)),
       ]);
       redraw(forming, outlook.forming, () =>
-        section("Close to crystallizing", clusters(outlook.forming), "density against threshold"),
+        section("Close to crystallizing", clusters(outlook.forming), "density, as a share of the threshold"),
       );
       redraw(bands, snapshot, () => section("In mind", context(snapshot), "what an assistant is told"));
     },
@@ -83,7 +83,7 @@ function clusters(forming) {
       { class: "gauge" },
       h("span", {}, title),
       meter(density / threshold),
-      h("small", {}, `${density.toFixed(1)} / ${threshold.toFixed(1)}`),
+      h("small", {}, `${Math.floor((100 * density) / threshold)}%`),
     ),
   );
   return h("div", { class: "card tight" }, rows("forming", items, SHOWN));
@@ -110,10 +110,11 @@ function context(snapshot) {
 
 /** A line is worded for a prompt, and opens with its kind or its speaker. @param {ContextItem} item */
 function line({ text }) {
-  const [, lead, rest] = text.match(/^([^:"(]{1,24}): (.*)$/s) ?? [];
+  const worded = text.replace(/\([^()]*\b[A-Z][a-z]{2} \d{4}-\d\d-\d\d[^()]*\)/, withDays);
+  const [, lead, rest] = worded.match(/^([^:"(]{1,24}): (.*)$/s) ?? [];
   return h(
     "span",
     { class: "line", title: text },
-    lead ? [h("span", { class: "soft" }, `${lead} `), rest] : text,
+    lead ? [h("span", { class: "soft" }, `${lead} `), rest] : worded,
   );
 }
