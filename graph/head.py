@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
+RULES_VERSION = 1
+"""Raise it in any release that folds the same log into another memory."""
+
 
 class Head(BaseModel):
     """Where a space stands. It is written with every change to the space, and is its fence."""
@@ -23,6 +26,9 @@ class Head(BaseModel):
 
     generation: int = 0
     encoder: str = ""
+    rules: int = 0
+    """The oldest version of the rules that has folded any of this generation."""
+
     clearing: bool = False
     """The nodes of an earlier generation are still being removed."""
 
@@ -80,5 +86,5 @@ class Head(BaseModel):
         fold_fields = {"folded": self.start, "recent": [], "keep_days": 0} | dict.fromkeys(
             ("clock", "timezone", "last_folded_tick", "wake_at", "idle_at", "oldest")
         )
-        fresh = {"generation": self.generation + 1, "encoder": encoder, "clearing": True}
+        fresh = {"generation": self.generation + 1, "encoder": encoder, "rules": RULES_VERSION, "clearing": True}
         return self.model_copy(update=fold_fields | fresh)

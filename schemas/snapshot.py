@@ -59,5 +59,6 @@ class SpaceStats(BaseModel):
     as_of: datetime | None
     timezone: str | None
     generation: int
+    rules: int = Field(default=0, description="The oldest version of the rules that has folded it.")
     position: int = Field(description="The length of its log.")
     refolding: bool

@@ -2,6 +2,7 @@
 
 from nucleate.graph.changes import Changes
 from nucleate.graph.fold import fold
+from nucleate.graph.head import RULES_VERSION
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.remains import Forgot
 from nucleate.graph.space import Space
@@ -27,8 +28,9 @@ class Draft:
         self._encoder = encoder
         self._accepted: list[LoggedEvent] = []
         self._changes = Changes()
+        space.head.rules = min(space.head.rules, RULES_VERSION)
         if not space.head.position:
-            space.head.encoder = encoder.fingerprint
+            space.head.encoder, space.head.rules = encoder.fingerprint, RULES_VERSION
         elif space.head.encoder != encoder.fingerprint:
             self._start_refold()
 

@@ -61,6 +61,7 @@ class Reader:
             as_of=head.clock,
             timezone=head.timezone,
             generation=head.generation,
+            rules=head.rules,
             position=head.position,
             refolding=head.refolding,
         )

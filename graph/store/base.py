@@ -53,7 +53,14 @@ class Store(ABC):
     def record(self, key: str, value: str, *, replace: bool = False) -> str:
         """Record a fact unless there is one already, and return the one that stands."""
 
+    @abstractmethod
+    def facts(self) -> dict[str, str]: ...
+
     # Writing
+
+    @abstractmethod
+    def clear(self) -> None:
+        """Remove every space, reject and cursor. The facts stay."""
 
     @abstractmethod
     def commit(self, commit: Commit) -> None:
@@ -154,6 +161,9 @@ class Store(ABC):
     @abstractmethod
     def cursors(self, names: Collection[str], *, claim: bool = False) -> list[Cursor]:
         """These cursors by name. A claim makes those that are missing, and fences off earlier owners."""
+
+    @abstractmethod
+    def every_cursor(self) -> list[Cursor]: ...
 
     @abstractmethod
     def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:

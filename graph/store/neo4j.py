@@ -48,6 +48,13 @@ class Neo4jStore(Store):
     def record(self, key: str, value: str, *, replace: bool = False) -> str:
         return str(self._run("record", key=key, value=value, replace=replace))
 
+    def facts(self) -> dict[str, str]:
+        return dict(self._run("facts"))
+
+    def clear(self) -> None:
+        while self._run("clear", limit=PRUNED_AT_ONCE):
+            pass
+
     def commit(self, commit: Commit) -> None:
         self._run("commit", **commit_parameters(commit))
 
@@ -126,6 +133,9 @@ class Neo4jStore(Store):
 
     def cursors(self, names: Collection[str], *, claim: bool = False) -> list[Cursor]:
         return list(map(Cursor._make, self._run("claim" if claim else "cursors", names=sorted(names))))
+
+    def every_cursor(self) -> list[Cursor]:
+        return list(map(Cursor._make, self._run("every_cursor")))
 
     def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
         spaces, rejects = self._run("unsettled", lanes=list(lanes))

@@ -24,6 +24,15 @@ MERGE (f:StoreFact {key: $in.key})
 SET f.value = CASE WHEN $in.replace THEN $in.value ELSE coalesce(f.value, $in.value) END
 RETURN f.value
 
+// name: facts
+MATCH (f:StoreFact) RETURN collect([f.key, f.value])
+
+// name: clear
+MATCH (n:Node|Signal|Reject|Space|Cursor)
+WITH n LIMIT $in.limit
+DETACH DELETE n
+RETURN count(*)
+
 // name: commit
 // One statement, so that a frozen worker holds no locks. `SET n.version = n.version + 1` locks before
 // it reads, which `WHERE n.version = …` would not. Cypher cannot raise, so a lost fence divides by zero.
@@ -240,6 +249,9 @@ RETURN collect([r.id, r.space, r.body, r.lane])
 UNWIND $in.names AS name
 MATCH (c:Cursor {name: name}) USING INDEX c:Cursor(name)
 RETURN collect([c.name, c.offset, c.version])
+
+// name: every_cursor
+MATCH (c:Cursor) WITH c ORDER BY c.name RETURN collect([c.name, c.offset, c.version])
 
 // name: claim
 UNWIND $in.names AS name

@@ -56,6 +56,14 @@ class SqliteStore(Store):
         self._rows(f"INSERT OR {'REPLACE' if replace else 'IGNORE'} INTO facts VALUES (?, ?)", key, value)
         return self.fact(key) or value
 
+    def facts(self) -> dict[str, str]:
+        return dict(self._rows("SELECT key, value FROM facts"))
+
+    def clear(self) -> None:
+        with self._file.transaction("IMMEDIATE"):
+            for table in ("spaces", "events", "nodes", "edges", "signals", "rejects", "cursors"):
+                self._rows(f"DELETE FROM {table}")
+
     def commit(self, commit: Commit) -> None:
         with self._file.transaction("IMMEDIATE"):
             move = "UPDATE cursors SET offset = ?2, version = ?3 + 1 WHERE name = ?1 AND version = ?3"
@@ -237,6 +245,9 @@ class SqliteStore(Store):
                 self._each(upsert, [(name,) for name in names])
             select = f"SELECT name, offset, version FROM cursors WHERE name {LISTED} ORDER BY name"
             return list(map(Cursor._make, self._rows(select, _listed(names))))
+
+    def every_cursor(self) -> list[Cursor]:
+        return list(map(Cursor._make, self._rows("SELECT name, offset, version FROM cursors ORDER BY name")))
 
     def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
         spaces = self._rows(f"SELECT name, relayed FROM spaces WHERE lane {LISTED}", _listed(lanes))

@@ -19,6 +19,7 @@ from nucleate.schemas import limits
 from nucleate.schemas.errors import NucleateError
 
 FORMAT = "nucleate-space"
+BACKUP_FORMAT = "nucleate-backup"
 VERSION = 1
 LINE_BYTES = 4 * limits.EVENT_BYTES
 CHECKSUM = b'{"sha256":"%s"}'
@@ -45,16 +46,21 @@ class Entry(BaseModel):
 
 
 def write(path: Path, space: str, entries: Iterable[Entry]) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
     header = json.dumps({"format": FORMAT, "version": VERSION, "space": space})
-    lines, checksum = (each.model_dump_json(exclude_defaults=True) for each in entries), sha256()
+    lines = (each.model_dump_json(exclude_defaults=True) for each in entries)
+    write_lines(path, map(str.encode, chain([header], lines)))
+
+
+def write_lines(path: Path, lines: Iterable[bytes]) -> None:
+    """With a checksum after them. The file appears whole or not at all, and only its owner can read it."""
+    checksum = sha256()
     try:
         if path.exists() and not path.is_file():
             raise SavedSpaceError(f"Cannot write {path}: it is not a regular file.")
         descriptor, unfinished = mkstemp(prefix=".nucleate-", dir=path.parent)
         try:
             with os.fdopen(descriptor, "wb") as stream:
-                for line in map(str.encode, chain([header], lines)):
+                for line in lines:
                     checksum.update(line)
                     stream.write(line + b"\n")
                 stream.write(CHECKSUM % checksum.hexdigest().encode() + b"\n")
@@ -107,6 +113,8 @@ class SavedSpace:
             fields = json.loads(header)
         except (ValueError, RecursionError):
             fields = None
+        if isinstance(fields, dict) and fields.get("format") == BACKUP_FORMAT:
+            raise SavedSpaceError(f"{self._path} is a backup of every space. `nucleate restore` reads it.")
         if not isinstance(fields, dict) or fields.get("format") != FORMAT:
             raise SavedSpaceError(
                 f"{self._path} was not written by `nucleate save`. `nucleate ingest` reads files of events."

@@ -8,7 +8,7 @@ from nucleate.graph.store.neo4j import Neo4jStore
 from nucleate.graph.store.neo4j_link import QUERIES
 from tests.cluster.rig import cypher, neo4j_address
 
-MAY_SCAN = {"schema", "all_heads", "prune"}
+MAY_SCAN = {"schema", "all_heads", "prune", "facts", "every_cursor", "clear"}
 
 
 def operators(plan):

@@ -46,6 +46,12 @@ class SealedStore(Store):
     def record(self, key: str, value: str, *, replace: bool = False) -> str:
         return self._inner.record(key, value, replace=replace)
 
+    def facts(self) -> dict[str, str]:
+        return self._inner.facts()
+
+    def clear(self) -> None:
+        self._inner.clear()
+
     def commit(self, commit: Commit) -> None:
         self._inner.commit(self._codec.sealed(commit))
 
@@ -126,6 +132,9 @@ class SealedStore(Store):
 
     def cursors(self, names: Collection[str], *, claim: bool = False) -> list[Cursor]:
         return self._inner.cursors(names, claim=claim)
+
+    def every_cursor(self) -> list[Cursor]:
+        return self._inner.every_cursor()
 
     def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
         spaces, rejects = self._inner.unsettled(lanes)
