@@ -8,7 +8,7 @@ from benchmarks.figures import Figure
 from benchmarks.stream import Stream
 
 ONE_CORE = ("embedded", "growth", "recall")
-NAMES = (*ONE_CORE, "cluster", "http")
+NAMES = (*ONE_CORE, "cluster", "http", "map")
 
 
 def measure(name: str, conversations: Path | None) -> list[Figure]:

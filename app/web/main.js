@@ -108,9 +108,8 @@ function open() {
   let welcomed = false;
   const finding = paced(
     async () => {
-      /** @type {Grant} */
-      const grant = await get("key");
-      const spaces = await listSpaces(query.get("space"));
+      /** @type {[Grant, SpaceStats[]]} */
+      const [grant, spaces] = await Promise.all([get("key"), listSpaces(query.get("space"))]);
       if (left.aborted) return;
       const space = query.get("space") ?? spaces[0]?.name ?? null;
       const stats = spaces.find((each) => each.name === space);

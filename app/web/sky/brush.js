@@ -1,5 +1,8 @@
 /** The few marks that the map is made of. Places are the map's, and sizes are in pixels. */
 
+/** The canvas is larger than the screen by this on each side, so that a pan can slide it without painting. */
+export const OVERHANG_PIXELS = 200;
+
 export class Brush {
   /**
    * @param {CanvasRenderingContext2D} pen @param {d3.ZoomTransform} view @param {Box} screen
@@ -19,13 +22,19 @@ export class Brush {
 
   /** @param {Point} point @param {number} margin */
   sees(point, margin) {
-    const [x, y] = this.at(point);
+    const x = this.view.applyX(point.x);
+    const y = this.view.applyY(point.y);
     return x > -margin && y > -margin && x < this.screen.w + margin && y < this.screen.h + margin;
+  }
+
+  /** Whether it is on the canvas. @param {Point} point @param {number} margin */
+  reaches(point, margin) {
+    return this.sees(point, margin + OVERHANG_PIXELS);
   }
 
   /** @param {Point} point @param {number} radius @param {string} colour @param {number} alpha */
   glow(point, radius, colour, alpha) {
-    if (alpha < 0.01 || !this.sees(point, radius)) return;
+    if (alpha < 0.01 || !this.reaches(point, radius)) return;
     const [x, y] = this.at(point);
     this.pen.globalAlpha = Math.min(1, alpha * (this.palette.dark ? 1 : 0.6));
     this.pen.drawImage(this.palette.glows[colour], x - radius, y - radius, 2 * radius, 2 * radius);

@@ -58,7 +58,8 @@ export class Labels {
       const label = before.get(wish.key) ?? this.layer.appendChild(this.#button(wish));
       label.onclick = () => this.choose(wish.opens);
       if (label.textContent !== wish.text) label.textContent = wish.text;
-      label.className = `label ${wish.kind} ${wish.tone}`;
+      const classes = `label ${wish.kind} ${wish.tone}`;
+      if (label.className !== classes) label.className = classes;
       label.style.width = `${box.w}px`;
       label.style.transform = `translate(${Math.round(box.x)}px, ${Math.round(box.y)}px)`;
       this.#shown.set(wish.key, label);

@@ -10,6 +10,8 @@ const NAMED_FROM = 11;
 const NAMESAKE_FROM = 50;
 export const QUOTED_FROM = 150;
 const CLOSED_FACTOR = 2.5;
+/** In the layout's units. */
+const OPEN_INTENT_RADIUS = 0.3;
 const ALWAYS_NAMED = 14;
 /** Of the names on screen, the share that is set in full ink. */
 const PROMINENT_SHARE = 0.45;
@@ -39,7 +41,7 @@ export function wishesOf(brush, scene) {
   const ranked = d3.sort(
     seen,
     (figure) => -Number(favoured(figure)),
-    (figure) => -figure.weight - Math.log2(figure.r),
+    (figure) => -figure.weight - Math.log2(standingOf(figure, time)),
   );
   const named = worthNaming(ranked, favoured, scene, k);
   const first = named.filter(favoured).length;
@@ -66,6 +68,13 @@ export function wishesOf(brush, scene) {
   ];
 }
 
+/** Its radius, but an open intent counts as large however late it took its seat. @param {Figure} figure @param {number} time */
+function standingOf(figure, time) {
+  return figure.type === "intent" && !isClosed(figure, time)
+    ? Math.max(figure.r, OPEN_INTENT_RADIUS)
+    : figure.r;
+}
+
 /**
  * From afar, a search names only what it lit, and a concept and an entity of one name share a label.
  * @param {Figure[]} ranked @param {(figure: Figure) => boolean} favoured @param {Scene} scene @param {number} k
@@ -73,7 +82,7 @@ export function wishesOf(brush, scene) {
 function worthNaming(ranked, favoured, { time, lit }, k) {
   const names = new Set();
   return ranked.filter((figure, rank) => {
-    const [name, radius] = [figure.galaxy + figure.title, figure.r * k];
+    const [name, radius] = [figure.galaxy + figure.title, standingOf(figure, time) * k];
     const repeated = names.has(name);
     names.add(name);
     if (figure.seat < 0) return false;

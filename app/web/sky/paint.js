@@ -32,7 +32,7 @@ export function paint(brush, scene) {
   paintBridges(brush, scene);
   paintCore(brush, scene);
   for (const figure of scene.atlas.figures.values()) {
-    if (isApart(figure, scene.time) && brush.sees(figure, figure.r * brush.view.k + 20))
+    if (isApart(figure, scene.time) && brush.reaches(figure, figure.r * brush.view.k + 20))
       paintFigure(brush, scene, figure);
   }
   for (const path of scene.lit?.paths ?? [])
@@ -57,7 +57,7 @@ function paintGalaxies(brush, { atlas, time, lit }) {
     for (const seat of seats.slice(0, Math.min(taken, CLOUDS)))
       brush.glow(seat, 2.1 * seat.r * brush.view.k, galaxy, 0.13 * haze ** 4);
     for (let seat = FIRST_GRAIN, grains = 0; seat < taken && grains < GRAINS; seat++) {
-      if (!brush.sees(seats[seat], 0)) continue;
+      if (!brush.reaches(seats[seat], 0)) continue;
       brush.dot(seats[seat], 0.55, galaxy, lit ? 0.12 : 0.35);
       grains++;
     }
@@ -73,7 +73,7 @@ function paintBridges(brush, { atlas, time, chosen, lit }) {
     if (!from || !to || bridge.born > time || !isApart(from, time) || !isApart(to, time)) continue;
     if (from.id === chosen.node || to.id === chosen.node) {
       brush.arc(from, to, [from.galaxy, to.galaxy], 0.36);
-    } else if (!chosen.node && quiet++ < QUIET_BRIDGES && (brush.sees(from, 0) || brush.sees(to, 0))) {
+    } else if (!chosen.node && quiet++ < QUIET_BRIDGES && (brush.reaches(from, 0) || brush.reaches(to, 0))) {
       brush.arc(from, to, [from.galaxy, to.galaxy], distant * Math.min(0.3, 0.07 + 0.045 * bridge.shared));
     }
   }

@@ -2,7 +2,7 @@
 
 import { h, iconButton, prefersStillness } from "../shell/dom.js";
 import { Atlas } from "./atlas.js";
-import { Brush } from "./brush.js";
+import { Brush, OVERHANG_PIXELS } from "./brush.js";
 import { Labels } from "./labels.js";
 import { CORE } from "./layout.js";
 import { wishesOf } from "./naming.js";
@@ -12,6 +12,8 @@ import { readPalette } from "./palette.js";
 /** Pixels to a unit of the layout. */
 const SCALES = /** @type {[number, number]} */ ([8, 400_000]);
 const FLIGHT_MS = 700;
+/** Safari draws nothing on a larger canvas. */
+const MOST_PIXELS = 16_000_000;
 const [KEY_PIXELS, KEY_FACTOR, REACH_PIXELS, MARGIN_PIXELS] = [80, 1.6, 16, 34];
 const HINT = "Star map. Arrow keys pan, plus and minus zoom, and 0 shows the whole.";
 
@@ -28,15 +30,12 @@ export class Stage {
 
   #canvas = h("canvas");
   #labels = new Labels((chosen) => this.choose(chosen));
-  #surface = h(
-    "div",
-    { class: "surface", tabindex: 0, role: "group", "aria-label": HINT },
-    this.#canvas,
-    this.#labels.layer,
-  );
+  #sheet = h("div", { class: "sheet" }, this.#canvas, this.#labels.layer);
+  #surface = h("div", { class: "surface", tabindex: 0, role: "group", "aria-label": HINT }, this.#sheet);
   /** @type {d3.ZoomBehavior<HTMLDivElement, unknown>} */ #zoom = d3.zoom();
   #palette = readPalette();
   #frame = 0;
+  /** The view that the sheet was painted for. */ #painted = d3.zoomIdentity;
   #open = new AbortController();
   #resizes = new ResizeObserver(() => this.#resize());
 
@@ -52,11 +51,15 @@ export class Stage {
     );
     this.atlas = new Atlas(root.clientHeight > root.clientWidth);
     this.#zoom.scaleExtent(SCALES).clickDistance(4);
-    this.#zoom.on("end", () => this.onRest());
+    this.#zoom.extent(() => [
+      [0, 0],
+      [this.screen.w, this.screen.h],
+    ]);
+    this.#zoom.on("end", () => (this.draw(), this.onRest()));
     this.#zoom.on("zoom", ({ transform, sourceEvent }) => {
       this.view = transform;
       this.following &&= !sourceEvent;
-      this.draw();
+      this.#slide();
     });
     d3.select(this.#surface).call(this.#zoom);
     this.#canvas.addEventListener("click", (event) => this.choose(this.#under(event) ?? {}, false));
@@ -151,12 +154,25 @@ export class Stage {
       this.#frame ||= requestAnimationFrame(() => ((this.#frame = 0), this.#paint()));
   }
 
+  /** A short pan moves what is painted, which costs the same however much that is. */
+  #slide() {
+    const [x, y] = [this.view.x - this.#painted.x, this.view.y - this.#painted.y];
+    if (this.view.k !== this.#painted.k || Math.max(Math.abs(x), Math.abs(y)) > OVERHANG_PIXELS) this.draw();
+    else this.#sheet.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+  }
+
   #paint() {
     if (!this.atlas.overview) return;
     const pen = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
-    const [ratio, covered] = [this.#canvas.width / this.screen.w, this.#boxes(".floats")];
-    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-    pen.clearRect(0, 0, this.screen.w, this.screen.h);
+    const [ratio, covered] = [
+      this.#canvas.width / (this.screen.w + 2 * OVERHANG_PIXELS),
+      this.#boxes(".floats"),
+    ];
+    pen.resetTransform();
+    pen.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
+    pen.setTransform(ratio, 0, 0, ratio, ratio * OVERHANG_PIXELS, ratio * OVERHANG_PIXELS);
+    this.#painted = this.view;
+    this.#sheet.style.translate = "";
     for (const [id, began] of this.flashes) if (performance.now() - began > FLASH_MS) this.flashes.delete(id);
     const { atlas, time, chosen, lit, flashes } = this;
     const scene = { atlas, time, chosen, lit, flashes, still: prefersStillness() };
@@ -168,8 +184,14 @@ export class Stage {
 
   #resize() {
     this.screen = { x: 0, y: 0, w: this.element.clientWidth || 1, h: this.element.clientHeight || 1 };
-    const ratio = Math.min(2, devicePixelRatio);
-    [this.#canvas.width, this.#canvas.height] = [this.screen.w * ratio, this.screen.h * ratio];
+    const [width, height] = [this.screen.w, this.screen.h].map((side) => side + 2 * OVERHANG_PIXELS);
+    const ratio = Math.min(2, devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height)));
+    [this.#canvas.width, this.#canvas.height] = [width * ratio, height * ratio];
+    Object.assign(this.#canvas.style, {
+      width: `${width}px`,
+      height: `${height}px`,
+      margin: `${-OVERHANG_PIXELS}px`,
+    });
     if (this.following && this.atlas.overview) this.showWhole(true);
     this.#paint();
   }
@@ -196,8 +218,8 @@ export class Stage {
   }
 
   /** @param {MouseEvent} event @returns {Chosen | undefined} */
-  #under({ offsetX, offsetY }) {
-    const [[x, y], { k }] = [this.view.invert([offsetX, offsetY]), this.view];
+  #under(event) {
+    const [[x, y], { k }] = [this.view.invert(d3.pointer(event, this.#surface)), this.view];
     const distance = (/** @type {Point} */ point) => k * Math.hypot(point.x - x, point.y - y);
     const figures = this.atlas.standing(this.time);
     const sparks = [
