@@ -21,6 +21,7 @@ from nucleate.language.encoder import Encoder
 from nucleate.schemas import Pipeline, Receipt, Snapshot, Topics
 from nucleate.settings import Settings, SettingsError
 from nucleate.streams import encoders
+from nucleate.streams.backup.reserving import reserved, unless_restoring
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.cluster.address import KafkaAddress
 from nucleate.streams.embedded import EmbeddedLog
@@ -29,6 +30,7 @@ from nucleate.streams.enriching.consumer import Consumer
 from nucleate.streams.enriching.endpoint import Endpoint
 from nucleate.streams.enriching.model import Model
 from nucleate.streams.log import Log
+from nucleate.streams.processor import Processor
 from nucleate.streams.reader import Reader
 from nucleate.streams.recall.briefer import Briefer
 from nucleate.streams.recall.browser import Browser
@@ -166,7 +168,18 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
 
 
 def open_store(settings: Settings) -> Store:
-    return unlocked(_bare_store(settings), _told(settings.encryption_key))
+    return unlocked(unless_restoring(_bare_store(settings)), _told(settings.encryption_key))
+
+
+def open_store_to_restore(settings: Settings, sealing: str | None) -> Store:
+    """An empty store that is sealed as the backup's was, and that no one else can open for now."""
+    key = _told(settings.encryption_key)
+    return unlocked(reserved(_bare_store(settings), sealing, key), key)
+
+
+def processor(settings: Settings, store: Store, lane_of: Callable[[str], str] | None = None) -> Processor:
+    """For a command that folds in place of the workers."""
+    return Processor(store, SpaceCache(store, settings.cache_mib * MIB), _encoder(settings, store), lane_of)
 
 
 def _bare_store(settings: Settings) -> Store:

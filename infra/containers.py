@@ -50,6 +50,10 @@ class Container(Server):
             self._container.get_wrapped_container().kill()
             self._container.get_wrapped_container().wait()
 
+    def destroy(self) -> None:
+        self.remove()
+        self._created = False
+
     def alive(self) -> bool:
         container = self._container.get_wrapped_container()
         container.reload()

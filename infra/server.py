@@ -1,6 +1,7 @@
 """What a server can do, whether it is a local process or a container."""
 
 import os
+import shutil
 import time
 from abc import ABC, abstractmethod
 
@@ -24,6 +25,10 @@ class Server(ABC):
     @abstractmethod
     def kill(self) -> None:
         """Send SIGKILL, and return once it is gone."""
+
+    @abstractmethod
+    def destroy(self) -> None:
+        """Kill it and delete its data."""
 
     @abstractmethod
     def alive(self) -> bool: ...
@@ -79,6 +84,11 @@ class LocalServer(Server):
 
     def kill(self) -> None:
         self.process.kill()
+
+    def destroy(self) -> None:
+        self.kill()
+        for data in ("data", "appendonlydir"):
+            shutil.rmtree(self.folder / data, ignore_errors=True)
 
     def alive(self) -> bool:
         return self.process.pid is not None

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from nucleate.cli import (
+    backup,
     browsing,
     curating,
     decisions,
@@ -18,6 +19,7 @@ from nucleate.cli import (
     saving,
     steering,
 )
+from nucleate.cli.cursor import cursor
 from nucleate.cli.demo import demo
 from nucleate.cli.doctor import doctor
 from nucleate.cli.generate import generate
@@ -25,6 +27,7 @@ from nucleate.cli.ingest import ingest
 from nucleate.cli.keys import keys
 from nucleate.cli.mcp import mcp
 from nucleate.cli.output import note
+from nucleate.cli.partitions import partitions
 from nucleate.cli.rebuild import rebuild
 from nucleate.cli.replay import replay
 from nucleate.cli.serve import serve
@@ -90,11 +93,15 @@ for _command in (
     forgetting.erase,
     saving.save,
     saving.restore_space,
+    backup.backup,
+    backup.restore,
+    partitions,
     reading.schema,
 ):
     app.command()(_command)
 app.add_typer(source, name="source")
 app.add_typer(keys, name="keys")
+app.add_typer(cursor, name="cursor")
 
 
 def _print_version(asked: bool) -> None:

@@ -16,6 +16,7 @@ from nucleate.service.lanes import Lane, Seat
 from nucleate.service.service import Service
 from nucleate.service.trouble import Trouble
 from nucleate.settings import Webhook
+from nucleate.streams.backup.reserving import replayed_through
 
 log = logging.getLogger(__name__)
 
@@ -83,8 +84,10 @@ class Courier:
         """One page, in order. It is read again for each try, so forgotten words are not sent later."""
         place = before = self._places[space]
         rows = await self._lane.run(lambda seat: seat.backend.store.signals(space, before, PAGE_SIGNALS))
+        replayed = await self._lane.run(lambda seat: replayed_through(seat.backend.store, space))
         for row in rows:
-            wanted = not self._hook.types or row.type in self._hook.types
+            stale = row.type == "intent.nudge" and row.seq <= replayed
+            wanted = not stale and (not self._hook.types or row.type in self._hook.types)
             if wanted and not await self._posted(http, row.body.encode()):
                 wait = min(
                     LONGEST_RETRY_SECONDS, 2 * self._retries.get(space, (0, 0))[1] or FIRST_RETRY_SECONDS

@@ -8,6 +8,9 @@ from typing import Any
 from nucleate.schemas import Topics
 from nucleate.schemas.errors import NucleateError
 
+PARTITIONS_FACT = "partitions:{}"
+"""The fact that holds an event topic's partition count, once a worker has read that topic."""
+
 
 class ClusterError(NucleateError):
     """The cluster cannot be used as it is, and waiting will not help."""

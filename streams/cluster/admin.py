@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Collection
 
 from aiokafka import errors
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, NewTopic
 
 from nucleate.graph.store.base import Store
-from nucleate.streams.cluster.address import ClusterError, KafkaAddress
+from nucleate.streams.cluster.address import PARTITIONS_FACT, ClusterError, KafkaAddress
 
 READY_SECONDS = 30
 POLL_SECONDS = 0.1
@@ -50,6 +50,25 @@ async def partition_counts(address: KafkaAddress, names: Collection[str]) -> dic
     return {topic["topic"]: len(topic["partitions"]) for topic in topics}
 
 
+async def add_partitions(address: KafkaAddress, count: int) -> None:
+    """Raise the event topic's count, and return once every partition has a leader."""
+    admin, topic = AIOKafkaAdminClient(**address.client_options()), address.topics.events
+    try:
+        async with asyncio.timeout(READY_SECONDS):
+            await admin.start()
+            await admin.create_partitions({topic: NewPartitions(count)})
+            while _partition_counts(await admin.describe_topics([topic])).get(topic) != count:  # noqa: ASYNC110
+                await asyncio.sleep(POLL_SECONDS)
+    except errors.TopicAuthorizationFailedError as error:
+        raise ClusterError(
+            f"This user may not alter {topic}. Have it given {count} partitions, and run this again."
+        ) from error
+    except (errors.KafkaError, OSError) as error:
+        raise address.unavailable(error) from error
+    finally:
+        await admin.close()
+
+
 async def _create(admin: AIOKafkaAdminClient, names: list[str], address: KafkaAddress) -> None:
     retention = round(address.retention_days * MILLISECONDS_A_DAY) if address.retention_days > 0 else -1
     config = {"retention.ms": str(retention)}
@@ -72,8 +91,8 @@ def _partition_counts(topics: list[dict[str, list[dict[str, int]]]]) -> dict[str
 
 def require_partition_count(store: Store, topic: str, count: int) -> None:
     """A change of count would move spaces to other partitions, and their events out of order."""
-    if (recorded := int(store.record(f"partitions:{topic}", str(count)))) != count:
+    if (recorded := int(store.record(PARTITIONS_FACT.format(topic), str(count)))) != count:
         raise ClusterError(
             f"{topic} had {recorded} partitions and now has {count}, which would reorder events. "
-            "Point the producers and workers at new topics with another NUCLEATE_TOPIC_PREFIX."
+            f"With the workers stopped, run `nucleate partitions {count}`."
         )

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from nucleate.graph.log import LoggedEvent
@@ -39,7 +39,10 @@ class Batcher:
         offsets: Offsets,
         forwarder: Sender,
         relay: Relay,
+        check: Callable[[frozenset[str]], None],
     ) -> None:
+        """`check` raises if these lanes must not be claimed."""
+        self._check = check
         self._store, self._cache, self._processor, self._thread = store, cache, processor, thread
         self._inbox, self._offsets = inbox, offsets
         self._forwarder, self._relay = forwarder, relay
@@ -81,6 +84,7 @@ class Batcher:
         self.cursors, self._refolding = {}, {}
         await self._thread.run(self._cache.drop)
         if lanes:
+            await self._thread.run(self._check, lanes)
             claimed = await self._thread.run(self._store.cursors, lanes, claim=True)
             start = await self._offsets.checked({cursor.name: cursor.offset for cursor in claimed})
             self.cursors = {cursor.name: cursor._replace(offset=start[cursor.name]) for cursor in claimed}

@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping
 from aiokafka import AIOKafkaConsumer, TopicPartition, errors
 
 from nucleate.streams.cluster.address import ClusterError, KafkaAddress
+from nucleate.streams.cluster.admin import partition_counts
+from nucleate.streams.cluster.routing import lane_name
 
 ASK_SECONDS = 10
 
@@ -52,7 +54,7 @@ class Offsets:
                 )
                 raise ClusterError(
                     f"The cursor of {lane} is at {offset}, but it spans {span.start} to {span.stop}: "
-                    f"{cause}. Nothing was skipped. docs/operations.md says how to go on."
+                    f"{cause}. Nothing was skipped. `nucleate cursor reset` accepts the gap."
                 )
         return {lane: max(offset, spans[lane].start) for lane, offset in cursors.items()}
 
@@ -60,3 +62,14 @@ class Offsets:
         consumer, self._consumer = self._consumer, None
         if consumer:
             await consumer.stop()
+
+
+async def spans_of(address: KafkaAddress, topics: Collection[str]) -> dict[str, range]:
+    """The offsets that each lane holds, of those topics that exist."""
+    counts, offsets = await partition_counts(address, topics), Offsets(address)
+    try:
+        return await offsets.spans(
+            [lane_name(topic, each) for topic in sorted(counts) for each in range(counts[topic])]
+        )
+    finally:
+        await offsets.close()

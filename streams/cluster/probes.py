@@ -9,7 +9,7 @@ from redis import AuthenticationError, Redis, RedisError
 
 from nucleate.graph.store.base import require_format
 from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
-from nucleate.streams.cluster.address import ClusterError, KafkaAddress
+from nucleate.streams.cluster.address import PARTITIONS_FACT, ClusterError, KafkaAddress
 from nucleate.streams.cluster.admin import partition_counts
 from nucleate.streams.cluster.offsets import Offsets
 from nucleate.streams.cluster.routing import lane_name
@@ -66,7 +66,7 @@ def unread_records(kafka: KafkaAddress, neo4j: Neo4jAddress, sources: list[str])
         if not _fact(link, "format"):
             return asyncio.run(_behind(kafka, dict.fromkeys(lanes, -1)))
         cursors = {name: offset for name, offset, _ in link.run("cursors", names=lanes)}
-        recorded = _fact(link, f"partitions:{kafka.topics.events}")
+        recorded = _fact(link, PARTITIONS_FACT.format(kafka.topics.events))
     if recorded and int(recorded) != (count := counts.get(kafka.topics.events, int(recorded))):
         raise ClusterError(f"{kafka.topics.events} had {recorded} partitions and now has {count}.")
     return asyncio.run(_behind(kafka, dict.fromkeys(lanes, -1) | cursors))

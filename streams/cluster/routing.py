@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from aiokafka.partitioner import murmur2
@@ -29,6 +29,11 @@ LATEST_MS = 200_000_000_000_000
 def lane_name(topic: str, partition: int) -> str:
     """A lane is one partition of one topic. Each has a cursor."""
     return f"{topic}:{partition}"
+
+
+def home_lane(topic: str, partitions: int, space: str) -> str:
+    """Where Java's and aiokafka's partitioners put the space's name as a key."""
+    return lane_name(topic, (murmur2(space.encode()) & 0x7FFFFFFF) % partitions)
 
 
 def time_of(milliseconds: int) -> datetime:
@@ -90,11 +95,7 @@ class Router:
         self.topic = topic
         self.partitions = partitions
         self.sources = {one.topic: [each for each in sources if each.topic == one.topic] for one in sources}
-        self.lane_of = lru_cache(maxsize=1 << 16)(self._lane_of)
-
-    def _lane_of(self, space: str) -> str:
-        """Where Java's and aiokafka's partitioners put the space's name as a key."""
-        return lane_name(self.topic, (murmur2(space.encode()) & 0x7FFFFFFF) % self.partitions)
+        self.lane_of = lru_cache(maxsize=1 << 16)(partial(home_lane, topic, partitions))
 
     def route(self, record: Record) -> Fate:
         """It never raises: a record that did would stop its partition for good."""

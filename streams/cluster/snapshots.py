@@ -44,7 +44,7 @@ class Snapshots:
         )
         self._prefix, self._store = prefix, store
         # Versions count from zero again in a new store, so those of another say nothing.
-        self._store_id = store.fact("id") or store.record("id", secrets.token_hex(8))
+        self.store_id = store.fact("id") or store.record("id", secrets.token_hex(8))
 
     def close(self) -> None:
         self._redis.close()
@@ -57,7 +57,7 @@ class Snapshots:
         with self._redis.pipeline(transaction=False) as pipeline:
             for each in snapshots:
                 notice = each.model_dump_json(include={"space", "generation", "position"})
-                version = [self._store_id, each.generation, each.position]
+                version = [self.store_id, each.generation, each.position]
                 body = self._store.seal(each.space, "snapshot", each.model_dump_json().encode())
                 arguments = [*version, body, f"{self._prefix}:snapshots", notice]
                 self._put([self._key(each.space)], arguments, pipeline)  # type: ignore[arg-type]
@@ -70,7 +70,7 @@ class Snapshots:
 
     def get(self, space: str) -> Snapshot | None:
         store, body = cast("list[bytes | None]", self._redis.hmget(self._key(space), ["store", "body"]))
-        if body and store == self._store_id.encode():
+        if body and store == self.store_id.encode():
             # One that does not unseal is as good as none: the store can make it again.
             with suppress(StoreError):
                 return Snapshot.model_validate_json(self._store.unseal(space, "snapshot", body))
@@ -89,7 +89,7 @@ class Snapshots:
             return {
                 space: (int(generation), int(position))
                 for space, (store, generation, position) in zip(spaces, pipeline.execute(), strict=True)
-                if store == self._store_id.encode()
+                if store == self.store_id.encode()
             }
         return {}
 

@@ -18,6 +18,7 @@ from nucleate.streams.cluster.address import KafkaAddress
 from nucleate.streams.cluster.admin import ensure_topics, require_partition_count
 from nucleate.streams.cluster.batcher import Batcher
 from nucleate.streams.cluster.faust_feed import FaustFeed
+from nucleate.streams.cluster.guards import require_own_store, require_unchanged
 from nucleate.streams.cluster.health import Health
 from nucleate.streams.cluster.inbox import Inbox
 from nucleate.streams.cluster.offsets import Offsets
@@ -88,6 +89,7 @@ class Worker:
         plan, thread, inbox, patience = self._plan, self._thread, self._inbox, Patience("Starting")
         store = stack.enter_context(closing(await patience.insist(partial(thread.run, plan.open_store))))
         partitions = await patience.insist(partial(ensure_topics, plan.kafka))
+        await patience.insist(partial(require_own_store, plan.kafka, store, thread))
         router = Router(plan.kafka.topics.events, partitions, plan.sources)
         cache = SpaceCache(store, plan.cache_bytes)
         processor, snapshots = await patience.insist(partial(thread.run, self._prepare, store, cache, router))
@@ -111,6 +113,7 @@ class Worker:
             offsets=offsets,
             forwarder=forwarder,
             relay=relay,
+            check=partial(require_unchanged, store, snapshots.store_id, router),
         )
         feed = FaustFeed(plan.kafka, inbox, offsets, router, plan.session_seconds)
         beats = [Health(feed, batcher, relay, offsets).beat(plan.heartbeat)] if plan.heartbeat else []

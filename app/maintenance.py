@@ -1,0 +1,121 @@
+"""The operator's ways out: backing up, restoring, moving cursors and adding partitions."""
+
+import asyncio
+from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass, field
+from functools import partial
+from pathlib import Path
+
+from nucleate import wiring
+from nucleate.settings import Settings, SettingsError
+from nucleate.streams.backup import file, reserving
+from nucleate.streams.backup.dumping import Dump, Dumped
+from nucleate.streams.backup.loading import finish_refolds, load
+from nucleate.streams.cluster import cursors
+from nucleate.streams.cluster.address import KafkaAddress
+from nucleate.streams.cluster.growing import Grown, grow
+from nucleate.streams.cluster.offsets import partition_of, spans_of
+from nucleate.streams.cluster.recovering import CaughtUp, Recovery
+
+
+@dataclass(frozen=True)
+class Restored:
+    spaces: int
+    """Of the backup."""
+
+    folded: int = 0
+    sent: int = 0
+    muted: int = 0
+    gaps: list[cursors.Gap] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Standing:
+    lane: str
+    cursor: int | None
+    oldest: int
+    end: int
+
+
+def back_up(settings: Settings, path: Path) -> Dumped:
+    topic = wiring.kafka_address(settings).topics.events if wiring.is_cluster(settings) else None
+    with closing(wiring.open_store(settings)) as store:
+        if not store.heads():
+            raise file.BackupError("The store holds no space, so nothing was written over an earlier backup.")
+        return Dump(store, topic, path).write()
+
+
+def restore(settings: Settings, path: Path | None, *, accept_gaps: bool = False) -> Restored:
+    """Without a file, the store is made from what Kafka has."""
+    with ExitStack() as stack:
+        backup = stack.enter_context(file.opened(path)) if path else None
+        header, recovery = backup.header if backup else file.Header(), None
+        if wiring.is_cluster(settings) or not backup:
+            recovery = Recovery(_idle_cluster(settings), settings.source, header)
+            asyncio.run(recovery.survey(accept_gaps))
+        store = stack.enter_context(closing(wiring.open_store_to_restore(settings, header.sealing)))
+        loaded, caught_up = load(store, backup.parts(store) if backup else ()), CaughtUp()
+        spaces = sum(not head.empty for head in store.heads())
+        if recovery:
+            caught_up = asyncio.run(
+                recovery.catch_up(store, loaded, partial(wiring.processor, settings, store))
+            )
+        else:
+            finish_refolds(wiring.processor(settings, store), store.heads())
+        reserving.release(store)
+    return Restored(spaces, **asdict(caught_up), gaps=recovery.gaps if recovery else [])
+
+
+def standings(settings: Settings) -> list[Standing]:
+    spans = _spans(settings)
+    with closing(wiring.open_store(settings)) as store:
+        at = {lane: offset for lane, offset in cursors.offsets_in(store).items() if offset >= 0}
+    return [Standing(lane, at.get(lane), span.start, span.stop) for lane, span in spans.items()]
+
+
+def skip_gaps(settings: Settings, *, dry_run: bool = False) -> list[cursors.Gap]:
+    """Move each cursor that is outside its partition to the oldest record there."""
+    with closing(wiring.open_store(settings)) as store:
+        # In this order, so that a running worker's cursor is never seen past the end.
+        offsets = cursors.offsets_in(store)
+        gaps = cursors.gaps(offsets, spans := _spans(settings))
+        gaps = [gap for gap in gaps if gap in cursors.gaps(cursors.offsets_in(store), spans)]
+        if not dry_run:
+            cursors.move(store, {gap.lane: gap.oldest for gap in gaps})
+    return gaps
+
+
+def rewind(settings: Settings, topic: str, *, dry_run: bool = False) -> int:
+    """Have a source's topic read again from its oldest record, and return how many offsets that is."""
+    if topic not in {each.topic for each in settings.source}:
+        raise SettingsError(f"No [[source]] in nucleate.toml has the topic {topic!r}.")
+    spans = {lane: span for lane, span in _spans(settings).items() if partition_of(lane).topic == topic}
+    if not dry_run:
+        _idle_cluster(settings)
+        with closing(wiring.open_store(settings)) as store:
+            cursors.move(store, {lane: span.start for lane, span in spans.items()})
+    return sum(map(len, spans.values()))
+
+
+def add_partitions(settings: Settings, count: int) -> Grown:
+    address = _idle_cluster(settings)
+    with closing(wiring.open_store(settings)) as store:
+        return asyncio.run(
+            grow(address, settings.source, store, partial(wiring.processor, settings, store), count)
+        )
+
+
+def _cluster(settings: Settings) -> KafkaAddress:
+    if not wiring.is_cluster(settings):
+        raise SettingsError("This is for a cluster. Set NUCLEATE_KAFKA, NUCLEATE_NEO4J and NUCLEATE_REDIS.")
+    return wiring.kafka_address(settings)
+
+
+def _idle_cluster(settings: Settings) -> KafkaAddress:
+    asyncio.run(cursors.require_no_workers(address := _cluster(settings), settings.failover_seconds))
+    return address
+
+
+def _spans(settings: Settings) -> dict[str, range]:
+    address = _cluster(settings)
+    return asyncio.run(spans_of(address, [*address.topics.inputs, *(each.topic for each in settings.source)]))

@@ -1,0 +1,1 @@
+"""Backing up a whole store while it is written to, and filling an empty one from that."""

@@ -1,0 +1,174 @@
+"""Losing Neo4j's data under load, losing records to retention, and outgrowing the partitions."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from threading import Event
+
+import pytest
+from aiokafka import TopicPartition
+from aiokafka.admin import NewPartitions, RecordsToDelete
+
+from nucleate import NucleateError
+from nucleate.service import keys
+from nucleate.streams.backup.reserving import replayed_through
+from nucleate.streams.cluster.routing import home_lane
+from tests.cluster.rig import PARTITIONS, wipe
+from tests.cluster.test_sources import administer
+from tests.commands import eventually
+from tests.logs import chat, mixed_log
+from tests.operating.commands import run
+
+SPACES = [f"space {number}" for number in range(8)]
+TURNS, TURN_SECONDS = 200, 0.5
+KETTLE = "remind me in 10 minutes to descale the kettle"
+
+
+def signals_out(rig):
+    return [json.loads(each.value) for topic in ("intents", "insights") for each in rig.records(topic)]
+
+
+def event_ids(memory, space):
+    return [node["event_id"] for node in memory.export(space)["nodes"] if node["type"] == "event"]
+
+
+def stop(worker):
+    worker.terminate()
+    worker.wait()
+
+
+def load(rig, stopping):
+    """Events for every space until it is stopped, half of the spaces by way of the chat topic."""
+    logs, sent = [mixed_log(space, TURNS, seed) for seed, space in enumerate(SPACES)], []
+    for turn in range(TURNS):
+        rig.send("events", [log[turn] for log in logs[:4]])
+        rig.send("chat", [log[turn] for log in logs[4:]])
+        sent += [log[turn] for log in logs]
+        if stopping.wait(TURN_SECONDS):
+            break
+    return sent
+
+
+def remind(rig, space, hours_ago):
+    """A reminder, and the tick that makes it due, as they arrived back then."""
+    then = datetime.now(UTC) - timedelta(hours=hours_ago)
+    tick = {"type": "tick", "space": space}
+    for event, at in ((chat(space, KETTLE), then - timedelta(minutes=11)), (tick, then)):
+        rig.send("events", [event], timestamp_ms=round(at.timestamp() * 1000))
+
+
+def test_neo4j_is_destroyed_under_load_and_a_backup_and_kafka_bring_all_of_it_back(rig, memory, tmp_path):
+    worker, stopping, backup = rig.start_worker(), Event(), tmp_path / "backup"
+    with ThreadPoolExecutor(1) as pool:
+        loading = pool.submit(load, rig, stopping)
+        try:
+            with rig.memory() as cluster, rig.store() as store:
+                key, _ = keys.create(store, "ci", "read", None)
+                cluster.publish(
+                    [chat(name, "oil the zqxplum", id="secret") for name in ("forgets", "erases")]
+                )
+                eventually(lambda: len(cluster.spaces()) == len(SPACES) + 2)
+                run("backup", backup, env=rig.env)
+                rig.send("chat", [chat("erases", "and the zqxpear", id="forwarded")])
+                eventually(lambda: "forwarded" in event_ids(cluster, "erases"))
+                cluster.forget("forgets", "secret")
+                cluster.erase("erases")
+                remind(rig, "nudged before", 0)
+                eventually(
+                    lambda: any(
+                        each["space"] == "nudged before" and each["nudge"] for each in signals_out(rig)
+                    )
+                )
+            with pytest.raises(NucleateError, match="Stop the workers"):
+                run("restore", backup, env=rig.env | {"NUCLEATE_FAILOVER_SECONDS": "1"})
+            rig.servers.neo4j.destroy()
+            rig.servers.neo4j.start()
+            assert worker.wait(60) == 1
+            assert "no longer holds the store" in worker.log.read_text()
+            refusing = rig.start_worker(wait=False)
+            assert refusing.wait(60) == 1
+            assert "its data is lost" in refusing.log.read_text()
+            remind(rig, "too late", 30)
+            remind(rig, "in time", 0)
+            restored = run("restore", backup, env=rig.env)
+            rig.start_worker()
+        finally:
+            stopping.set()
+    memory.publish(loading.result())
+    assert (restored["muted"], restored["gaps"]) == (1, [])
+    with rig.memory() as cluster, rig.store() as store:
+        for space in SPACES:
+            eventually(lambda: event_ids(cluster, space) == event_ids(memory, space))  # noqa: B023
+            assert (cluster.export(space), cluster.signals(space)) == (
+                memory.export(space),
+                memory.signals(space),
+            )
+        assert "zqxp" not in json.dumps([cluster.export("forgets"), cluster.export("erases")])
+        assert keys.listed(store) == [key]
+        assert replayed_through(store, "nudged before") == cluster.signals("nudged before")[-1].seq
+        numbered = [(each.name, seq + 1) for each in store.heads() for seq in range(each.seq)]
+    out = eventually(lambda: len(found := signals_out(rig)) >= len(numbered) and found)
+    assert sorted((each["space"], each["seq"]) for each in out) == sorted(numbered)
+    nudged = [each["space"] for each in out if each["nudge"] and each["space"] not in SPACES]
+    assert [nudged.count(name) for name in ("nudged before", "too late", "in time")] == [1, 0, 1]
+
+
+def test_cursor_reset_gets_past_lost_retention_and_a_restore_names_the_same_gap(rig, tmp_path):
+    worker = rig.start_worker()
+    with rig.memory() as cluster:
+        cluster.publish(chat("ada", "I need to oil the gate", id="read"))
+        stop(worker)
+        run("backup", tmp_path / "backup", env=rig.env)
+        *_, kept = rig.send("events", [chat("ada", "hello", id=name) for name in ("a", "b", "kept")])
+        gone = {TopicPartition(kept.topic, kept.partition): RecordsToDelete(kept.offset)}
+        administer(rig, lambda admin: admin.delete_records(gone))
+        gap = {"lane": f"{kept.topic}:{kept.partition}", "cursor": 1, "oldest": 3, "skipped": 2}
+        assert (
+            run("cursor", "reset", "--dry-run", env=rig.env) == run("cursor", "reset", env=rig.env) == [gap]
+        )
+        assert run("cursor", "reset", env=rig.env) == []
+        assert {"lane": gap["lane"], "cursor": 3, "oldest": 3, "end": 4} in run("cursor", "list", env=rig.env)
+        worker = rig.start_worker()
+        eventually(lambda: event_ids(cluster, "ada") == ["read", "kept"])
+        stop(worker)
+        seq = cluster.spaces()[0].signals
+
+    for source, left in ((tmp_path / "backup", ["read", "kept"]), ("--without-backup", ["kept"])):
+        wipe(rig.servers)
+        with pytest.raises(NucleateError, match="to 2 are lost"):
+            run("restore", source, env=rig.env)
+        assert run("restore", source, "--accept-gaps", env=rig.env)["sent"] == 0
+        with rig.memory() as cluster:
+            assert (event_ids(cluster, "ada"), cluster.spaces()[0].signals) == (left, seq)
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_more_partitions_keep_each_spaces_order(rig, memory, tmp_path, by_hand):
+    topic, more = f"{rig.prefix}.events", 7
+    assert any(home_lane(topic, PARTITIONS, each) != home_lane(topic, more, each) for each in SPACES)
+    logs = [mixed_log(space, 40, seed) for seed, space in enumerate(SPACES)]
+    quarters = [[event for log in logs for event in log[at : at + 10]] for at in range(0, 40, 10)]
+    worker = rig.start_worker()
+    with rig.memory() as cluster:
+        cluster.publish(quarters[0])
+    stop(worker)
+    run("backup", tmp_path / "backup", env=rig.env)
+    rig.send("events", quarters[1])
+    if by_hand:
+        administer(rig, lambda admin: admin.create_partitions({topic: NewPartitions(more)}))
+        eventually(lambda: len(run("cursor", "list", env=rig.env)) == 2 * PARTITIONS + more)
+    rig.send("events", quarters[2])
+    assert run("partitions", more, env=rig.env)["folded"] == 2 * len(quarters[1])
+    rig.send("events", quarters[3])
+    if by_hand:
+        wipe(rig.servers)
+        run("restore", tmp_path / "backup", env=rig.env)
+    rig.start_worker(wait=False)
+    total = len(memory.publish([event for quarter in quarters for event in quarter]).signals)
+    with rig.memory() as cluster:
+        eventually(lambda: cluster.spaces() == memory.spaces())
+        for space in SPACES:
+            assert cluster.export(space) == memory.export(space)
+            key = f"{rig.prefix}:snapshot:{space}"
+            eventually(lambda: rig.redis.hget(key, "position") == b"40")  # noqa: B023
+    eventually(lambda: len(signals_out(rig)) == total)
