@@ -10,7 +10,7 @@ from nucleate.language.tables import plain
 from nucleate.language.wordlists import FUNCTION_WORDS
 
 _ACCENT = re.compile("[\u0300-\u036f]")
-_PIECE = re.compile(r"\w++(?:'\w++|\.(?<=\d\.)\d\w*+)*+|[.,;:!?\n|()]")
+_PIECE = re.compile(r"\w++(?>(?:'\w++|\.(?<=\d\.)\d\w*+)*)|[.,;:!?\n|()]")
 _BREAKS = frozenset(".,;:!?\n|()")
 _NUMBER_SIGNS = frozenset(("number", "no", "nr"))
 _REWRITTEN = _NUMBER_SIGNS.union(NUMERALS, ABBREVIATIONS)

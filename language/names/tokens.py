@@ -9,7 +9,7 @@ from nucleate.language.names.lexicon import ABBREVIATIONS
 MARGIN = 3
 """Line breaks put around the tokens, so that a rule can look this far to each side without checking."""
 
-_TOKEN = re.compile(r"\w++(?:['&-]\w++|[.:,/](?<=\d.)\d\w*+)*+|\S")
+_TOKEN = re.compile(r"\w++(?>(?:['&-]\w++|[.:,/](?<=\d.)\d\w*+)*)|\S")
 _EDGE = ["\n"] * MARGIN
 _INSIDE_A_SENTENCE = frozenset(",&/(@+")
 

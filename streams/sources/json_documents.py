@@ -27,7 +27,7 @@ from nucleate.streams.sources.source import HELD_BYTES, Found, Source
 LIST_NAMES = ("events",)
 """The members under which an object may hold its records."""
 
-LIST = re.compile(rb'\[\s*+(?:(?:"[^"]*+"|[\w.+-]++)\s*+,\s*+)*+(?:\{|\Z)|\[\s*+\]')
+LIST = re.compile(rb'\[\s*+(?>(?:(?:"[^"]*+"|[\w.+-]++)\s*+,\s*+)*)(?:\{|\Z)|\[\s*+\]')
 REST_OF_LINE = re.compile(rb".*")
 CUT_SHORT = "the JSON breaks off here, so records may be missing; copy or export the file again"
 UNKNOWN = 'unknown format; this JSON holds no events, such as {"type": "chat", "text": "..."}'

@@ -7,11 +7,11 @@ from typing import NamedTuple
 Text = bytes | bytearray
 
 # A string that is never closed ends with its line.
-STRING = rb'"(?:[^"\\\n]++|\\.)*+"?'
-UNTIL_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|' + STRING + rb")*+")
+STRING = rb'"(?>(?:[^"\\\n]++|\\.)*)"?'
+UNTIL_BRACKET = re.compile(rb'(?>(?:[^"\[\]{}]++|' + STRING + rb")*)")
 SCALAR = re.compile(rb"(?:" + STRING + rb'|.)[^,"\[\]{}\n]*+')
-GAP = re.compile(rb"(?:[\s,]++|\xef\xbb\xbf|(?://|#|```)[^{}\n]*+(?![{}])|/\*[^{}]{0,1000}?\*/)*+")
-NAME = re.compile(rb'"((?:[^"\\\n]++|\\.)*+)"\s*+:\s*+')
+GAP = re.compile(rb"(?>(?:[\s,]++|\xef\xbb\xbf|(?://|#|```)[^{}\n]*+(?![{}])|/\*[^{}]{0,1000}?\*/)*)")
+NAME = re.compile(rb'"((?>(?:[^"\\\n]++|\\.)*))"\s*+:\s*+')
 OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT = b"[]{}"
 
 

@@ -22,7 +22,7 @@ PROPERTY = re.compile(r"(\w[\w -]{0,40}+)[:=](.*)")
 HEADING = re.compile(r" {0,3}#{1,6}[ \t]+\S")
 FENCE = re.compile(r"\s*+(`{3,}+(?!.*`)|~{3,}+)")
 DAY_IN_NAME = re.compile(r"(?<![\da-f])((?:19|20)\d\d)([-_. ]?)([01]\d)\2([0-3]\d)")
-WIKI_LINK = re.compile(r"(!?)\[\[(?:[^\[\]|\n]++\|)?+([^\[\]\n]++)\]\]")
+WIKI_LINK = re.compile(r"(!?)\[\[(?>(?:[^\[\]|\n]++\|)?)([^\[\]\n]++)\]\]")
 
 Numbered = tuple[int, str]
 

@@ -12,12 +12,12 @@ from icalendar.parser import Contentline
 from nucleate.schemas import InvalidEventError
 from nucleate.streams.sources.lines import LINE_BYTES, Line
 
-PARTS = re.compile(r'\s*+([\w-]++)\s*+((?:;(?:[^":]++|"[^"]*+")*+)?):(.*)', re.DOTALL | re.ASCII)
+PARTS = re.compile(r'\s*+([\w-]++)\s*+((?:;(?>(?:[^":]++|"[^"]*+")*))?):(.*)', re.DOTALL | re.ASCII)
 # Outlook writes TZID=(UTC+01:00) Amsterdam without quotes, so the first colon is not the value's.
 UNQUOTED_ZONE = re.compile(r'(.*;TZID=)([^";]*:[^";]*):(\d{8}[\dTZ,/]*\s*)', re.IGNORECASE)
 LONGEST_ZONED_LINE = 2048
 ESCAPE = re.compile(r"\\([\\;,:nN\"])")
-LIST_ITEM = re.compile(r"(?:[^,\\]++|\\.?)++")
+LIST_ITEM = re.compile(r"(?>(?:[^,\\]++|\\.?)+)")
 SHOWN_CHARACTERS = 60
 
 _content_line: Callable[[str], Contentline] = Contentline
