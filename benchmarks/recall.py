@@ -51,7 +51,7 @@ def measure(stream: Stream) -> Iterator[Figure]:
 
 def _fill(folder: Path, stream: Stream, size: int) -> list[str]:
     """Store the same messages in both, and make questions of some from all through the log."""
-    events, sought = stream.events(size, spaces=1), []
+    events, sought = stream.events(size, spaces=1), list[list[str]]()
     with nucleate.Memory(folder / "memory") as memory, closing(sqlite3.connect(folder / "fts")) as fts, fts:
         fts.execute("CREATE VIRTUAL TABLE said USING fts5(text, tokenize = porter)")
         while call := list(islice(events, A_CALL)):

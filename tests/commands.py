@@ -6,13 +6,19 @@ import subprocess
 import sys
 import time
 
+from tests.forking import run_forked
+
 NUCLEATE = [sys.executable, "-m", "nucleate"]
+READ_AT_START = ("PYTHON", "TZ", "LC_", "LANG", "HF_")
+"""Variables that only a new interpreter heeds."""
 
 
 def nucleate(*arguments, env=None, stdin=b"", status=0):
-    done = subprocess.run(
-        [*NUCLEATE, *map(str, arguments)], env=os.environ | (env or {}), input=stdin, capture_output=True
-    )
+    arguments, variables = list(map(str, arguments)), os.environ | (env or {})
+    if any(name.startswith(READ_AT_START) for name in env or ()):
+        done = subprocess.run([*NUCLEATE, *arguments], env=variables, input=stdin, capture_output=True)
+    else:
+        done = run_forked(arguments, variables, stdin)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert done.returncode == status, done.stderr[-2000:]
     assert "Traceback" not in done.stderr

@@ -4,9 +4,7 @@ import inspect
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from functools import cached_property, update_wrapper
 from os import PathLike
-from types import GenericAlias
 from typing import (
-    Annotated,
     Any,
     Concatenate,
     Generic,
@@ -19,7 +17,7 @@ from typing import (
     overload,
 )
 
-from pydantic import Field, TypeAdapter
+from pydantic import TypeAdapter
 from pydantic_core import to_json, to_jsonable_python
 
 from nucleate.client.call import Call
@@ -27,7 +25,7 @@ from nucleate.memory import Memory
 from nucleate.operations.base import require_name
 from nucleate.profiles import load_profile
 from nucleate.schemas import Node
-from nucleate.schemas.catalog import CONTRACTS
+from nucleate.schemas.kinds import AnyNode
 from nucleate.streams.purging.selection import import_name
 
 P = ParamSpec("P")
@@ -36,9 +34,7 @@ R = TypeVar("R")
 Kind = Literal["read", "search", "write"]
 """A read is a GET. A search reads too, but is a POST: its text may be long, and should stay out of logs."""
 
-_KINDS = CONTRACTS["node"] | Node
-AnyNode: Any = Annotated[_KINDS, Field(union_mode="left_to_right")]
-RESULTS: dict[Any, Any] = {Node | None: AnyNode | None, list[Node]: GenericAlias(list, AnyNode)}
+RESULTS: dict[Any, Any] = {Node | None: AnyNode | None, list[Node]: list[AnyNode]}
 
 
 class Blocking(Protocol):

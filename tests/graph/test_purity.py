@@ -10,6 +10,6 @@ IMPURE = re.compile(
 
 
 def test_the_fold_asks_no_clock_and_rolls_no_dice():
-    pure = [path for path in GRAPH.rglob("*.py") if path.parent.name != "store"]
+    pure = [path for path in GRAPH.rglob("*.py") if "store" not in path.relative_to(GRAPH).parts]
     assert len(pure) > 20
     assert [(path.name, found) for path in pure for found in IMPURE.findall(path.read_text())] == []

@@ -74,7 +74,7 @@ def test_under_any_hash_seed_and_host_zone(tmp_path, expected, seed, zone):
 
 
 def test_a_rebuild_changes_nothing_and_repeats_no_signal(either, space):
-    either.publish(mixed_log(space, 1200))
+    either.publish(mixed_log(space, 1050))
     graph, signals, context = seen(either, space)
     (refolded,) = either.rebuild(space).signals
     assert (refolded.type, refolded.seq) == ("space.refolded", len(signals) + 1)

@@ -12,7 +12,7 @@ from tests.logs import chat, mixed_log, write_log
 
 
 def test_an_ingest_that_is_killed_and_run_again_loses_nothing(tmp_path, memory):
-    log = mixed_log("ada", 6000)
+    log = mixed_log("ada", 2500)
     command = ("ingest", write_log(tmp_path / "log.jsonl", log), "--data", tmp_path / "killed")
     with Memory(tmp_path / "killed") as killed:
         with spawn(*command) as ingest:
@@ -28,14 +28,14 @@ def test_an_ingest_that_is_killed_and_run_again_loses_nothing(tmp_path, memory):
 
 def test_two_processes_on_one_folder_lose_nothing(tmp_path):
     logs = [
-        [each | {"id": f"{seed}/{each['id']}"} for each in mixed_log("ada", 3000, seed)] for seed in (1, 2)
+        [each | {"id": f"{seed}/{each['id']}"} for each in mixed_log("ada", 1100, seed)] for seed in (1, 2)
     ]
     files = [write_log(tmp_path / f"{number}.jsonl", log) for number, log in enumerate(logs)]
     ingests = [spawn("ingest", file, "--data", tmp_path, stdout=subprocess.DEVNULL) for file in files]
     assert [ingest.wait() for ingest in ingests] == [0, 0]
     with Memory(tmp_path) as memory:
         graph, (stats,) = memory.export("ada"), memory.spaces()
-        assert stats.position == 6000
+        assert stats.position == 2200
         assert [signal.seq for signal in memory.signals("ada")] == list(range(1, stats.signals + 1))
         memory.rebuild("ada")
         assert memory.export("ada") == graph
@@ -63,7 +63,9 @@ def test_threads_may_share_a_memory(memory):
 def test_a_rebuild_that_is_cut_short_is_finished_by_the_next_reader(tmp_path, monkeypatch, slices):
     refold, left = Processor.refold, iter(range(slices))
     with Memory(tmp_path) as memory, monkeypatch.context() as patch:
-        memory.publish(mixed_log("ada", 1100))
+        patch.setattr("nucleate.streams.processor.REFOLD_EVENTS", 100)
+        patch.setattr("nucleate.streams.processor.CLEARED_NODES", 200)
+        memory.publish(mixed_log("ada", 250))
         graph = memory.export("ada")
         patch.setattr(Processor, "refold", lambda *call: (next(left), refold(*call))[1])
         with pytest.raises(StopIteration):

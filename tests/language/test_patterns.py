@@ -1,0 +1,20 @@
+"""Before Python 3.11.5, and so on Debian 12, a possessive repeat of a group can end in the wrong place."""
+
+import re
+from pathlib import Path
+
+from nucleate.language.names.tokens import _TOKEN
+
+ROOT = Path(__file__).parents[2]
+POSSESSIVE_GROUP = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")
+
+
+def test_groups_are_repeated_atomically_instead():
+    folders = [ROOT / name for name in ("app", "schemas", "language", "graph", "streams")]
+    files = [path for folder in folders for kind in ("py", "toml") for path in folder.rglob(f"*.{kind}")]
+    assert len(files) > 100
+    assert [path.name for path in files if POSSESSIVE_GROUP.search(path.read_text())] == []
+
+
+def test_a_token_does_not_keep_the_mark_that_could_have_joined_it_to_the_next():
+    assert _TOKEN.findall("Tom' and Jo-") == ["Tom", "'", "and", "Jo", "-"]
