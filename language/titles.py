@@ -1,11 +1,11 @@
 """Wording a task as a line of a to-do list."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile
 
-from nucleate.language.gists import telling, weight_of
-from nucleate.language.phrases import PHRASES, TROUBLE_NOUNS
+from nucleate.language.acts.clauses import LINKS, TURNS
+from nucleate.language.gists import telling
+from nucleate.language.phrases import PHRASES
 from nucleate.language.verbs import VERBS, base_of
 from nucleate.language.wordlists import EMPTY_WORDS, FUNCTION_WORDS
 from nucleate.language.words import split_words
@@ -13,6 +13,7 @@ from nucleate.language.words import split_words
 TITLE_WORDS = 12
 READ_CHARACTERS = 300
 BEFORE_VERBS = (" to ", "you ", "'ll ", "must ", "gotta ", "please ")
+JOINING = LINKS | TURNS | {"which", "though", "except", "as", "oh", "ugh", "btw"}
 SENTENCE_END = re.compile(r"[.!?\n]+\s*")
 PERSON = re.compile(r"\b(?:me|my|your|yours|yourself)\b", re.IGNORECASE)
 
@@ -54,6 +55,7 @@ def _imperative(statement: str, asked_by: str | None) -> str | None:
         return f"{verb} {initial}{thing[1:]}{passive['rest']}"
     if asked_by is not None and (sought := PHRASES["sought"].search(plain)):
         return f"{'lend' if sought['lent'] else 'provide'} {plain[sought.end() :]}"
+    plain = PHRASES["future"].sub(_as_will, plain)
     leads = [
         (found[0], plain[found.end() :].removeprefix("you ")) for found in PHRASES["lead_in"].finditer(plain)
     ]
@@ -72,6 +74,13 @@ def _imperative(statement: str, asked_by: str | None) -> str | None:
     return _as_order(plain.removeprefix("you "))
 
 
+def _as_will(future: re.Match[str]) -> str:
+    """ "I'm going to start" is a plan to start. "I'm going to Leeds" is one to go."""
+    word = future["word"].lower()
+    verb = word if word in VERBS or word == "need" else base_of(word)
+    return f"I will {verb}" if verb else future[0]
+
+
 def _follow_up(statement: str, before: str) -> str:
     """For words that give no order. Where they name nothing either, what was said before does."""
     plain = _without_opening(statement)
@@ -87,7 +96,7 @@ def _without_opening(statement: str) -> str:
     opening = PHRASES["opening"].match(statement)
     rest = statement[opening.end() if opening else 0 :]
     # "I'll" must not lose its "I".
-    return statement[len(statement) - len(rest) - 2 :] if re.match(r"(?:ll|m|ve|d)\s", rest) else rest
+    return statement[len(statement) - len(rest) - 2 :] if re.match(r"(?:ll|a?m|ve|d)\s", rest) else rest
 
 
 def _with_its_object(task: str, before: str) -> str:
@@ -119,22 +128,8 @@ def _from_the_owners_side(task: str, asker: str) -> str:
     return PERSON.sub(lambda found: sides[found[0].lower()], task)
 
 
-def concern_title(mentions: Sequence[Sequence[str]]) -> str:
-    """Name a concern from the telling words of each mention of it: "Look into the knee pain"."""
-    words = [word for mention in mentions for word in mention]
-    nouns = [TROUBLE_NOUNS[word] for word in words if word in TROUBLE_NOUNS]
-    things = [
-        word
-        for word in words
-        if word not in TROUBLE_NOUNS and word.isalpha() and len(word) > 2 and not base_of(word)
-    ]
-    if not things:
-        return f"Look into the {max(nouns, key=nouns.count, default='recurring problem')}"
-    thing = max(things, key=lambda word: things.count(word) * weight_of(word))
-    for mention in mentions:
-        pairs = [pair for pair in pairwise(mention) if thing in pair]
-        recurring = [pair for pair in pairs if all(things.count(word) > 1 for word in pair)]
-        if recurring:
-            thing = " ".join(recurring[0])
-            break
-    return f"Look into the {thing} {max(nouns, key=nouns.count, default='problem')}"
+def shortened(statement: str) -> str:
+    """Someone's own words, without those that open and trail them, at the length of a title."""
+    words = statement[:READ_CHARACTERS].split()
+    kept = " ".join([*dropwhile(lambda word: word.lower().strip(",") in JOINING, words)][:TITLE_WORDS])
+    return _trimmed(kept) or kept or " ".join(words)

@@ -5,6 +5,7 @@ from nucleate.graph.intents import tuning
 from nucleate.graph.intents.answers import answer_of
 from nucleate.graph.intents.bearings import bearings_of, mention, strongest
 from nucleate.graph.intents.matters import Concerns
+from nucleate.graph.intents.pairing import REPEATS
 from nucleate.graph.intents.raising import raise_intent
 from nucleate.graph.intents.schedule import keep
 from nucleate.graph.intents.thresholds import threshold_for
@@ -17,10 +18,13 @@ from nucleate.graph.step import Step
 from nucleate.graph.tuning import DAY
 from nucleate.language.acts.reader import Clause
 from nucleate.language.gists import telling
-from nucleate.language.titles import concern_title
+from nucleate.language.lines import one_line
+from nucleate.language.troubles import concern_title, says_trouble
 from nucleate.schemas import Activity, Chat, limits
 
 KEPT_MENTIONS = 6
+PLAIN_WORDS = 3
+FOUNDER_BONUS = 0.4
 
 
 @rule(Stage.NOTICE, Chat, Activity)
@@ -67,25 +71,42 @@ def _add(step: Step, concern: Concern, clause: Clause) -> None:
     concern.mentions = (*concern.mentions, telling(clause.tokens)[: tuning.OWN_WORDS])[-KEPT_MENTIONS:]
     weight = min(1.0, max(each.acts.trouble for each in said.clauses) / tuning.FULL_TROUBLE_CHANCE)
     if sitting != concern.mass.sitting and weight >= tuning.LEAST_TROUBLE_WEIGHT:
-        concern.mass, concern.sittings = (
-            concern.mass.plus(weight, step.seconds, sitting),
-            concern.sittings + 1,
-        )
+        concern.mass = concern.mass.plus(weight, step.seconds, sitting)
+        concern.sittings += 1
+    concern.outright = concern.outright or _is_outright(clause)
+    # What founded it says most surely what it is about.
+    plainness = _plainness(clause) + (len(concern.evidence) == 1) * FOUNDER_BONUS
+    if plainness > concern.plainest[0]:
+        concern.plainest = plainness, one_line(said.text_of(clause))
     density = round(concern.mass.value, 4)
     threshold = threshold_for(step, profile_of(step.space).concern_threshold, concern.words)
     step.save(concern)
-    if density >= threshold:
+    if density >= threshold and concern.outright:
         _crystallize(step, concern, density, threshold)
+
+
+def _is_outright(clause: Clause) -> bool:
+    """The network also hears trouble in anecdotes, so it needs either certainty or a word to agree."""
+    chance = clause.acts.trouble
+    worded = says_trouble(clause.tokens) or not REPEATS.isdisjoint(clause.tokens)
+    return chance >= (tuning.TROUBLE_CHANCE if worded else tuning.OUTRIGHT_CHANCE)
+
+
+def _plainness(clause: Clause) -> float:
+    named = min(len(telling(clause.tokens)), PLAIN_WORDS) / PLAIN_WORDS
+    return round((clause.acts.trouble + says_trouble(clause.tokens) / 2) * named, 4)
 
 
 def _crystallize(step: Step, concern: Concern, density: float, threshold: float) -> None:
     step.remove(concern)
     since = concern.first_at.astimezone(step.zone)
+    # A program's own line says more than any two of its words.
+    mentions = () if isinstance(step.event, Activity) else concern.mentions
     intent = raise_intent(
         step,
         concern.evidence,
         concern.words,
-        title=concern_title(concern.mentions),
+        title=concern_title(mentions, concern.plainest[1]),
         kind="emergent",
         density=density,
         threshold=threshold,

@@ -11,6 +11,9 @@ LIVE_CONCERNS = 48
 TROUBLE_CHANCE = 0.2
 FULL_TROUBLE_CHANCE = 0.25
 LEAST_TROUBLE_WEIGHT = 0.5
+OUTRIGHT_CHANCE = 0.85
+"""A clause this likely to tell of trouble does so outright, though it has no word for one."""
+
 CANDIDATE_CHANCE = 0.1
 TAKEN_UP_CHANCE = 0.15
 """How like a request a message must be for the owner's agreement to make it one."""

@@ -18,6 +18,7 @@ KNEE = [
         ("the gutters need clearing before it rains", ["Clear the gutters before it rains"]),
         ("I'll send the invoice on Friday", ["Send the invoice"]),
         ("I need to buy milk and I must call the dentist", ["Buy milk", "Call the dentist"]),
+        ("I'm going to make an appointment with the optician", ["Make an appointment with the optician"]),
         ("I need to buy milk, eggs and bread", ["Buy milk, eggs and bread"]),
         ("the new boots pinch. I'll have to take them back", ["Take the new boots back"]),
     ],
@@ -89,6 +90,20 @@ def test_a_trouble_crystallizes_in_its_third_sitting(story):
     assert intent.density >= intent.threshold
 
 
+def test_a_trouble_whose_thing_is_never_named_twice_is_quoted(story):
+    said = ("the wifi died in the middle of my call", "internet dropped again", "router is down yet again")
+    for day, text in zip(("mon", "wed", "fri"), said, strict=True):
+        story.says(f"{day} 08:00", text)
+    assert story.titles() == ['Look into "the wifi died in the middle of my call"']
+
+
+def test_mishaps_that_nobody_calls_a_trouble_are_no_concern(story):
+    story.says("mon 21:00", "Pottery was wonderful. The clay flew off the wheel twice")
+    story.says("thu 20:00", "Second try at the pottery wheel, and the clay became something like a bowl")
+    story.says("sun 11:00", "Moved the tomato seedlings to bigger pots, the balcony is filling up")
+    assert story.intents() == []
+
+
 def test_ten_complaints_in_one_sitting_are_not_a_concern(story):
     for minute in range(10):
         story.says(f"mon 08:0{minute}", KNEE[minute % 3])
@@ -108,7 +123,7 @@ def test_the_same_error_in_a_log_crystallizes_and_another_does_not_join(story):
     story.happens("wed 09:00", "activity", text="ERROR thumbnails: disk quota exceeded")
     intent = story.intent()
     assert (intent.kind, len(intent.evidence)) == ("emergent", 3)
-    assert "ledger" in intent.title
+    assert intent.title == 'Look into "ERROR payments: connection to ledger timed out"'
 
 
 def test_thanks_and_the_assistants_echo_create_nothing_and_raise_no_density(story):
