@@ -9,6 +9,7 @@ x-nucleate: &nucleate
     NUCLEATE_NEO4J_USER: neo4j
     NUCLEATE_NEO4J_PASSWORD: ${NUCLEATE_NEO4J_PASSWORD:-nucleate-local}
     NUCLEATE_REDIS: redis://redis:6379/0
+    NUCLEATE_LOG_FORMAT: json
 
 services:
   kafka:
@@ -87,6 +88,7 @@ services:
     <<: *nucleate
     restart: unless-stopped
     stop_grace_period: 30s
+    command: [worker, --heartbeat, /tmp/heartbeat, --host, 0.0.0.0, --port, "9464"]
     # Emptied at each start, so that the last run's heartbeat cannot pass the image's health check.
     tmpfs:
       - /tmp:mode=1777
@@ -123,7 +125,44 @@ services:
     depends_on:
       worker: { condition: service_healthy }
 
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    profiles: [monitoring]
+    restart: unless-stopped
+    ports:
+      - 127.0.0.1:${PROMETHEUS_PORT:-9090}:9090
+    configs:
+      - { source: server-key, target: /etc/prometheus/server-key }
+    volumes:
+      - ./infra/monitoring/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./infra/monitoring/alerts.yml:/etc/prometheus/alerts.yml:ro
+      - prometheus:/prometheus
+
+  grafana:
+    image: grafana/grafana:12.1.0
+    profiles: [monitoring]
+    restart: unless-stopped
+    ports:
+      - 127.0.0.1:${GRAFANA_PORT:-3000}:3000
+    # Anyone on this machine may look, and there is no account with a default password.
+    environment:
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/nucleate.json
+    volumes:
+      - ./infra/monitoring/grafana-source.yml:/etc/grafana/provisioning/datasources/nucleate.yml:ro
+      - ./infra/monitoring/grafana-folder.yml:/etc/grafana/provisioning/dashboards/nucleate.yml:ro
+      - ./infra/monitoring/dashboard.json:/etc/grafana/dashboards/nucleate.json:ro
+    depends_on: [prometheus]
+
+configs:
+  server-key:
+    content: ${NUCLEATE_SERVER_KEY:-nucleate-local-key}
+
 volumes:
+  prometheus:
   kafka:
   neo4j:
   redis:

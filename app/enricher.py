@@ -7,6 +7,7 @@ from typing import Self
 
 from nucleate.memory import Memory
 from nucleate.schemas import Enrichment
+from nucleate.schemas.errors import NucleateError
 from nucleate.settings import SettingsError
 
 log = logging.getLogger(__name__)
@@ -47,7 +48,8 @@ class Enricher:
             except SettingsError:
                 return
             except Exception as error:
-                trouble, written = f"{type(error).__name__}: {error}", 0
+                # Only our own messages are known not to quote a user.
+                trouble, written = str(error) if isinstance(error, NucleateError) else type(error).__name__, 0
             else:
                 trouble, written = now.trouble, now.written
                 if self._on_pass:

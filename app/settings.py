@@ -71,6 +71,7 @@ class Settings(BaseSettings):
     model: Place | None = None
     cache_mib: int = Field(default=512, ge=1)
     timers: bool = True
+    log_format: Annotated[Literal["text", "json"], Lower] = "text"
     encryption_key: SecretStr | None = None
     calendar: Annotated[tuple[Feed, ...], NoDecode] = ()
     source: Annotated[tuple[TopicSource, ...], NoDecode] = ()

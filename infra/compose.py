@@ -51,7 +51,7 @@ def up(site: Site, *, servers_only: bool) -> None:
 
 
 def down(site: Site) -> None:
-    _compose(site, "down", "--remove-orphans")
+    _compose(site, "--profile", "monitoring", "down", "--remove-orphans")
     (site.folder / MARK).unlink()
 
 

@@ -160,3 +160,6 @@ JAVA = Program(
 MAVEN = Program("Maven", lambda: _which("mvn"), apt=("maven",), brew="maven", conda="maven")
 REDIS = Program("Redis", _find_redis, apt=("redis-tools",), brew="redis", conda="redis-server")
 CHROMIUM = Program("Chromium", _find_chromium, apt=("chromium",), brew="chromium", conda=None)
+PROMTOOL = Program(
+    "promtool", lambda: _which("promtool"), apt=("promtool",), brew="prometheus", conda="prometheus"
+)

@@ -35,6 +35,9 @@ class SpaceCache:
         self.encoder: Callable[[], Encoder] | None = None
         """What `current` falls back on, so that a reader beside a busy writer need not keep reloading."""
 
+    def held_bytes(self) -> int:
+        return self._held
+
     def get(self, names: Collection[str]) -> dict[str, Space]:
         """These spaces; one that the store does not know is empty."""
         missing = [name for name in names if name not in self._spaces]

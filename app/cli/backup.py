@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from nucleate.cli.logs import quieten_libraries
 from nucleate.cli.options import DataOption, JsonOption, settings_for
 from nucleate.cli.output import UsageError, print_json, say
 from nucleate.cli.saving import FileArgument, restore_space
-from nucleate.cli.worker import quieten_libraries
 
 
 def backup(file: FileArgument, data: DataOption = None, as_json: JsonOption = False) -> None:

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from nucleate.cli.logs import quieten_libraries
 from nucleate.cli.options import JsonOption, settings_for
 from nucleate.cli.output import print_json, print_table, say
-from nucleate.cli.worker import quieten_libraries
 
 cursor = typer.Typer(no_args_is_help=True, help="See and move the workers' places in Kafka.")
 

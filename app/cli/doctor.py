@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from nucleate.cli.logs import quieten_libraries
 from nucleate.cli.options import DataOption, JsonOption
 from nucleate.cli.output import inert, print_json, say
-from nucleate.cli.worker import quieten_libraries
 
 
 def doctor(

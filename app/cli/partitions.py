@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from nucleate.cli.logs import quieten_libraries
 from nucleate.cli.options import JsonOption, settings_for
 from nucleate.cli.output import print_json, say
-from nucleate.cli.worker import quieten_libraries
 
 MOST_PARTITIONS = 1024
 

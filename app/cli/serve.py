@@ -2,15 +2,15 @@
 
 import gc
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
+from nucleate.cli.logs import start_log
 from nucleate.cli.options import DataOption, settings_for
 from nucleate.cli.output import note
-from nucleate.cli.worker import NOISY_LIBRARIES
 
 PORT = 8765
 
@@ -27,26 +27,24 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the HTTP API, the signal stream and MCP until SIGTERM or Ctrl-C. It also runs the timers."""
-    with starting():
+    with starting() as tell:
         from nucleate.http.server import Server
 
         server = Server(settings_for(data), host, port, space)
-    note(f"Serving on {server.url} {'with keys' if server.keyed else 'to this machine only'}.")
+    tell(f"Serving on {server.url} {'with keys' if server.keyed else 'to this machine only'}.")
     server.run()
     if not server.started:
         raise typer.Exit(1)
 
 
 @contextmanager
-def starting() -> Iterator[None]:
-    """Set up the log. What the block makes lasts, so the garbage collector need never look at it."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
-    logging.getLogger("nucleate").setLevel(logging.INFO)
-    for library in NOISY_LIBRARIES:
-        logging.getLogger(library).setLevel(logging.CRITICAL)
+def starting() -> Iterator[Callable[[str], None]]:
+    """Set up the log, and give a way to speak. What the block makes lasts, so it is never collected."""
     gc.disable()
     try:
-        yield
+        as_json = settings_for(None).log_format == "json"
+        start_log(as_json=as_json)
+        yield logging.getLogger("nucleate").info if as_json else note
     finally:
         gc.freeze()
         gc.enable()

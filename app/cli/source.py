@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from nucleate.cli.logs import quieten_libraries
 from nucleate.cli.options import JsonOption, settings_for
 from nucleate.cli.output import print_json, print_table, say
-from nucleate.cli.worker import quieten_libraries
 
 if TYPE_CHECKING:
     from nucleate.trial import Trial, Tried

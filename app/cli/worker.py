@@ -3,25 +3,20 @@
 import gc
 import logging
 import signal
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from nucleate.cli.logs import start_log
 from nucleate.cli.options import DataOption, settings_for
 
 if TYPE_CHECKING:
     from nucleate.streams.cluster.worker import Worker
 
-NOISY_LIBRARIES = ("aiokafka", "faust", "mode", "neo4j", "asyncio")
 YOUNG_OBJECTS = 100_000
 """Above what one batch allocates. At the default, 700, the collector walks each batch many times over."""
-
-
-def quieten_libraries(level: int = logging.CRITICAL) -> None:
-    """They write thousands of lines in a short outage, which Nucleate reports once."""
-    for library in NOISY_LIBRARIES:
-        logging.getLogger(library).setLevel(level)
 
 
 def worker(
@@ -29,6 +24,10 @@ def worker(
     heartbeat: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Touch this file every few seconds while healthy.")
     ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Serve /metrics, /healthz and /readyz here.")
+    ] = None,
+    host: Annotated[str, typer.Option(help="The address for --port.")] = "127.0.0.1",
     verbose: Annotated[
         bool, typer.Option("--verbose", help="Log what Faust and the clients say too.")
     ] = False,
@@ -37,14 +36,23 @@ def worker(
     import asyncio
 
     from nucleate import wiring
+    from nucleate.schemas.errors import NucleateError
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
-    logging.getLogger("nucleate").setLevel(logging.INFO)
-    quieten_libraries(logging.INFO if verbose else logging.CRITICAL)
-    running = wiring.worker(settings_for(data), heartbeat)
-    gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS)
-    asyncio.run(_until_signalled(running))
+    settings, log = settings_for(data), logging.getLogger("nucleate")
+    start_log(as_json=settings.log_format == "json", verbose=verbose)
+    running = wiring.worker(settings, heartbeat)
+    from nucleate.streams.cluster.endpoints import listening
+
+    with ExitStack() as stack:
+        if port is not None:
+            log.info("Serving metrics on port %d", stack.enter_context(listening(host, port, running.pulse)))
+        gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
+        try:
+            asyncio.run(_until_signalled(running))
+        except NucleateError as error:
+            log.error("%s", error)
+            raise typer.Exit(1) from None
 
 
 async def _until_signalled(running: "Worker") -> None:

@@ -11,7 +11,18 @@ from fastapi.staticfiles import StaticFiles
 from fastapi.telemetry import TelemetryConfig
 from starlette.routing import Route
 
-from nucleate.http import calendar, context, documents, events, files, generated, health, reads, stream
+from nucleate.http import (
+    calendar,
+    context,
+    documents,
+    events,
+    files,
+    generated,
+    health,
+    metrics,
+    reads,
+    stream,
+)
 from nucleate.http.guard import Guard, origins_in
 from nucleate.http.keyring import Keyring
 from nucleate.http.mcp_endpoint import McpEndpoint
@@ -22,7 +33,7 @@ from nucleate.service.service import Service
 from nucleate.settings import Settings
 
 WEB = Path(__file__).parents[1] / "web"
-ROUTES = (context, reads, events, stream, generated, files, calendar, health, documents)
+ROUTES = (context, reads, events, stream, generated, files, calendar, health, metrics, documents)
 PAGE_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
 NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
 """OTEL_* variables meant for another program would otherwise export addresses, and keys in them."""
@@ -63,6 +74,7 @@ def create_app(settings: Settings, space: str | None = None) -> FastAPI:
     answer_errors(app)
     app.add_middleware(context.Shortcut)
     app.add_middleware(Guard, settings=settings, keyring=keyring)
+    app.add_middleware(metrics.Measuring)
     if settings.origins:
         app.add_middleware(
             CORSMiddleware,

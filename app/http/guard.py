@@ -13,7 +13,7 @@ from nucleate.service.keys import OWNER, Key
 from nucleate.settings import Settings
 from nucleate.wiring import MIB
 
-GUARDED = ("/v1/", "/mcp")
+GUARDED = ("/v1/", "/mcp", "/metrics")
 PUBLIC = {"/v1/openapi.json", "/v1/asyncapi.json"}
 PROBES = {"/healthz", "/readyz"}
 CALENDAR = "/v1/calendar.ics"

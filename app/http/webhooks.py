@@ -12,6 +12,7 @@ from functools import partial
 import httpx
 
 from nucleate.graph.ids import hash_of
+from nucleate.http.metrics import WEBHOOKS_FAILING
 from nucleate.service.lanes import Lane, Seat
 from nucleate.service.service import Service
 from nucleate.service.trouble import Trouble
@@ -124,6 +125,7 @@ class Courier:
             outcome, done = type(error).__name__, False
         if not (done or self._failing):
             log.warning("The webhook at %s failed (%s), and will be tried again.", self._url.host, outcome)
+        WEBHOOKS_FAILING.inc((not done) - self._failing)
         self._failing = not done
         return done
 

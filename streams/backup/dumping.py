@@ -19,6 +19,9 @@ from nucleate.streams.cluster.address import PARTITIONS_FACT
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS
 from nucleate.streams.saving.file import write_lines
 
+BACKED_UP = "backed up"
+"""The fact that says when the last whole backup began."""
+
 ATTEMPTS = 10
 SPOOL_BYTES = 16 * BATCH_BYTES
 
@@ -39,11 +42,13 @@ class Dump:
         self._dumped = Dumped()
 
     def write(self) -> Dumped:
-        write_lines(self._path, self._lines())
+        began = time.time()
+        write_lines(self._path, self._lines(began))
+        self._store.record(BACKED_UP, str(began), replace=True)
         return self._dumped
 
-    def _lines(self) -> Iterator[bytes]:
-        store, began = self._store, time.time()
+    def _lines(self, began: float) -> Iterator[bytes]:
+        store = self._store
         cursors = {each.name: each.offset for each in store.every_cursor()}
         self._dumped.cursors = len(cursors)
         header = Header(began=began, sealing=store.fact(lock.FACT))

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -9,6 +10,7 @@ from nucleate.graph.log import LoggedEvent
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Cursor, RejectRow
 from nucleate.streams.cache import SpaceCache
+from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.inbox import Inbox
 from nucleate.streams.cluster.offsets import Offsets
 from nucleate.streams.cluster.patience import PASSING, Patience
@@ -50,6 +52,7 @@ class Batcher:
         self.cursors: dict[str, Cursor] = {}
         self._epoch = -1
         self._refolding: dict[str, None] = {}
+        metrics.REFOLDING.set_function(lambda: len(self._refolding))
 
     @property
     def claimed(self) -> bool:
@@ -120,7 +123,10 @@ class Batcher:
         fates = [each.fate for each in batch]
         if forwards := [fate for fate in fates if isinstance(fate, Outgoing)]:
             await self._forwarder.send(forwards)
-        await self._commit(fates, {each.record.lane: each.record.offset + 1 for each in batch})
+            metrics.FORWARDED.inc(len(forwards))
+        with metrics.BATCH_SECONDS.time():
+            await self._commit(fates, {each.record.lane: each.record.offset + 1 for each in batch})
+        metrics.DELAY_SECONDS.observe(max(0, time.time() - batch[0].record.timestamp_ms / 1000))
         for each in batch:
             each.ack()
 
@@ -137,6 +143,7 @@ class Batcher:
         await self._pass_on(outcome)
 
     async def _pass_on(self, outcome: Outcome) -> None:
+        metrics.count(outcome)
         for name, head in outcome.heads.items():
             # Moved to the back, so that several refolds take turns.
             self._refolding.pop(name, None)

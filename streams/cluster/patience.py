@@ -8,6 +8,7 @@ from typing import TypeVar
 from redis import RedisError
 
 from nucleate.graph.store.errors import FencedError, StoreUnavailableError
+from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.address import KafkaUnavailableError
 
 log = logging.getLogger(__name__)
@@ -24,6 +25,9 @@ class Patience:
     def __init__(self, doing: str) -> None:
         self._doing = doing
         self._wait = 0.0
+        task = doing.lower().replace(" ", "_")
+        self._retries = metrics.RETRIES.labels(task)
+        metrics.HELD_UP.labels(task).set_function(lambda: self.failing)
 
     @property
     def failing(self) -> bool:
@@ -32,6 +36,7 @@ class Patience:
     async def failed(self, error: Exception) -> None:
         if not self.failing:
             log.warning("%s is held up, and will be retried: %s", self._doing, error)
+        self._retries.inc()
         self._wait = min(LONGEST_WAIT_SECONDS, 2 * self._wait or FIRST_WAIT_SECONDS)
         await asyncio.sleep(self._wait)
 

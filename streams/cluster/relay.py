@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nucleate.graph.store.rows import RejectRow, SignalRow
 from nucleate.schemas import Topics
+from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.patience import Patience
 from nucleate.streams.cluster.sender import Outgoing, Sender
 from nucleate.streams.cluster.settler import Settler
@@ -34,6 +35,9 @@ class Relay:
         self._settler = settler
         self._parcels: asyncio.Queue[Parcel] = asyncio.Queue(QUEUED_PARCELS)
         self._unsent: deque[Parcel] = deque()
+        metrics.OUTBOX.set_function(
+            lambda: sum(len(each.signals) + len(each.rejects) for each in self._unsent.copy())
+        )
 
     async def put(self, parcel: Parcel) -> None:
         """Waits while the relay is far behind, which holds the fold back too."""

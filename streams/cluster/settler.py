@@ -13,6 +13,7 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Settled
 from nucleate.schemas import Snapshot
 from nucleate.streams.cache import SpaceCache
+from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.patience import Patience
 from nucleate.streams.cluster.snapshots import Snapshots, blank_snapshot
 from nucleate.streams.cluster.store_thread import StoreThread
@@ -52,6 +53,7 @@ class Settler:
         self._news = asyncio.Event()
         self._store_patience = Patience("Recording what was relayed")
         self._redis_patience = Patience("Writing snapshots")
+        metrics.SNAPSHOTS_OWED.set_function(lambda: len(self._owed.union(self._taken)))
 
     @property
     def idle(self) -> bool:

@@ -1,9 +1,11 @@
 """A worker's timer."""
 
 import asyncio
+import time
 from collections.abc import Callable
 
 from nucleate.graph.store.base import Store
+from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.batcher import Batcher
 from nucleate.streams.cluster.patience import Patience
 from nucleate.streams.cluster.routing import lane_name
@@ -27,6 +29,8 @@ class Waker:
         self._store, self._thread, self._sender = store, thread, sender
         self._batcher, self._topic, self._owns = batcher, topic, owns
         self._unfolded: dict[str, int] = {}
+        self._waiting_since: float | None = None
+        metrics.TIMER_DELAY.set_function(lambda: time.time() - since if (since := self._waiting_since) else 0)
 
     async def run(self) -> None:
         patience = Patience("Waking spaces")
@@ -41,6 +45,7 @@ class Waker:
 
     async def _wake(self) -> None:
         ticks = [tick for tick in await self._thread.run(due_events, self._store) if self._owns(tick.space)]
+        self._waiting_since = time.time() if ticks else None
         records = [Outgoing(self._topic, tick.space, tick.canonical().encode()) for tick in ticks]
         landed = await self._sender.send(records) if records else []
         self._unfolded = {lane_name(self._topic, each.partition): each.offset for each in landed}

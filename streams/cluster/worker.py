@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,12 +14,13 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Commit
 from nucleate.language.encoder import Encoder
 from nucleate.streams.cache import SpaceCache
+from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.address import KafkaAddress
 from nucleate.streams.cluster.admin import ensure_topics, require_partition_count
 from nucleate.streams.cluster.batcher import Batcher
 from nucleate.streams.cluster.faust_feed import FaustFeed
 from nucleate.streams.cluster.guards import require_own_store, require_unchanged
-from nucleate.streams.cluster.health import Health
+from nucleate.streams.cluster.health import Health, Pulse
 from nucleate.streams.cluster.inbox import Inbox
 from nucleate.streams.cluster.offsets import Offsets
 from nucleate.streams.cluster.patience import Patience
@@ -59,6 +60,7 @@ class Worker:
         self._thread = StoreThread()
         self._inbox = Inbox()
         self._working = False
+        self.pulse = Pulse()
 
     async def run(self, stop: asyncio.Event) -> None:
         """Work until `stop` is set. What cannot be drained in time is left for the next owner to recover."""
@@ -87,11 +89,14 @@ class Worker:
 
     async def _assemble(self, stack: AsyncExitStack) -> list[Coroutine[Any, Any, None]]:
         plan, thread, inbox, patience = self._plan, self._thread, self._inbox, Patience("Starting")
-        store = stack.enter_context(closing(await patience.insist(partial(thread.run, plan.open_store))))
+        store = await patience.insist(partial(thread.run, plan.open_store))
+        # In its own thread, where the query of a cancelled task may still be running.
+        stack.push_async_callback(thread.run, store.close)
         partitions = await patience.insist(partial(ensure_topics, plan.kafka))
         await patience.insist(partial(require_own_store, plan.kafka, store, thread))
         router = Router(plan.kafka.topics.events, partitions, plan.sources)
         cache = SpaceCache(store, plan.cache_bytes)
+        metrics.CACHE_BYTES.set_function(cache.held_bytes)
         processor, snapshots = await patience.insist(partial(thread.run, self._prepare, store, cache, router))
         stack.callback(snapshots.close)
         offsets, (forwarder, sender, ticker) = Offsets(plan.kafka), (Sender(plan.kafka) for _ in range(3))
@@ -116,7 +121,6 @@ class Worker:
             check=partial(require_unchanged, store, snapshots.store_id, router),
         )
         feed = FaustFeed(plan.kafka, inbox, offsets, router, plan.session_seconds)
-        beats = [Health(feed, batcher, relay, offsets).beat(plan.heartbeat)] if plan.heartbeat else []
         wakes = [Waker(store, thread, ticker, batcher, router.topic, owns).run()] if plan.timers else []
         return [
             self._consume(feed),
@@ -124,7 +128,7 @@ class Worker:
             relay.run(),
             settler.run(),
             self._prune(processor),
-            *beats,
+            Health(feed, batcher, relay, offsets).watch(self.pulse, plan.heartbeat),
             *wakes,
         ]
 
