@@ -20,7 +20,7 @@ class Profile(BaseModel):
     half_life_days: Days = Field(default=7, description="Of a concept's density.")
     concern_half_life_days: Days = 28
     concept_threshold: Threshold = 1.3
-    task_threshold: Threshold = Field(default=1, le=2, description="A certain task has a density of 2.")
+    task_threshold: Threshold = Field(default=0.85, le=2, description="A certain task has density 2.")
     concern_threshold: Threshold = Field(default=2.02, description="Each sitting adds at most 1.")
     language: str = Field(
         default="", max_length=64, description="For a model to write in. Empty: the text's."

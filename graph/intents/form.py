@@ -11,7 +11,7 @@ DECLARED_CHANCE = 0.6
 NOTE_TOKENS = 6
 LISTED_SHARE, ORDER_SHARE = 0.7, 0.9
 FORMLESS_SHARE = 0.5
-"""Of the chance. At this, a statement is a task only in an eager space, or once the owner agrees to it."""
+"""Of the chance. At this, it is a task only if the networks are all but sure, or the owner agrees."""
 
 
 def by_form(said: Utterance, statement: Statement) -> Statement:
