@@ -64,6 +64,7 @@ class Sky(BaseModel):
     space: str
     generation: int = 0
     as_of: datetime | None = None
+    timezone: str | None = None
     owner: str | None = None
     assistant: str | None = None
     events: int = 0

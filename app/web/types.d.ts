@@ -27,6 +27,7 @@ type Sky = {
   space: string;
   generation: number;
   as_of: string | null;
+  timezone: string | null;
   owner: string | null;
   assistant: string | null;
   events: number;
@@ -75,6 +76,7 @@ type Rise = { at: string; before: number; after: number };
 type Explained = { intent: Intent; urgency: number; why: string; curve: Rise[]; messages: Star[] };
 type Outlook = {
   as_of: string | null;
+  timezone: string | null;
   open: number;
   intents: Explained[];
   snoozed: Intent[];

@@ -72,6 +72,7 @@ class Chart:
             space=name,
             generation=space.head.generation,
             as_of=space.head.clock,
+            timezone=space.head.timezone,
             owner=preferences.owner or core.get(OWNER_SEAT),
             assistant=preferences.assistant or core.get(ASSISTANT_SEAT),
             events=space.head.events,

@@ -1,16 +1,13 @@
 /** Numbers and times, in words. */
 
-/** @type {string | undefined} */
-let timeZone;
+let timeZone = "UTC";
 
-/** Show times in the space's zone, if the browser knows it. @param {string | null | undefined} name */
+/** Show times in the zone that they were read in: the space's, or else UTC. @param {string | null | undefined} name */
 export function useZone(name) {
   try {
-    timeZone = name
-      ? new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone
-      : undefined;
+    timeZone = new Intl.DateTimeFormat("en", { timeZone: name ?? "UTC" }).resolvedOptions().timeZone;
   } catch {
-    timeZone = undefined;
+    timeZone = "UTC";
   }
 }
 
@@ -43,7 +40,8 @@ export function weekday(at) {
 
 /** @param {string | number} at */
 export function moment(at) {
-  return `${weekday(at)}, ${written(at, { hour: "2-digit", minute: "2-digit" })}`;
+  const clock = written(at, { hour: "2-digit", minute: "2-digit" });
+  return `${weekday(at)}, ${clock}${timeZone === "UTC" ? " UTC" : ""}`;
 }
 
 /** Nucleate's own sentences write dates for machines. @param {string} sentence */

@@ -6,7 +6,7 @@ import { GALAXIES } from "./layout.js";
 import { QUOTED_FROM } from "./naming.js";
 
 /** The radius on screen, in pixels, from which a seat is worth fetching. */
-const FETCHED_FROM = 5;
+const FETCHED_FROM = 7;
 const SEATS_AT_ONCE = 250;
 const DEEPENED_AT_ONCE = 4;
 const DEEP_STARS = 120;

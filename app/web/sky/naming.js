@@ -5,9 +5,9 @@ import { isClosed, keyOf } from "./atlas.js";
 import { CORE, CORE_SEATS } from "./layout.js";
 import { heartOf } from "./paint.js";
 
-/** Radii on screen, in pixels, from which a constellation is named, and its messages are quoted. */
+/** Radii on screen, in pixels, from which a constellation is named, counts as close, and is quoted unasked. */
 const NAMED_FROM = 11;
-const NAMESAKE_FROM = 50;
+const CLOSE_FROM = 50;
 export const QUOTED_FROM = 150;
 const CLOSED_FACTOR = 2.5;
 /** In the layout's units. */
@@ -48,8 +48,8 @@ export function wishesOf(brush, scene) {
   const titles = named.map((figure, rank) =>
     title(figure, rank < Math.max(first, PROMINENT_SHARE * named.length), scene, k),
   );
-  const close = ranked.filter(
-    (figure) => figure.r * k > QUOTED_FROM && (!chosen.node || figure.id === chosen.node),
+  const close = ranked.filter((figure) =>
+    chosen.node ? figure.id === chosen.node && figure.r * k > CLOSE_FROM : figure.r * k > QUOTED_FROM,
   );
   const groups = [
     ...close.map((figure) => [...figure.sparks].reverse()),
@@ -86,7 +86,7 @@ function worthNaming(ranked, favoured, { time, lit }, k) {
     const repeated = names.has(name);
     names.add(name);
     if (figure.seat < 0) return false;
-    if (favoured(figure) || radius > NAMESAKE_FROM) return true;
+    if (favoured(figure) || radius > CLOSE_FROM) return true;
     return (
       !lit &&
       !repeated &&

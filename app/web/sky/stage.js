@@ -1,6 +1,7 @@
 /** The map on screen: its canvas, zoom, keys and clicks. It draws only when something has changed. */
 
 import { h, iconButton, prefersStillness } from "../shell/dom.js";
+import { useZone } from "../shell/words.js";
 import { Atlas } from "./atlas.js";
 import { Brush, OVERHANG_PIXELS } from "./brush.js";
 import { Labels } from "./labels.js";
@@ -91,6 +92,7 @@ export class Stage {
   /** @param {Sky} sky */
   show(sky) {
     const first = !this.atlas.overview;
+    useZone(sky.timezone);
     this.atlas.renew(sky);
     if (this.following) this.showWhole(first);
     this.draw();

@@ -4,7 +4,7 @@ import { get } from "../shell/api.js";
 import { h, redraw } from "../shell/dom.js";
 import { attempt, notify } from "../shell/notices.js";
 import { meter, nothing, rows, section } from "../shell/parts.js";
-import { counted, moment, number, withDays } from "../shell/words.js";
+import { counted, moment, number, useZone, withDays } from "../shell/words.js";
 import { intentCard, reopen } from "./intent.js";
 
 const PAGE = 12;
@@ -32,6 +32,7 @@ export function nowView(root, place) {
         get("outlook", { space, limit }),
         get("context", { space }),
       ]);
+      useZone(outlook.timezone);
       const now = outlook.as_of ?? new Date().toISOString();
       redraw(head, [outlook.open, now], () => [
         h("h1", {}, outlook.open ? counted(outlook.open, "open intent") : "Nothing is open"),

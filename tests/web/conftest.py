@@ -1,0 +1,52 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from infra.browser import NoBrowserError, chromium
+from nucleate.cli.demo_server import long_story
+from tests.http.serving import serving
+from tests.web.visiting import PATIENCE_MS, Visitor
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the session: while Playwright runs, no other test can start an event loop."""
+    with ExitStack() as stack:
+        try:
+            started = stack.enter_context(chromium())
+        except NoBrowserError as error:
+            if os.environ.get("CI"):
+                pytest.fail(str(error), pytrace=False)
+            pytest.skip(str(error))
+        yield started
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with serving(data=tmp_path_factory.mktemp("served")) as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def demo(site):
+    """The name of a space that holds the demo. Tests only read it."""
+    site.client.publish(long_story("demo"))
+    return "demo"
+
+
+@pytest.fixture
+def visitor(browser):
+    """Whatever a test does, the page may log no error, open no alert, and ask nothing of another host."""
+    visiting = Visitor(browser)
+    yield visiting
+    visiting.leave()
+    assert visiting.faults == []
+
+
+@pytest.fixture
+def visit(visitor, site):
+    return lambda view, space, **device: visitor.open(site.url, view, space, **device)
