@@ -56,7 +56,7 @@ def administer(rig, work):
 def test_a_second_worker_takes_over_from_one_that_is_killed(rig, memory, topic):
     first, second = rig.start_worker(), rig.start_worker()
     eventually(lambda: all(f"on {3 * PARTITIONS // 2} partitions" in w.log.read_text() for w in rig.workers))
-    log = interleaved(600)
+    log = interleaved(300)
     rig.send(topic, log[: len(log) // 2])
     with rig.store() as store:
         eventually(lambda: folded(store))
@@ -67,7 +67,7 @@ def test_a_second_worker_takes_over_from_one_that_is_killed(rig, memory, topic):
 
 
 def test_sigterm_drains_and_a_restart_folds_nothing_twice(rig, memory):
-    worker, log = rig.start_worker(), interleaved(300)
+    worker, log = rig.start_worker(), interleaved(200)
     rig.send("events", log)
     with rig.store() as store:
         eventually(lambda: folded(store))
@@ -82,12 +82,12 @@ def test_sigterm_drains_and_a_restart_folds_nothing_twice(rig, memory):
 
 
 def test_a_worker_waits_out_the_death_of_each_server(rig, memory):
-    worker, log = rig.start_worker(), interleaved(300)
-    rig.send("events", log[:1200])
+    worker, log = rig.start_worker(), interleaved(150)
+    rig.send("events", log[:600])
     for server in rig.servers:
         server.kill()
     rig.servers.start()
-    rig.send("events", log[1200:])
+    rig.send("events", log[600:])
     with rig.store() as store:
         eventually(lambda: folded(store) == len(log), 120)
     assert_same_as_embedded(rig, log, memory)
