@@ -6,8 +6,9 @@ seek is replaced, and each fetch is checked against the inbox. Acks serve lag mo
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
 import faust
@@ -59,10 +60,16 @@ def _app(address: KafkaAddress, session_seconds: float) -> Any:
     )
 
 
-async def _hand_over(delivery: Awaitable[None], suspension: Coroutine[Any, Any, Any]) -> None:
-    """Faust races each delivery against a rebalance, at two tasks a record. Ours never has to wait."""
+async def _hand_over(wait_first: Callable[..., Awaitable[Any]], *awaited: Any, **options: Any) -> Any:
+    """Faust races each delivery against a rebalance, at two tasks a record. Ours never has to wait.
+
+    Its other waits, such as for a rebalance to end, come this way too, and always name a time-out.
+    """
+    if options:
+        return await wait_first(*awaited, **options)
+    delivery, suspension = awaited
     suspension.close()
-    await delivery
+    return await delivery
 
 
 class FaustFeed:
@@ -83,7 +90,7 @@ class FaustFeed:
         app.on_partitions_assigned.connect(self._on_assigned)
         app.finalize()
         self._consumer = consumer = app.consumer
-        consumer._getmany, consumer.wait_first = self._fetch, _hand_over
+        consumer._getmany, consumer.wait_first = self._fetch, partial(_hand_over, consumer.wait_first)
         consumer.seek_to_committed = self._on_seek
         self._make_client, consumer._thread._create_consumer = consumer._thread._create_consumer, self._client
 

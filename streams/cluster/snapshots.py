@@ -80,6 +80,17 @@ class Snapshots:
         """Raise unless Redis answers."""
         self._redis.ping()
 
+    def life(self) -> str:
+        """A name that changes whenever Redis is flushed or restarted, or it holds another store's."""
+        key = f"{self._prefix}:life"
+        with self._redis.pipeline(transaction=False) as pipeline:
+            pipeline.set(key, secrets.token_hex(8), nx=True).get(key).info("server")
+            _, token, about = pipeline.execute(raise_on_error=False)
+        if isinstance(token, RedisError):
+            raise token
+        # A user who may not ask for INFO notices only a flush.
+        return f"{self.store_id} {token!r} {about.get('run_id') if isinstance(about, dict) else ''}"
+
     def versions(self, spaces: Sequence[str]) -> dict[str, tuple[int, int]]:
         """The generation and position of each snapshot that Redis has. If Redis is away, it has none."""
         fields = ["store", "generation", "position"]

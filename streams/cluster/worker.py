@@ -24,6 +24,7 @@ from nucleate.streams.cluster.health import Health, Pulse
 from nucleate.streams.cluster.inbox import Inbox
 from nucleate.streams.cluster.offsets import Offsets
 from nucleate.streams.cluster.patience import Patience
+from nucleate.streams.cluster.refiller import Refiller
 from nucleate.streams.cluster.relay import Relay
 from nucleate.streams.cluster.routing import Router
 from nucleate.streams.cluster.sender import Sender
@@ -127,6 +128,7 @@ class Worker:
             _drain(batcher, relay, settler),
             relay.run(),
             settler.run(),
+            Refiller(store, thread, snapshots, settler, router, lambda: inbox.lanes).run(),
             self._prune(processor),
             Health(feed, batcher, relay, offsets).watch(self.pulse, plan.heartbeat),
             *wakes,

@@ -40,10 +40,11 @@ def stop(worker):
 def load(rig, stopping):
     """Events for every space until it is stopped, half of the spaces by way of the chat topic."""
     logs, sent = [mixed_log(space, TURNS, seed) for seed, space in enumerate(SPACES)], []
-    for turn in range(TURNS):
-        rig.send("events", [log[turn] for log in logs[:4]])
-        rig.send("chat", [log[turn] for log in logs[4:]])
-        sent += [log[turn] for log in logs]
+    # A tick of years ago would make stale nudges beside the one that the test counts.
+    for turn in zip(*([each for each in log if each["type"] != "tick"] for log in logs), strict=False):
+        rig.send("events", turn[:4])
+        rig.send("chat", turn[4:])
+        sent += turn
         if stopping.wait(TURN_SECONDS):
             break
     return sent

@@ -1,0 +1,113 @@
+"""A cluster under load, and the ways to tell whether it is well."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from itertools import count, cycle
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from redis import Redis
+
+from infra.chaos.crew import Crew
+from infra.chaos.load import Load
+from infra.servers import Servers
+from nucleate import Settings, wiring
+from nucleate.graph.ids import event_node_id
+from nucleate.graph.store.errors import StoreUnavailableError
+from nucleate.streams.cluster.admin import ensure_topics
+from nucleate.streams.cluster.routing import home_lane, lane_name
+
+PARTITIONS = 4
+WORKERS = 2
+POLL_SECONDS = 0.1
+PROBE_LINES = ("I need to descale the kettle", "descaled the kettle")
+
+
+class StuckError(Exception):
+    """What a schedule waited for did not come about."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    rate: float = 25
+    """Events a second."""
+
+    failover_seconds: float = 10
+    patience_seconds: float = 120
+    without: str | None = None
+
+
+class Arena:
+    def __init__(self, servers: Servers, plan: Plan, folder: Path, stack: ExitStack) -> None:
+        self.servers, self.plan, self.folder, self.chance = servers, plan, folder, Random(plan.seed)
+        env = servers.env | {
+            "NUCLEATE_TOPIC_PREFIX": f"chaos{secrets.token_hex(4)}",
+            "NUCLEATE_PARTITIONS": str(PARTITIONS),
+            "NUCLEATE_FAILOVER_SECONDS": str(plan.failover_seconds),
+            "NUCLEATE_TIMERS": "true",
+        }
+        named: dict[str, Any] = {name.removeprefix("NUCLEATE_").lower(): value for name, value in env.items()}
+        self.settings = Settings(**named)
+        self.address = wiring.kafka_address(self.settings)
+        asyncio.run(ensure_topics(self.address))
+        self.store = stack.enter_context(closing(wiring.open_store(self.settings)))
+        self.redis = stack.enter_context(Redis.from_url(env["NUCLEATE_REDIS"]))
+        self.crew = stack.enter_context(closing(Crew(env, servers.site.ports.neo4j, folder, plan.without)))
+        self.load = Load(self.address, plan.rate, plan.seed)
+        stack.callback(self.load.stop, POLL_SECONDS)
+        topic = self.address.topics.events
+        self.lanes = [
+            lane_name(name, each) for name in self.address.topics.inputs for each in range(PARTITIONS)
+        ]
+        self._lines = cycle(PROBE_LINES)
+        self._probes = [
+            next(
+                name for number in count() if home_lane(topic, PARTITIONS, name := f"probe {number}") == lane
+            )
+            for lane in self.lanes[:PARTITIONS]
+        ]
+
+    def wait(self, what: str, holds: Callable[[], object]) -> None:
+        deadline = time.monotonic() + self.plan.patience_seconds
+        while True:
+            with suppress(StoreUnavailableError):
+                if holds():
+                    return
+            if dead := self.crew.dead():
+                raise StuckError(f"A worker exited by itself. Its log is {dead[0].log}.")
+            if time.monotonic() > deadline:
+                raise StuckError(f"Waited {self.plan.patience_seconds:g} s for {what}.")
+            time.sleep(POLL_SECONDS)
+
+    def staff(self) -> None:
+        """Bring the crew up to strength, and wait until each member works."""
+        while len(self.crew.members) < WORKERS:
+            self.crew.start()
+        self.wait("the workers to start", lambda: all(each.heartbeat.exists() for each in self.crew.members))
+
+    def probe(self) -> None:
+        """Return once a new event on each partition is forwarded, folded and relayed, and in its snapshot."""
+        line = next(self._lines)
+        sent = {space: [event_node_id(self.load.add(space, text=line))] for space in self._probes}
+        self.wait(
+            "new events to pass through",
+            lambda: len(self.store.known(sent)) == len(sent) and self.marked().isdisjoint(sent),
+        )
+
+    def marked(self) -> set[str]:
+        return {each.space for each in self.store.unsettled(self.lanes)[0]}
+
+    def snapshot_key(self, space: str) -> str:
+        return f"{self.address.topics.prefix}:snapshot:{space}"
+
+
+@contextmanager
+def arena_on(servers: Servers, plan: Plan, folder: Path) -> Iterator[Arena]:
+    with ExitStack() as stack:
+        yield Arena(servers, plan, folder, stack)

@@ -1,0 +1,113 @@
+"""What must hold after any schedule. Each check yields what it finds wrong."""
+
+import asyncio
+import json
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+
+from infra.chaos.arena import Arena
+from infra.chaos.load import TIMER_SECONDS
+from nucleate import Memory
+from nucleate.schemas import Snapshot
+from nucleate.streams.cluster.offsets import spans_of
+from nucleate.streams.cluster.scanning import scanning
+from nucleate.streams.purging.selection import log_of
+
+
+def is_quiet(arena: Arena) -> bool:
+    """Whether all is read, relayed and in Redis, and no timer is about to fire."""
+    store = arena.store
+    if store.waking(time.time() + TIMER_SECONDS):
+        return False
+    spans = asyncio.run(spans_of(arena.address, arena.address.topics.inputs))
+    read = {each.name: each.offset for each in store.cursors(spans)}
+    return (
+        all(read.get(lane, 0) >= span.stop for lane, span in spans.items())
+        and store.unsettled(spans) == ([], [])
+        and not store.waking(time.time() + TIMER_SECONDS)
+        and has_every_snapshot(arena)
+    )
+
+
+def has_every_snapshot(arena: Arena) -> bool:
+    keys = [arena.snapshot_key(head.name) for head in arena.store.heads()]
+    return bool(arena.redis.exists(*keys) == len(keys))
+
+
+class Checks:
+    def __init__(self, arena: Arena) -> None:
+        self._arena, self._heads = arena, arena.store.heads()
+        topics = arena.address.topics
+        self._signals: dict[str, dict[int, set[bytes]]] = defaultdict(lambda: defaultdict(set))
+        self.records = asyncio.run(self._values(topics.intents, topics.insights))
+        for value in self.records:
+            signal = json.loads(value)
+            self._signals[signal["space"]][signal["seq"]].add(value)
+
+    async def _values(self, *topics: str) -> list[bytes]:
+        values: list[bytes] = []
+        async with scanning(self._arena.address) as scanner:
+            for lane, span in (await spans_of(self._arena.address, topics)).items():
+                async for records in scanner.batches(lane, span.start, span.stop):
+                    values += [each.value or b"" for each in records]
+        return values
+
+    def failures(self) -> list[str]:
+        return [*self._events(), *self._poisons(), *self._sequences(), *self._timers(), *self._folds()]
+
+    def _events(self) -> Iterator[str]:
+        sent = self._arena.load.acknowledged
+        yield from (
+            f"events: {name} was never stored" for name in sent.keys() - {h.name for h in self._heads}
+        )
+        for head in self._heads:
+            rows = list(log_of(self._arena.store, head))
+            if [row.position for row in rows] != list(range(1, head.folded + 1)):
+                yield f"events: {head.name} has not folded each position of its log once"
+            if [row.event_id for row in rows if not row.event_id.startswith("timer:")] != sent[head.name]:
+                yield f"events: the log of {head.name} is not what was acknowledged, in that order"
+
+    def _poisons(self) -> Iterator[str]:
+        rejected = {
+            json.loads(each)["origin"]
+            for each in asyncio.run(self._values(self._arena.address.topics.rejects))
+        }
+        yield from (
+            f"rejects: the poison at {each} is not among them"
+            for each in {*self._arena.load.poisons} - rejected
+        )
+
+    def _sequences(self) -> Iterator[str]:
+        for head in self._heads:
+            sent = self._signals[head.name]
+            if sorted(sent) != list(range(1, head.seq + 1)):
+                odd = sorted(sent.keys() ^ range(1, head.seq + 1))
+                yield f"signals: {head.name} has a gap in seq, at {odd}"
+            for row in self._arena.store.signals(head.name, 0, head.seq):
+                if sent.get(row.seq, set()) - {row.body.encode()}:
+                    yield f"signals: {head.name} sent another signal than the stored one as seq {row.seq}"
+
+    def _timers(self) -> Iterator[str]:
+        for space in self._arena.load.timers:
+            nudges = [json.loads(min(values))["nudge"] for values in self._signals[space].values()]
+            if (fired := sum(bool(each and each["reason"] == "due") for each in nudges)) != 1:
+                yield f"timers: that of {space} fired {fired} times"
+
+    def _folds(self) -> Iterator[str]:
+        arena, saved = self._arena, self._arena.folder / "space.jsonl"
+        with Memory(settings=arena.settings) as cluster, Memory(arena.folder / "embedded") as embedded:
+            for head in self._heads:
+                if head.refolding:
+                    continue
+                cluster.save(head.name, saved)
+                embedded.restore(saved)
+                if cluster.export(head.name) != embedded.export(head.name):
+                    yield f"graph: {head.name} differs from an embedded fold of its log"
+                version = {"generation": head.generation, "position": head.folded}
+                body = arena.redis.hget(arena.snapshot_key(head.name), "body")
+                if not isinstance(body, bytes) or (
+                    Snapshot.model_validate_json(body)
+                    != embedded.context(head.name).model_copy(update=version)
+                ):
+                    yield f"snapshots: that of {head.name} is not current"

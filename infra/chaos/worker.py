@@ -1,0 +1,46 @@
+"""`nucleate worker`, with a rule that fails on poison. The first argument may name a guard to take away."""
+
+import sys
+from collections.abc import Collection
+
+from nucleate.cli.main import main
+from nucleate.graph.rules import Stage, rule
+from nucleate.graph.step import Step
+from nucleate.graph.store.neo4j import Neo4jStore
+from nucleate.graph.store.neo4j_link import QUERIES
+from nucleate.graph.store.rows import Marked, RejectRow
+from nucleate.schemas import Chat
+
+POISON = "poison"
+FENCE = "toInteger(cursors + heads = size($in.cursors) + size($in.heads))"
+
+
+def choke(step: Step) -> None:
+    """It runs last, so the other rules have changed the space by then."""
+    if POISON in step.event.tags:
+        raise RuntimeError
+
+
+def remove_fence() -> None:
+    assert FENCE in QUERIES["commit"]
+    QUERIES["commit"] = QUERIES["commit"].replace(FENCE, "1")
+
+
+def remove_relay_position() -> None:
+    """Whatever was committed then counts as sent."""
+    unsettled = Neo4jStore.unsettled
+
+    def all_sent(store: Neo4jStore, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
+        marked, rejects = unsettled(store, lanes)
+        return [Marked(head.name, head.seq) for head in store.heads([each.space for each in marked])], rejects
+
+    setattr(Neo4jStore, "unsettled", all_sent)  # noqa: B010 - mypy forbids assigning to a method
+
+
+GUARDS = {"fence": remove_fence, "relay": remove_relay_position}
+
+if __name__ == "__main__":
+    if sys.argv[1] in GUARDS:
+        GUARDS[sys.argv.pop(1)]()
+    rule(Stage.WAKE, Chat)(choke)
+    main()
