@@ -51,7 +51,7 @@ class Operation(Generic[P, R]):
         method: Callable[Concatenate[Memory, P], R],
         kind: Kind,
         *,
-        lane: Literal["search", "model"] | None = None,
+        lane: Literal["search", "model", "show"] | None = None,
         own_route: bool = False,
         writes_with: tuple[str, ...] = (),
         reads_if_bare: bool = False,

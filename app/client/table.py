@@ -29,8 +29,8 @@ class Table:
     depth = Operation(Memory.depth, "search", lane="search")
     check = Operation(Memory.check, "search")
 
-    outlook = Operation(Memory.outlook, "read")
-    sky = Operation(Memory.sky, "search")
+    outlook = Operation(Memory.outlook, "read", lane="show")
+    sky = Operation(Memory.sky, "search", lane="show")
     vitals = Operation(Memory.vitals, "read")
     pipeline = Operation(Memory.pipeline, "read", lane="search")
 

@@ -101,7 +101,8 @@ def _add(operation: Operation[..., Any]) -> None:
             return Response(to_json(result), headers=headers, media_type=JSON)
 
         usual = service.writing if writes else service.reading
-        lane = {"search": service.searching, "model": service.asking, None: usual}[operation.lane]
+        lanes = {"search": service.searching, "model": service.asking, "show": service.showing, None: usual}
+        lane = lanes[operation.lane]
         return await (service.write(spaces, work, lane) if writes else lane.run(work))
 
     endpoint.__signature__ = _signature(operation, paged)  # type: ignore[attr-defined]

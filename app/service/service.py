@@ -34,6 +34,7 @@ class Service:
         self.reading = self.lane("read", READERS)
         self.searching = self.lane("search", SEARCHERS)
         self.asking = self.lane("ask", ASKERS)
+        self.showing = self.lane("show")  # one seat, so that the dashboard loads a large space once
         self.contexts = Contexts(self.lane("snapshot"), self.lane("context", READERS), cluster=cluster)
         self.feed = Feed(self.lane("feed", READERS), self.contexts)
         self.stopping = False

@@ -53,7 +53,7 @@ export function ask({ title, note, field, verb, grave, act }) {
     "form",
     { onsubmit },
     h("h2", {}, title),
-    note && h("p", { class: "soft" }, note),
+    note && h("p", { class: "soft said" }, note),
     field,
     problem,
     buttons,

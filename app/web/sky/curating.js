@@ -55,7 +55,7 @@ export class Curator {
     const title = of > ids.length ? `Forget its latest ${some}, of ${number(of)}?` : `Forget ${some}?`;
     return this.#button("Forget", () => ({
       title: of === 1 ? "Forget this message?" : title,
-      note: `“${clipped(what, QUOTED_CHARACTERS)}”. ${CANNOT_UNDO}`,
+      note: `“${clipped(what, QUOTED_CHARACTERS)}”\n\n${CANNOT_UNDO}`,
       grave: true,
       act: () => this.#do("forget", { event_id: ids }, "Forgotten.", {}),
     }));

@@ -51,7 +51,10 @@ export class Stage {
       h("div", { class: "sky" }, this.#surface, h("div", { class: "floats zooms" }, buttons)),
     );
     this.atlas = new Atlas(root.clientHeight > root.clientWidth);
-    this.#zoom.scaleExtent(SCALES).clickDistance(4);
+    this.#zoom
+      .scaleExtent(SCALES)
+      .clickDistance(4)
+      .duration(prefersStillness() ? 0 : FLIGHT_MS / 2);
     this.#zoom.extent(() => [
       [0, 0],
       [this.screen.w, this.screen.h],
@@ -211,7 +214,7 @@ export class Stage {
   #free() {
     const [w, height] = [this.element.clientWidth, this.element.clientHeight];
     let [top, right, bottom] = [0, w, height];
-    for (const box of this.#boxes(":is(.panel, .timeline, .search)")) {
+    for (const box of this.#boxes(":is(.panel, .timeline, .search, .caption)")) {
       if (box.w < w / 2) right = box.x > w / 2 ? box.x : right;
       else if (box.y < height / 4) top = box.y + box.h;
       else bottom = Math.min(bottom, box.y);

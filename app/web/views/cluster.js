@@ -58,7 +58,7 @@ export function partitions({ partitions: all }) {
     h(
       "span",
       { class: `cell ${lag ? "behind" : ""}`, title: `Partition ${partition} ends at offset ${end}` },
-      h("small", {}, partition),
+      h("small", {}, `#${partition}`),
       lag === null ? "?" : number(lag),
     );
   const items = d3
