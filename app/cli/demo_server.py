@@ -15,7 +15,7 @@ from nucleate.http.server import Server
 from nucleate.memory import Memory
 from nucleate.settings import Settings
 
-OPENING_SECONDS = 2.0
+OPENING_SECONDS = 3.0
 EVENT_SECONDS = 0.35
 CRYSTAL_SECONDS = 0.9
 """The further pause after a crystallization, so that each is seen."""
@@ -26,16 +26,19 @@ def serve_demo(folder: Path, settings: Settings, space: str, port: int) -> None:
     settings = wiring.embedded_in(folder, settings).model_copy(update={"timers": False, "calendar": ()})
     server, stopped = Server(settings, "127.0.0.1", port, space), Event()
     address = f"{server.url}/#map?{urlencode({'space': space})}"
-    note(f"The demo is playing at {address}\nCtrl-C stops it.")
-    if sys.stdout.isatty():
-        Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    player = Thread(target=_play, args=[settings, space, stopped])
-    player.start()
-    try:
-        server.run()
-    finally:
-        stopped.set()
-        player.join()
+    first, *rest = long_story(space)
+    with Memory(settings=settings) as memory:
+        memory.publish(first)  # or the page would open on its advice for an empty space
+        note(f"The demo is playing at {address} until Ctrl-C.")
+        if sys.stdout.isatty():
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        player = Thread(target=_play, args=[memory, rest, stopped])
+        player.start()
+        try:
+            server.run()
+        finally:
+            stopped.set()
+            player.join()
 
 
 def long_story(space: str) -> list[dict[str, Any]]:
@@ -48,12 +51,11 @@ def long_story(space: str) -> list[dict[str, Any]]:
     return sorted(told + ticks, key=lambda each: each["at"])
 
 
-def _play(settings: Settings, space: str, stopped: Event) -> None:
+def _play(memory: Memory, events: list[dict[str, Any]], stopped: Event) -> None:
     pause = OPENING_SECONDS
-    with Memory(settings=settings) as memory:
-        for event in long_story(space):
-            if stopped.wait(pause):
-                return
-            receipt = memory.publish(event)
-            crystallized = any(each.type.endswith(".crystallized") for each in receipt.signals)
-            pause = EVENT_SECONDS * len(receipt.accepted) + CRYSTAL_SECONDS * crystallized
+    for event in events:
+        if stopped.wait(pause):
+            return
+        receipt = memory.publish(event)
+        crystallized = any(each.type.endswith(".crystallized") for each in receipt.signals)
+        pause = EVENT_SECONDS * len(receipt.accepted) + CRYSTAL_SECONDS * crystallized

@@ -174,7 +174,7 @@ def test_the_demo_plays_in_the_dashboard(visitor):
     visitor.expects_refusals = True
     with spawn("demo", "--serve", stderr=subprocess.PIPE, text=True) as demo:
         try:
-            page = visitor.open(re.search(r"http://[^/]+", demo.stderr.readline())[0], "map", "demo")
+            page = visitor.open(re.search(r"http://\S+", demo.stderr.readline())[0])
             expect(label(page, "Ines")).to_be_visible()
             expect(page.locator(".news")).to_contain_text("crystallized")
         finally:

@@ -33,7 +33,8 @@ class Visitor:
         page.on("console", self._logged)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("dialog", lambda dialog: (self.faults.append(f"alert({dialog.message})"), dialog.dismiss()))
-        page.on("request", lambda sent: sent.url.startswith(url) or self.faults.append(sent.url))
+        home = url.partition("#")[0]
+        page.on("request", lambda sent: sent.url.startswith(home) or self.faults.append(sent.url))
         page.goto(f"{url}/#{view}?{urlencode({'space': space})}" if view else url)
         return page
 
