@@ -76,22 +76,21 @@ class Browser:
         """The latest, oldest first. A node's includes those of the nodes that it absorbed."""
         space = self._cache.current(name)
         if node_id is None:
-            found = list(self._recorded(name, ""))
+            found = list(self._recorded(name, "", limit))
         elif node := heir_of(space, node_id) or entity_named(space, node_id):
             ids = _family(space, node)
             found = [
                 *self._growth(name, ids, limit),
-                *(each for own in ids for each in self._recorded(name, own)),
+                *(each for own in ids for each in self._recorded(name, own, limit)),
             ]
             found += _cooling(space, node)
         else:
             found = []
         return sorted(found, key=lambda each: each.position)[-limit:]
 
-    def _recorded(self, name: str, node_id: str) -> Iterator[Rewrite]:
-        for row in sorted(
-            self._store.nodes(name, ARCHIVE_PREFIX + node_id), key=lambda row: row.id[-4:] + row.id
-        ):
+    def _recorded(self, name: str, node_id: str, limit: int) -> Iterator[Rewrite]:
+        rows = self._store.nodes(name, ARCHIVE_PREFIX + node_id)
+        for row in sorted(rows, key=lambda row: (row.position, row.id[-4:], row.id))[-limit:]:
             if isinstance(rewrite := node_from(row), StoredRewrite):
                 yield Rewrite(position=row.position, **rewrite.model_dump(exclude={"id", "type"}))
 
