@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
+import httpx
 from playwright.sync_api import Browser, Page
 
 from benchmarks.figures import Figure, percentile
@@ -126,6 +127,7 @@ def _served(folder: Path) -> Iterator[str]:
             words = (word for line in server.stderr or () for word in line.split())
             if not (url := next((word for word in words if word.startswith("http://")), None)):
                 raise SystemExit("The server did not start.")
+            httpx.get(f"{url}/healthz", timeout=None, trust_env=False)
             yield url
         finally:
             server.terminate()

@@ -129,7 +129,7 @@ class Chart:
         for each in shown:
             for star in each.stars:
                 holders[star].append(each.id)
-        shared, since, kinds = Counter[tuple[str, str]](), {}, {}
+        shared, since, kinds = Counter[tuple[str, str]](), dict[tuple[str, str], datetime](), {}
         for star in sorted(holders, key=lambda each: stars[each].at):
             for pair in combinations(sorted(holders[star]), 2):
                 shared[pair] += 1

@@ -13,6 +13,12 @@ from tests.web.visiting import PHONE, VIEWS, button, confirm, drill, entry, go, 
 
 SISTER = "My sister Clara lives in Porto"
 MARKUP = "<img src=x onerror=alert(1)>"
+KEEP_FLASH = """() => {
+    const keep = () => (window.flashing ??= document.querySelector("canvas").toDataURL());
+    const look = () => document.querySelector(".news") && requestAnimationFrame(keep);
+    new MutationObserver(look).observe(document.querySelector(".caption"), { childList: true });
+}"""
+"""In the page, since a busy machine might ask only after the flash is over."""
 
 
 def boxes(page):
@@ -78,9 +84,10 @@ def test_a_crystallization_flashes_and_moves_nothing(site, space, visit):
     button(page, "Zoom out").click()
     label(page, "Projects").click(trial=True)
     before = {text: box for text, box in boxes(page) if text in ("Clara", "Porto", "You")}
+    page.evaluate(KEEP_FLASH)
     site.client.publish(said(space, "I need to visit my brother Hugo in Madrid"))
     expect(page.locator(".news")).to_contain_text("Intent crystallized: Visit")
-    flashing = picture(page)
+    flashing = eventually(lambda: page.evaluate("window.flashing"))
     eventually(lambda: picture(page) != flashing)
     expect(page.locator(".caption")).to_contain_text("3 events")
     assert len(before) == 3
@@ -176,7 +183,7 @@ def test_the_demo_plays_in_the_dashboard(visitor):
         try:
             page = visitor.open(re.search(r"http://\S+", demo.stderr.readline())[0])
             expect(label(page, "Ines")).to_be_visible()
-            expect(page.locator(".news")).to_contain_text("crystallized")
+            expect(label(page, "Pottery class").first).to_be_visible()
         finally:
             demo.terminate()
         assert (demo.wait(), demo.stderr.read().count("Traceback")) == (0, 0)
