@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help demo test lint bench chaos up down
+.PHONY: help demo test lint bench chaos fuzz up down
 
 # Looked up by the shell, so that `make help` installs nothing and a failure stops the recipe.
 RUN := uv=$$(sh infra/find-uv.sh) && "$$uv" run
@@ -26,6 +26,9 @@ bench: ## Measure throughput, latency and quality
 
 chaos: ## Inflict 100 faults on a cluster of its own under load, and check what it stored
 	@$(RUN) python -m infra.chaos $(ARGS)
+
+fuzz: ## Fuzz the date, cue and file parsers, and check that they take linear time
+	@$(RUN) --group fuzzing python -m tests.fuzzing $(ARGS)
 
 up: ## Start Kafka, Neo4j, Redis, a worker and the HTTP server, and publish the demo's events
 	@$(RUN) python -m infra up $(ARGS)

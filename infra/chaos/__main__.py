@@ -59,7 +59,7 @@ def main() -> int:
     with running(folder / "servers") as servers:
         deadline = time.monotonic() + 60 * options.minutes
         faults = islice(dealt(options.kinds, options.seed), options.faults)
-        plan = Plan(options.seed, options.rate, without=options.without)
+        plan = Plan(options.seed, rate=options.rate, without=options.without)
         result = run(
             servers, plan, takewhile(lambda _: time.monotonic() < deadline, faults), folder, announce
         )

@@ -23,7 +23,6 @@ from nucleate.streams.cluster.admin import ensure_topics
 from nucleate.streams.cluster.routing import home_lane, lane_name
 
 PARTITIONS = 4
-WORKERS = 2
 POLL_SECONDS = 0.1
 PROBE_LINES = ("I need to descale the kettle", "descaled the kettle")
 
@@ -35,7 +34,8 @@ class StuckError(Exception):
 @dataclass(frozen=True)
 class Plan:
     seed: int
-    rate: float = 25
+    workers: int = 2
+    rate: float = 15
     """Events a second."""
 
     failover_seconds: float = 10
@@ -87,7 +87,7 @@ class Arena:
 
     def staff(self) -> None:
         """Bring the crew up to strength, and wait until each member works."""
-        while len(self.crew.members) < WORKERS:
+        while len(self.crew.members) < self.plan.workers:
             self.crew.start()
         self.wait("the workers to start", lambda: all(each.heartbeat.exists() for each in self.crew.members))
 

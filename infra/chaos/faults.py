@@ -8,7 +8,7 @@ from functools import partial
 from subprocess import TimeoutExpired
 from typing import Literal
 
-from infra.chaos.arena import WORKERS, Arena, StuckError
+from infra.chaos.arena import Arena, StuckError
 from infra.chaos.crew import Member
 from infra.chaos.load import SPACES
 from infra.chaos.wire import Trap, has_signals, is_refold_slice
@@ -60,7 +60,7 @@ def freeze_in_commit(arena: Arena) -> None:
 
 
 def join(arena: Arena) -> None:
-    if len(arena.crew.members) > WORKERS:
+    if len(arena.crew.members) > arena.plan.workers:
         leave(arena)
     member = arena.crew.start()
     arena.wait("a worker to join", lambda: "Working on" in member.log.read_text())
