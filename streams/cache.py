@@ -1,7 +1,9 @@
 """Loaded spaces, least recently used first."""
 
+import gc
 from collections import OrderedDict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 
 from nucleate.graph.changes import EdgeKey
 from nucleate.graph.fold import fold
@@ -22,6 +24,18 @@ def _bytes_of(space: Space) -> int:
     """An estimate, on the high side."""
     recent = sum([len(logged.body) for logged in space.recent])
     return SPACE_BYTES + NODE_BYTES * len(space.nodes) + EVENT_COPIES * recent
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """A load or a batch makes many objects and no cycles, and a full collection walks every loaded space."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class SpaceCache:
@@ -90,6 +104,7 @@ class SpaceCache:
         for name in list(self._spaces) if names is None else names:
             self._held -= self._spaces.pop(name, (None, 0))[1]
 
+    @uncollected()
     def _load(self, name: str) -> Space:
         store = self._store
         with store.reading(name):

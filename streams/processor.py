@@ -1,6 +1,5 @@
 """From a batch of events to one commit. Both modes run this."""
 
-import gc
 import logging
 import time
 from collections import defaultdict
@@ -20,7 +19,7 @@ from nucleate.language.encoder import Encoder
 from nucleate.schemas import Erase, Receipt
 from nucleate.streams import encoders
 from nucleate.streams.admission import evidence_nodes, groundless, refusal, rejected
-from nucleate.streams.cache import SpaceCache
+from nucleate.streams.cache import SpaceCache, uncollected
 from nucleate.streams.codec import event_from, reject_row
 from nucleate.streams.draft import Draft, FoldError
 from nucleate.streams.purging import Purge, purges
@@ -57,18 +56,6 @@ class Outcome:
         self.rejects += later.rejects
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """A batch makes many objects and no cycles, and each full collection walks every loaded space."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
-
-
 class Processor:
     """After any failure the touched spaces are dropped, so the same call can simply be made again."""
 
@@ -83,7 +70,7 @@ class Processor:
         self.before_commit: Callable[[], object] = lambda: None
         """Called when a batch has been folded, and only waiting for the store is left."""
 
-    @_uncollected()
+    @uncollected()
     def process(
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow] = (), cursors: Sequence[Cursor] = ()
     ) -> Outcome:
@@ -183,7 +170,7 @@ class Processor:
                 pass
         return self._store.known(ids)
 
-    @_uncollected()
+    @uncollected()
     def refold(self, name: str) -> Outcome:
         """Do one slice of a refold: remove some old nodes or erased rows, or else fold some events again."""
         skipped: set[int] = set()

@@ -1,5 +1,6 @@
 import os
 from contextlib import ExitStack
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -38,15 +39,22 @@ def demo(site):
     return "demo"
 
 
+@pytest.fixture(scope="module")
+def regular(browser):
+    return Visitor(browser)
+
+
 @pytest.fixture
-def visitor(browser):
+def visitor(regular):
     """Whatever a test does, the page may log no error, open no alert, and ask nothing of another host."""
-    visiting = Visitor(browser)
-    yield visiting
-    visiting.leave()
-    assert visiting.faults == []
+    yield regular
+    assert regular.leave() == []
 
 
 @pytest.fixture
 def visit(visitor, site):
-    return lambda view, space, **device: visitor.open(site.url, view, space, **device)
+    def opened(view, space, **device):
+        address = f"{site.url}/#{view}?{urlencode({'space': space})}"
+        return visitor.open(address, **device) if device else visitor.return_to(address)
+
+    return opened

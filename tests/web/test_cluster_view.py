@@ -8,7 +8,7 @@ from tests.http.serving import said, serving
 def test_lag_builds_without_a_worker_and_drains_with_one(rig, space, visitor):
     with serving(**{name.removeprefix("NUCLEATE_").lower(): each for name, each in rig.env.items()}) as site:
         site.client.send([said(space, f"Note {number}") for number in range(3)] + [said(space)])
-        page = visitor.open(site.url, "operations", space)
+        page = visitor.open(f"{site.url}/#operations?space={space}")
         expect(page.get_by_text("Up ·")).to_have_count(3)
         expect(page.get_by_text("None is running")).to_be_visible()
         expect(page.locator(".cell.behind")).to_have_count(1)

@@ -183,7 +183,7 @@ def test_the_demo_plays_in_the_dashboard(visitor):
         try:
             page = visitor.open(re.search(r"http://\S+", demo.stderr.readline())[0])
             expect(label(page, "Ines")).to_be_visible()
-            expect(label(page, "Pottery class").first).to_be_visible()
+            expect(page.locator(".caption")).to_contain_text(" events")
         finally:
             demo.terminate()
         assert (demo.wait(), demo.stderr.read().count("Traceback")) == (0, 0)

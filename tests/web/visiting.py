@@ -1,7 +1,6 @@
 """Someone at a browser."""
 
 import re
-from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -20,32 +19,46 @@ VIEWS = {
 
 class Visitor:
     def __init__(self, browser):
-        self._browser, self._contexts = browser, []
-        self.faults = []
+        self._browser, self._kept = browser, None
+        self._pages, self._faults = [], []
         self.expects_refusals = False
         """Chromium logs every request that fails, even one that the page handles."""
 
-    def open(self, url, view=None, space=None, **device):
-        context = self._browser.new_context(**DESKTOP | device)
-        self._contexts.append(context)
-        page = context.new_page()
+    def open(self, address, **device):
+        page, home = self._browser.new_page(**DESKTOP | device), address.partition("#")[0]
+        self._pages.append(page)
         page.set_default_timeout(PATIENCE_MS)
         page.on("console", self._logged)
-        page.on("pageerror", lambda error: self.faults.append(error.stack))
-        page.on("dialog", lambda dialog: (self.faults.append(f"alert({dialog.message})"), dialog.dismiss()))
-        home = url.partition("#")[0]
-        page.on("request", lambda sent: sent.url.startswith(home) or self.faults.append(sent.url))
-        page.goto(f"{url}/#{view}?{urlencode({'space': space})}" if view else url)
+        page.on("pageerror", lambda error: self._faults.append(error.stack))
+        page.on("dialog", lambda dialog: (self._faults.append(f"alert({dialog.message})"), dialog.dismiss()))
+        page.on("request", lambda sent: sent.url.startswith(home) or self._faults.append(sent.url))
+        page.goto(address)
         return page
 
+    def return_to(self, address):
+        """Tests share this tab, since starting one takes about as long as a test."""
+        if self._kept:
+            self._kept.goto(address)
+        else:
+            self._kept = self.open(address)
+            self._pages.remove(self._kept)
+        return self._kept
+
     def leave(self):
-        for context in self._contexts:
-            context.close()
+        """Returns what went wrong."""
+        while self._pages:
+            self._pages.pop().close()
+        if self._kept:
+            self._kept.evaluate("location.hash = 'now?space=nobody'")
+            self._kept.locator(".notice, dialog").evaluate_all("all => all.forEach((each) => each.remove())")
+            expect(self._kept.locator(".gate")).to_contain_text("nobody")
+        faults, self._faults, self.expects_refusals = self._faults, [], False
+        return faults
 
     def _logged(self, message):
         refusal = message.text.startswith("Failed to load resource")
         if message.type == "error" and not (refusal and self.expects_refusals):
-            self.faults.append(message.text)
+            self._faults.append(message.text)
 
 
 def go(page, view):
