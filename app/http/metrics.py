@@ -72,5 +72,6 @@ async def metrics(request: Request) -> Response:
         BACKEND_UP.labels(name).set(up)
     with suppress(NucleateError, TimeoutError):
         reading = service.reading.run(lambda seat: seat.backend.store.fact(BACKED_UP))
-        LAST_BACKUP.set(float(await asyncio.wait_for(reading, READ_SECONDS) or 0))
+        began = await asyncio.wait_for(reading, READ_SECONDS)
+        LAST_BACKUP.set(float(began or 0))
     return Response(generate_latest(REGISTRY), media_type=CONTENT_TYPE_LATEST)

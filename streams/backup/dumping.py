@@ -67,7 +67,7 @@ class Dump:
     def _space(self, name: str) -> Iterator[bytes]:
         for _ in range(ATTEMPTS):
             head, offset, relayed = self._standing(name)
-            with SpooledTemporaryFile(SPOOL_BYTES, dir=self._path.parent) as spool:
+            with SpooledTemporaryFile(SPOOL_BYTES, dir=str(self._path.parent)) as spool:
                 about = {"head": head, "offset": offset, "relayed": relayed}
                 for part in chain([Part(name, "head", about)], self._rows(head)):
                     spool.write(part.line(self._store) + b"\n")

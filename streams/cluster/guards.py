@@ -18,13 +18,21 @@ async def require_own_store(address: KafkaAddress, store: Store, thread: StoreTh
     fact = PARTITIONS_FACT.format(address.topics.events)
     if await thread.run(store.fact, fact):
         return
-    spans = await spans_of(address, [address.topics.intents, address.topics.insights])
     # Asked again, since another worker may have started on the same store meanwhile.
-    if any(span.stop for span in spans.values()) and not await thread.run(store.fact, fact):
-        raise ClusterError(
-            f"Signals have been sent on {address.topics.prefix}.*, but Neo4j knows nothing of those topics: "
-            f"its data is lost, or it is another database. {WAY_OUT}"
-        )
+    if await has_signalled(address) and not await thread.run(store.fact, fact):
+        raise lost_store(address)
+
+
+async def has_signalled(address: KafkaAddress) -> bool:
+    spans = await spans_of(address, [address.topics.intents, address.topics.insights])
+    return any(span.stop for span in spans.values())
+
+
+def lost_store(address: KafkaAddress) -> ClusterError:
+    return ClusterError(
+        f"Signals have been sent on {address.topics.prefix}.*, but Neo4j knows nothing of those topics: "
+        f"its data is lost, or it is another database. {WAY_OUT}"
+    )
 
 
 def require_unchanged(store: Store, store_id: str, router: Router, lanes: Collection[str]) -> None:

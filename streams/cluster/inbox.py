@@ -35,6 +35,9 @@ class Inbox:
         """Where this epoch's reading starts, once the worker has said so."""
 
         self.closed = False
+        self.backlogged = False
+        """Whether the last batch was at least half full."""
+
         self._held = False
         self._expected: dict[str, deque[int]] = {}
         self._records: deque[Delivery] = deque()
@@ -89,6 +92,7 @@ class Inbox:
             if isinstance(fate := batch[-1].fate, LoggedEvent) and purges(fate):
                 break
         self._bytes -= size
+        self.backlogged = 2 * len(batch) >= BATCH_EVENTS or 2 * size >= BATCH_BYTES
         self._changed.set()
         return batch
 

@@ -11,6 +11,7 @@ from nucleate.graph.store.base import require_format
 from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
 from nucleate.streams.cluster.address import PARTITIONS_FACT, ClusterError, KafkaAddress
 from nucleate.streams.cluster.admin import partition_counts
+from nucleate.streams.cluster.guards import has_signalled, lost_store
 from nucleate.streams.cluster.offsets import Offsets
 from nucleate.streams.cluster.routing import lane_name
 from nucleate.streams.inspection import Recorded
@@ -63,10 +64,12 @@ def unread_records(kafka: KafkaAddress, neo4j: Neo4jAddress, sources: list[str])
     counts = asyncio.run(partition_counts(kafka, [*kafka.topics.inputs, *sources]))
     lanes = [lane_name(topic, each) for topic, count in counts.items() for each in range(count)]
     with closing(Neo4jLink(neo4j)) as link:
-        if not _fact(link, "format"):
-            return asyncio.run(_behind(kafka, dict.fromkeys(lanes, -1)))
-        cursors = {name: offset for name, offset, _ in link.run("cursors", names=lanes)}
+        signalled = asyncio.run(has_signalled(kafka))
+        found = link.run("cursors", names=lanes) if _fact(link, "format") else []
+        cursors = {name: offset for name, offset, _ in found}
         recorded = _fact(link, PARTITIONS_FACT.format(kafka.topics.events))
+    if signalled and not recorded:
+        raise lost_store(kafka)
     if recorded and int(recorded) != (count := counts.get(kafka.topics.events, int(recorded))):
         raise ClusterError(f"{kafka.topics.events} had {recorded} partitions and now has {count}.")
     return asyncio.run(_behind(kafka, dict.fromkeys(lanes, -1) | cursors))

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
-from aiokafka import AIOKafkaConsumer, errors
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, errors
 
 from nucleate.streams.cluster.address import ClusterError, KafkaAddress
 from nucleate.streams.cluster.offsets import partition_of
@@ -28,7 +28,7 @@ class Scanner:
         consumer.assign([partition])
         consumer.seek(partition, start)
         while await consumer.position(partition) < stop:
-            found = []
+            found: list[ConsumerRecord] = []
             async with asyncio.timeout(SILENCE_SECONDS):
                 while not found and await consumer.position(partition) < stop:
                     fetched = await consumer.getmany(timeout_ms=POLL_MILLISECONDS, max_records=BATCH_EVENTS)

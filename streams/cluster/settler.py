@@ -24,6 +24,9 @@ ROUND_SECONDS = 0.1
 SLICE_SECONDS = 0.02
 """How long the fold may be kept from the store's thread."""
 
+LONGEST_SLICE_SECONDS = 1.0
+"""While the store is slow and there is no backlog, a slice may last as long as it waited for its turn."""
+
 SLICE_SPACES = 500
 
 
@@ -37,7 +40,9 @@ class Settler:
         thread: StoreThread,
         snapshots: Snapshots,
         owns: Callable[[str], bool],
+        backlogged: Callable[[], bool],
     ) -> None:
+        self._backlogged = backlogged
         self._store, self._cache, self._thread, self._snapshots, self._owns = (
             store,
             cache,
@@ -97,17 +102,18 @@ class Settler:
         self._owed.difference_update(names)
         done: dict[str, tuple[Head, Snapshot] | None] = {}
         try:
-            done = await self._thread.run(self._snapshots_of, names)
+            done = await self._thread.run(self._snapshots_of, names, time.monotonic())
         finally:
             self._owed.update(name for name in names if name not in done)
         self._taken |= {name: taken for name, taken in done.items() if taken}
         return set(done)
 
-    def _snapshots_of(self, names: list[str]) -> dict[str, tuple[Head, Snapshot] | None]:
+    def _snapshots_of(self, names: list[str], asked: float) -> dict[str, tuple[Head, Snapshot] | None]:
         """As many as one slice of time allows. A space in mid-refold keeps its last whole snapshot,
         unless that may hold words which are being removed.
         """
-        deadline = time.monotonic() + SLICE_SECONDS
+        waited = 0 if self._backlogged() else min(time.monotonic() - asked, LONGEST_SLICE_SECONDS)
+        deadline = time.monotonic() + max(SLICE_SECONDS, waited)
         done: dict[str, tuple[Head, Snapshot] | None] = {}
         for name in names:
             space = self._cache.get([name])[name]

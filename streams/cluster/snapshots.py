@@ -84,7 +84,9 @@ class Snapshots:
         """A name that changes whenever Redis is flushed or restarted, or it holds another store's."""
         key = f"{self._prefix}:life"
         with self._redis.pipeline(transaction=False) as pipeline:
-            pipeline.set(key, secrets.token_hex(8), nx=True).get(key).info("server")
+            pipeline.set(key, secrets.token_hex(8), nx=True)
+            pipeline.get(key)
+            pipeline.info("server")
             _, token, about = pipeline.execute(raise_on_error=False)
         if isinstance(token, RedisError):
             raise token

@@ -108,7 +108,7 @@ class Worker:
         def owns(space: str) -> bool:
             return router.lane_of(space) in inbox.lanes
 
-        settler = Settler(store, cache, thread, snapshots, owns)
+        settler = Settler(store, cache, thread, snapshots, owns, lambda: inbox.backlogged)
         relay = Relay(sender, plan.kafka.topics, settler)
         batcher = Batcher(
             store=store,

@@ -1,14 +1,18 @@
 """Backing up and restoring, embedded. The cluster's part is in test_disaster.py."""
 
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from nucleate import Memory, NucleateError, Settings, maintenance, wiring
 from nucleate.graph.store.sqlite import SqliteStore
 from nucleate.service import keys
+from nucleate.streams.backup.reserving import record_replayed
 from nucleate.streams.processor import Processor
-from tests.commands import nucleate, nucleate_json
+from tests.commands import eventually, nucleate, nucleate_json
+from tests.http.serving import serving
+from tests.http.test_pushing import SECRET, receiver
 from tests.logs import START, chat, mixed_log
 
 KEY = "a passphrase that is long enough"
@@ -101,3 +105,17 @@ def test_restore_reads_both_kinds_of_file(tmp_path, memory):
             assert restored.export("ada") == memory.export("ada")
     with pytest.raises(NucleateError, match="`nucleate restore` reads it"):
         memory.restore(tmp_path / "backup", space="bob")
+
+
+def test_a_webhook_gets_no_nudge_again_that_a_restore_replayed(tmp_path, memory):
+    with receiver(lambda _: 204) as (url, got):
+        hook = {"url": url, "secret": SECRET.decode(), "types": ["intent.nudge"]}
+        with serving(data=tmp_path / "memory", webhook=[hook]) as site:
+            with closing(wiring.open_store(site.settings)) as store:
+                eventually(lambda: "begun" in store.facts().values())
+                record_replayed(store, "ada", 1000)
+            for space, task in (("ada", "oil the gate"), ("bob", "wind the clock")):
+                memory.publish(chat(space, f"remind me in 10 minutes to {task}"))
+                assert memory.advance(space, datetime.now(UTC) + timedelta(minutes=11)).signals[-1].nudge
+            eventually(lambda: ("Wind the clock", 204) in got)
+    assert "Oil the gate" not in dict(got)

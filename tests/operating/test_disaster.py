@@ -4,20 +4,23 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from threading import Event
+from unittest.mock import patch
 
 import pytest
 from aiokafka import TopicPartition
-from aiokafka.admin import NewPartitions, RecordsToDelete
+from aiokafka.admin import NewPartitions, NewTopic, RecordsToDelete
 
-from nucleate import NucleateError
+from nucleate import Memory, NucleateError
+from nucleate.graph.store.neo4j import Neo4jStore
 from nucleate.service import keys
 from nucleate.streams.backup.reserving import replayed_through
 from nucleate.streams.cluster.routing import home_lane
 from tests.cluster.rig import PARTITIONS, wipe
-from tests.cluster.test_sources import administer
+from tests.cluster.test_sources import administer, failures
 from tests.commands import eventually
 from tests.logs import chat, mixed_log
 from tests.operating.commands import run
+from tests.sources import support
 
 SPACES = [f"space {number}" for number in range(8)]
 TURNS, TURN_SECONDS = 200, 0.5
@@ -35,6 +38,12 @@ def event_ids(memory, space):
 def stop(worker):
     worker.terminate()
     worker.wait()
+
+
+def fold_without_a_worker(rig, events):
+    with rig.memory() as cluster:
+        cluster.send(events)
+    assert run("restore", "--without-backup", env=rig.env)["folded"] == len(events)
 
 
 def load(rig, stopping):
@@ -58,6 +67,19 @@ def remind(rig, space, hours_ago):
         rig.send("events", [event], timestamp_ms=round(at.timestamp() * 1000))
 
 
+def back_up_during_an_erasure(rig, cluster, path):
+    """The space is then ahead of the backup's cursors, and its erased event lies between the two."""
+    every_cursor = Neo4jStore.every_cursor
+
+    def then_erase(store):
+        cursors = every_cursor(store)
+        cluster.publish([chat("ahead", "the zqxfig", id="gone"), {"type": "erase", "space": "ahead"}])
+        return cursors
+
+    with patch.object(Neo4jStore, "every_cursor", then_erase):
+        run("backup", path, env=rig.env)
+
+
 def test_neo4j_is_destroyed_under_load_and_a_backup_and_kafka_bring_all_of_it_back(rig, memory, tmp_path):
     worker, stopping, backup = rig.start_worker(), Event(), tmp_path / "backup"
     with ThreadPoolExecutor(1) as pool:
@@ -69,7 +91,7 @@ def test_neo4j_is_destroyed_under_load_and_a_backup_and_kafka_bring_all_of_it_ba
                     [chat(name, "oil the zqxplum", id="secret") for name in ("forgets", "erases")]
                 )
                 eventually(lambda: len(cluster.spaces()) == len(SPACES) + 2)
-                run("backup", backup, env=rig.env)
+                back_up_during_an_erasure(rig, cluster, backup)
                 rig.send("chat", [chat("erases", "and the zqxpear", id="forwarded")])
                 eventually(lambda: "forwarded" in event_ids(cluster, "erases"))
                 cluster.forget("forgets", "secret")
@@ -104,7 +126,7 @@ def test_neo4j_is_destroyed_under_load_and_a_backup_and_kafka_bring_all_of_it_ba
                 memory.export(space),
                 memory.signals(space),
             )
-        assert "zqxp" not in json.dumps([cluster.export("forgets"), cluster.export("erases")])
+        assert "zqxp" not in json.dumps(list(map(cluster.export, ("forgets", "erases", "ahead"))))
         assert keys.listed(store) == [key]
         assert replayed_through(store, "nudged before") == cluster.signals("nudged before")[-1].seq
         numbered = [(each.name, seq + 1) for each in store.heads() for seq in range(each.seq)]
@@ -115,10 +137,8 @@ def test_neo4j_is_destroyed_under_load_and_a_backup_and_kafka_bring_all_of_it_ba
 
 
 def test_cursor_reset_gets_past_lost_retention_and_a_restore_names_the_same_gap(rig, tmp_path):
-    worker = rig.start_worker()
+    fold_without_a_worker(rig, [chat("ada", "I need to oil the gate", id="read")])
     with rig.memory() as cluster:
-        cluster.publish(chat("ada", "I need to oil the gate", id="read"))
-        stop(worker)
         run("backup", tmp_path / "backup", env=rig.env)
         *_, kept = rig.send("events", [chat("ada", "hello", id=name) for name in ("a", "b", "kept")])
         gone = {TopicPartition(kept.topic, kept.partition): RecordsToDelete(kept.offset)}
@@ -143,16 +163,37 @@ def test_cursor_reset_gets_past_lost_retention_and_a_restore_names_the_same_gap(
             assert (event_ids(cluster, "ada"), cluster.spaces()[0].signals) == (left, seq)
 
 
+def test_a_backup_moves_between_the_modes(rig, memory, tmp_path):
+    memory.publish(mixed_log("ada", 40))
+    run("backup", tmp_path / "first", "--data", tmp_path / "memory")
+    assert run("restore", tmp_path / "first", env=rig.env)["sent"] == 0
+    run("backup", tmp_path / "second", env=rig.env)
+    run("restore", tmp_path / "second", "--data", tmp_path / "again")
+    with Memory(tmp_path / "again") as again:
+        assert (again.export("ada"), again.signals("ada")) == (memory.export("ada"), memory.signals("ada"))
+
+
+def test_a_source_can_be_read_again_and_doctor_sees_a_lost_store(rig, tmp_path):
+    topic = f"{rig.prefix}.desk"
+    administer(rig, lambda admin: admin.create_topics([NewTopic(topic, 1, 1)]))
+    (tmp_path / "nucleate.toml").write_text(support.source(topic))
+    rig.env["NUCLEATE_CONFIG"] = str(tmp_path / "nucleate.toml")
+    rig.send("desk", [support.record("I need to return the router")])
+    assert run("restore", "--without-backup", env=rig.env)["folded"] == 1
+    assert run("cursor", "reset", "--source", topic, env=rig.env)["offsets"] == 1
+    assert {"lane": f"{topic}:0", "cursor": 0, "oldest": 0, "end": 1} in run("cursor", "list", env=rig.env)
+    assert "progress" not in failures(rig)
+    wipe(rig.servers)
+    assert "progress" in failures(rig)
+
+
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_more_partitions_keep_each_spaces_order(rig, memory, tmp_path, by_hand):
     topic, more = f"{rig.prefix}.events", 7
     assert any(home_lane(topic, PARTITIONS, each) != home_lane(topic, more, each) for each in SPACES)
     logs = [mixed_log(space, 40, seed) for seed, space in enumerate(SPACES)]
     quarters = [[event for log in logs for event in log[at : at + 10]] for at in range(0, 40, 10)]
-    worker = rig.start_worker()
-    with rig.memory() as cluster:
-        cluster.publish(quarters[0])
-    stop(worker)
+    fold_without_a_worker(rig, quarters[0])
     run("backup", tmp_path / "backup", env=rig.env)
     rig.send("events", quarters[1])
     if by_hand:
