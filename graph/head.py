@@ -86,5 +86,5 @@ class Head(BaseModel):
         fold_fields = {"folded": self.start, "recent": [], "keep_days": 0} | dict.fromkeys(
             ("clock", "timezone", "last_folded_tick", "wake_at", "idle_at", "oldest")
         )
-        fresh = {"generation": self.generation + 1, "encoder": encoder, "rules": RULES_VERSION, "clearing": True}
-        return self.model_copy(update=fold_fields | fresh)
+        fresh = {"generation": self.generation + 1, "encoder": encoder, "rules": RULES_VERSION}
+        return self.model_copy(update=fold_fields | fresh | {"clearing": True})

@@ -56,7 +56,7 @@ def _imperative(statement: str, asked_by: str | None) -> str | None:
     if asked_by is not None and (sought := PHRASES["sought"].search(plain)):
         return f"{'lend' if sought['lent'] else 'provide'} {plain[sought.end() :]}"
     plain = PHRASES["future"].sub(_as_will, plain)
-    leads = [
+    leads: list[tuple[str, str]] = [
         (found[0], plain[found.end() :].removeprefix("you ")) for found in PHRASES["lead_in"].finditer(plain)
     ]
     if order := next(filter(None, (_as_order(rest) for _, rest in leads)), None):

@@ -32,8 +32,8 @@ class Constellation(BaseModel):
     status: str
     galaxy: Galaxy
     seat: int = Field(
-        description="Its place in its galaxy, in order of appearance, from 0. At the core, the owner is -1 and "
-        "the assistant -2."
+        description="Its place in its galaxy, in order of appearance, from 0. At the core, the owner is -1 "
+        "and the assistant -2."
     )
     size: int = Field(description="How many events it has. An intent counts at most 20.")
     weight: float = Field(description="How much it stands out now: by its size, and by how fresh it is.")
