@@ -69,8 +69,8 @@ def create_app(settings: Settings, space: str | None = None) -> FastAPI:
     for module in ROUTES:
         app.include_router(module.router)
     app.router.routes.append(Route("/mcp", mcp, methods=["GET", "POST", "DELETE"]))
-    if (WEB / "index.html").is_file():
-        app.router.default = Pages(directory=WEB, html=True)
+    # Some installers lay a package out as links to its files.
+    app.router.default = Pages(directory=WEB, html=True, follow_symlink=True)
     answer_errors(app)
     app.add_middleware(context.Shortcut)
     app.add_middleware(Guard, settings=settings, keyring=keyring)
