@@ -52,18 +52,19 @@ class Settler:
         )
         self._relayed: dict[str, int] = {}
         self._owed: set[str] = set()
+        self._taking: list[str] = []
         self._taken: dict[str, tuple[Head, Snapshot]] = {}
         self._unrecorded: dict[str, Settled] = {}
         self._reject_ids: set[str] = set()
         self._news = asyncio.Event()
         self._store_patience = Patience("Recording what was relayed")
         self._redis_patience = Patience("Writing snapshots")
-        metrics.SNAPSHOTS_OWED.set_function(lambda: len(self._owed.union(self._taken)))
+        metrics.SNAPSHOTS_OWED.set_function(lambda: len(self._owed.union(self._taking, self._taken)))
 
     @property
     def idle(self) -> bool:
         """Whether nothing is left that can be done now. Without Redis, spaces stay marked for later."""
-        snapshots_due = (self._owed or self._taken) and not self._redis_patience.failing
+        snapshots_due = (self._owed or self._taking or self._taken) and not self._redis_patience.failing
         return not (self._unrecorded or self._reject_ids or snapshots_due)
 
     def relayed(self, seqs: Mapping[str, int], reject_ids: Collection[str]) -> None:
@@ -100,10 +101,12 @@ class Settler:
     async def _take(self, names: list[str]) -> set[str]:
         # They are struck off first, so that a change during the wait is owed a snapshot of its own.
         self._owed.difference_update(names)
+        self._taking = names
         done: dict[str, tuple[Head, Snapshot] | None] = {}
         try:
             done = await self._thread.run(self._snapshots_of, names, time.monotonic())
         finally:
+            self._taking = []
             self._owed.update(name for name in names if name not in done)
         self._taken |= {name: taken for name, taken in done.items() if taken}
         return set(done)

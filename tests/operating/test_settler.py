@@ -29,3 +29,20 @@ def test_a_slice_that_waited_long_lasts_longer_unless_events_are_waiting(monkeyp
     asyncio.run(settling._round())
     assert settling.idle
     assert snapshots.put.call_count == slices
+
+
+def test_a_drain_waits_for_a_snapshot_that_is_being_taken():
+    seen = []
+
+    async def look_meanwhile(job, *arguments):
+        seen.append(settling.idle)
+        return {"ada": (Head(name="ada"), Mock())}
+
+    settling = settler.Settler(
+        Mock(), Mock(), Mock(run=look_meanwhile), Mock(), lambda _: True, lambda: False
+    )
+    settling.relayed({"ada": 0}, [])
+    asyncio.run(settling._record())
+    asyncio.run(settling._round())
+    assert seen == [False, False, False]
+    assert settling.idle
