@@ -1,4 +1,4 @@
-"""Find Java, Maven, Redis and Chromium, and install them where the machine allows it."""
+"""Find the programs that the servers and tests need, and install them where the machine allows it."""
 
 import os
 import re
@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from infra.commands import announce, run, succeeds
 from infra.errors import InfraError, MissingProgramsError
@@ -29,6 +30,7 @@ class Program:
     apt: tuple[str, ...]  # alternatives, since releases differ in the Java that they carry
     brew: str
     conda: str | None
+    within: str | None = None  # a Debian package that holds it, but would start a service if installed
 
     def path(self) -> Path:
         found = self.find()
@@ -44,7 +46,7 @@ def require(programs: Sequence[Program]) -> None:
         return
     failures = []
     with locked(cache_folder() / "install.lock"):
-        for install in (_install_with_apt, _install_with_brew, _install_with_micromamba):
+        for install in (_install_with_apt, _unpack_with_apt, _install_with_brew, _install_with_micromamba):
             if not (missing := _missing(programs)):
                 return
             try:
@@ -83,6 +85,16 @@ def _apt_offers(package: str) -> bool:
     return succeeds(["apt-get", "--simulate", "install", package])
 
 
+def _unpack_with_apt(programs: Sequence[Program]) -> None:
+    packages = [program.within for program in programs if program.within]
+    if packages and shutil.which("apt-get"):
+        announce(f"Unpacking {', '.join(packages)} into {_unpacked()}")
+        with TemporaryDirectory() as folder:
+            run("download with apt-get", ["env", "--chdir", folder, "apt-get", "download", *packages])
+            for archive in Path(folder).glob("*.deb"):
+                run("unpack a package", ["dpkg-deb", "--extract", archive, _unpacked()])
+
+
 def _install_with_brew(programs: Sequence[Program]) -> None:
     if shutil.which("brew"):
         announce(f"Installing {_names(programs)} with Homebrew")
@@ -103,8 +115,13 @@ def _conda_prefix() -> Path:
     return cache_folder() / "conda"
 
 
+def _unpacked() -> Path:
+    return cache_folder() / "unpacked"
+
+
 def _which(name: str) -> Path | None:
-    found = shutil.which(name) or shutil.which(name, path=_conda_prefix() / "bin")
+    own = os.pathsep.join(map(str, (_conda_prefix() / "bin", _unpacked() / "usr/bin")))
+    found = shutil.which(name) or shutil.which(name, path=own)
     return Path(found).absolute() if found else None
 
 
@@ -161,5 +178,10 @@ MAVEN = Program("Maven", lambda: _which("mvn"), apt=("maven",), brew="maven", co
 REDIS = Program("Redis", _find_redis, apt=("redis-tools",), brew="redis", conda="redis-server")
 CHROMIUM = Program("Chromium", _find_chromium, apt=("chromium",), brew="chromium", conda=None)
 PROMTOOL = Program(
-    "promtool", lambda: _which("promtool"), apt=("promtool",), brew="prometheus", conda="prometheus"
+    "promtool",
+    lambda: _which("promtool"),
+    apt=("promtool",),
+    brew="prometheus",
+    conda=None,
+    within="prometheus",
 )
