@@ -4,6 +4,9 @@
 # Looked up by the shell, so that `make help` installs nothing and a failure stops the recipe.
 RUN := uv=$$(sh infra/find-uv.sh) && "$$uv" run
 
+# The tests start hundreds of interpreters, and each would compile every import again.
+unexport PYTHONDONTWRITEBYTECODE
+
 help: ## List the targets; ARGS="..." passes options to a target's command
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
 
@@ -11,7 +14,7 @@ demo: ## Play a few weeks of chat and calendar, with no server
 	@$(RUN) nucleate demo $(ARGS)
 
 test: lint ## Lint, then run every test, those on real servers included
-	@$(RUN) pytest $(ARGS)
+	@$(RUN) pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 lint: ## Check style, types and the layers' imports
 	@$(RUN) ruff check .

@@ -31,9 +31,14 @@ def _own_settings(tmp_path_factory):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Cluster tests wipe one Neo4j, so they run in turn. The others run beside them, a file at a time."""
     for item in items:
         if "servers" in item.fixturenames:
             item.add_marker("cluster")
+        group = (
+            "cluster" if item.get_closest_marker("cluster") else f"{item.path.parent.name}.{item.path.stem}"
+        )
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")

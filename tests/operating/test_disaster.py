@@ -213,4 +213,5 @@ def test_more_partitions_keep_each_spaces_order(rig, memory, tmp_path, by_hand):
             assert cluster.export(space) == memory.export(space)
             key = f"{rig.prefix}:snapshot:{space}"
             eventually(lambda: rig.redis.hget(key, "position") == b"40")  # noqa: B023
-    eventually(lambda: len(signals_out(rig)) == total)
+    # A rebalance while the outbox is being sent repeats some of it, exactly.
+    eventually(lambda: len(set(map(json.dumps, signals_out(rig)))) == total)
