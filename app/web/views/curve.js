@@ -34,7 +34,7 @@ export function curve(rises, threshold) {
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
       svg("path", { class: "area", d: `${line}V${FLOOR}Z` }),
       svg("path", { class: "threshold", d: `M0,${y(threshold)}H${WIDTH}` }),
-      svg("text", { x: 0, y: y(threshold) - 4 }, `threshold ${threshold.toFixed(1)}`),
+      svg("text", { x: 0, y: y(threshold) - 4 }, `threshold ${threshold.toFixed(2)}`),
       svg("path", { class: "line", d: line }),
       rises.map((rise, index) =>
         svg("circle", {
