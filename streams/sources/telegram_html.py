@@ -1,9 +1,9 @@
 """Telegram Desktop's `messages.html`, which is what it exports unless told otherwise."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from html.parser import HTMLParser
+from html import unescape
 
 from nucleate.schemas import InvalidEventError
 from nucleate.streams.sources.exports.fields import required_moment
@@ -15,6 +15,10 @@ from nucleate.streams.sources.text import text_lines
 SIGN = b'<div class="page_body chat_page">'
 TIME = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)(?: UTC([+-]\d\d:\d\d))?")
 ANSWERED = re.compile(r"go_to_message(\d+)")
+# The standard library's parser takes quadratic time over a tag, quote or comment that is never closed.
+TAG_OR_TEXT = re.compile(r"<(?P<closing>/?)(?P<tag>\w*+)(?P<attributes>[^<>]*+)>|<?[^<]*+")
+ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)="([^"]*+)"')
+ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 def starts_at(line: Line, source: Source) -> bool:
@@ -31,33 +35,49 @@ class Bubble:
     answered: str = ""
 
 
-class Page(HTMLParser):
+class Page:
     def __init__(self) -> None:
-        super().__init__()
         self.title = ""
         self.finished: list[Bubble] = []
         self.open_divs: list[list[str]] = []
         self._bubble: Bubble | None = None
+        self._lines_read = 0
+        self._held: list[str] = []
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = {name: value or "" for name, value in attrs}
+    def feed(self, line: str) -> None:
+        """A line that ends inside a tag is held until the tag ends."""
+        self._lines_read += 1
+        inside = line.rfind("<") > line.rfind(">") or (bool(self._held) and ">" not in line)
+        self._held.append(line)
+        if inside:
+            return
+        text, self._held = "".join(self._held), []
+        for found in TAG_OR_TEXT.finditer(text):
+            if found["tag"] is None:
+                self._text(ENTITY.sub(lambda entity: unescape(entity[0]), found[0]))
+            elif found["closing"]:
+                self._close(found["tag"].lower())
+            else:
+                self._open(found["tag"].lower(), dict(ATTRIBUTE.findall(found["attributes"])))
+
+    def _open(self, tag: str, given: Mapping[str, str]) -> None:
         if tag == "br":
-            self.handle_data("\n")
+            self._text("\n")
         elif tag == "div":
             self.open_divs.append(classes := given.get("class", "").split())
             if classes[:2] == ["message", "default"]:
-                self._bubble = Bubble(self.getpos()[0], given.get("id", "").removeprefix("message"))
+                self._bubble = Bubble(self._lines_read, given.get("id", "").removeprefix("message"))
             elif self._bubble and "date" in classes:
                 self._bubble.time = self._bubble.time or given.get("title", "")
         elif self._bubble and self._inside("reply_to") and (link := ANSWERED.search(given.get("href", ""))):
             self._bubble.answered = link[1]
 
-    def handle_endtag(self, tag: str) -> None:
+    def _close(self, tag: str) -> None:
         if tag == "div" and self.open_divs and "message" in self.open_divs.pop() and self._bubble:
             self.finished.append(self._bubble)
             self._bubble = None
 
-    def handle_data(self, data: str) -> None:
+    def _text(self, data: str) -> None:
         if self._bubble is None:
             if self._inside("bold"):
                 self.title = self.title or data.strip()

@@ -160,3 +160,17 @@ def test_a_discord_table():
     table = "AuthorID,Author,Date,Content,Attachments\n" + '"2","bo#1","2025-06-09T10:00:00Z","ok",""\n' * 2
     assert len({event.id for event in imported(table)}) == 2
     assert said(table, me=("bo",))[0] == ("user", "bo#1", "ok")
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ('<a\n href="x"\n>done</a>', "done"),
+        ("<a" + " " * 200_000 + "\x01>done", "done"),
+        ('<a title="' + "never closed\n" * 20_000 + ">done", "done"),
+        ("done &#" + "1" * 5000 + ";", "done &#" + "1" * 5000 + ";"),
+    ],
+    ids=["wrapped tag", "spaces in a tag", "open quote", "endless entity"],
+)
+def test_odd_markup_in_a_telegram_page_loses_no_words(written, text):
+    assert imported(PAGE.replace(">done<", f">{written}<"))[-1].text == text
