@@ -16,9 +16,9 @@ from nucleate.streams.sources.exports import (
 )
 from nucleate.streams.sources.exports.conversations import HOLDERS, Conversation, Fields, Walk
 from nucleate.streams.sources.exports.cursor import BrokenJsonError, Cursor
-from nucleate.streams.sources.lines import Line
+from nucleate.streams.sources.lines import Line, plain_text
 from nucleate.streams.sources.message import ContentIds, Message
-from nucleate.streams.sources.source import Found, Source
+from nucleate.streams.sources.source import CHUNK_BYTES, Found, Source
 from nucleate.streams.sources.text import decoded
 
 SAMPLED_RECORDS = 20
@@ -29,6 +29,7 @@ EXPORT_MEMBERS = frozenset(
 EVENT_MEMBERS = frozenset({"events", "space", "timeline_id", "specversion"})
 EVENT_TYPES = ("chat", "calendar", "activity")
 LIST_LEVELS = 2
+GLANCE_BYTES = 256
 
 Reader = Callable[[Source, Conversation], Iterator[Found | Message]]
 Readers = dict[Callable[[Fields], bool], Reader]
@@ -51,9 +52,20 @@ def starts_at(line: Line, source: Source) -> bool:
     if not line.text.lstrip().startswith((b"[", b"{")):
         return False
     try:
-        return _opens_an_export(_cursor_at(line.number, source.peek()))
+        return _opens_an_export(Cursor(decoded(_glances(line.number, source.peek()))))
     except BrokenJsonError:
         return False
+
+
+def _glances(line: int, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """From this line on, in pieces that double, so that trying each opening line does not decode them all."""
+    above, size = line - 1, GLANCE_BYTES
+    for chunk in plain_text(chunks):
+        *passed, rest = chunk.split(b"\n", above)
+        above -= len(passed)
+        while rest and not above:
+            yield rest[:size]
+            rest, size = rest[size:], min(2 * size, CHUNK_BYTES)
 
 
 def _opens_an_export(cursor: Cursor) -> bool:
