@@ -1,9 +1,10 @@
 """Telegram Desktop's `messages.html`, which is what it exports unless told otherwise."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from html import unescape
+from html import escape
+from html.parser import HTMLParser
 
 from nucleate.schemas import InvalidEventError
 from nucleate.streams.sources.exports.fields import required_moment
@@ -15,10 +16,8 @@ from nucleate.streams.sources.text import text_lines
 SIGN = b'<div class="page_body chat_page">'
 TIME = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)(?: UTC([+-]\d\d:\d\d))?")
 ANSWERED = re.compile(r"go_to_message(\d+)")
-# The standard library's parser takes quadratic time over a tag, quote or comment that is never closed.
-TAG_OR_TEXT = re.compile(r"<(?P<closing>/?)(?P<tag>\w*+)(?P<attributes>[^<>]*+)>|<?[^<]*+")
-ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]++)="([^"]*+)"')
-ENTITY = re.compile(r"&#?\w{1,32};")
+UNPARSABLE = re.compile(r"&(?=#\d{32})|<(?=!\[)")
+"""The parser raises on an endless entity and on a broken `<![` section, so these are kept as text."""
 
 
 def starts_at(line: Line, source: Source) -> bool:
@@ -35,49 +34,33 @@ class Bubble:
     answered: str = ""
 
 
-class Page:
+class Page(HTMLParser):
     def __init__(self) -> None:
+        super().__init__()
         self.title = ""
         self.finished: list[Bubble] = []
         self.open_divs: list[list[str]] = []
         self._bubble: Bubble | None = None
-        self._lines_read = 0
-        self._held: list[str] = []
 
-    def feed(self, line: str) -> None:
-        """A line that ends inside a tag is held until the tag ends."""
-        self._lines_read += 1
-        inside = line.rfind("<") > line.rfind(">") or (bool(self._held) and ">" not in line)
-        self._held.append(line)
-        if inside:
-            return
-        text, self._held = "".join(self._held), []
-        for found in TAG_OR_TEXT.finditer(text):
-            if found["tag"] is None:
-                self._text(ENTITY.sub(lambda entity: unescape(entity[0]), found[0]))
-            elif found["closing"]:
-                self._close(found["tag"].lower())
-            else:
-                self._open(found["tag"].lower(), dict(ATTRIBUTE.findall(found["attributes"])))
-
-    def _open(self, tag: str, given: Mapping[str, str]) -> None:
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value or "" for name, value in attrs}
         if tag == "br":
-            self._text("\n")
+            self.handle_data("\n")
         elif tag == "div":
             self.open_divs.append(classes := given.get("class", "").split())
             if classes[:2] == ["message", "default"]:
-                self._bubble = Bubble(self._lines_read, given.get("id", "").removeprefix("message"))
+                self._bubble = Bubble(self.getpos()[0], given.get("id", "").removeprefix("message"))
             elif self._bubble and "date" in classes:
                 self._bubble.time = self._bubble.time or given.get("title", "")
         elif self._bubble and self._inside("reply_to") and (link := ANSWERED.search(given.get("href", ""))):
             self._bubble.answered = link[1]
 
-    def _close(self, tag: str) -> None:
+    def handle_endtag(self, tag: str) -> None:
         if tag == "div" and self.open_divs and "message" in self.open_divs.pop() and self._bubble:
             self.finished.append(self._bubble)
             self._bubble = None
 
-    def _text(self, data: str) -> None:
+    def handle_data(self, data: str) -> None:
         if self._bubble is None:
             if self._inside("bold"):
                 self.title = self.title or data.strip()
@@ -90,11 +73,24 @@ class Page:
         return len(self.open_divs) >= levels_up and name in self.open_divs[-levels_up]
 
 
+def _pieces(lines: Iterator[str], page: Page) -> Iterator[str]:
+    """The parser rescans an unclosed tag at each feed. Doubling what it holds keeps that linear."""
+    for line in lines:
+        piece, size = [line], len(line)
+        while size < len(page.rawdata) and (more := next(lines, "")):
+            piece.append(more)
+            size += len(more)
+        yield UNPARSABLE.sub(lambda found: escape(found[0]), "".join(piece))
+    # A tag whose quote never closes ends at its first ">", so what follows it is kept.
+    unclosed, page.rawdata = page.rawdata, ""
+    yield unclosed.partition(">")[2]
+
+
 def read(source: Source) -> Iterator[Found | Message]:
     page, speaker, size = Page(), "", 0
-    for line in text_lines(source):
-        page.feed(line)
-        if (size := 0 if page.finished else size + len(line)) > RECORD_CHARACTERS:
+    for piece in _pieces(text_lines(source), page):
+        page.feed(piece)
+        if (size := 0 if page.finished else size + len(piece)) > RECORD_CHARACTERS:
             raise source.error(f"a message has over {RECORD_CHARACTERS:,} characters; remove it")
         for bubble in page.finished:
             # A run of messages names its speaker once.

@@ -169,8 +169,21 @@ def test_a_discord_table():
         ("<a" + " " * 200_000 + "\x01>done", "done"),
         ('<a title="' + "never closed\n" * 20_000 + ">done", "done"),
         ("done &#" + "1" * 5000 + ";", "done &#" + "1" * 5000 + ";"),
+        ("x < 5 and y > 3", "x < 5 and y > 3"),
+        ("do<!-- <div> -->ne", "done"),
+        ('<a title="a > b">done</a>', "done"),
+        ("<![ done", "<![ done"),
     ],
-    ids=["wrapped tag", "spaces in a tag", "open quote", "endless entity"],
+    ids=[
+        "wrapped tag",
+        "spaces in a tag",
+        "open quote",
+        "endless entity",
+        "signs",
+        "comment",
+        "quoted sign",
+        "section",
+    ],
 )
 def test_odd_markup_in_a_telegram_page_loses_no_words(written, text):
     assert imported(PAGE.replace(">done<", f">{written}<"))[-1].text == text
