@@ -52,20 +52,9 @@ def starts_at(line: Line, source: Source) -> bool:
     if not line.text.lstrip().startswith((b"[", b"{")):
         return False
     try:
-        return _opens_an_export(Cursor(decoded(_glances(line.number, source.peek()))))
+        return _opens_an_export(_cursor_at(line.number, source.peek()))
     except BrokenJsonError:
         return False
-
-
-def _glances(line: int, chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """From this line on, in pieces that double, so that trying each opening line does not decode them all."""
-    above, size = line - 1, GLANCE_BYTES
-    for chunk in plain_text(chunks):
-        *passed, rest = chunk.split(b"\n", above)
-        above -= len(passed)
-        while rest and not above:
-            yield rest[:size]
-            rest, size = rest[size:], min(2 * size, CHUNK_BYTES)
 
 
 def _opens_an_export(cursor: Cursor) -> bool:
@@ -90,10 +79,18 @@ def _is_message(fields: Fields) -> bool:
 
 
 def _cursor_at(line: int, chunks: Iterator[bytes]) -> Cursor:
-    cursor = Cursor(decoded(chunks))
-    while cursor.peek() and cursor.line < line:
-        cursor.skip_line()
-    return cursor
+    return Cursor(decoded(_glances(line, chunks)), line)
+
+
+def _glances(line: int, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """From this line on, in pieces that double, so that trying each opening line does not decode them all."""
+    above, size = line - 1, GLANCE_BYTES
+    for chunk in plain_text(chunks):
+        *passed, rest = chunk.split(b"\n", above)
+        above -= len(passed)
+        while rest and not above:
+            yield rest[:size]
+            rest, size = rest[size:], min(2 * size, CHUNK_BYTES)
 
 
 def read(source: Source) -> Iterator[Found | Message]:

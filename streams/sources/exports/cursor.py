@@ -28,10 +28,10 @@ class CutOffError(BrokenJsonError):
 
 
 class Cursor:
-    def __init__(self, chunks: Iterator[str]) -> None:
+    def __init__(self, chunks: Iterator[str], line: int = 1) -> None:
         self._chunks = chunks
         self._text, self._position = "", 0
-        self._line, self._counted = 1, 0
+        self._line, self._counted = line, 0
 
     @property
     def line(self) -> int:
