@@ -90,7 +90,7 @@ def _unpack_with_apt(programs: Sequence[Program]) -> None:
     if packages and shutil.which("apt-get"):
         announce(f"Unpacking {', '.join(packages)} into {_unpacked()}")
         with TemporaryDirectory() as folder:
-            run("download with apt-get", ["env", "--chdir", folder, "apt-get", "download", *packages])
+            run("download with apt-get", ["apt-get", "download", *packages], cwd=Path(folder))
             for archive in Path(folder).glob("*.deb"):
                 run("unpack a package", ["dpkg-deb", "--extract", archive, _unpacked()])
 

@@ -12,7 +12,6 @@ def in_folder(folder, word):
 def in_cluster(rig, word):
     query = "MATCH (n) RETURN properties(n) AS p UNION ALL MATCH ()-[r]->() RETURN properties(r) AS p"
     values = [record["p"] for record in cypher(rig.servers, query).records]
-    keys = list(rig.redis.scan_iter(f"{rig.prefix}:*"))
-    values += [rig.redis.hgetall(key) for key in keys if rig.redis.type(key) == b"hash"]
-    values += [rig.redis.get(key) for key in keys if rig.redis.type(key) != b"hash"]
+    for key in rig.redis.scan_iter(f"{rig.prefix}:*"):
+        values.append(rig.redis.hgetall(key) if rig.redis.type(key) == b"hash" else rig.redis.get(key))
     return [value for value in values if word in repr(value).lower()]
