@@ -206,12 +206,13 @@ def test_more_partitions_keep_each_spaces_order(rig, memory, tmp_path, by_hand):
         wipe(rig.servers)
         run("restore", tmp_path / "backup", env=rig.env)
     rig.start_worker(wait=False)
-    total = len(memory.publish([event for quarter in quarters for event in quarter]).signals)
+    signals = memory.publish([event for quarter in quarters for event in quarter]).signals
     with rig.memory() as cluster:
         eventually(lambda: cluster.spaces() == memory.spaces())
         for space in SPACES:
             assert cluster.export(space) == memory.export(space)
             key = f"{rig.prefix}:snapshot:{space}"
             eventually(lambda: rig.redis.hget(key, "position") == b"40")  # noqa: B023
-    # A rebalance while the outbox is being sent repeats some of it, exactly.
-    eventually(lambda: len(set(map(json.dumps, signals_out(rig)))) == total)
+    # Faust's assignment and its seek each begin a claim, and each claim sends the outbox: repeats are exact.
+    eventually(lambda: len(set(map(json.dumps, signals_out(rig)))) == len(signals))
+    assert {(each["space"], each["seq"]) for each in signals_out(rig)} == {(s.space, s.seq) for s in signals}
