@@ -5,11 +5,8 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+from benchmarks.figures import HEADING, rows
 from benchmarks.suite import NAMES, measure
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def main() -> None:
@@ -19,12 +16,11 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(NAMES):
         parser.error(f"there is no benchmark {min(unknown)!r}; choose from {', '.join(NAMES)}")
-    print("| Measure | Nucleate | Baseline |\n|---|---|---|")
+    print(HEADING)
     for name in arguments.names or NAMES:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            for each in process.submit(measure, name, arguments.conversations).result():
-                ours, baseline = f"{_number(each.value)} {each.unit}", _number(each.baseline)
-                print(f"| {each.name} | {ours} | {baseline} ({each.baseline_name}) |", flush=True)
+            for row in rows(process.submit(measure, name, arguments.conversations).result()):
+                print(row, flush=True)
 
 
 if __name__ == "__main__":
