@@ -14,7 +14,7 @@ COPY . .
 RUN uv sync --no-dev --no-editable
 # The model's files may be written private to root, and the worker is not root.
 RUN /opt/nucleate/venv/bin/python -c \
-    "from pathlib import Path; from nucleate.language import load_encoder; load_encoder('minilm', cache=Path('/opt/nucleate/cache'))" \
+    "from pathlib import Path; from nucleate.language.model import load_encoder; load_encoder('minilm', cache=Path('/opt/nucleate/cache'))" \
     && chmod -R a+rX /opt/nucleate/cache
 
 FROM python:${PYTHON_VERSION}-slim-bookworm

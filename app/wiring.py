@@ -16,8 +16,8 @@ from pydantic import SecretStr
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.sealing.lock import unlocked
 from nucleate.graph.store.sqlite import SqliteStore
-from nucleate.language import load_encoder
 from nucleate.language.encoder import Encoder
+from nucleate.language.model import load_encoder
 from nucleate.schemas import Pipeline, Receipt, Snapshot, Topics
 from nucleate.settings import Settings, SettingsError
 from nucleate.streams import encoders

@@ -1,7 +1,6 @@
 """Text to words, vectors, times and acts."""
 
 from nucleate.language.encoder import EncoderError
-from nucleate.language.model import load_encoder
 from nucleate.language.times import TimeMention, find_times
 
-__all__ = ["EncoderError", "TimeMention", "find_times", "load_encoder"]
+__all__ = ["EncoderError", "TimeMention", "find_times"]

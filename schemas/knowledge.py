@@ -51,7 +51,7 @@ class Note(Spanning):
     replaces: list[str] = Field(default=[], description="Ids of the events that a correction makes wrong.")
 
 
-class Entry(BaseModel):
+class HistoryEntry(BaseModel):
     """One time that a decision was stated, a tradeoff came up, or a constraint was put to the test."""
 
     model_config = ConfigDict(defer_build=True)
@@ -70,7 +70,7 @@ class Position(Spanning):
     topic: str
     context: str = Field(description="Why it is so, or where it came from.")
     agent: str | None = Field(default=None, description="Who first stated it.")
-    history: list[Entry] = Field(description="The latest 20 entries, oldest first.")
+    history: list[HistoryEntry] = Field(description="The latest 20 entries, oldest first.")
 
 
 class Decision(Position):

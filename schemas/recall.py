@@ -38,7 +38,7 @@ class Hit(BaseModel):
         "does. `associate-only`: it was reached only through the graph or the turns around it."
     )
     at: datetime
-    sources: list[str] = Field(description="Ids of the latest 20 events behind it.")
+    evidence: list[str] = Field(description="Ids of the latest 20 events behind it.")
     speaker: str | None = None
     thread: str | None = None
     corrected_by: str | None = Field(default=None, description="The id of the event that puts it right.")

@@ -6,7 +6,7 @@ import pytest
 
 from nucleate import Memory, Settings
 from nucleate.graph import fold, rules  # noqa: F401 - importing the fold registers its rules
-from nucleate.language import load_encoder
+from nucleate.language.model import load_encoder
 from tests.cluster.rig import Rig
 from tests.story import Story
 

@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 
 from nucleate import Settings
-from nucleate.language import gists, load_encoder
+from nucleate.language import gists
 from nucleate.language.acts.reader import END, ROLES, SUFFIXES, UNKNOWN, suffix_of
 from nucleate.language.minilm import FIRST_WORD_PIECE, MiniLMEncoder
+from nucleate.language.model import load_encoder
 from nucleate.language.vectors import DIMENSIONS
 from nucleate.language.wordlists import EMPTY_WORDS
 

@@ -1,4 +1,4 @@
-"""`nucleate backup` and `nucleate restore`."""
+"""`nucleate save`, `nucleate backup` and `nucleate restore`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,9 +6,18 @@ from typing import Annotated
 import typer
 
 from nucleate.cli.logs import quieten_libraries
-from nucleate.cli.options import DataOption, JsonOption, settings_for
+from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory, settings_for
 from nucleate.cli.output import UsageError, print_json, say
-from nucleate.cli.saving import FileArgument, restore_space
+
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
+
+
+def save(file: FileArgument, space: SpaceOption = None, data: DataOption = None) -> None:
+    """Write one space to a file, which `restore` reads in either mode."""
+    with open_memory(data) as memory:
+        name = chosen_space(memory, space)
+        memory.save(name, file)
+    say(f"Saved {name!r} to {file}.")
 
 
 def backup(file: FileArgument, data: DataOption = None, as_json: JsonOption = False) -> None:
@@ -31,6 +40,9 @@ def restore(
     accept_gaps: Annotated[
         bool, typer.Option("--accept-gaps", help="Go on even if Kafka has lost records that are needed.")
     ] = False,
+    space: Annotated[
+        str | None, typer.Option("--space", "-s", help="Another name for a space that `save` wrote.")
+    ] = None,
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -41,7 +53,9 @@ def restore(
     if without_backup == bool(file):
         raise UsageError("Name a backup, or else pass --without-backup.")
     if file and holds_one_space(file):
-        return restore_space(file, None, data, as_json)
+        return _restore_space(file, space, data, as_json)
+    if space is not None:
+        raise UsageError("--space needs a file from `nucleate save`. A backup is restored whole.")
     quieten_libraries()
     settings = settings_for(data)
     done = maintenance.restore(settings, file, accept_gaps=accept_gaps)
@@ -57,3 +71,9 @@ def restore(
         )
         say("Start the workers and servers.")
     return None
+
+
+def _restore_space(file: Path, space: str | None, data: Path | None, as_json: bool) -> None:
+    with open_memory(data) as memory:
+        receipt = memory.restore(file, space=space)
+    return print_json(receipt) if as_json else say(f"Restored {receipt.signals[-1].space!r}.")

@@ -13,7 +13,7 @@ VIOLATED_STATUS = 3
 Summary = Annotated[str, typer.Argument(help="One sentence.")]
 Topic = Annotated[str, typer.Argument(help="A few words.")]
 TopicOption = Annotated[str | None, typer.Option(help="By default, read from the summary.")]
-ContextOption = Annotated[str, typer.Option("--context", "--why", help="Why, or where it comes from.")]
+ContextOption = Annotated[str, typer.Option(help="Why, or where it comes from.")]
 
 
 def decide(

@@ -62,7 +62,8 @@ def demo(
 
 
 def _settings_that_work() -> "Settings":
-    from nucleate.language import EncoderError, load_encoder
+    from nucleate.language import EncoderError
+    from nucleate.language.model import load_encoder
     from nucleate.settings import Settings
 
     settings = Settings()

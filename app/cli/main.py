@@ -16,7 +16,6 @@ from nucleate.cli import (
     knowledge,
     reading,
     recalling,
-    saving,
     steering,
 )
 from nucleate.cli.cursor import cursor
@@ -57,7 +56,7 @@ for _command in (
     reading.agenda,
     recalling.recall,
     recalling.prompt,
-    recalling.unexplored,
+    recalling.adjacent,
     browsing.browse,
     browsing.show,
     browsing.history,
@@ -91,8 +90,7 @@ for _command in (
     rebuild,
     forgetting.forget,
     forgetting.erase,
-    saving.save,
-    saving.restore_space,
+    backup.save,
     backup.backup,
     backup.restore,
     partitions,

@@ -91,7 +91,7 @@ def actions(space: SpaceOption = None, data: DataOption = None, as_json: JsonOpt
 def agenda(
     space: SpaceOption = None,
     data: DataOption = None,
-    start: Annotated[str, typer.Option("--from", help="A date or a time, also in words.")] = "today",
+    start: Annotated[str, typer.Option(help="A date or a time, also in words.")] = "today",
     days: Annotated[int, typer.Option(min=1, max=36_500)] = 7,
     as_json: JsonOption = False,
 ) -> None:

@@ -11,7 +11,7 @@ from nucleate.cli.output import inert, print_json, say
 if TYPE_CHECKING:
     from nucleate.schemas import Hit, Hop
 
-SOURCES_SHOWN = 5
+EVIDENCE_SHOWN = 5
 HOP_CHARACTERS = 40
 
 CountOption = Annotated[int, typer.Option("-k", "--limit", help="At most this many hits.")]
@@ -59,7 +59,7 @@ def recall(
     _print_hits(hits, as_json, f"Nothing in {name!r} fits that.")
 
 
-def unexplored(
+def adjacent(
     topic: list[str],
     k: CountOption = 10,
     space: SpaceOption = None,
@@ -68,7 +68,7 @@ def unexplored(
 ) -> None:
     """List what borders a topic, but has hardly been spoken of."""
     with open_memory(data) as memory:
-        hits = memory.unexplored(name := chosen_space(memory, space), " ".join(topic), k=k)
+        hits = memory.adjacent(name := chosen_space(memory, space), " ".join(topic), k=k)
     _print_hits(hits, as_json, f"Nothing unexplored borders that in {name!r}.")
 
 
@@ -104,9 +104,9 @@ def _lines(hit: "Hit") -> list[str]:
     about = [hit.use, f"{hit.at:%Y-%m-%d %H:%M}", hit.id if is_event else short_id(hit.id)]
     if hit.thread:
         about.append(f"in {hit.thread}")
-    if not is_event and hit.sources:
-        earlier = "…, " * (len(hit.sources) > SOURCES_SHOWN)
-        about.append(f"from {earlier}{', '.join(hit.sources[-SOURCES_SHOWN:])}")
+    if not is_event and hit.evidence:
+        earlier = "…, " * (len(hit.evidence) > EVIDENCE_SHOWN)
+        about.append(f"from {earlier}{', '.join(hit.evidence[-EVIDENCE_SHOWN:])}")
     if hit.corrected_by:
         about.append(f"corrected by {hit.corrected_by}")
     text = " ".join(hit.text.split())

@@ -26,7 +26,7 @@ PATH_VARIABLES = ("NUCLEATE_CONFIG", "NUCLEATE_MODEL", "NUCLEATE_CACHE")
 
 
 def setup(
-    name: Annotated[str | None, typer.Option("--name", "--me", help="What you are called.")] = None,
+    owner: Annotated[str | None, typer.Option("--owner", "--me", help="What you are called.")] = None,
     timezone: Annotated[
         str | None, typer.Option(help="Such as Europe/Lisbon.", show_default="this machine's")
     ] = None,
@@ -44,16 +44,16 @@ def setup(
         known = memory.configure(space)
         zone = timezone or known.timezone or _local_zone()
         if sys.stdin.isatty() and not as_json:
-            name = name or typer.prompt("Your name", known.owner or "", err=True)
+            owner = owner or typer.prompt("Your name", known.owner or "", err=True)
             zone = timezone or typer.prompt("Your time zone", zone or "UTC", err=True)
         note("Loading the model. It is downloaded the first time.")
         wiring.fetch_encoder(settings)
-        known = memory.configure(space, owner=name or None, timezone=zone)
+        known = memory.configure(space, owner=owner or None, timezone=zone)
     server = _server(settings, space)
     if as_json:
         return print_json({"mcpServers": {"nucleate": server}})
-    owner, place = known.owner or "not named (--name)", known.timezone or "not set (--timezone)"
-    say(f"The space {space!r} is ready. Its owner is {owner}, and its time zone is {place}.")
+    who, place = known.owner or "not named (--owner)", known.timezone or "not set (--timezone)"
+    say(f"The space {space!r} is ready. Its owner is {who}, and its time zone is {place}.")
     return say(_directions(server))
 
 

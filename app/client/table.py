@@ -24,7 +24,7 @@ class Table:
     export = Operation(Memory.export, "read", lane="search")
 
     recall = Operation(Memory.recall, "search", lane="search")
-    unexplored = Operation(Memory.unexplored, "search", lane="search")
+    adjacent = Operation(Memory.adjacent, "search", lane="search")
     prompt = Operation(Memory.prompt, "search", lane="search", writes_with=("mark",))
     depth = Operation(Memory.depth, "search", lane="search")
     check = Operation(Memory.check, "search")

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from nucleate import wiring
 from nucleate.doctor.finding import Finding
-from nucleate.language import load_encoder
-from nucleate.language.model import is_kept
+from nucleate.language.model import is_kept, load_encoder
 from nucleate.schemas.errors import NucleateError
 from nucleate.settings import FILE_NAME, Settings, file_in_use
 from nucleate.streams.inspection import Recorded, recorded_in

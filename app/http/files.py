@@ -25,7 +25,7 @@ router = new_router()
 
 @router.get("/save", response_class=StreamingResponse, responses={200: CONTENT}, tags=["Reads"])
 async def save(request: Request, space: Space) -> StreamingResponse:
-    """A space's log, as the file that `/v1/restore` and `nucleate restore-space` read."""
+    """A space's log, as the file that `/v1/restore` and `nucleate restore` read."""
     folder = TemporaryDirectory(prefix="nucleate-")
 
     def saved(seat: Seat) -> BinaryIO:

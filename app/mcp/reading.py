@@ -56,14 +56,14 @@ class Recall(Tool):
     depth: Literal["exact", "normal", "deep"] = Field(
         "normal", description="`exact` matches only words. `deep` also follows links, for why and what else."
     )
-    limit: int = Field(8, ge=1, le=50)
+    k: int = Field(8, ge=1, le=50, description="The most hits.")
     since: When | None = None
     until: When | None = Field(None, description="Exclusive.")
     speaker: Text | None = Field(None, description="Only what this person said.")
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         filters = self.model_dump(include={"since", "until", "speaker"})
-        hits = memory.recall(space, self.query, k=self.limit, mode=DEPTHS[self.depth], **filters)
+        hits = memory.recall(space, self.query, k=self.k, mode=DEPTHS[self.depth], **filters)
         return wording.listing((wording.hit(each, zone) for each in hits), "Nothing remembered fits that.")
 
 
@@ -96,7 +96,7 @@ class Browse(Tool):
     and projects; `facts` are those that hold now; `sources` are conversations; `events` are the messages."""
 
     kind: Kind
-    about: Text | None = Field(None, description="Only what concerns this person, place or project.")
+    entity: Text | None = Field(None, description="Only what concerns this person, place or project.")
     limit: int = Field(20, ge=1, le=100)
     offset: int = Field(0, ge=0, le=1_000_000)
 
@@ -104,11 +104,16 @@ class Browse(Tool):
         if self.kind == "statistics":
             return _statistics(memory, space, zone)
         if self.kind == "facts":
-            nodes = [*memory.facts(space, about=self.about)][self.offset : self.offset + self.limit]
+            nodes = [*memory.facts(space, about=self.entity)][self.offset : self.offset + self.limit]
             return wording.listing((wording.node(each, zone) for each in nodes), "There are none.")
         kind = "threads" if self.kind == "sources" else self.kind
-        found = memory.browse(space, kind, entity=self.about, limit=self.limit, offset=self.offset)
-        if kind == "entities" and self.about and not self.offset and (own := memory.node(space, self.about)):
+        found = memory.browse(space, kind, entity=self.entity, limit=self.limit, offset=self.offset)
+        if (
+            kind == "entities"
+            and self.entity
+            and not self.offset
+            and (own := memory.node(space, self.entity))
+        ):
             found.insert(0, own)
         return wording.listing((wording.node(each, zone) for each in found), "There are none.")
 
@@ -150,10 +155,10 @@ class Adjacent(Tool):
 
     effect = "searches"
     topic: Text
-    limit: int = Field(5, ge=1, le=50)
+    k: int = Field(5, ge=1, le=50, description="The most hits.")
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
-        hits = memory.unexplored(space, self.topic, k=self.limit)
+        hits = memory.adjacent(space, self.topic, k=self.k)
         return wording.listing((wording.hit(each, zone) for each in hits), "Nothing borders it yet.")
 
 

@@ -62,19 +62,19 @@ class Record(Tool):
     kind: Literal["decision", "tradeoff", "constraint", "held", "broke", "lifted"]
     summary: Text = Field(description="One sentence that stands alone, with any amounts.")
     topic: Text | None = Field(None, description="A word or two. Use the same ones each time.")
-    why: str = Field("", description="The reason, or where it came from.")
+    context: str = Field("", description="The reason, or where it came from.")
     confidence: Confidence = Field("held", description="Of a decision.")
-    options: Texts = Field([], description="Of a tradeoff: two or more.")
+    poles: Texts = Field([], description="Of a tradeoff: its two or more options.")
     constraint: Text | None = Field(None, description="For held, broke and lifted: the constraint's id.")
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
-        topic, why = self.topic, self.why
+        topic, why = self.topic, self.context
         if self.kind == "decision":
             receipt = memory.decide(space, self.summary, topic=topic, context=why, confidence=self.confidence)
         elif self.kind == "tradeoff":
-            if len(self.options) < 2:
-                raise ValueError("A tradeoff needs two or more `options`.")
-            receipt = memory.weigh(space, self.summary, self.options, topic=topic, context=why)
+            if len(self.poles) < 2:
+                raise ValueError("A tradeoff needs two or more `poles`.")
+            receipt = memory.weigh(space, self.summary, self.poles, topic=topic, context=why)
         elif self.kind == "constraint":
             receipt = memory.constrain(space, self.summary, topic=topic, context=why)
         elif self.constraint:
@@ -86,17 +86,17 @@ class Record(Tool):
 
 class State(Tool):
     """Note a passing condition, such as being ill or away, which stays in the context until it expires. With
-    an `id` from `browse`, change or resolve one."""
+    the id of a `state`, from `browse`, change or resolve one."""
 
     effect = "writes"
     text: Text | None = Field(None, description='Such as "has a cold".')
     subject: Text | None = Field(None, description="Whose it is. By default, the user's.")
     days: float | None = Field(None, description="How long it is likely to last.")
-    id: Text | None = None
+    state: Text | None = None
     resolved: bool = False
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
-        receipt = memory.state(space, state=self.id, **self.model_dump(exclude={"id"}))
+        receipt = memory.state(space, **self.model_dump())
         return wording.outcome(receipt, "Noted.", zone)
 
 

@@ -54,11 +54,11 @@ class RecallOperations(Operations):
                 space, Question(query, k, mode, only, where, current_thread, min_score)
             )
 
-    def unexplored(self, space: str, topic: str, *, k: int = 10) -> list[Hit]:
+    def adjacent(self, space: str, topic: str, *, k: int = 10) -> list[Hit]:
         """The concepts and entities that border a topic, but have hardly been spoken of."""
         within("k", k, 0, limits.HITS)
         with self._reading(space) as backend:
-            return backend.library.unexplored(space, Question(topic, k))
+            return backend.library.adjacent(space, Question(topic, k))
 
     def prompt(
         self,

@@ -90,7 +90,7 @@ type Hit = {
   type: string;
   text: string;
   at: string;
-  sources: string[];
+  evidence: string[];
   path: { id: string; text: string }[];
 };
 type Position = GraphNode & { topic: string; context: string; agent: string | null; first_at: string };

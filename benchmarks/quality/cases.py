@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nucleate import Memory, Settings
-from nucleate.language import load_encoder
+from nucleate.language.model import load_encoder
 from nucleate.language.vectors import LENGTH, Vector
 from nucleate.language.words import split_words
 

@@ -12,7 +12,7 @@ from nucleate.graph.space import Index, Space
 from nucleate.graph.step import Step
 from nucleate.language.gists import closeness
 from nucleate.language.lines import one_line
-from nucleate.schemas import EdgeType, Entry, limits
+from nucleate.schemas import EdgeType, HistoryEntry, limits
 
 PositionT = TypeVar("PositionT", bound=StoredPosition)
 
@@ -74,7 +74,7 @@ def found_position(step: Step, kind: type[PositionT], stated: Stated, **fields: 
 def enter(step: Step, node: StoredPosition, what: str, stated: Stated, **fields: Any) -> None:
     """Add this event to a position's history and evidence, and save it."""
     said = {"at": step.at, "event": step.logged.id, "agent": stated.agent, "text": one_line(stated.summary)}
-    node.history = (*node.history, Entry.model_validate(said | {"what": what} | fields))[
+    node.history = (*node.history, HistoryEntry.model_validate(said | {"what": what} | fields))[
         -limits.EVIDENCE_IDS :
     ]
     node.last_at, node.context = max(node.last_at, step.at), node.context or " ".join(stated.context.split())

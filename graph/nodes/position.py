@@ -4,7 +4,7 @@ from typing import Literal
 
 from nucleate.graph.nodes.held import Held
 from nucleate.language.stances import Bound
-from nucleate.schemas import Constraint, Decision, Entry, Tradeoff
+from nucleate.schemas import Constraint, Decision, HistoryEntry, Tradeoff
 from nucleate.schemas.events.recording import Confidence
 
 
@@ -15,7 +15,7 @@ class StoredPosition(Held):
 
     context: str = ""
     agent: str | None = None
-    history: tuple[Entry, ...] = ()
+    history: tuple[HistoryEntry, ...] = ()
 
     @property
     def caption(self) -> str:

@@ -22,10 +22,10 @@ def hit_of(asking: Asking, found: Found) -> Hit:
     common = {"id": spot.id, "type": kind, "text": text, "score": round(found.score, 4), "path": path}
     if spot.is_event:
         said = asking.transcript.documents[spot.id]
-        own = {"at": said.at, "sources": [spot.id], "speaker": said.speaker, "thread": said.thread or None}
+        own = {"at": said.at, "evidence": [spot.id], "speaker": said.speaker, "thread": said.thread or None}
     else:
         node = asking.space.nodes[spot.id]
-        own = {"at": getattr(node, "last_at", asking.now), "sources": evidence_of(node)}
+        own = {"at": getattr(node, "last_at", asking.now), "evidence": evidence_of(node)}
     return Hit.model_validate(common | own | _use(asking, found))
 
 

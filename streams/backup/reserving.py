@@ -17,7 +17,7 @@ def reserved(store: Store, sealing: str | None, key: str | None) -> Store:
         if store.fact(RESTORING) != UNDER_WAY and store.heads():
             raise StoreError(
                 "The store already holds spaces, and a restore never overwrites any. Use an empty "
-                "database or folder; `nucleate save` and `restore-space` move a single space."
+                "database or folder; `nucleate save` and `restore` move a single space."
             )
         store.record(RESTORING, UNDER_WAY, replace=True)
         store.clear()

@@ -47,7 +47,7 @@ class Library:
             long[row.position].text = event_from(row).event.wording
         return hits
 
-    def unexplored(self, space: str, question: Question) -> list[Hit]:
+    def adjacent(self, space: str, question: Question) -> list[Hit]:
         asking = self.asking(space)
         return [hit_of(asking, each) for each in bordering(asking, question)] if asking else []
 

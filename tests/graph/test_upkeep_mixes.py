@@ -85,7 +85,7 @@ def test_no_mix_breaks_a_rule_or_depends_on_when_the_space_was_loaded(seed, tmp_
         log = play(seed, memory)
         expected, history = memory.export("ada"), memory.history("ada", limit=10_000)
         for topic in TOPICS[:4] + NAMES[:4]:
-            hits = memory.recall("ada", topic, mode="deep") + memory.unexplored("ada", topic)
+            hits = memory.recall("ada", topic, mode="deep") + memory.adjacent("ada", topic)
             assert all(hit.text for hit in hits)
             assert memory.prompt("ada", topic).text
         assert memory.rebuild("ada").rejected == []

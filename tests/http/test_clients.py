@@ -66,13 +66,13 @@ def test_every_read_gives_what_memory_gives(doors, space):
         "node": ["Priya"],
         "check": ["Buy cedar beds for £300"],
     } | {name: ["beds"] for name in ("narrative", "depth")}
-    arguments |= {name: ["tomatoes"] for name in ("recall", "unexplored", "prompt", "ask")}
+    arguments |= {name: ["tomatoes"] for name in ("recall", "adjacent", "prompt", "ask")}
     for each in (each for each in OPERATIONS if each.kind != "write"):
         given = [space, *arguments.get(each.name, [])] if "space" in each.signature.parameters else []
         memory, *remote = (getattr(door, each.name)(*given) for door in doors.values())
         assert {type(answer) for answer in remote} == {type(memory)}, each.name
         assert each.name in BY_THE_CLOCK or remote == [memory, memory], each.name
-        assert memory or each.name in ("unexplored", "usage"), each.name
+        assert memory or each.name in ("adjacent", "usage"), each.name
     assert isinstance(story.memory.node(space, "Priya"), Entity)
     hits = [
         door.recall(space, "garden", only=iter(["events"]), since=story.day("tue")) for door in doors.values()

@@ -40,7 +40,9 @@ def test_facts_states_and_pins(run, story):
 
 def test_decisions(run):
     run("weigh 'Which floor?' oak slate --topic floor")
-    assert "tradeoff.resolved" in run("decide 'Lay oak \x1b[31m' --topic floor --why warmth --agent fitter")
+    assert "tradeoff.resolved" in run(
+        "decide 'Lay oak \x1b[31m' --topic floor --context warmth --agent fitter"
+    )
     run("constrain 'No more than £900 on the floor'")
     handover = run("handover floor")
     assert ("Why: warmth" in handover, "## Binding" in handover, "\x1b" in handover) == (True, True, False)

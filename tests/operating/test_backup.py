@@ -105,6 +105,10 @@ def test_restore_reads_both_kinds_of_file(tmp_path, memory):
             assert restored.export("ada") == memory.export("ada")
     with pytest.raises(NucleateError, match="`nucleate restore` reads it"):
         memory.restore(tmp_path / "backup", space="bob")
+    renaming = "--space", "bob", "--data", tmp_path / "memory"
+    assert "restored whole" in nucleate("restore", tmp_path / "backup", *renaming, status=1).stderr
+    nucleate("restore", tmp_path / "saved", *renaming)
+    assert [each.title for each in memory.intents("bob")] == ["Oil the gate"]
 
 
 def test_a_webhook_gets_no_nudge_again_that_a_restore_replayed(tmp_path, memory):

@@ -26,7 +26,7 @@ def run(story, tmp_path):
     return run
 
 
-def test_recall_shows_use_sources_and_paths(run):
+def test_recall_shows_use_evidence_and_paths(run):
     assert "cite | 2025-06-04 19:00 | e6" in run("recall", "mortgage", "rate")
     assert "from e1, e3, e5" in run("recall", "pottery", "--only", "concept,entities")
     assert '-> entity "Priya"' in run("recall", "pottery", "--mode", "deep", "-k", "20")
@@ -36,7 +36,7 @@ def test_recall_shows_use_sources_and_paths(run):
     )
     assert [hit["id"] for hit in hits] == ["e3"]
     assert run("recall", "uranium") == "Nothing in 'ada' fits that.\n"
-    assert "Faenza" in run("unexplored", "parcel")
+    assert "Faenza" in run("adjacent", "parcel")
 
 
 def test_a_prompt_is_printed_and_marked(run):

@@ -23,7 +23,7 @@ def test_a_write_is_seen_at_once(either, space):
         either.publish(chat(space, f"I need to find the {thing}", id=f"m{number}"))
         for mode in MODES:
             assert either.recall(space, thing, mode=mode, only="events")[0].id == f"m{number}"
-        assert either.recall(space, thing, only="intents")[0].sources == [f"m{number}"]
+        assert either.recall(space, thing, only="intents")[0].evidence == [f"m{number}"]
     assert either.recall(f"{space}-other", "kettle") == []
 
 
@@ -82,7 +82,7 @@ def test_every_kind_is_searched_and_traces_to_its_messages(story):
     said.append(story.says("thu 09:00", "I need to buy pottery clay for Priya"))
     hits = recall(story, "pottery Priya", k=20)
     assert {hit.type for hit in hits} >= {"event", "concept", "entity", "episode", "intent"}
-    assert all(hit.sources and set(hit.sources) <= set(said) for hit in hits)
+    assert all(hit.evidence and set(hit.evidence) <= set(said) for hit in hits)
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
     assert {hit.type for hit in recall(story, "pottery Priya", only=["intents", "entities"])} == {
         "intent",
@@ -166,7 +166,7 @@ def test_what_borders_a_topic_but_was_hardly_spoken_of_is_listed(story):
         story.says(f"{day} 09:00", "I did pottery with Priya")
     story.says("fri 09:00", "There is a pottery museum in Faenza")
     story.says("sat 09:00", "I filed my taxes in Oslo")
-    found = {hit.text for hit in story.memory.unexplored("ada", "pottery")}
+    found = {hit.text for hit in story.memory.adjacent("ada", "pottery")}
     assert "Faenza" in found
     assert found.isdisjoint({"Priya", "Pottery", "Oslo"})
 

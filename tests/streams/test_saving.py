@@ -39,7 +39,7 @@ def test_an_erased_space_is_restored_with_its_answers_to_nudges(either, space, t
     graph = either.export(space)
     nucleate("save", tmp_path / "saved", "--space", space)
     either.erase(space)
-    nucleate("restore-space", tmp_path / "saved")
+    nucleate("restore", tmp_path / "saved")
     assert either.export(space) == graph
     assert [signal for signal in either.advance(space).signals if signal.nudge] == []
 

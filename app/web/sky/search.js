@@ -9,7 +9,7 @@ import { keyOf } from "./atlas.js";
 import { entry } from "./panel.js";
 
 const HITS = 12;
-const SOURCES = 2;
+const EVIDENCE = 2;
 /** How much of the map is shown around each hit, in the layout's units. */
 const SURROUNDINGS = 1.2;
 const [HIT_CHARACTERS, HOP_CHARACTERS] = [200, 32];
@@ -57,20 +57,20 @@ export class Search {
     else this.stage.showWhole();
   }
 
-  /** Fetch whatever holds a hit or a hop. A hit that is no constellation lights its sources. */
+  /** Fetch whatever holds a hit or a hop. A hit that is no constellation lights its evidence. */
   async light() {
     const [found, { atlas }] = [this.#found, this.stage];
     if (!found) return;
     const holding = found.hits.flatMap((hit) => [
       hit.id,
-      ...hit.sources.slice(-SOURCES),
+      ...hit.evidence.slice(-EVIDENCE),
       ...hit.path.map((hop) => hop.id),
     ]);
     if (holding.length) atlas.add(await post("sky", this.space, { holding }));
     if (found !== this.#found) return;
     const placeOf = (/** @type {string} */ id) => atlas.figures.get(id) ?? atlas.spark(id);
     const places = found.hits.flatMap(
-      (hit) => placeOf(hit.id) ?? hit.sources.slice(-SOURCES).flatMap((id) => placeOf(id) ?? []),
+      (hit) => placeOf(hit.id) ?? hit.evidence.slice(-EVIDENCE).flatMap((id) => placeOf(id) ?? []),
     );
     const paths = found.hits.map((hit) => hit.path.flatMap((hop) => placeOf(hop.id) ?? []));
     const all = [...places, ...paths.flat()];
@@ -108,8 +108,8 @@ export class Search {
   }
 
   /** @param {Hit} hit */
-  #open({ id, type, sources }) {
-    const star = type === "event" ? id : sources[sources.length - 1];
+  #open({ id, type, evidence }) {
+    const star = type === "event" ? id : evidence[evidence.length - 1];
     this.stage.choose(
       this.stage.atlas.figures.has(id)
         ? { node: id }

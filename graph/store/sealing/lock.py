@@ -51,7 +51,7 @@ def master_key(recorded: str, key: str | None) -> bytes | None:
         if key is not None:
             raise SealError(
                 "NUCLEATE_ENCRYPTION_KEY is set, but this store was created without a key and is not sealed. "
-                "Unset it, or use a new folder or database; `nucleate save` and `restore-space` move a space."
+                "Unset it, or use a new folder or database; `nucleate save` and `restore` move a space."
             )
         return None
     scheme, salt, proof = [*recorded.split(":"), "", ""][:3]
