@@ -2,15 +2,14 @@
 
 from datetime import date, datetime
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.recall import Hit
 
 
-class Answer(BaseModel):
+class Answer(Contract):
     """An answer to a question, or else only the evidence for one."""
-
-    model_config = ConfigDict(defer_build=True)
 
     text: str | None = Field(default=None, description="None unless a model gave one and cited evidence.")
     cited: list[Hit] = Field(default=[], description="The part of the evidence that the answer rests on.")
@@ -19,10 +18,8 @@ class Answer(BaseModel):
     note: str = Field(default="", description="Why there is no answer.")
 
 
-class Enrichment(BaseModel):
+class Enrichment(Contract):
     """How far a model has got with a space, or with all."""
-
-    model_config = ConfigDict(defer_build=True)
 
     model: str | None = Field(description="None if this process has none configured.")
     pending: int = Field(description="Messages yet to be read.")
@@ -32,10 +29,8 @@ class Enrichment(BaseModel):
     resumes_at: datetime | None = Field(default=None, description="No request is made before this.")
 
 
-class Usage(BaseModel):
+class Usage(Contract):
     """What all spaces together asked of the model on one day, in UTC."""
-
-    model_config = ConfigDict(defer_build=True)
 
     day: date
     requests: int = 0

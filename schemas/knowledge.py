@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.events.recording import Confidence, Relation, Verdict
 from nucleate.schemas.nodes import Intent
 from nucleate.schemas.structure import Spanning
@@ -51,10 +52,8 @@ class Note(Spanning):
     replaces: list[str] = Field(default=[], description="Ids of the events that a correction makes wrong.")
 
 
-class HistoryEntry(BaseModel):
+class HistoryEntry(Contract):
     """One time that a decision was stated, a tradeoff came up, or a constraint was put to the test."""
-
-    model_config = ConfigDict(defer_build=True)
 
     at: datetime
     event: str
@@ -100,20 +99,16 @@ class Constraint(Position):
     broke: int
 
 
-class Binding(BaseModel):
+class Binding(Contract):
     """A constraint or a decision that bears on a proposed step."""
-
-    model_config = ConfigDict(defer_build=True)
 
     node: Constraint | Decision
     verdict: Literal["violated", "met", "applies"] = Field(description="`applies`: it cannot be told which.")
     why: str
 
 
-class Handover(BaseModel):
+class Handover(Contract):
     """Where a topic stands. Each node's `context` says why."""
-
-    model_config = ConfigDict(defer_build=True)
 
     settled: list[Decision | Tradeoff] = []
     open: list[Tradeoff | Decision | Intent] = Field(default=[], description="With tentative decisions.")
@@ -121,20 +116,16 @@ class Handover(BaseModel):
     text: str = Field(default="", description="All of it as Markdown, for a prompt.")
 
 
-class Narrative(BaseModel):
+class Narrative(Contract):
     """How the decisions on a topic have gone."""
-
-    model_config = ConfigDict(defer_build=True)
 
     chain: list[Decision] = Field(default=[], description="Oldest first.")
     trend: Literal["undecided", "converging", "reversed", "oscillating"] = "undecided"
     text: str = ""
 
 
-class Depth(BaseModel):
+class Depth(Contract):
     """Whether a topic has more structure than its messages."""
-
-    model_config = ConfigDict(defer_build=True)
 
     more: bool
     counts: dict[str, int] = Field(description="Of the nodes that bear on it, by kind.")

@@ -4,7 +4,9 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
+
+from nucleate.schemas.contract import Contract
 
 ConceptStatus = Literal["forming", "active", "cooling", "dormant", "merged"]
 IntentKind = Literal["stated", "emergent", "routine"]
@@ -15,10 +17,10 @@ LIVE_CONCEPTS: frozenset[ConceptStatus] = frozenset({"active", "cooling"})
 LIVE_INTENTS: frozenset[IntentStatus] = frozenset({"open", "in_progress", "snoozed"})
 
 
-class Node(BaseModel):
+class Node(Contract):
     """Any node. Fields that a later release adds are kept when an earlier one reads it."""
 
-    model_config = ConfigDict(extra="allow", defer_build=True)
+    model_config = ConfigDict(extra="allow")
 
     id: str
     type: str
@@ -113,10 +115,10 @@ EDGE_WEIGHTS = {
 }
 
 
-class Edge(BaseModel):
+class Edge(Contract):
     """A typed, weighted link between two nodes, named by their ids."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True)
 
     source: str
     type: EdgeType

@@ -2,17 +2,16 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.nodes import Concept, Intent
 from nucleate.schemas.planning import RankedIntent
 from nucleate.schemas.sky import Star
 
 
-class Rise(BaseModel):
+class Rise(Contract):
     """What one event did to an intent's density."""
-
-    model_config = ConfigDict(defer_build=True)
 
     at: datetime
     before: float
@@ -24,10 +23,8 @@ class ExplainedIntent(RankedIntent):
     messages: list[Star] = Field(description="Its latest 20, oldest first.")
 
 
-class Outlook(BaseModel):
+class Outlook(Contract):
     """Each list is cut to the limit that was asked for."""
-
-    model_config = ConfigDict(defer_build=True)
 
     as_of: datetime | None = None
     timezone: str | None = None

@@ -3,17 +3,16 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.events import Eagerness, EntryStatus
 from nucleate.schemas.nodes import Intent
 from nucleate.schemas.profile import Profile
 
 
-class AgendaItem(BaseModel):
+class AgendaItem(Contract):
     """One occurrence of a calendar entry."""
-
-    model_config = ConfigDict(defer_build=True)
 
     uid: str
     kind: Literal["event", "todo"]
@@ -26,10 +25,8 @@ class AgendaItem(BaseModel):
     attendees: list[str]
 
 
-class RankedIntent(BaseModel):
+class RankedIntent(Contract):
     """An intent that could be acted on now. The three measures run from 0 to 1."""
-
-    model_config = ConfigDict(defer_build=True)
 
     intent: Intent
     score: float
@@ -38,10 +35,8 @@ class RankedIntent(BaseModel):
     why: str = Field(description="Why now, in a plain sentence.")
 
 
-class TopicCalibration(BaseModel):
+class TopicCalibration(Contract):
     """What feedback has made of the thresholds for one topic."""
-
-    model_config = ConfigDict(defer_build=True)
 
     words: list[str]
     factor: float = Field(default=1.0, description="Multiplies the thresholds.")
@@ -49,10 +44,8 @@ class TopicCalibration(BaseModel):
     dismissed: int = 0
 
 
-class Configuration(BaseModel):
+class Configuration(Contract):
     """A space's settings, and what feedback has added to them."""
-
-    model_config = ConfigDict(defer_build=True)
 
     timezone: str | None
     day_first: bool

@@ -2,19 +2,20 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from nucleate.schemas import limits
+from nucleate.schemas.contract import Contract
 
 Days = Annotated[float, Field(ge=0.01, le=36_500)]
 Threshold = Annotated[float, Field(ge=0.1, le=100)]
 PromptName = Literal["enrich", "ask"]
 
 
-class Profile(BaseModel):
+class Profile(Contract):
     """The defaults are those of the `personal` profile."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str = Field(default="personal", max_length=limits.SPACE_CHARACTERS)
     half_life_days: Days = Field(default=7, description="Of a concept's density.")

@@ -3,18 +3,17 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.nodes import EdgeType
 
 RecallMode = Literal["keyword", "semantic", "hybrid", "deep"]
 Use = Literal["cite", "cautious", "associate-only"]
 
 
-class Hop(BaseModel):
+class Hop(Contract):
     """One node or event on the way to a hit."""
-
-    model_config = ConfigDict(defer_build=True)
 
     id: str
     type: str
@@ -24,10 +23,8 @@ class Hop(BaseModel):
     )
 
 
-class Hit(BaseModel):
+class Hit(Contract):
     """An event or a node that a query recalls."""
-
-    model_config = ConfigDict(defer_build=True)
 
     id: str = Field(description="Of an event, the producer's.")
     type: str = Field(description="`event`, or the node's type.")
@@ -45,10 +42,8 @@ class Hit(BaseModel):
     path: list[Hop] = Field(default=[], description="In deep mode: from what the query matched to this hit.")
 
 
-class Prompt(BaseModel):
+class Prompt(Contract):
     """What an assistant should be told for one turn."""
-
-    model_config = ConfigDict(defer_build=True)
 
     text: str
     recalled: list[str] = Field(description="Ids of the recalled events and nodes that it holds.")

@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import Field, JsonValue
 
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.decoding import RejectCode
 from nucleate.schemas.kinds import AnyNode
 from nucleate.schemas.nodes import Priority
@@ -12,10 +13,8 @@ from nucleate.schemas.nodes import Priority
 NudgeReason = Literal["new", "due_soon", "due", "overdue", "missed"]
 
 
-class Nudge(BaseModel):
+class Nudge(Contract):
     """What to tell the owner now."""
-
-    model_config = ConfigDict(defer_build=True)
 
     text: str = Field(description="A sentence that is ready to show.")
     reason: NudgeReason
@@ -24,10 +23,8 @@ class Nudge(BaseModel):
     stale_at: datetime = Field(description="Do not show it after this.")
 
 
-class Signal(BaseModel):
+class Signal(Contract):
     """A change that consumers may care about. A repeat is byte-identical, so `id` is enough to drop it."""
-
-    model_config = ConfigDict(defer_build=True)
 
     id: str
     version: int = Field(default=1, description="Of this schema.")
@@ -46,10 +43,8 @@ class Signal(BaseModel):
     meta: dict[str, JsonValue] | None = Field(default=None, description="The cause's own.")
 
 
-class Reject(BaseModel):
+class Reject(Contract):
     """A record that was not folded, and why."""
-
-    model_config = ConfigDict(defer_build=True)
 
     id: str
     origin: str = Field(description="Where the record was: topic:partition:offset, or file:line.")
@@ -60,10 +55,8 @@ class Reject(BaseModel):
     event_id: str | None = None
 
 
-class Receipt(BaseModel):
+class Receipt(Contract):
     """What became of the events of one call."""
-
-    model_config = ConfigDict(defer_build=True)
 
     accepted: list[str] = Field(default=[], description="Ids of the events that were new.")
     repeated: list[str] = Field(default=[], description="Ids of the events that the space already had.")

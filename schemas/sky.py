@@ -3,17 +3,16 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.nodes import EdgeType
 
 Galaxy = Literal["people", "places", "events", "interests", "projects"]
 
 
-class Star(BaseModel):
+class Star(Contract):
     """An event."""
-
-    model_config = ConfigDict(defer_build=True)
 
     id: str = Field(description="The producer's.")
     at: datetime
@@ -21,10 +20,8 @@ class Star(BaseModel):
     text: str | None = Field(default=None, description="Its opening. None where words were not asked for.")
 
 
-class Constellation(BaseModel):
+class Constellation(Contract):
     """An entity, a concept, an intent or a calendar entry."""
-
-    model_config = ConfigDict(defer_build=True)
 
     id: str
     type: str
@@ -44,10 +41,8 @@ class Constellation(BaseModel):
     stars: list[str] = Field(default=[], description="Ids of its latest events.")
 
 
-class Bridge(BaseModel):
+class Bridge(Contract):
     """An edge between two constellations, or events that they share."""
-
-    model_config = ConfigDict(defer_build=True)
 
     source: str
     target: str
@@ -56,10 +51,8 @@ class Bridge(BaseModel):
     appeared_at: datetime = Field(description="Of the first of those, or of the edge's latest change.")
 
 
-class Sky(BaseModel):
+class Sky(Contract):
     """A bounded part of a space's star map."""
-
-    model_config = ConfigDict(defer_build=True)
 
     space: str
     generation: int = 0

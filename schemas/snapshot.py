@@ -2,17 +2,16 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from nucleate.schemas.budget import Section, fitted
+from nucleate.schemas.contract import Contract
 
 HEADINGS = {"standing": "Standing", "immediate": "Now", "working": "Recent", "background": "Background"}
 
 
-class ContextItem(BaseModel):
+class ContextItem(Contract):
     """One node, worded for a prompt."""
-
-    model_config = ConfigDict(defer_build=True)
 
     id: str
     type: str
@@ -21,10 +20,8 @@ class ContextItem(BaseModel):
     quotes: str | None = Field(default=None, description="The id of the event whose words it repeats.")
 
 
-class Snapshot(BaseModel):
+class Snapshot(Contract):
     """The context window of a space as of its latest event or tick."""
-
-    model_config = ConfigDict(defer_build=True)
 
     space: str
     generation: int = Field(default=0, description="Rises each time that the space is refolded.")
@@ -45,10 +42,8 @@ class Snapshot(BaseModel):
         return "\n".join(fitted(sections, max_tokens))
 
 
-class SpaceStats(BaseModel):
+class SpaceStats(Contract):
     """How much a space holds."""
-
-    model_config = ConfigDict(defer_build=True)
 
     name: str
     events: int = Field(description="Not counting ticks and commands.")

@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.nodes import Node
 
 EntityKind = Literal["person", "place", "project", "event", "interest", "thing"]
@@ -75,10 +76,8 @@ class Proposal(Node):
     last_at: datetime
 
 
-class Rewrite(BaseModel):
+class Rewrite(Contract):
     """One change to a node, and its reason."""
-
-    model_config = ConfigDict(defer_build=True)
 
     node: str
     debt: Debt

@@ -2,16 +2,15 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.signals import Reject, Signal
 from nucleate.schemas.snapshot import SpaceStats
 
 
-class Vitals(BaseModel):
+class Vitals(Contract):
     """One space's figures, all read from its store."""
-
-    model_config = ConfigDict(defer_build=True)
 
     stats: SpaceStats
     arrivals: list[int] = Field(
@@ -33,37 +32,29 @@ class Vitals(BaseModel):
     rejects: list[Reject] = Field(description="The latest 20, latest first.")
 
 
-class ServerState(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
+class ServerState(Contract):
     name: str
     up: bool
     milliseconds: float = Field(description="How long it took to answer, or to fail.")
 
 
-class Partition(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
+class Partition(Contract):
     topic: str
     partition: int
     end: int = Field(description="The offset past Kafka's last record.")
     lag: int | None = Field(description="Offsets between the store's cursor and the end. None without it.")
 
 
-class WorkerState(BaseModel):
+class WorkerState(Contract):
     """A member of the workers' consumer group."""
-
-    model_config = ConfigDict(defer_build=True)
 
     id: str
     host: str
     partitions: dict[str, list[int]] = Field(description="By topic.")
 
 
-class Pipeline(BaseModel):
+class Pipeline(Contract):
     """What all spaces share. A figure is None while the server that knows it is down."""
-
-    model_config = ConfigDict(defer_build=True)
 
     mode: Literal["embedded", "cluster"]
     servers: list[ServerState]

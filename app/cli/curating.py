@@ -16,24 +16,17 @@ from nucleate.cli.naming import (
     unknown,
 )
 from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory
-from nucleate.cli.output import UsageError, print_json, print_table, say
-from nucleate.cli.steering import show_receipt
+from nucleate.cli.output import UsageError, print_json, print_table
+from nucleate.cli.receipts import show_receipt
 
 if TYPE_CHECKING:
-    from nucleate.schemas import Node, Receipt
+    from nucleate.schemas import Node
 
 MERGEABLE = ("entities", "concepts")
 
 
 def _called(node: "Node") -> str:
     return f"the {node.type} {title_of(node)!r}"
-
-
-def _done(receipt: "Receipt", as_json: bool, what: str) -> None:
-    if as_json or receipt.rejected:
-        show_receipt(receipt, as_json)
-    else:
-        say(what)
 
 
 def merge(
@@ -57,7 +50,8 @@ def merge(
             the_one([*{each.id: each for pair in fitting for each in pair[side]}.values()], name, named)
             for side, named in enumerate((node, other))
         )
-        _done(memory.merge(name, heir.id, gone.id), as_json, f"Merged {_called(gone)} into {_called(heir)}.")
+        receipt = memory.merge(name, heir.id, gone.id)
+    show_receipt(receipt, as_json, f"Merged {_called(gone)} into {_called(heir)}.")
 
 
 def rename(
@@ -72,7 +66,7 @@ def rename(
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
         found = the_one(nodes_named(memory, name, node, kinds_for(kind) if kind else TITLED), name, node)
-        _done(memory.rename(name, found.id, title), as_json, f"Renamed {_called(found)} to {title!r}.")
+        show_receipt(memory.rename(name, found.id, title), as_json, f"Renamed {_called(found)} to {title!r}.")
 
 
 def unlink(
@@ -91,7 +85,8 @@ def unlink(
         if other not in getattr(found, "evidence", ()):
             far = the_one(nodes_named(memory, name, other, kinds), name, other)
             other, called = far.id, _called(far)
-        _done(memory.unlink(name, found.id, other), as_json, f"Unlinked {_called(found)} from {called}.")
+        receipt = memory.unlink(name, found.id, other)
+    show_receipt(receipt, as_json, f"Unlinked {_called(found)} from {called}.")
 
 
 def alias(
@@ -100,7 +95,7 @@ def alias(
     """Say that two names mean one entity. Either may be new."""
     with open_memory(data) as memory:
         receipt = memory.alias(chosen_space(memory, space), name, alias)
-    _done(receipt, as_json, f"{name!r} and {alias!r} now mean one entity.")
+    show_receipt(receipt, as_json, f"{name!r} and {alias!r} now mean one entity.")
 
 
 def review(
@@ -120,7 +115,7 @@ def review(
         if proposal is not None:
             found = the_one(nodes_named(memory, name, proposal, ["proposals"]), name, proposal)
             verdict = f"{'Accepted' if accept else 'Refused'}: {title_of(found)}"
-            return _done(memory.review(name, found.id, accept=bool(accept)), as_json, verdict)
+            return show_receipt(memory.review(name, found.id, accept=bool(accept)), as_json, verdict)
         waiting = memory.browse(name, "proposals", limit=limits.PAGE_ITEMS)
     if as_json:
         return print_json(waiting)

@@ -4,9 +4,10 @@ from typing import Annotated, Any, cast
 
 import typer
 
+from nucleate.cli.naming import holding_named
 from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory
 from nucleate.cli.output import print_json, say
-from nucleate.cli.recording import AgentOption, holding_id, show
+from nucleate.cli.receipts import show_recorded
 
 VIOLATED_STATUS = 3
 
@@ -14,6 +15,7 @@ Summary = Annotated[str, typer.Argument(help="One sentence.")]
 Topic = Annotated[str, typer.Argument(help="A few words.")]
 TopicOption = Annotated[str | None, typer.Option(help="By default, read from the summary.")]
 ContextOption = Annotated[str, typer.Option(help="Why, or where it comes from.")]
+AgentOption = Annotated[str | None, typer.Option(help="Who records it.")]
 
 
 def decide(
@@ -30,7 +32,7 @@ def decide(
     """Record a decision."""
     own: dict[str, Any] = {"topic": topic, "context": context, "confidence": confidence, "hint": hint}
     with open_memory(data) as memory:
-        show(memory.decide(chosen_space(memory, space), summary, agent=agent, **own), as_json)
+        show_recorded(memory.decide(chosen_space(memory, space), summary, agent=agent, **own), as_json)
 
 
 def weigh(
@@ -46,7 +48,7 @@ def weigh(
     """Record an open tradeoff, or that one has come up again."""
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
-        show(memory.weigh(name, summary, poles, topic=topic, context=context, agent=agent), as_json)
+        show_recorded(memory.weigh(name, summary, poles, topic=topic, context=context, agent=agent), as_json)
 
 
 def constrain(
@@ -61,7 +63,7 @@ def constrain(
     """Record a constraint."""
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
-        show(memory.constrain(name, summary, topic=topic, context=context, agent=agent), as_json)
+        show_recorded(memory.constrain(name, summary, topic=topic, context=context, agent=agent), as_json)
 
 
 def outcome(
@@ -76,8 +78,8 @@ def outcome(
     """Record that a constraint held, broke or was lifted."""
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
-        known = holding_id(memory, name, "constraints", constraint)
-        show(memory.outcome(name, known, cast("Any", verdict), note=note, agent=agent), as_json)
+        known = holding_named(memory, name, "constraints", constraint)
+        show_recorded(memory.outcome(name, known, cast("Any", verdict), note=note, agent=agent), as_json)
 
 
 def handover(

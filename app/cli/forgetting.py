@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory
-from nucleate.cli.output import UsageError, inert, print_json, say
+from nucleate.cli.output import UsageError, inert
+from nucleate.cli.receipts import show_receipt
 
 
 def forget(
@@ -35,13 +36,8 @@ def forget(
         receipt = memory.forget(
             name, ids or None, thread=thread, tag=tag, imported=imported, since=start, until=end
         )
-    if as_json:
-        print_json(receipt)
-    if receipt.rejected:
-        raise UsageError(f"Refused: {receipt.rejected[0].reason}.")
-    if not as_json:
-        retracted = sum(signal.type == "intent.retracted" for signal in receipt.signals)
-        say(f"Forgotten from {name!r}. Intents retracted: {retracted}.")
+    retracted = sum(signal.type == "intent.retracted" for signal in receipt.signals)
+    show_receipt(receipt, as_json, f"Forgotten from {name!r}. Intents retracted: {retracted}.")
 
 
 def erase(
@@ -59,7 +55,4 @@ def erase(
             question = f"Erase {name!r} for good? Events in it: {found[0].events}."
             typer.confirm(inert(question), abort=True, err=True)
         receipt = memory.erase(name)
-    if as_json:
-        print_json(receipt)
-    else:
-        say(f"Erased {name!r}.")
+    show_receipt(receipt, as_json, f"Erased {name!r}.")

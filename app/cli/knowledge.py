@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
+from nucleate.cli.naming import holding, holding_named
 from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory, typed_moment
 from nucleate.cli.output import print_json, print_table
-from nucleate.cli.recording import SEARCHED, holding_id, show
+from nucleate.cli.receipts import show_recorded
 
 
 def facts(
@@ -47,7 +48,8 @@ def correct(
 ) -> None:
     """Put a memory right, or record the right one if there was none."""
     with open_memory(data) as memory:
-        show(memory.correct(chosen_space(memory, space), right, wrong=wrong, speaker=speaker), as_json)
+        receipt = memory.correct(chosen_space(memory, space), right, wrong=wrong, speaker=speaker)
+    show_recorded(receipt, as_json)
 
 
 def state(
@@ -64,11 +66,10 @@ def state(
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
         if text is not None or update or resolved or days is not None:
-            known = holding_id(memory, name, "states", update) if update else None
+            known = holding_named(memory, name, "states", update) if update else None
             receipt = memory.state(name, text, subject=subject, days=days, state=known, resolved=resolved)
-            return show(receipt, as_json)
-        nodes = [each.model_dump() for each in memory.browse(name, "states", entity=subject, limit=SEARCHED)]
-    held = [each for each in nodes if each["status"] == "holds"]
+            return show_recorded(receipt, as_json)
+        held = [each.model_dump() for each in holding(memory, name, "states", subject)]
     if as_json:
         return print_json(held)
     rows = [(each["title"], each["expires_at"], each["id"]) for each in held]
@@ -83,7 +84,7 @@ def pin(
 ) -> None:
     """Keep a note in the context window."""
     with open_memory(data) as memory:
-        show(memory.pin(chosen_space(memory, space), text), as_json)
+        show_recorded(memory.pin(chosen_space(memory, space), text), as_json)
 
 
 def unpin(
@@ -95,4 +96,4 @@ def unpin(
     """Take a pinned note out of the context window."""
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
-        show(memory.unpin(name, holding_id(memory, name, "pins", note)), as_json)
+        show_recorded(memory.unpin(name, holding_named(memory, name, "pins", note)), as_json)

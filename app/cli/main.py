@@ -18,6 +18,7 @@ from nucleate.cli import (
     recalling,
     steering,
 )
+from nucleate.cli.configure import configure
 from nucleate.cli.cursor import cursor
 from nucleate.cli.demo import demo
 from nucleate.cli.doctor import doctor
@@ -29,6 +30,7 @@ from nucleate.cli.output import note
 from nucleate.cli.partitions import partitions
 from nucleate.cli.rebuild import rebuild
 from nucleate.cli.replay import replay
+from nucleate.cli.schema import schema
 from nucleate.cli.serve import serve
 from nucleate.cli.setup import setup
 from nucleate.cli.source import source
@@ -68,7 +70,7 @@ for _command in (
     steering.feedback,
     steering.start,
     steering.report,
-    steering.configure,
+    configure,
     knowledge.facts,
     knowledge.correct,
     knowledge.state,
@@ -94,7 +96,7 @@ for _command in (
     backup.backup,
     backup.restore,
     partitions,
-    reading.schema,
+    schema,
 ):
     app.command()(_command)
 app.add_typer(source, name="source")

@@ -55,7 +55,7 @@ def nodes_named(memory: "Memory", space: str, named: str, kinds: Sequence[str]) 
     nodes = [node for kind in kinds for node in memory.browse(space, kind, limit=limits.PAGE_ITEMS)]
     words = named.strip().casefold()
     fits: list[Callable[[Node], bool]] = [
-        lambda node: "-" in named and node.id.startswith(named),
+        lambda node: _begins_id(named, node),
         lambda node: words == title_of(node).casefold() or (known is not None and node.id == known.id),
         lambda node: words in title_of(node).casefold(),
     ]
@@ -72,7 +72,48 @@ def the_one(found: Sequence["Node"], space: str, named: str) -> "Node":
     if not found:
         raise unknown(space, named)
     if len(found) > 1:
-        choices = "; ".join(f"{short_id(each.id)} {title_of(each)}" for each in found[:MATCHES_NAMED])
         hint = " Give an id, or --kind." if len({each.type for each in found}) > 1 else ""
-        raise UsageError(f"{named!r} could be any of {len(found)} nodes: {choices}.{hint}")
+        raise UsageError(f"{named!r} could be any of {len(found)} nodes: {_choices(found)}.{hint}")
     return found[0]
+
+
+def intent_named(memory: "Memory", space: str, named: str) -> str:
+    """Its id. By its title, a closed one is meant only if no live one fits."""
+    from nucleate.schemas.nodes import LIVE_INTENTS
+
+    intents = memory.intents(space, status="all") if named.strip() else []
+    titled = [each for each in intents if named.casefold() in each.title.casefold()]
+    live = [each for each in titled if each.status in LIVE_INTENTS]
+    found = [each for each in intents if _begins_id(named, each)] or live or titled
+    if not found:
+        raise UsageError(f"{space!r} has no intent {named!r}. `nucleate intents --status all` lists them.")
+    return the_one(found, space, named).id
+
+
+def holding(memory: "Memory", space: str, kind: str, entity: str | None = None) -> list["Node"]:
+    """The nodes of a kind, such as "pins", that still hold."""
+    from nucleate.schemas import limits
+
+    nodes = memory.browse(space, kind, entity=entity, limit=limits.PAGE_ITEMS)
+    return [node for node in nodes if getattr(node, "status", "") == "holds"]
+
+
+def holding_named(memory: "Memory", space: str, kind: str, named: str) -> str:
+    """The id of the one that holds, and is named by its id or by words of its title in any order."""
+    nodes, words = holding(memory, space, kind), named.casefold().split()
+    found = [each for each in nodes if _begins_id(named, each)] or [
+        each for each in nodes if words and all(word in title_of(each).casefold() for word in words)
+    ]
+    if not found:
+        choices = _choices(nodes) or "There are none."
+        raise UsageError(f"None of the {kind} that hold in {space!r} is {named!r}. {choices}")
+    return the_one(found, space, named).id
+
+
+def _begins_id(named: str, node: "Node") -> bool:
+    """Without its hyphen, a word such as "i" would name every node of a type."""
+    return "-" in named and node.id.startswith(named)
+
+
+def _choices(nodes: Sequence["Node"]) -> str:
+    return "; ".join(f"{short_id(each.id)} {title_of(each)}" for each in nodes[:MATCHES_NAMED])

@@ -1,24 +1,22 @@
-"""The commands that only read."""
+"""The commands that list what a space holds."""
 
 from datetime import datetime, timedelta
 from typing import Annotated, Any, cast
 
 import typer
 
+from nucleate.cli.naming import short_id
 from nucleate.cli.options import (
     DataOption,
     JsonOption,
     SpaceOption,
     chosen_space,
     open_memory,
-    settings_for,
     typed_moment,
 )
-from nucleate.cli.output import UsageError, print_json, print_table, say
+from nucleate.cli.output import print_json, print_table, say
 
 EVIDENCE_SHOWN = 4
-ID_SHOWN = 10
-"""Commands take the start of an id for the whole."""
 
 StatusOption = Annotated[str, typer.Option(help="live, all, or one status.")]
 
@@ -65,7 +63,7 @@ def intents(
             each.status,
             _moment(each.due, each.all_day),
             _latest(each.evidence),
-            each.id[:ID_SHOWN],
+            short_id(each.id),
         )
         for each in found
     )
@@ -80,7 +78,7 @@ def actions(space: SpaceOption = None, data: DataOption = None, as_json: JsonOpt
     if as_json:
         return print_json(found)
     rows = (
-        (each.score, each.intent.title, each.intent.priority, each.why, each.intent.id[:ID_SHOWN])
+        (each.score, each.intent.title, each.intent.priority, each.why, short_id(each.intent.id))
         for each in found
     )
     return print_table(
@@ -142,21 +140,3 @@ def export(space: SpaceOption = None, data: DataOption = None, as_json: JsonOpti
     """Print a space's whole graph as JSON."""
     with open_memory(data) as memory:
         print_json(memory.export(chosen_space(memory, space)), indent=None)
-
-
-def schema(
-    name: Annotated[
-        str | None, typer.Argument(help="event, signal, reject, node, edge, snapshot or asyncapi.")
-    ] = None,
-    as_json: JsonOption = True,
-) -> None:
-    """Print the JSON Schema of one contract, or of all; or the topics as an AsyncAPI document."""
-    from nucleate.schemas import Topics
-    from nucleate.schemas.asyncapi import asyncapi
-    from nucleate.schemas.catalog import CONTRACTS, json_schema
-
-    if name == "asyncapi":
-        return print_json(asyncapi(Topics(settings_for(None).topic_prefix)))
-    if name is not None and name not in CONTRACTS:
-        raise UsageError(f"There is no schema {name!r}. Choose from {', '.join(CONTRACTS)}, asyncapi.")
-    return print_json(json_schema(name) if name else {each: json_schema(each) for each in CONTRACTS})

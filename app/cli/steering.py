@@ -1,43 +1,15 @@
-"""The commands that tell a memory something about its intents or its settings."""
+"""The commands that steer an intent."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, cast
 
 import typer
 
+from nucleate.cli.naming import intent_named
 from nucleate.cli.options import DataOption, JsonOption, SpaceOption, chosen_space, open_memory, typed_moment
-from nucleate.cli.output import UsageError, describe, print_json, print_table, say
-
-if TYPE_CHECKING:
-    from nucleate.memory import Memory
-    from nucleate.schemas import Receipt
-
-MATCHES_NAMED = 5
+from nucleate.cli.receipts import show_signals
 
 IntentArgument = Annotated[str, typer.Argument(help="Its id, the start of that, or words from its title.")]
 AgentOption = Annotated[str | None, typer.Option(help="Who does the work.")]
-
-
-def _intent_id(memory: "Memory", space: str, named: str) -> str:
-    intents = memory.intents(space, status="all")
-    titled = [each for each in intents if named.casefold() in each.title.casefold()]
-    live = [each for each in titled if each.status in ("open", "in_progress", "snoozed")]
-    found = [each for each in intents if each.id.startswith(named)] or live or titled
-    if not found:
-        raise UsageError(f"{space!r} has no intent {named!r}. `nucleate intents --status all` lists them.")
-    if len(found) > 1:
-        choices = "; ".join(f"{each.id} {each.title}" for each in found[:MATCHES_NAMED])
-        raise UsageError(f"{named!r} could be any of {len(found)} intents: {choices}")
-    return found[0].id
-
-
-def show_receipt(receipt: "Receipt", as_json: bool) -> None:
-    if as_json:
-        print_json(receipt)
-    elif receipt.signals:
-        say("\n".join(map(describe, receipt.signals)))
-    if receipt.rejected:
-        raise UsageError(f"Refused: {receipt.rejected[0].reason}.")
 
 
 def feedback(
@@ -58,9 +30,8 @@ def feedback(
             typed_moment(each, memory.configure(name)) if each else None for each in (until, due)
         )
         changes: dict[str, Any] = {"until": ends, "title": title, "due": new_due, "priority": priority}
-        show_receipt(
-            memory.feedback(name, _intent_id(memory, name, intent), cast("Any", verdict), **changes), as_json
-        )
+        receipt = memory.feedback(name, intent_named(memory, name, intent), cast("Any", verdict), **changes)
+    show_signals(receipt, as_json)
 
 
 def start(
@@ -73,7 +44,7 @@ def start(
     """Claim an intent for an agent."""
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
-        show_receipt(memory.start(name, _intent_id(memory, name, intent), agent=agent), as_json)
+        show_signals(memory.start(name, intent_named(memory, name, intent), agent=agent), as_json)
 
 
 def report(
@@ -88,52 +59,5 @@ def report(
     """Say how work on an intent went: success closes it, and failure reopens it."""
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
-        intent_id = _intent_id(memory, name, intent)
-        show_receipt(memory.report(name, intent_id, succeeded=succeeded, result=result, agent=agent), as_json)
-
-
-def _is_file(profile: str) -> bool:
-    return profile.lower().endswith(".toml") or Path(profile).name != profile
-
-
-def configure(
-    timezone: Annotated[str | None, typer.Option(help="Such as Europe/Lisbon.")] = None,
-    day_first: Annotated[
-        bool | None, typer.Option("--day-first/--month-first", help="How 3/4 is read.")
-    ] = None,
-    owner: Annotated[str | None, typer.Option(help="The owner's name as a speaker.")] = None,
-    assistant: Annotated[str | None, typer.Option(help="The assistant's name as a speaker.")] = None,
-    eagerness: Annotated[str | None, typer.Option(help="low, normal or high.")] = None,
-    quiet_hours: Annotated[str | None, typer.Option(help="Such as 22:00-07:30, or off.")] = None,
-    daily_budget: Annotated[int | None, typer.Option(help="Nudges a day that were not asked for.")] = None,
-    nudges: Annotated[bool | None, typer.Option("--nudges/--no-nudges")] = None,
-    keep_days: Annotated[
-        int | None, typer.Option(help="Forget messages for good once they are this old. 0 keeps them.")
-    ] = None,
-    profile: Annotated[
-        str | None, typer.Option(metavar="NAME|FILE.toml", help="Such as personal or team, or a file.")
-    ] = None,
-    space: SpaceOption = None,
-    data: DataOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Change those of a space's settings that are given, and print them all."""
-    with open_memory(data) as memory:
-        now = memory.configure(
-            chosen_space(memory, space),
-            timezone=timezone,
-            day_first=day_first,
-            owner=owner,
-            assistant=assistant,
-            eagerness=cast("Any", eagerness),
-            quiet_hours=quiet_hours,
-            daily_budget=daily_budget,
-            nudges=nudges,
-            keep_days=keep_days,
-            profile=Path(profile) if profile and _is_file(profile) else profile,
-        )
-    if as_json:
-        return print_json(now)
-    rows = [*(now.model_dump(exclude={"calibration"}) | {"profile": now.profile.name}).items()]
-    rows += [(f"calibration: {' '.join(topic.words)}", topic.factor) for topic in now.calibration]
-    return print_table(("Setting", "Value"), rows, if_empty="")
+        intent_id = intent_named(memory, name, intent)
+        show_signals(memory.report(name, intent_id, succeeded=succeeded, result=result, agent=agent), as_json)

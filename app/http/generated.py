@@ -15,6 +15,7 @@ from pydantic_core import to_json
 
 from nucleate.client.operation import Operation
 from nucleate.client.table import OPERATIONS
+from nucleate.http.paging import next_page, page
 from nucleate.http.problems import refused
 from nucleate.http.routing import JSON, NO_STORE, Space, new_router, service_for
 from nucleate.schemas import limits
@@ -22,10 +23,9 @@ from nucleate.schemas.events.base import Name, SpaceName
 from nucleate.schemas.moments import Moment
 from nucleate.service.lanes import Seat
 
-TEXT_CHARACTERS = 64 * 1024
 LIST_ITEMS = 100_000
 
-Text = Annotated[str, Field(max_length=TEXT_CHARACTERS)]
+Text = Annotated[str, Field(max_length=limits.ARGUMENT_CHARACTERS)]
 Whole = Annotated[int, Field(ge=-limits.SEQ, le=limits.SEQ)]
 PLAIN: dict[Any, Any] = {date: Moment, datetime: Moment, int: Whole}
 PAGING: dict[str, Any] = {
@@ -59,18 +59,6 @@ def _model(operation: Operation[..., Any], **more: Any) -> type[BaseModel]:
     }
     config = ConfigDict(extra="forbid", allow_inf_nan=False)
     return create_model(f"{operation.name.title()}Arguments", __config__=config, **more, **fields)
-
-
-def page(request: Request, items: list[Any], limit: int | None, offset: int) -> Response:
-    end = len(items) if limit is None else offset + limit
-    headers = NO_STORE | {"X-Total-Count": str(len(items))}
-    if end < len(items):
-        headers |= next_page(request, offset=end)
-    return Response(to_json(items[offset:end]), headers=headers, media_type=JSON)
-
-
-def next_page(request: Request, **changes: int) -> dict[str, str]:
-    return {"Link": f'<?{request.url.include_query_params(**changes).query}>; rel="next"'}
 
 
 def _add(operation: Operation[..., Any]) -> None:

@@ -6,7 +6,7 @@ from fastapi import Query, Request, Response
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from nucleate.http.generated import next_page, page
+from nucleate.http.paging import next_page, page
 from nucleate.http.routing import JSON, NO_STORE, Space, key_of, new_router, service_for
 from nucleate.schemas import Signal, SpaceStats, limits
 from nucleate.service.keys import Access

@@ -9,6 +9,7 @@ from pydantic import Field
 from nucleate.mcp import wording
 from nucleate.mcp.tool import Text, Tool, When
 from nucleate.memory import Memory
+from nucleate.schemas import limits
 from nucleate.schemas.nodes import IntentStatus
 from nucleate.schemas.recall import RecallMode
 
@@ -121,7 +122,7 @@ class Browse(Tool):
 class Handover(Tool):
     """Where a topic stands, for taking up work: what is settled, what is open, what binds, and why."""
 
-    topic: str = Field("", max_length=1024, description="By default, all topics.")
+    topic: str = Field("", max_length=limits.LABEL_CHARACTERS, description="By default, all topics.")
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         return wording.fitted(memory.handover(space, self.topic).text) or "Nothing is on record for that."

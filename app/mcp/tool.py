@@ -9,11 +9,10 @@ from mcp import types
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from nucleate.memory import Memory
+from nucleate.schemas import limits
 from nucleate.schemas.moments import Moment
 
-TEXT_CHARACTERS = 64 * 1024
-
-Text = Annotated[str, Field(min_length=1, max_length=TEXT_CHARACTERS)]
+Text = Annotated[str, Field(min_length=1, max_length=limits.ARGUMENT_CHARACTERS)]
 When = Annotated[Moment, WithJsonSchema({"type": "string", "examples": ["2025-06-09", "2025-06-09T20:30"]})]
 Texts = Annotated[list[Text], BeforeValidator(lambda each: [each] if isinstance(each, str) else each)]
 

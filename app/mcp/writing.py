@@ -14,6 +14,7 @@ from nucleate.schemas.events.recording import Confidence
 from nucleate.schemas.nodes import Priority
 
 ID_CHARACTERS = 12
+MOST_FORGOTTEN = 200
 
 
 class Remember(Tool):
@@ -117,7 +118,9 @@ class Forget(Tool):
     Find the ids with `recall`, and name every message that holds the matter."""
 
     effect = "destroys"
-    ids: Texts = Field(min_length=1, max_length=200, description="Of messages, not of facts or intents.")
+    ids: Texts = Field(
+        min_length=1, max_length=MOST_FORGOTTEN, description="Of messages, not of facts or intents."
+    )
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         return wording.outcome(memory.forget(space, self.ids), "Forgotten.", zone)

@@ -35,7 +35,7 @@ class ModelOperations(RecallOperations):
 
         It returns early, and says why, when the endpoint or the budget allows no more for now.
         """
-        within("limit", limit or 0, 0, 2**31)
+        within("limit", limit or 0, 0, limits.COUNT)
         with self._using() as backend:
             if (consumer := backend.consumer) is None:
                 raise SettingsError("No language model is set. Set NUCLEATE_LLM_URL and NUCLEATE_LLM_MODEL.")

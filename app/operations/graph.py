@@ -20,7 +20,7 @@ class GraphOperations(Operations):
     ) -> list[Node]:
         """The nodes of a kind, such as "episodes", latest first. `entity` keeps those to do with one."""
         within("limit", limit, 1, limits.PAGE_ITEMS)
-        within("offset", offset, 0, 2**31)
+        within("offset", offset, 0, limits.COUNT)
         with self._reading(space) as backend:
             return backend.browser.browse(space, kind, entity, limit, offset)
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from nucleate.schemas import limits
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.events.base import Command, Label
 from nucleate.schemas.events.happenings import Role
 from nucleate.schemas.events.recording import Sentence
@@ -13,8 +14,8 @@ from nucleate.schemas.moments import Moment
 Phrase = Annotated[str, Field(max_length=limits.PHRASE_CHARACTERS, pattern=r"\w")]
 
 
-class FoundFact(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+class FoundFact(Contract):
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     subject: Phrase = Field(description='"I" and "my …" are the speaker\'s.')
     predicate: Phrase
@@ -22,8 +23,8 @@ class FoundFact(BaseModel):
     ended: bool = Field(default=False, description="The message says that it holds no more.")
 
 
-class FoundIntent(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+class FoundIntent(Contract):
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     title: Phrase
     quote: Sentence = Field(description="The words of the message that state it.")

@@ -5,9 +5,10 @@ from datetime import datetime, time
 from typing import Annotated, ClassVar
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationInfo, field_validator
+from pydantic import ConfigDict, Field, JsonValue, ValidationInfo, field_validator
 
 from nucleate.schemas import limits
+from nucleate.schemas.contract import Contract
 from nucleate.schemas.moments import Zone, read_moment
 
 SpaceName = Annotated[
@@ -19,11 +20,11 @@ Name = Annotated[str, Field(max_length=limits.LABEL_CHARACTERS)]
 _compact = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
 
 
-class BaseEvent(BaseModel):
+class BaseEvent(Contract):
     """The fields that every event has."""
 
     # Unknown fields are refused: `timestamp` in place of `at` would otherwise misdate events in silence.
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
     in_graph: ClassVar[bool] = True
     """Whether the event is a node of the graph, or only steers the fold."""
 

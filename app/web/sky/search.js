@@ -9,7 +9,7 @@ import { keyOf } from "./atlas.js";
 import { entry } from "./panel.js";
 
 const HITS = 12;
-const EVIDENCE = 2;
+const EVIDENCE_LIT = 2;
 /** How much of the map is shown around each hit, in the layout's units. */
 const SURROUNDINGS = 1.2;
 const [HIT_CHARACTERS, HOP_CHARACTERS] = [200, 32];
@@ -63,14 +63,14 @@ export class Search {
     if (!found) return;
     const holding = found.hits.flatMap((hit) => [
       hit.id,
-      ...hit.evidence.slice(-EVIDENCE),
+      ...hit.evidence.slice(-EVIDENCE_LIT),
       ...hit.path.map((hop) => hop.id),
     ]);
     if (holding.length) atlas.add(await post("sky", this.space, { holding }));
     if (found !== this.#found) return;
     const placeOf = (/** @type {string} */ id) => atlas.figures.get(id) ?? atlas.spark(id);
     const places = found.hits.flatMap(
-      (hit) => placeOf(hit.id) ?? hit.evidence.slice(-EVIDENCE).flatMap((id) => placeOf(id) ?? []),
+      (hit) => placeOf(hit.id) ?? hit.evidence.slice(-EVIDENCE_LIT).flatMap((id) => placeOf(id) ?? []),
     );
     const paths = found.hits.map((hit) => hit.path.flatMap((hop) => placeOf(hop.id) ?? []));
     const all = [...places, ...paths.flat()];
