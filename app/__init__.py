@@ -22,6 +22,10 @@ _HOMES = {
 _HOMES |= dict.fromkeys(("AsyncClient", "Client", "ServerError"), "client")
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

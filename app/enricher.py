@@ -23,7 +23,11 @@ class Enricher:
     """`with Enricher(memory):` enriches during the block. If no model is configured, it does nothing."""
 
     def __init__(
-        self, memory: Memory, space: str | None = None, on_pass: Callable[[Enrichment], object] | None = None
+        self,
+        memory: Memory,
+        *,
+        space: str | None = None,
+        on_pass: Callable[[Enrichment], object] | None = None,
     ) -> None:
         self._memory, self._space, self._on_pass = memory, space, on_pass
         self._stopped = Event()

@@ -1,9 +1,7 @@
 """Settings, from arguments, then NUCLEATE_* variables, then nucleate.toml."""
 
-import codecs
 import json
 import os
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -31,6 +29,7 @@ from pydantic_settings import (
 from nucleate.schemas.errors import NucleateError
 from nucleate.streams.calendars.feed import Feed
 from nucleate.streams.mapping.source import TopicSource
+from nucleate.toml_files import read_toml
 
 FILE_NAME = "nucleate.toml"
 SHORTEST_KEY = 16
@@ -51,7 +50,7 @@ class Webhook(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     url: Secret[HttpUrl]
-    secret: Annotated[SecretStr, Field(min_length=16)]
+    secret: Annotated[SecretStr, Field(min_length=SHORTEST_KEY)]
     spaces: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
 
@@ -99,7 +98,7 @@ class Settings(BaseSettings):
     redis: SecretStr | None = None
     redis_password: SecretStr | None = None
 
-    server_key: Annotated[SecretStr, Field(min_length=16)] | None = None
+    server_key: Annotated[SecretStr, Field(min_length=SHORTEST_KEY)] | None = None
     hosts: Names = ()
     origins: Names = ()
     rate_limit: int | None = Field(default=None, ge=0)
@@ -207,9 +206,7 @@ def _from_file() -> dict[str, Any]:
     if (path := file_in_use()) is None:
         return {}
     try:
-        saved = path.read_bytes()
-        wide = saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        values = tomllib.loads("\n".join(saved.decode("utf-16" if wide else "utf-8-sig").splitlines()))
+        values = read_toml(path.read_bytes())
     except (OSError, ValueError) as error:
         raise SettingsError(f"Cannot read {path}: {error}") from None
     return {name.lower().replace("-", "_").removeprefix("nucleate_"): value for name, value in values.items()}

@@ -23,7 +23,9 @@ async def follow() -> None:
             # Delivery is at least once. A space's `seq` only rises, so an old one is a repeat.
             if signal["seq"] > latest.get(signal["space"], 0):
                 latest[signal["space"]] = signal["seq"]
-                line = f"{signal['space']} {signal['type']}: {signal['node']['title']}. {signal['why']}"
+                # An intent that was retracted has only its id.
+                title = signal["node"].get("title", signal["node"]["id"])
+                line = f"{signal['space']} {signal['type']}: {title}. {signal['why']}"
                 print("".join(filter(str.isprintable, line)), flush=True)
 
 

@@ -30,6 +30,7 @@ from nucleate.schemas.events import (
     Unpin,
     Weigh,
 )
+from nucleate.schemas.events.annotating import FoundFact, FoundIntent
 from nucleate.schemas.knowledge import (
     Binding,
     Constraint,
@@ -45,16 +46,16 @@ from nucleate.schemas.knowledge import (
     Tradeoff,
 )
 from nucleate.schemas.nodes import Concept, Edge, EdgeType, EventNode, Intent, Node, Time
-from nucleate.schemas.outlook import Outlook
+from nucleate.schemas.outlook import ExplainedIntent, Outlook, Rise
 from nucleate.schemas.planning import AgendaItem, Configuration, RankedIntent, TopicCalibration
 from nucleate.schemas.profile import Profile
 from nucleate.schemas.recall import Hit, Hop, Prompt
 from nucleate.schemas.signals import Nudge, Receipt, Reject, Signal
-from nucleate.schemas.sky import Sky
+from nucleate.schemas.sky import Bridge, Constellation, Sky, Star
 from nucleate.schemas.snapshot import ContextItem, Snapshot, SpaceStats
 from nucleate.schemas.structure import Entity, Episode, Proposal, Rewrite, Saga, Thread
 from nucleate.schemas.topics import Topics
-from nucleate.schemas.vitals import Pipeline, Vitals
+from nucleate.schemas.vitals import Partition, Pipeline, ServerState, Vitals, WorkerState
 
 __all__ = [
     "Action",
@@ -64,11 +65,13 @@ __all__ = [
     "Annotation",
     "Answer",
     "Binding",
+    "Bridge",
     "Calendar",
     "Chat",
     "Concept",
     "Configuration",
     "Configure",
+    "Constellation",
     "Constrain",
     "Constraint",
     "ContextItem",
@@ -84,9 +87,12 @@ __all__ = [
     "Erase",
     "Event",
     "EventNode",
+    "ExplainedIntent",
     "Fact",
     "Feedback",
     "Forget",
+    "FoundFact",
+    "FoundIntent",
     "Handover",
     "HistoryEntry",
     "Hit",
@@ -100,6 +106,7 @@ __all__ = [
     "Nudge",
     "Outcome",
     "Outlook",
+    "Partition",
     "Pattern",
     "Pin",
     "Pipeline",
@@ -113,13 +120,16 @@ __all__ = [
     "Reject",
     "Rename",
     "Rewrite",
+    "Rise",
     "Saga",
     "Separate",
+    "ServerState",
     "SetState",
     "Signal",
     "Sky",
     "Snapshot",
     "SpaceStats",
+    "Star",
     "State",
     "Thread",
     "Tick",
@@ -132,4 +142,5 @@ __all__ = [
     "Usage",
     "Vitals",
     "Weigh",
+    "WorkerState",
 ]

@@ -12,11 +12,10 @@ KEY = {"kafka": {"key": {"type": "string", "description": "The space's name."}}}
 
 def asyncapi(topics: Topics) -> dict[str, Any]:
     """Operations are Nucleate's own: it receives from the inputs, and sends to the outputs."""
-    events, chat, calendar = topics.inputs
     carried = {
-        "events": (events, "event", "Events and commands. Order is kept within a space."),
-        "chat": (chat, "event", "Chat messages, which are forwarded by space."),
-        "calendar": (calendar, "event", "Calendar entries, which are forwarded by space."),
+        "events": (topics.events, "event", "Events and commands. Order is kept within a space."),
+        "chat": (topics.chat, "event", "Chat messages, which are forwarded by space."),
+        "calendar": (topics.calendar, "event", "Calendar entries, which are forwarded by space."),
         "intents": (topics.intents, "signal", "Signals about intents. `intent.nudge` means: tell the owner."),
         "insights": (topics.insights, "signal", "All other signals."),
         "rejects": (topics.rejects, "reject", "Records that were not folded, and why."),

@@ -14,6 +14,14 @@ class Topics:
         return f"{self.prefix}.events"
 
     @property
+    def chat(self) -> str:
+        return f"{self.prefix}.chat"
+
+    @property
+    def calendar(self) -> str:
+        return f"{self.prefix}.calendar"
+
+    @property
     def intents(self) -> str:
         return f"{self.prefix}.intents"
 
@@ -27,7 +35,7 @@ class Topics:
 
     @property
     def inputs(self) -> tuple[str, ...]:
-        return (self.events, f"{self.prefix}.chat", f"{self.prefix}.calendar")
+        return (self.events, self.chat, self.calendar)
 
     @property
     def outputs(self) -> tuple[str, ...]:

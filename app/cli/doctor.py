@@ -1,11 +1,12 @@
 """`nucleate doctor`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from nucleate.cli.logs import quieten_libraries
-from nucleate.cli.options import DataOption, JsonOption
+from nucleate.cli.options import DataOption, JsonOption, settings_for
 from nucleate.cli.output import inert, print_json, say
 
 
@@ -20,7 +21,7 @@ def doctor(
     from nucleate.doctor import examine
 
     quieten_libraries()
-    findings = examine({"data": data} if data else {}, timeout)
+    findings = examine(partial(settings_for, data), timeout)
     healthy = all(each.status != "fail" for each in findings)
     if as_json:
         print_json({"ok": healthy, "checks": findings})

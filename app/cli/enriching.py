@@ -70,7 +70,7 @@ def _follow(memory: "Memory", space: str | None, as_json: bool) -> None:
 
     memory.enrich(space, limit=0)  # refuses a missing model or a bad name, which the loop would outlast
     with suppress(KeyboardInterrupt):
-        Enricher(memory, space, report).run()
+        Enricher(memory, space=space, on_pass=report).run()
 
 
 def _line(now: "Enrichment") -> str:

@@ -121,6 +121,7 @@ def _nucleate(
     """A proactive memory for assistants.
 
     It runs embedded in a folder, unless NUCLEATE_KAFKA, NUCLEATE_NEO4J and NUCLEATE_REDIS select a cluster.
+    --data always means the embedded mode.
     """
 
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from nucleate.cli.output import UsageError, note
+from nucleate.cli.output import UsageError
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory
@@ -23,19 +23,21 @@ SpaceOption = Annotated[
 DataOption = Annotated[
     Path | None,
     typer.Option(
-        "--data", metavar="FOLDER", help="The embedded mode's folder.", show_default="one for the user"
+        "--data", metavar="FOLDER", help="Run embedded in this folder.", show_default="one for the user"
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def settings_for(data: Path | None) -> "Settings":
+    """A folder that is named wins over a configured cluster, as it does for `Memory`."""
     from nucleate.settings import Settings
 
-    settings = Settings(data=data) if data else Settings()
-    if data and settings.kafka:
-        note("NUCLEATE_KAFKA selects the cluster mode, so --data is not used.")
-    return settings
+    if data is None:
+        return Settings()
+    from nucleate import wiring
+
+    return wiring.embedded_in(data, Settings())
 
 
 def open_memory(data: Path | None) -> "Memory":
@@ -58,7 +60,7 @@ def chosen_space(memory: "Memory", space: str | None) -> str:
 
 
 def typed_moment(
-    text: str, configuration: "Configuration", prefer: Literal["future", "past"] = "future"
+    text: str, configuration: "Configuration", *, prefer: Literal["future", "past"] = "future"
 ) -> date:
     """A date or a time as it is written in a file, or as one says it: "friday 9am"."""
     from nucleate.language import find_times

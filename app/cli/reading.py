@@ -17,6 +17,7 @@ from nucleate.cli.options import (
 from nucleate.cli.output import print_json, print_table, say
 
 EVIDENCE_SHOWN = 4
+MOST_DAYS = 36_500
 
 StatusOption = Annotated[str, typer.Option(help="live, all, or one status.")]
 
@@ -90,14 +91,16 @@ def agenda(
     space: SpaceOption = None,
     data: DataOption = None,
     start: Annotated[str, typer.Option(help="A date or a time, also in words.")] = "today",
-    days: Annotated[int, typer.Option(min=1, max=36_500)] = 7,
+    end: Annotated[str | None, typer.Option(help="Likewise, and exclusive. It overrides --days.")] = None,
+    days: Annotated[int, typer.Option(min=1, max=MOST_DAYS, help="How many to list.")] = 7,
     as_json: JsonOption = False,
 ) -> None:
     """List the calendar's occurrences."""
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
-        first = typed_moment(start, memory.configure(name))
-        found = memory.agenda(name, first, first + timedelta(days))
+        first = typed_moment(start, configuration := memory.configure(name))
+        last = typed_moment(end, configuration) if end else first + timedelta(days)
+        found = memory.agenda(name, first, last)
     if as_json:
         return print_json(found)
     rows = ((_moment(each.start, each.all_day), each.title, each.location) for each in found)

@@ -40,7 +40,10 @@ def recall(
     """Find the events and nodes that fit a query, with how each may be used."""
     with open_memory(data) as memory:
         name = chosen_space(memory, space)
-        start, end = (typed_moment(each, memory.configure(name)) if each else None for each in (since, until))
+        start, end = (
+            typed_moment(each, memory.configure(name), prefer="past") if each else None
+            for each in (since, until)
+        )
         hits = memory.recall(
             name,
             " ".join(query),

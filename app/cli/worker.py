@@ -38,8 +38,10 @@ def worker(
     from nucleate import wiring
     from nucleate.schemas.errors import NucleateError
 
-    settings, log = settings_for(data), logging.getLogger("nucleate")
+    settings, log = settings_for(None), logging.getLogger("nucleate")
     start_log(as_json=settings.log_format == "json", verbose=verbose)
+    if data:
+        log.warning("A worker keeps no folder, so --data is not used.")
     running = wiring.worker(settings, heartbeat)
     from nucleate.streams.cluster.endpoints import listening
 

@@ -23,11 +23,6 @@ class ServerError(NucleateError):
         super().__init__(message)
         self.status = status
 
-    @property
-    def passing(self) -> bool:
-        """Whether the same request may work later."""
-        return self.status is None or self.status == 429 or self.status >= 500
-
 
 class RefusedInputError(ServerError, ValueError):
     """The server found fault with an argument, as `Memory` would have."""

@@ -46,7 +46,8 @@ class Following:
 
     def forgive(self, error: ServerError) -> None:
         """Only a stream that has worked is tried again: a wrong address should fail at once."""
-        if not (self._connected and error.passing):
+        passing = error.status is None or error.status == 429 or error.status >= 500
+        if not (self._connected and passing):
             raise error
 
     def pause(self) -> float:

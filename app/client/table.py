@@ -29,10 +29,10 @@ class Table:
     depth = Operation(Memory.depth, "search", lane="search")
     check = Operation(Memory.check, "search")
 
-    outlook = Operation(Memory.outlook, "read", lane="show")
-    sky = Operation(Memory.sky, "search", lane="show")
-    vitals = Operation(Memory.vitals, "read")
-    pipeline = Operation(Memory.pipeline, "read", lane="search")
+    outlook = Operation(Memory.outlook, "read", lane="show", tag="Dashboard")
+    sky = Operation(Memory.sky, "search", lane="show", tag="Dashboard")
+    vitals = Operation(Memory.vitals, "read", tag="Dashboard")
+    pipeline = Operation(Memory.pipeline, "read", lane="search", tag="Dashboard")
 
     ask = Operation(Memory.ask, "search", lane="model")
     enrich = Operation(Memory.enrich, "write", lane="model")

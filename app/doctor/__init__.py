@@ -1,5 +1,6 @@
 """Checking an installation. No check creates a store, a topic or a file, and none fetches the model."""
 
+from collections.abc import Callable
 from functools import partial
 
 from nucleate import wiring
@@ -12,10 +13,10 @@ from nucleate.streams.inspection import Recorded
 __all__ = ["Finding", "examine"]
 
 
-def examine(given: dict[str, object], seconds: float) -> list[Finding]:
+def examine(read_settings: Callable[[], Settings], seconds: float) -> list[Finding]:
     """`seconds` is how long a server may take to answer. They are all asked at once."""
     try:
-        settings = Settings(**given)
+        settings = read_settings()
         cluster = wiring.is_cluster(settings)
         if cluster:
             wiring.kafka_address(settings).ssl_context()

@@ -101,7 +101,7 @@ def _add(operation: Operation[..., Any]) -> None:
         name=operation.name,
         description=operation.__doc__,
         response_model=operation.result_type,
-        tags=["Commands" if operation.kind == "write" else "Reads"],
+        tags=[operation.tag],
     )
 
 

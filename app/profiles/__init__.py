@@ -1,9 +1,7 @@
 """Profiles: those that ship here, and the user's own."""
 
-import codecs
 import os
 import re
-import tomllib
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from platformdirs import user_config_path
 from pydantic import ValidationError
 
 from nucleate.schemas import Profile
+from nucleate.toml_files import read_toml
 
 MOST_BYTES = 64 * 1024
 
@@ -45,14 +44,13 @@ def _bytes_of(path: Path) -> bytes:
 def _parsed(name: str, content: bytes, where: str) -> Profile:
     if len(content) > MOST_BYTES:
         raise ValueError(f"The profile {where} is over {MOST_BYTES // 1024} KiB.")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        fields = tomllib.loads(re.sub(r"\r\n?", "\n", content.decode("utf-16" if wide else "utf-8-sig")))
+        fields = read_toml(content)
         return Profile.model_validate({"name": name} | {key.lower(): value for key, value in fields.items()})
     except ValidationError as error:
         problem = error.errors()[0]
         raise ValueError(
             f"The profile {where}: {'.'.join(map(str, problem['loc']))}: {problem['msg']}."
         ) from None
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+    except ValueError as error:
         raise ValueError(f"The profile {where} is not TOML in UTF-8: {error}.") from None

@@ -1,8 +1,10 @@
 import json
+import socket
 import subprocess
 
 import pytest
 
+from nucleate import Settings
 from tests.commands import nucleate, nucleate_json, spawn
 from tests.logs import as_json, chat, mixed_log, write_log
 
@@ -87,6 +89,26 @@ def test_a_settings_file_as_windows_saves_it_is_read(tmp_path):
     path = tmp_path / "nucleate.toml"
     path.write_text('Encoder = "Lexical"\r\nPartitions = 0\r\n', "utf-8-sig")
     assert "partitions" in nucleate("spaces", env={"NUCLEATE_CONFIG": str(path)}, status=1).stderr
+
+
+def test_a_line_separator_inside_a_setting_is_kept(tmp_path, monkeypatch):
+    (path := tmp_path / "nucleate.toml").write_text('kafka_user = "ada\u2028b"', "utf-8")
+    monkeypatch.setenv("NUCLEATE_CONFIG", str(path))
+    assert Settings().kafka_user == "ada\u2028b"
+
+
+def test_a_folder_that_is_named_wins_over_a_configured_cluster(tmp_path, memory):
+    memory.publish(chat("ada", "I need to oil the gate"))
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unheard.getsockname()[1]}"
+        cluster = {
+            "NUCLEATE_KAFKA": address,
+            "NUCLEATE_NEO4J": f"bolt://{address}",
+            "NUCLEATE_REDIS": f"redis://{address}",
+        }
+        assert "Oil the gate" in nucleate("intents", "--data", tmp_path / "memory", env=cluster).stdout
+        assert "The embedded mode" in nucleate("doctor", "--data", tmp_path / "memory", env=cluster).stdout
 
 
 def test_the_demo_shows_what_it_computed():

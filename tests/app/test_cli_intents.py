@@ -16,6 +16,7 @@ def test_an_intent_is_steered_from_the_command_line(tmp_path):
     events = [chat("ada", "I need to oil the gate"), chat("ada", "I need to paint the gate"), entry]
     nucleate("ingest", stdin="\n".join(map(as_json, events)).encode(), env=env)
     assert "could be any of 2" in nucleate("feedback", "gate", "done", env=env, status=1).stderr
+    assert "has no intent" in nucleate("feedback", "", "done", env=env, status=1).stderr
     nucleate("feedback", "paint", "modify", "--due", "tomorrow 9am", env=env)
     first = nucleate_json("actions", env=env)[0]["intent"]
     assert (first["title"], first["due"][10:]) == ("Paint the gate", "T09:00:00+09:00")
@@ -23,3 +24,4 @@ def test_an_intent_is_steered_from_the_command_line(tmp_path):
     assert "intent.done Paint the gate" in nucleate("report", "paint", "two coats", env=env).stdout
     assert "the intent is done" in nucleate("feedback", "paint", "snooze", env=env, status=1).stderr
     assert nucleate("agenda", "--days", 3, env=env).stdout.count("Choir") == 3
+    assert len(nucleate_json("agenda", "--start", "2025-06-09", "--end", "2025-06-11", env=env)) == 2

@@ -106,7 +106,10 @@ def test_the_examples_talk_to_each_other_without_importing_nucleate(shared_rig, 
         [sys.executable, EXAMPLES / "consumer.py"], env=env, stdout=subprocess.PIPE
     ) as reader:
         try:
-            line = next(line for line in map(bytes.decode, reader.stdout) if line.startswith(space))
+            lines = (line for line in map(bytes.decode, reader.stdout) if line.startswith(space))
+            assert "intent.crystallized: Water the ferns" in next(lines)
+            with shared_rig.memory() as memory:
+                memory.forget(space, memory.intents(space)[0].evidence)
+            assert any("intent.retracted: i-" in line for line in lines)
         finally:
             reader.kill()
-    assert "intent.crystallized: Water the ferns" in line

@@ -1,6 +1,7 @@
 """The command line's doors onto recall and the graph."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from typer.testing import CliRunner
@@ -37,6 +38,12 @@ def test_recall_shows_use_evidence_and_paths(run):
     assert [hit["id"] for hit in hits] == ["e3"]
     assert run("recall", "uranium") == "Nothing in 'ada' fits that.\n"
     assert "Faenza" in run("adjacent", "parcel")
+
+
+def test_a_weekday_that_bounds_a_recall_is_the_last_one(run, memory):
+    now = datetime.now(UTC)
+    memory.publish({"type": "chat", "space": "ada", "text": "the kiln is hot", "at": now})
+    assert "the kiln is hot" in run("recall", "kiln", "--since", f"{now - timedelta(days=3):%A}")
 
 
 def test_a_prompt_is_printed_and_marked(run):
