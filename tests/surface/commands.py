@@ -1,0 +1,56 @@
+"""The commands, their arguments and flags, and the JSON of those that print no public model."""
+
+import inspect
+from typing import get_type_hints
+
+from pydantic import TypeAdapter
+from typer.main import get_command
+
+from nucleate import maintenance
+from nucleate.cli.main import app
+from nucleate.doctor import Finding
+from nucleate.ingest import Tally
+from nucleate.streams.backup.dumping import Dumped
+from nucleate.streams.cluster.cursors import Gap
+from nucleate.streams.cluster.growing import Grown
+from nucleate.trial import Trial
+from tests.surface.annotations import spelled
+from tests.surface.shapes import Shapes
+
+PRINTED = {
+    "backup --json ": Dumped,
+    "cursor list --json ": maintenance.Standing,
+    "cursor reset --json ": Gap,
+    "doctor --json checks.": Finding,
+    "ingest --json ": Tally,
+    "partitions --json ": Grown,
+    "restore --json ": maintenance.Restored,
+    "source check --json ": Trial,
+}
+
+
+def promises():
+    yield from _command("nucleate", get_command(app))
+    for prefix, kind in PRINTED.items():
+        schema = TypeAdapter(kind).json_schema()
+        yield from Shapes(schema.get("$defs", {})).fields(f"nucleate {prefix}", schema, sent=False)
+
+
+def _command(name, command):
+    """Types and defaults are read from the function, since Typer's own classes for them change."""
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from _command(f"{name} {word}", inner)
+    usage, function = [name], command.callback and inspect.unwrap(command.callback)
+    for each in command.params:
+        default = inspect.signature(function).parameters[each.name].default
+        kind = spelled(get_type_hints(function)[each.name]).removesuffix(" | None")
+        required, argument = default is inspect.Parameter.empty, each.param_type_name == "argument"
+        detail = kind if required or default is None else f"{kind} = {default if default != '' else repr('')}"
+        if argument:
+            usage.append(f"<{each.name}: {detail}>" if required else f"[{each.name}: {detail}]")
+            continue
+        usage += each.opts[:1] if required else []
+        variable = f", or {each.envvar}" if each.envvar else ""
+        yield from (f"{name} {flag}: {detail}{variable}" for flag in each.opts)
+        yield from (f"{name} {flag}: not {each.opts[0]}" for flag in each.secondary_opts)
+    yield " ".join(usage)
