@@ -1,7 +1,7 @@
 """The Python door."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from datetime import UTC, datetime
 from itertools import islice
 from os import PathLike
@@ -49,7 +49,10 @@ class Memory(
         if folder is not None:
             settings = wiring.embedded_in(Path(folder), settings)
         self._opened = ExitStack()
-        super().__init__(self._opened.enter_context(wiring.open_backend(settings)))
+        super().__init__(self._opened.enter_context(self._open(settings)))
+
+    def _open(self, settings: Settings) -> AbstractContextManager[wiring.Backend]:
+        return wiring.open_backend(settings)
 
     def __enter__(self) -> Self:
         return self

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache as cached
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
@@ -16,12 +17,14 @@ from pydantic import SecretStr
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.sealing.lock import unlocked
 from nucleate.graph.store.sqlite import SqliteStore
+from nucleate.graph.store.sqlite_file import PAGE_CACHE_BYTES
 from nucleate.language.encoder import Encoder
 from nucleate.language.model import load_encoder
 from nucleate.schemas import Pipeline, Receipt, Snapshot, Topics
 from nucleate.settings import Settings, SettingsError
 from nucleate.streams import encoders
 from nucleate.streams.backup.reserving import reserved, unless_restoring
+from nucleate.streams.budget import MIB, Budget
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.cluster.address import KafkaAddress
 from nucleate.streams.embedded import EmbeddedLog
@@ -44,7 +47,11 @@ if TYPE_CHECKING:
     from nucleate.streams.cluster.worker import Worker
 
 STORE_FILE = "nucleate.sqlite"
-MIB = 1024 * 1024
+PAGE_CACHE_SHARE = 1 / 8
+"""Of `cache_mib`, the most that the embedded writer has for SQLite's pages."""
+
+READER_PAGE_CACHE_BYTES = 256 * 1024
+"""Any write empties a reader's page cache, and the system keeps the file's pages anyway."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,27 @@ class Backend:
     """For each server beside the store, a call that raises unless it answers."""
 
 
+class Commons:
+    """What backends in one process can share: the limit on their caches, and the encoder."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, limit = settings, settings.cache_mib * MIB
+        self.page_cache_bytes = (
+            0 if is_cluster(settings) else min(PAGE_CACHE_BYTES, int(PAGE_CACHE_SHARE * limit))
+        )
+        self.budget = Budget(limit - self.page_cache_bytes)
+        self._encoders: dict[str, Encoder] = {}
+        self._loading = Lock()
+
+    def encoder(self, store: Store) -> Encoder:
+        settings = self.settings
+        name = settings.encoder or encoders.recorded_name(store) or "minilm"
+        with self._loading:
+            if name not in self._encoders:
+                self._encoders[name] = load_encoder(name, cache=settings.cache, model=settings.model)
+            return self._encoders[name]
+
+
 def embedded_in(folder: Path, settings: Settings) -> Settings:
     """The same settings, but for the embedded mode in this folder."""
     return settings.model_copy(
@@ -91,12 +119,17 @@ def is_cluster(settings: Settings) -> bool:
 
 
 @contextmanager
-def open_backend(settings: Settings) -> Iterator[Backend]:
+def open_backend(
+    settings: Settings, commons: Commons | None = None, *, writer: bool = True
+) -> Iterator[Backend]:
+    """Any backend can write. Of those that share `commons`, the one that mostly does is the `writer`."""
+    commons = commons or Commons(settings)
+    pages = commons.page_cache_bytes if writer else READER_PAGE_CACHE_BYTES
     with ExitStack() as stack:
-        store = stack.enter_context(closing(open_store(settings)))
-        cache = SpaceCache(store, settings.cache_mib * MIB)
-        reader, encoder = Reader(store, cache), cached(partial(_encoder, settings, store))
-        library = Library(store, cache, encoder, settings.cache_mib * MIB)
+        store = stack.enter_context(closing(open_store(settings, pages)))
+        cache = SpaceCache(store, commons.budget)
+        reader, encoder = Reader(store, cache), cached(partial(commons.encoder, store))
+        library = Library(store, cache, encoder)
         browser = Browser(store, cache)
         briefer, backlog = Briefer(cache, browser, library), Backlog(store, cache, encoder)
         reading = reader, library, browser, briefer, backlog, _consumer(settings, backlog)
@@ -167,8 +200,8 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
     return Worker(plan)
 
 
-def open_store(settings: Settings) -> Store:
-    return unlocked(unless_restoring(_bare_store(settings)), _told(settings.encryption_key))
+def open_store(settings: Settings, page_cache_bytes: int = PAGE_CACHE_BYTES) -> Store:
+    return unlocked(unless_restoring(_bare_store(settings, page_cache_bytes)), _told(settings.encryption_key))
 
 
 def open_store_to_restore(settings: Settings, sealing: str | None) -> Store:
@@ -179,12 +212,13 @@ def open_store_to_restore(settings: Settings, sealing: str | None) -> Store:
 
 def processor(settings: Settings, store: Store, lane_of: Callable[[str], str] | None = None) -> Processor:
     """For a command that folds in place of the workers."""
-    return Processor(store, SpaceCache(store, settings.cache_mib * MIB), _encoder(settings, store), lane_of)
+    commons = Commons(settings)
+    return Processor(store, SpaceCache(store, commons.budget), commons.encoder(store), lane_of)
 
 
-def _bare_store(settings: Settings) -> Store:
+def _bare_store(settings: Settings, page_cache_bytes: int = PAGE_CACHE_BYTES) -> Store:
     if not is_cluster(settings):
-        return SqliteStore(settings.data / STORE_FILE)
+        return SqliteStore(settings.data / STORE_FILE, page_cache_bytes)
     from nucleate.graph.store.neo4j import Neo4jStore
 
     return Neo4jStore(neo4j_address(settings))
@@ -198,8 +232,7 @@ def neo4j_address(settings: Settings) -> "Neo4jAddress":
 
 
 def _encoder(settings: Settings, store: Store) -> Encoder:
-    name = settings.encoder or encoders.recorded_name(store) or "minilm"
-    return load_encoder(name, cache=settings.cache, model=settings.model)
+    return Commons(settings).encoder(store)
 
 
 def _consumer(settings: Settings, backlog: Backlog) -> Consumer | None:

@@ -1,7 +1,6 @@
 """Loaded spaces, least recently used first."""
 
 import gc
-from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -11,9 +10,9 @@ from nucleate.graph.head import Head
 from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
 from nucleate.language.encoder import Encoder
+from nucleate.streams.budget import Budget, Shelf
 from nucleate.streams.codec import event_from, node_from
 
-CACHE_BYTES = 512 * 1024 * 1024
 SPACE_BYTES = 40_000
 NODE_BYTES = 5_000
 EVENT_COPIES = 3
@@ -41,32 +40,33 @@ def uncollected() -> Iterator[None]:
 class SpaceCache:
     """It may be behind the store. A writer finds that out from the fence, a reader through `current`."""
 
-    def __init__(self, store: Store, budget_bytes: int = CACHE_BYTES) -> None:
+    def __init__(self, store: Store, budget: Budget | None = None) -> None:
         self._store = store
-        self._budget = budget_bytes
-        self._spaces: OrderedDict[str, tuple[Space, int]] = OrderedDict()
-        self._held = 0
+        self.budget = budget or Budget()
+        """Whatever is derived from these spaces and kept shares it."""
+
+        self._spaces = Shelf[Space](self.budget)
         self.encoder: Callable[[], Encoder] | None = None
         """What `current` falls back on, so that a reader beside a busy writer need not keep reloading."""
 
     def held_bytes(self) -> int:
-        return self._held
+        return self.budget.held_bytes
 
     def get(self, names: Collection[str]) -> dict[str, Space]:
         """These spaces; one that the store does not know is empty."""
-        missing = [name for name in names if name not in self._spaces]
+        held = {name: space for name in names if (space := self._spaces.get(name))}
+        missing = [name for name in names if name not in held]
         stored = {head.name for head in self._store.heads(missing)} if missing else set()
         spaces = {name: self._load(name) if name in stored else Space(Head(name=name)) for name in missing}
-        spaces |= {name: self._spaces[name][0] for name in names if name in self._spaces}
+        spaces |= held
         self.keep(spaces.values())
         return spaces
 
     def current(self, name: str, encoder: Encoder | None = None) -> Space:
         """A space as the store has it now. With the encoder, one a little behind is not loaded again."""
-        if name in self._spaces:
-            space, head = self._spaces[name][0], next(iter(self._store.heads([name])), Head(name=name))
+        if space := self._spaces.get(name):
+            head = next(iter(self._store.heads([name])), Head(name=name))
             if head.version == space.head.version:
-                self._spaces.move_to_end(name)
                 return space
             self.drop([name])
             encoder = encoder or (self.encoder() if self.encoder else None)
@@ -90,19 +90,15 @@ class SpaceCache:
     def keep(self, spaces: Iterable[Space]) -> None:
         """Weigh these as just used, and evict to fit. The last one stays, however large."""
         for space in spaces:
-            self.drop([space.head.name])
             # An empty space has no version to fence, so it could go stale unnoticed.
             if space.head.position:
-                size = _bytes_of(space)
-                self._spaces[space.head.name] = (space, size)
-                self._held += size
-        while self._held > self._budget and len(self._spaces) > 1:
-            self.drop([next(iter(self._spaces))])
+                self._spaces.put(space.head.name, space, _bytes_of(space))
+            else:
+                self.drop([space.head.name])
 
     def drop(self, names: Iterable[str] | None = None) -> None:
         """Forget these spaces, or all."""
-        for name in list(self._spaces) if names is None else names:
-            self._held -= self._spaces.pop(name, (None, 0))[1]
+        self._spaces.drop(names)
 
     @uncollected()
     def _load(self, name: str) -> Space:

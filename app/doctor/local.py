@@ -12,6 +12,7 @@ from nucleate.doctor.finding import Finding
 from nucleate.language.model import is_kept, load_encoder
 from nucleate.schemas.errors import NucleateError
 from nucleate.settings import FILE_NAME, Settings, file_in_use
+from nucleate.streams.budget import MIB
 from nucleate.streams.inspection import Recorded, recorded_in
 
 SECONDS = 30
@@ -58,7 +59,7 @@ def store(settings: Settings, tell: Callable[[Recorded], None]) -> Finding:
         raise NucleateError(f"{path} cannot be written.")
     tell(recorded := recorded_in(path))
     found = key_fit("store", str(path), recorded, settings)
-    if found.status == "ok" and (free := shutil.disk_usage(nearest).free // wiring.MIB) < LOW_DISK_MIB:
+    if found.status == "ok" and (free := shutil.disk_usage(nearest).free // MIB) < LOW_DISK_MIB:
         return Finding("store", "warn", f"The disk of {path} has {free} MiB left.", "Free some space.")
     return found
 

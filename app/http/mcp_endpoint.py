@@ -20,8 +20,8 @@ from nucleate.mcp.server import create_server
 from nucleate.operations.base import require_name
 from nucleate.service.keys import Key
 from nucleate.service.service import Service
+from nucleate.streams.budget import MIB
 from nucleate.streams.sources.source import DEFAULT_SPACE
-from nucleate.wiring import MIB
 
 CHECK_SECONDS = 1
 MOST_SESSIONS = 2000

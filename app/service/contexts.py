@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import OrderedDict
 from contextlib import suppress
 from functools import partial
 from hashlib import blake2b
@@ -13,8 +12,12 @@ from redis import RedisError
 from nucleate.graph.head import Head
 from nucleate.schemas import Snapshot
 from nucleate.service.lanes import Lane, Seat
+from nucleate.streams.budget import Budget, Shelf
 
-KEPT_SPACES = 1000
+OWED_SPACES = 1000
+SERVED_BYTES = 1000
+"""What keeping a context costs beside its body."""
+
 CATCH_UP_SECONDS = 0.5
 POLL_SECONDS = 0.01
 TRUSTED_SECONDS = 0.025
@@ -44,10 +47,10 @@ def versions(seat: Seat, spaces: list[str]) -> dict[str, Version]:
 class Contexts:
     """A read checks the snapshot's version, and only then trusts the copy that is kept here."""
 
-    def __init__(self, quick: Lane, slow: Lane, *, cluster: bool) -> None:
+    def __init__(self, quick: Lane, slow: Lane, budget: Budget, *, cluster: bool) -> None:
         self._quick, self._slow = quick, slow
         self._trusted = TRUSTED_SECONDS if cluster else 0
-        self._kept: OrderedDict[str, tuple[Served, float]] = OrderedDict()
+        self._kept = Shelf[tuple[Served, float]](budget)
         """Each with the time until which it needs no check."""
 
         self._owed: dict[str, Version] = {}
@@ -57,24 +60,21 @@ class Contexts:
     def owe(self, space: str, version: Version) -> None:
         """A caller has been told of this version, so no later read may be older."""
         self._owed[space] = max(version, self._owed.pop(space, (0, 0)))
-        if len(self._owed) > KEPT_SPACES:
+        if len(self._owed) > OWED_SPACES:
             del self._owed[next(iter(self._owed))]
-        if space in self._kept and self._kept[space][0].version < version:
-            del self._kept[space]
+        if (kept := self._kept.get(space)) and kept[0].version < version:
+            self._kept.drop([space])
 
     async def read(self, space: str, *, fresh: bool = False) -> Served:
         """With `fresh`, it has all that the store has, whoever wrote it."""
-        now, (served, until) = time.monotonic(), self._kept.get(space, (None, 0.0))
+        now, (served, until) = time.monotonic(), self._kept.get(space) or (None, 0.0)
         if served and not fresh and now < until and served.version >= self._owed.get(space, (0, 0)):
             return served
         version = None if fresh else await self._ready(space)
         if not (served and served.version == version):
             served = await self._quick.run(partial(_from_redis, space=space)) if version else None
             served = served or await self._slow.run(lambda seat: _served(seat.context(space)))
-        self._kept[space] = served, now + self._trusted
-        self._kept.move_to_end(space)
-        if len(self._kept) > KEPT_SPACES:
-            self._kept.popitem(last=False)
+        self._kept.put(space, (served, now + self._trusted), SERVED_BYTES + len(served.body))
         return served
 
     async def _ready(self, space: str) -> Version | None:

@@ -4,13 +4,14 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from os import PathLike, fspath
 from typing import TypeVar
 
 from nucleate.memory import Memory
 from nucleate.schemas.errors import NucleateError
 from nucleate.settings import Settings
-from nucleate.wiring import Backend
+from nucleate.wiring import Backend, Commons, open_backend
 
 T = TypeVar("T")
 BACKLOG_CALLS = 2000
@@ -21,7 +22,14 @@ class BusyError(NucleateError):
 
 
 class Seat(Memory):
-    """A memory with a connection and caches of its own, which one thread of a lane uses at a time."""
+    """A memory with a connection of its own, which one thread of a lane uses at a time."""
+
+    def __init__(self, commons: Commons, *, writer: bool = False) -> None:
+        self._commons, self._writer = commons, writer
+        super().__init__(settings=commons.settings)
+
+    def _open(self, settings: Settings) -> AbstractContextManager[Backend]:
+        return open_backend(settings, self._commons, writer=self._writer)
 
     @property
     def backend(self) -> Backend:
@@ -36,8 +44,8 @@ class Seat(Memory):
 class Lane:
     """Up to `width` calls at once. A further seat is opened only while all the others are taken."""
 
-    def __init__(self, name: str, width: int, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, name: str, width: int, commons: Commons, *, writer: bool = False) -> None:
+        self._commons, self._settings, self._writer = commons, commons.settings, writer
         self._threads = ThreadPoolExecutor(width, f"nucleate-{name}")
         self._idle: list[Seat] = []
         self._calls = 0
@@ -61,7 +69,7 @@ class Lane:
             # The one that was used last has the warmest caches.
             seat = self._idle.pop()
         except IndexError:
-            seat = Seat(settings=self._settings)
+            seat = Seat(self._commons, writer=self._writer)
         try:
             return work(seat)
         finally:

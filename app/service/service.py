@@ -25,23 +25,24 @@ class Service:
     """Each kind of work has a lane of its own, so that a waiting publish or a long recall delays no read."""
 
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+        self.settings, self.commons = settings, wiring.Commons(settings)
         self._lanes: list[Lane] = []
         cluster = wiring.is_cluster(settings)
         # Embedded writers would only take turns, and find each other's caches stale.
-        self.writing = self.lane("write", CLUSTER_WRITERS if cluster else 1)
+        self.writing = self.lane("write", CLUSTER_WRITERS if cluster else 1, writer=True)
         self.sending = self.lane("send", CLUSTER_SENDERS) if cluster else self.writing
         self.reading = self.lane("read", READERS)
         self.searching = self.lane("search", SEARCHERS)
         self.asking = self.lane("ask", ASKERS)
         self.showing = self.lane("show")  # one seat, so that the dashboard loads a large space once
-        self.contexts = Contexts(self.lane("snapshot"), self.lane("context", READERS), cluster=cluster)
+        quick, slow = self.lane("snapshot"), self.lane("context", READERS)
+        self.contexts = Contexts(quick, slow, self.commons.budget, cluster=cluster)
         self.feed = Feed(self.lane("feed", READERS), self.contexts)
         self.stopping = False
 
-    def lane(self, name: str, width: int = 1) -> Lane:
+    def lane(self, name: str, width: int = 1, *, writer: bool = False) -> Lane:
         """A new lane, which is closed with the service. A background task that blocks takes its own."""
-        self._lanes.append(Lane(name, width, self.settings))
+        self._lanes.append(Lane(name, width, self.commons, writer=writer))
         return self._lanes[-1]
 
     async def write(self, spaces: Collection[str], work: Callable[[Seat], T], lane: Lane | None = None) -> T:

@@ -7,7 +7,7 @@ from threading import Thread
 
 from nucleate import wiring
 from nucleate.enricher import Enricher
-from nucleate.memory import Memory
+from nucleate.service.lanes import Seat
 from nucleate.service.service import Service
 from nucleate.service.trouble import Trouble
 from nucleate.streams import timers
@@ -38,7 +38,7 @@ async def follow_calendars(service: Service) -> None:
         return
     from nucleate.calendars import CalendarFollower
 
-    memory = await asyncio.to_thread(Memory, settings=service.settings)
+    memory = await asyncio.to_thread(Seat, service.commons)
     follower = CalendarFollower(memory, service.settings.calendar)
     Thread(target=follower.run, name="nucleate-calendars", daemon=True).start()
     try:
@@ -51,7 +51,7 @@ async def follow_calendars(service: Service) -> None:
 async def enrich(service: Service) -> None:
     if not service.settings.llm_url:
         return
-    with await asyncio.to_thread(Memory, settings=service.settings) as memory, Enricher(memory):
+    with await asyncio.to_thread(Seat, service.commons) as memory, Enricher(memory):
         await asyncio.Future()
 
 

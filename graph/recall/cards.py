@@ -16,6 +16,8 @@ from nucleate.language.vectors import DIMENSIONS, LENGTH, Vector
 from nucleate.language.words import split_words
 
 FIRST_ROWS = 16
+CARD_BYTES = 3_000
+"""What the cards add to a loaded space, for each of its nodes."""
 
 
 class Cards(Index[StoredNode]):

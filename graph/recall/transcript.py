@@ -72,6 +72,7 @@ class Transcript:
         labelled = said.kind in (where.kinds or [said.kind]) and set(where.tags) <= set(said.tags)
         return during and by and labelled and where.thread in (None, said.thread)
 
-    def weigh(self) -> int:
-        """An estimate of its bytes. It takes time in proportion to the vocabulary."""
+    @property
+    def nbytes(self) -> int:
+        """An estimate."""
         return self.index.nbytes + DOCUMENT_BYTES * len(self.documents) + self._characters

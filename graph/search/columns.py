@@ -89,9 +89,13 @@ class RowLists(dict[str, "array[int]"]):
         joined = b"".join([self.get(label, b"") for label in labels])
         return np.frombuffer(joined, np.intc).astype(np.intp)
 
+    @staticmethod
+    def bytes_for(labels: int, rows: int) -> int:
+        return ENTRY_BYTES * labels + 4 * rows
+
     @property
     def nbytes(self) -> int:
-        return sum(ENTRY_BYTES + len(rows) * rows.itemsize for rows in self.values())
+        return self.bytes_for(len(self), sum(map(len, self.values())))
 
 
 def best_rows(values: Values, count: int) -> Rows:

@@ -26,7 +26,7 @@ class Postings:
         self._lists = RowLists()
         self._lengths = Column(np.float32)
         self._documents = 0
-        self._total_length = 0
+        self._total_length = self._filed = 0
         self._vocabulary = [""]
         self._directions = Directions()
 
@@ -45,6 +45,7 @@ class Postings:
                 length += 1
                 novel += not rows or row - rows[-1] > tuning.NOVEL_AFTER_DOCUMENTS
             rows.append(row)
+            self._filed += 1
         self._lengths.append(length)
         self._total_length += length
         return novel
@@ -89,4 +90,5 @@ class Postings:
 
     @property
     def nbytes(self) -> int:
-        return self._lists.nbytes + self._lengths.nbytes + self._directions.nbytes
+        lists = RowLists.bytes_for(len(self._lists), self._filed)
+        return lists + self._lengths.nbytes + self._directions.nbytes

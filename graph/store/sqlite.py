@@ -25,7 +25,7 @@ from nucleate.graph.store.rows import (
     SpaceWrite,
     Waking,
 )
-from nucleate.graph.store.sqlite_file import SqliteFile
+from nucleate.graph.store.sqlite_file import PAGE_CACHE_BYTES, SqliteFile
 
 LISTED = "IN (SELECT value FROM json_each(?))"
 BY_SOURCE = "edges INDEXED BY edges_by_source WHERE space = ?"
@@ -42,8 +42,8 @@ def _listed(values: Collection[object]) -> str:
 
 
 class SqliteStore(Store):
-    def __init__(self, path: Path) -> None:
-        self._file = SqliteFile(path)
+    def __init__(self, path: Path, page_cache_bytes: int = PAGE_CACHE_BYTES) -> None:
+        self._file = SqliteFile(path, page_cache_bytes)
         self._rows, self._each = self._file.rows, self._file.each
 
     def close(self) -> None:

@@ -14,13 +14,13 @@ from nucleate.graph.store.errors import RefusedError, StoreError, StoreUnavailab
 APPLICATION_ID = int.from_bytes(b"Nucl")
 LOCK_WAIT_SECONDS = 120
 LOCK_POLL_SECONDS = 0.002
-CACHE_KIB = 64 * 1024
+PAGE_CACHE_BYTES = 64 * 1024 * 1024
 CHECKPOINT_PAGES = 8192
 
 
 class SqliteFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, page_cache_bytes: int = PAGE_CACHE_BYTES) -> None:
+        self.path, self._page_cache_bytes = path, page_cache_bytes
         try:
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             if not path.exists():
@@ -40,7 +40,7 @@ class SqliteFile:
             blank = self._is_blank()
         self.rows("PRAGMA journal_mode = WAL")
         self.rows("PRAGMA synchronous = FULL")
-        self.rows(f"PRAGMA cache_size = -{CACHE_KIB}")
+        self.rows(f"PRAGMA cache_size = -{self._page_cache_bytes // 1024}")
         self.rows(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
         if blank:
             with self.transaction("IMMEDIATE"):

@@ -13,6 +13,7 @@ from typing import Any
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Commit
 from nucleate.language.encoder import Encoder
+from nucleate.streams.budget import Budget
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.address import KafkaAddress
@@ -96,7 +97,7 @@ class Worker:
         partitions = await patience.insist(partial(ensure_topics, plan.kafka))
         await patience.insist(partial(require_own_store, plan.kafka, store, thread))
         router = Router(plan.kafka.topics.events, partitions, plan.sources)
-        cache = SpaceCache(store, plan.cache_bytes)
+        cache = SpaceCache(store, Budget(plan.cache_bytes))
         metrics.CACHE_BYTES.set_function(cache.held_bytes)
         processor, snapshots = await patience.insist(partial(thread.run, self._prepare, store, cache, router))
         stack.callback(snapshots.close)

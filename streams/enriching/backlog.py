@@ -21,12 +21,14 @@ from nucleate.language.encoder import Encoder
 from nucleate.language.gists import telling
 from nucleate.language.words import split_words
 from nucleate.schemas import Activity, Chat
+from nucleate.streams.budget import Shelf
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from
 from nucleate.streams.enriching import prompts, replies
 
 PAGE_ROWS = 2000
 SHOWN_EVENTS = 8
+PROGRESS_BYTES, JOB_BYTES = 1000, 200
 READ, DESCRIBED = "annotation:read:", "annotation:described:"
 
 
@@ -47,11 +49,15 @@ class Progress:
     described: set[str] = field(default_factory=set)
     corrected: set[str] = field(default_factory=set)
 
+    @property
+    def nbytes(self) -> int:
+        return PROGRESS_BYTES + JOB_BYTES * (len(self.unread) + len(self.described) + len(self.corrected))
+
 
 class Backlog:
     def __init__(self, store: Store, cache: SpaceCache, encoder: Callable[[], Encoder]) -> None:
         self._store, self._cache, self._encoder = store, cache, encoder
-        self._progress: dict[str, Progress] = {}
+        self._progress = Shelf[Progress](cache.budget)
         self._counted: dict[str, tuple[int, tuple[int, int]]] = {}
         """With the version that they were counted at, so that a quiet space is not loaded again."""
 
@@ -76,7 +82,7 @@ class Backlog:
 
     def _current(self, name: str) -> tuple[Space, Progress]:
         space = self._cache.current(name, self._encoder() if name in self._progress else None)
-        head, progress = space.head, self._progress.pop(name, None)
+        head, progress = space.head, self._progress.get(name)
         if progress is None or progress.generation != head.generation:
             progress = Progress(head.generation, head.start)
         for after in range(progress.through, head.folded, PAGE_ROWS):
@@ -93,7 +99,7 @@ class Backlog:
             progress.corrected.add(event_id)
             progress.unread.pop(READ + hash_of(event_id), None)
         if head.position:
-            self._progress[name] = progress
+            self._progress.put(name, progress, progress.nbytes)
         return space, progress
 
     def _reading(self, name: str, job: str) -> Job | None:

@@ -1,37 +1,33 @@
 """Recall, with each space's transcript kept up to date with the store."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Collection
 from functools import cached_property, partial
 
 from nucleate.graph.changes import EdgeKey
-from nucleate.graph.head import Head
 from nucleate.graph.recall.asking import Asking, Question
 from nucleate.graph.recall.bordering import bordering
+from nucleate.graph.recall.cards import CARD_BYTES
 from nucleate.graph.recall.hits import hit_of
 from nucleate.graph.recall.prompting import prompt_for
 from nucleate.graph.recall.transcript import Transcript
 from nucleate.graph.recall.web import Web
+from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
 from nucleate.language.encoder import Encoder
 from nucleate.schemas import Hit, Prompt
-from nucleate.streams.cache import SpaceCache
+from nucleate.streams.budget import Shelf
+from nucleate.streams.cache import SpaceCache, uncollected
 from nucleate.streams.codec import event_from
 
 PAGE_ROWS = 2000
-REWEIGH_GROWTH = 1.25
 
 
 class Library:
     """Transcripts are built on first use, and evicted least recently used first."""
 
-    def __init__(
-        self, store: Store, cache: SpaceCache, encoder: Callable[[], Encoder], budget_bytes: int
-    ) -> None:
-        self._store, self._cache, self._load_encoder, self._budget = store, cache, encoder, budget_bytes
-        self._transcripts: OrderedDict[str, Transcript] = OrderedDict()
-        self._weights: dict[str, tuple[int, int]] = {}
-        """The bytes of each, and its number of events when it was weighed."""
+    def __init__(self, store: Store, cache: SpaceCache, encoder: Callable[[], Encoder]) -> None:
+        self._store, self._cache, self._load_encoder = store, cache, encoder
+        self._transcripts = Shelf[Transcript](cache.budget)
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -66,34 +62,26 @@ class Library:
             self.drop(name)
             return None
         web = Web(space, partial(self._event_edges, name))
-        return Asking(space, self._transcript(space.head), web, self._encoder)
+        return Asking(space, self._transcript(space), web, self._encoder)
 
     def drop(self, name: str) -> None:
-        self._transcripts.pop(name, None)
-        self._weights.pop(name, None)
+        self._transcripts.drop([name])
 
     def _event_edges(self, space: str, node_ids: Collection[str]) -> list[tuple[EdgeKey, float]]:
         return [(EdgeKey(*row[:3]), row.weight) for row in self._store.edges_from(space, node_ids)]
 
-    def _transcript(self, head: Head) -> Transcript:
+    def _transcript(self, space: Space) -> Transcript:
         """Only a refold changes what is on the log, and that raises the generation."""
-        transcript = self._transcripts.pop(head.name, None)
+        head, transcript = space.head, self._transcripts.get(space.head.name)
         if transcript is None or transcript.generation != head.generation:
-            self.drop(head.name)
             transcript = Transcript(self._encoder, head.generation, head.start)
-        for after in range(transcript.through, head.position, PAGE_ROWS):
-            rows = self._store.events(head.name, after, min(after + PAGE_ROWS, head.position))
-            transcript.add(map(event_from, rows), head.timezone)
-        self._transcripts[head.name] = transcript
-        if len(transcript.documents) >= REWEIGH_GROWTH * self._weights.get(head.name, (0, 0))[1]:
-            self._weights[head.name] = transcript.weigh(), len(transcript.documents)
-            self._evict()
+        elif transcript.through >= head.position:
+            return transcript
+        # One that an error has left half filled must not be found again.
+        self.drop(head.name)
+        with uncollected():
+            for after in range(transcript.through, head.position, PAGE_ROWS):
+                rows = self._store.events(head.name, after, min(after + PAGE_ROWS, head.position))
+                transcript.add(map(event_from, rows), head.timezone)
+        self._transcripts.put(head.name, transcript, transcript.nbytes + CARD_BYTES * len(space.nodes))
         return transcript
-
-    def _evict(self) -> None:
-        """The latest stays, however large."""
-        held = sum(size for size, _ in self._weights.values())
-        while held > self._budget and len(self._transcripts) > 1:
-            name = next(iter(self._transcripts))
-            held -= self._weights[name][0]
-            self.drop(name)

@@ -15,6 +15,7 @@ from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
 from nucleate.schemas import EdgeType
 from nucleate.schemas.sky import Bridge, Constellation, Sky, Star
+from nucleate.streams.budget import Shelf
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.showing.seating import (
     ASSISTANT_SEAT,
@@ -36,11 +37,14 @@ BRIDGES_A_CONSTELLATION = 2
 INNER_SHARE = 0.5
 """Of an overview, the part that goes to the first seats, which are drawn largest."""
 
+SEAT_BYTES = 250
+
 
 class Chart:
     def __init__(self, store: Store, cache: SpaceCache) -> None:
         self._store, self._cache = store, cache
-        self._kept: tuple[tuple[str, int], dict[str, Seated]] = (("", 0), {})
+        self._seatings = Shelf[tuple[int, dict[str, Seated]]](cache.budget)
+        """Each with its space's version."""
 
     def sky(
         self, name: str, limit: int, seats: Collection[str], holding: Collection[str], *, words: bool
@@ -86,9 +90,11 @@ class Chart:
     def _seating(self, space: Space) -> dict[str, Seated]:
         """Zooming asks again and again of one version."""
         head = space.head
-        if self._kept[0] != (version := (head.name, head.version)):
-            self._kept = version, seating_of(self._store, space, head.clock) if head.clock else {}
-        return self._kept[1]
+        version, seating = self._seatings.get(head.name) or (0, {})
+        if version != head.version:
+            seating = seating_of(self._store, space, head.clock) if head.clock else {}
+            self._seatings.put(head.name, (head.version, seating), SEAT_BYTES * (1 + len(seating)))
+        return seating
 
     def _events_in(self, space: Space, event_ids: Collection[str]) -> dict[str, list[str]]:
         """For each node, those of these events that lead to it."""
