@@ -2,8 +2,18 @@
 
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+HITS = 10
+"""How many results every search is asked for."""
+
+UNANSWERED_SHARE = 0.2
+"""Questions are made of a message's words, whatever they are, so a search may rightly decline a few."""
 
 HEADING = "| Measure | Nucleate | Baseline | Nucleate ÷ baseline |\n|---|---|---|---|"
 
@@ -18,10 +28,28 @@ class Figure(NamedTuple):
     baseline_name: str
 
 
+def afresh(work: Callable[[], T]) -> T:
+    """Run it in a process that has loaded nothing, and whose peak memory owes nothing to this one."""
+    with ProcessPoolExecutor(1, get_context("forkserver")) as process:
+        return process.submit(work).result()
+
+
 def seconds_for(work: Callable[[], object]) -> float:
     started = perf_counter()
     work()
     return perf_counter() - started
+
+
+def seconds_to_answer(search: Callable[[str], Sequence[object]], questions: Sequence[str]) -> list[float]:
+    """The time of each search that found something. Too many that find nothing stop the benchmark."""
+    seconds = []
+    for question in questions:
+        started = perf_counter()
+        if search(question):
+            seconds.append(perf_counter() - started)
+    if (unanswered := len(questions) - len(seconds)) > UNANSWERED_SHARE * len(questions):
+        raise SystemExit(f"A search found nothing for {unanswered} of {len(questions)} stored phrases.")
+    return seconds
 
 
 def percentile(values: Sequence[float], rank: int) -> float:
