@@ -1,33 +1,39 @@
-"""How long a recall takes, beside SQLite's full-text search over the same messages."""
+"""How long a recall takes, beside mem0, Graphiti and SQLite's full-text search over the same messages."""
 
 import re
 import resource
 import sqlite3
 import statistics
 import sys
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from itertools import islice
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
 import nucleate  # It exports lazily, so the baseline's process never loads it.
-from benchmarks.figures import Figure, seconds_for
-from benchmarks.stream import SPEAKERS, Stream
+from benchmarks.figures import HITS, Figure, afresh, seconds_to_answer
+from benchmarks.peers.processes import Peer, graphiti, mem0
+from benchmarks.stream import SITTING_EVENTS, SPEAKERS, Event, Stream
 
-SIZES = (1_000, 100_000)
+GRAPHITI_EVENTS = 6 * SITTING_EVENTS
+"""About what it takes in a minute."""
+
+MEM0_EVENTS = 1_000
+LARGE_EVENTS = 100_000
 A_CALL = 1000
 QUERIES = 200
+TURN_QUERIES = 20
 QUERY_WORDS = 3
 SOUGHT_WORD = re.compile(r"\b[a-z]{5,}\b")
 SPACE = "space-0"
-BASELINE = "SQLite FTS5, words only"
+FTS = "SQLite FTS5, words only"
 MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+
+Search = Callable[[str], Sequence[object]]
 
 
 class Timing(NamedTuple):
@@ -37,59 +43,88 @@ class Timing(NamedTuple):
 
 
 def measure(stream: Stream) -> Iterator[Figure]:
-    for size in SIZES:
-        with TemporaryDirectory() as folder:
-            queries = _fill(Path(folder), stream, size)
-            ours, theirs = (_afresh(ask, Path(folder), queries) for ask in (_ask_memory, _ask_fts))
-        yield Figure(
-            f"hybrid recall, median, {size:,} events", "ms", ours.median_ms, theirs.median_ms, BASELINE
-        )
-    first = f"first recall after opening {SIZES[-1]:,} events"
-    yield Figure(first, "s", ours.first_seconds, theirs.first_seconds, BASELINE)
-    yield Figure(f"{first}, peak memory", "MB", ours.peak_megabytes, theirs.peak_megabytes, BASELINE)
+    with mem0(infer=False) as peer:
+        yield from _race(list(stream.events(MEM0_EVENTS, spaces=1)), peer, A_CALL)
+    with graphiti() as peer:
+        yield from _race(list(stream.events(GRAPHITI_EVENTS, spaces=1)), peer, SITTING_EVENTS)
+    yield from _large(stream)
 
 
-def _fill(folder: Path, stream: Stream, size: int) -> list[str]:
-    """Store the same messages in both, and make questions of some from all through the log."""
-    events, sought = stream.events(size, spaces=1), list[list[str]]()
+def _race(events: list[Event], peer: Peer, a_call: int) -> Iterator[Figure]:
+    """They take turns with a few questions at a time. None is asked twice, and the first turn warms up."""
+    peer.ingest(events, a_call)
+    with TemporaryDirectory() as name:
+        queries = _fill(folder := Path(name), events)
+        with _memory(folder) as ours, _fts(folder) as fts:
+            searches: dict[str, Callable[[list[str]], list[float]]] = {
+                "Nucleate": partial(seconds_to_answer, ours),
+                peer.name: partial(peer.search, SPACE),
+                FTS: partial(seconds_to_answer, fts),
+            }
+            _, *turns = (
+                {name: search(queries[start : start + TURN_QUERIES]) for name, search in searches.items()}
+                for start in range(0, len(queries), TURN_QUERIES)
+            )
+    medians = {name: _median_ms(each for turn in turns for each in turn[name]) for name in searches}
+    median = medians.pop("Nucleate")
+    for name, baseline in medians.items():
+        yield Figure(f"hybrid recall, median, {len(events):,} events", "ms", median, baseline, name)
+
+
+def _large(stream: Stream) -> Iterator[Figure]:
+    with TemporaryDirectory() as name:
+        queries = _fill(folder := Path(name), stream.events(LARGE_EVENTS, spaces=1))
+        ours, theirs = (afresh(partial(_from_cold, opened, folder, queries)) for opened in (_memory, _fts))
+    size = f"{LARGE_EVENTS:,} events"
+    yield Figure(f"hybrid recall, median, {size}", "ms", ours.median_ms, theirs.median_ms, FTS)
+    first = f"first recall after opening {size}"
+    yield Figure(first, "s", ours.first_seconds, theirs.first_seconds, FTS)
+    yield Figure(f"{first}, peak memory", "MB", ours.peak_megabytes, theirs.peak_megabytes, FTS)
+
+
+def _fill(folder: Path, events: Iterable[Event]) -> list[str]:
+    """Store the same messages in both, and make distinct questions of some from all through the log."""
+    rest, sought = iter(events), list[str]()
     with nucleate.Memory(folder / "memory") as memory, closing(sqlite3.connect(folder / "fts")) as fts, fts:
         fts.execute("CREATE VIRTUAL TABLE said USING fts5(text, tokenize = porter)")
-        while call := list(islice(events, A_CALL)):
+        while call := list(islice(rest, A_CALL)):
             memory.publish(call)
             fts.executemany("INSERT INTO said VALUES (?)", [(event["text"],) for event in call])
-            sought += filter(None, (SOUGHT_WORD.findall(event["text"])[:QUERY_WORDS] for event in call))
+            sought += (" ".join(SOUGHT_WORD.findall(event["text"])[:QUERY_WORDS]) for event in call)
+    sought = list(dict.fromkeys(filter(None, sought)))
     return [
-        f"What did {SPEAKERS[number % 2][0]} say about {' '.join(words)}?"
+        f"What did {SPEAKERS[number % 2][0]} say about {words}?"
         for number, words in enumerate(sought[:: max(1, len(sought) // QUERIES)][:QUERIES])
     ]
 
 
-def _afresh(ask: Callable[[Path, list[str]], Timing], folder: Path, queries: list[str]) -> Timing:
-    """In a process that has loaded nothing, and whose peak owes nothing to the filling."""
-    with ProcessPoolExecutor(1, get_context("forkserver")) as process:
-        return process.submit(ask, folder, queries).result()
-
-
-def _timed(ask: Callable[[str], object], queries: list[str], opening_seconds: float) -> Timing:
-    first = opening_seconds + seconds_for(partial(ask, queries[0]))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * MAXRSS_BYTES / 1e6
-    return Timing(
-        first, peak, 1000 * statistics.median(seconds_for(partial(ask, each)) for each in queries[1:])
-    )
-
-
-def _ask_memory(folder: Path, queries: list[str]) -> Timing:
+def _from_cold(
+    opened: Callable[[Path], AbstractContextManager[Search]], folder: Path, queries: list[str]
+) -> Timing:
     started = perf_counter()
+    with opened(folder) as search:
+        search(queries[0])
+        first = perf_counter() - started
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * MAXRSS_BYTES / 1e6
+        return Timing(first, peak, _median_ms(seconds_to_answer(search, queries[1:])))
+
+
+def _median_ms(seconds: Iterable[float]) -> float:
+    return 1000 * statistics.median(seconds)
+
+
+@contextmanager
+def _memory(folder: Path) -> Iterator[Search]:
     with nucleate.Memory(folder / "memory") as memory:
-        return _timed(partial(memory.recall, SPACE), queries, perf_counter() - started)
+        yield partial(memory.recall, SPACE, k=HITS)
 
 
-def _ask_fts(folder: Path, queries: list[str]) -> Timing:
-    started = perf_counter()
+@contextmanager
+def _fts(folder: Path) -> Iterator[Search]:
     with closing(sqlite3.connect(folder / "fts")) as fts:
 
-        def ask(query: str) -> object:
+        def search(query: str) -> Sequence[object]:
             words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query))
-            return fts.execute("SELECT text FROM said(?) ORDER BY rank LIMIT 10", [words]).fetchall()
+            return fts.execute("SELECT text FROM said(?) ORDER BY rank LIMIT ?", [words, HITS]).fetchall()
 
-        return _timed(ask, queries, perf_counter() - started)
+        yield search
