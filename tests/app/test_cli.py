@@ -1,6 +1,7 @@
 import json
 import socket
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +9,7 @@ from nucleate import Settings
 from tests.commands import nucleate, nucleate_json, spawn
 from tests.logs import as_json, chat, mixed_log, write_log
 
+README = Path(__file__).parents[2] / "README.md"
 CALENDAR = """BEGIN:VCALENDAR\r
 BEGIN:VEVENT\r
 UID:dentist\r
@@ -115,6 +117,8 @@ def test_the_demo_shows_what_it_computed():
     shown = nucleate("demo").stdout
     for part in ("concept.crystallized", "intent.crystallized", "≥ threshold", "evidence:", "## Now"):
         assert part in shown
+    excerpt = README.read_text().partition("```text\n")[2].partition("```")[0]
+    assert [line for line in excerpt.splitlines() if line not in shown] == []
 
 
 def test_without_the_model_the_demo_falls_back_and_a_real_store_refuses(tmp_path):
