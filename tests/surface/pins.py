@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from tests.surface import commands, models, operating, python, routes, tools
+from tests.surface import commands, models, operating, python, routes, signals, tools
 
 FOLDER = Path(__file__).parent / "promises"
 OFFERS = {
     "python": python.promises,
     "events": models.events,
+    "signals": signals.promises,
     "results": models.results,
     "commands": commands.promises,
     "http": routes.promises,

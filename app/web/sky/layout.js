@@ -31,7 +31,7 @@ const HALO_WIDTH = 0.7;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** From 0 to 1, and always the same for one text. @param {string} text */
-export function chance(text) {
+function chance(text) {
   let hash = 2166136261;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 16777619);
   hash = Math.imul(hash ^ (hash >>> 15), 2246822507);
