@@ -1,7 +1,7 @@
 """Loaded spaces, least recently used first."""
 
 import gc
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from nucleate.graph.changes import EdgeKey
@@ -9,20 +9,24 @@ from nucleate.graph.fold import fold
 from nucleate.graph.head import Head
 from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
+from nucleate.graph.store.rows import SpaceRows
 from nucleate.language.encoder import Encoder
 from nucleate.streams.budget import Budget, Shelf
 from nucleate.streams.codec import event_from, node_from
 
-SPACE_BYTES = 40_000
-NODE_BYTES = 5_000
+SPACE_BYTES = 50_000
+NODE_BYTES = 6_000
+EVENT_BYTES = 2_000
 EVENT_COPIES = 3
 CATCH_UP_EVENTS = 200
+LOADED_AT_ONCE = 100
+"""Spaces in one query, whose answer is in memory whole."""
 
 
 def _bytes_of(space: Space) -> int:
-    """An estimate, on the high side."""
-    recent = sum([len(logged.body) for logged in space.recent])
-    return SPACE_BYTES + NODE_BYTES * len(space.nodes) + EVENT_COPIES * recent
+    """An estimate, on the high side, with every index built."""
+    recent = sum([EVENT_BYTES + EVENT_COPIES * len(logged.body) for logged in space.recent])
+    return SPACE_BYTES + NODE_BYTES * len(space.nodes) + recent
 
 
 @contextmanager
@@ -56,9 +60,8 @@ class SpaceCache:
         """These spaces; one that the store does not know is empty."""
         held = {name: space for name in names if (space := self._spaces.get(name))}
         missing = [name for name in names if name not in held]
-        stored = {head.name for head in self._store.heads(missing)} if missing else set()
-        spaces = {name: self._load(name) if name in stored else Space(Head(name=name)) for name in missing}
-        spaces |= held
+        loaded = self._load(missing) if missing else {}
+        spaces = {name: loaded.get(name) or Space(Head(name=name)) for name in missing} | held
         self.keep(spaces.values())
         return spaces
 
@@ -101,13 +104,14 @@ class SpaceCache:
         self._spaces.drop(names)
 
     @uncollected()
-    def _load(self, name: str) -> Space:
-        store = self._store
-        with store.reading(name):
-            (head,) = store.heads([name])
-            if head.clearing:
-                return Space(head)
-            nodes, edges = store.nodes(name), store.edges(name, of_events=False)
-            recent = store.events_at(name, head.recent)
-        weights = [(EdgeKey(edge.source, edge.type, edge.target), edge.weight) for edge in edges]
-        return Space(head, map(node_from, nodes), weights, map(event_from, recent))
+    def _load(self, names: Sequence[str]) -> dict[str, Space]:
+        return {
+            rows.head.name: _space_from(rows)
+            for start in range(0, len(names), LOADED_AT_ONCE)
+            for rows in self._store.spaces(names[start : start + LOADED_AT_ONCE])
+        }
+
+
+def _space_from(rows: SpaceRows) -> Space:
+    weights = [(EdgeKey(edge.source, edge.type, edge.target), edge.weight) for edge in rows.edges]
+    return Space(rows.head, map(node_from, rows.nodes), weights, map(event_from, rows.recent))

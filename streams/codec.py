@@ -54,9 +54,10 @@ def node_from(row: NodeRow) -> StoredNode:
         raise StoreError(
             f"The store holds {row.type!r} nodes, which a later release wrote. Upgrade Nucleate."
         )
-    # Neo4j keeps no nulls, so a field that is absent and has no default was one.
-    nulls = dict.fromkeys(kind.required_fields)
-    return kind.model_validate(nulls | row.fields | {"id": row.id})
+    node = kind.model_validate(row.fields | {"id": row.id})
+    # Nothing asks which fields were given, and that set is a third of a loaded node's memory.
+    node.__pydantic_fields_set__.clear()
+    return node
 
 
 def signal_of(announcement: Announcement, cause: LoggedEvent, seq: int) -> Signal:

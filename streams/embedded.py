@@ -13,7 +13,7 @@ from nucleate.schemas import Receipt
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS, Log, Sent
 from nucleate.streams.processor import PRUNE_SECONDS, Outcome, Processor
-from nucleate.streams.timers import due_events
+from nucleate.streams.timers import due_events, due_spaces
 
 
 class EmbeddedLog(Log):
@@ -54,7 +54,8 @@ class EmbeddedLog(Log):
         return [LoggedEvent.arrived(sent.event, self._received, sent.origin).id for sent in events]
 
     def wake(self) -> Receipt:
-        return self.append([Sent(event, "timer") for event in due_events(self._store)])
+        due = due_events(self._store, due_spaces(self._store))
+        return self.append([Sent(event, "timer") for event in due])
 
     def catch_up(self, space: str) -> None:
         """There is no worker to wait for, so finish here a refold or a scrub that a crash cut short."""

@@ -31,7 +31,6 @@ from nucleate.streams.purging.selection import SelectionError
 log = logging.getLogger(__name__)
 
 REFOLD_EVENTS = 1000
-CLEARED_NODES = 500
 OUTBOX_SECONDS = 30 * 24 * 3600
 PRUNE_SECONDS = 3600
 
@@ -166,34 +165,34 @@ class Processor:
             return known
         self._cache.drop(erasing)
         for name in erasing:
-            while self._refold(name, ()).heads[name].erasing:
+            while self._refold(name, REFOLD_EVENTS, ()).heads[name].erasing:
                 pass
         return self._store.known(ids)
 
     @uncollected()
-    def refold(self, name: str) -> Outcome:
+    def refold(self, name: str, size: int | None = None) -> Outcome:
         """Do one slice of a refold: remove some old nodes or erased rows, or else fold some events again."""
         skipped: set[int] = set()
         outcome = Outcome()
         while True:
             try:
-                outcome.add(self._refold(name, skipped))
+                outcome.add(self._refold(name, size or REFOLD_EVENTS, skipped))
             except FoldError as error:
                 outcome.add(self._give_up(error.logged, error))
                 skipped.add(error.logged.position)
             else:
                 return outcome
 
-    def _refold(self, name: str, skipped: Collection[int]) -> Outcome:
+    def _refold(self, name: str, size: int, skipped: Collection[int]) -> Outcome:
         with self._drafting([name]) as drafts:
             draft = drafts[name]
             head = draft.space.head
             prefixes = ("", ARCHIVE_PREFIX) if head.clearing else ()
-            old = [row.id for prefix in prefixes for row in self._store.nodes(name, prefix, CLEARED_NODES)]
+            old = [row.id for prefix in prefixes for row in self._store.nodes(name, prefix, size)]
             head.clearing = bool(old)
             if head.erasing and not old:
                 return self._commit([wipe(self._store, draft.write(self._lane_of(name)))], Receipt())
-            rows = [] if old else self._store.events(name, head.folded, head.folded + REFOLD_EVENTS)
+            rows = [] if old else self._store.events(name, head.folded, head.folded + size)
             for logged in read_ahead(list(map(event_from, rows))):
                 if logged.position in skipped:
                     draft.space.pass_over(logged)

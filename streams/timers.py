@@ -1,6 +1,7 @@
 """Waking spaces at their moments. A timer writes only by appending events."""
 
 import time
+from collections.abc import Sequence
 
 from nucleate.graph.fold.retention import expired
 from nucleate.graph.store.base import Store
@@ -11,14 +12,23 @@ CLOCK_GRAIN = 0.002
 """Kafka keeps times in whole milliseconds, and a tick must not be stamped before its moment."""
 
 
-def due_events(store: Store) -> list[Tick | Forget]:
-    """One indexed query, however many spaces wait. Messages past a retention limit get a `forget` too.
+def due_spaces(store: Store) -> list[str]:
+    """Earliest first. It is one indexed query, however many spaces wait."""
+    return store.waking(time.time() - CLOCK_GRAIN)
+
+
+def due_events(store: Store, spaces: Sequence[str]) -> list[Tick | Forget]:
+    """A tick for each that is still due. Messages past a retention limit get a `forget` too.
 
     A tick is named after the moment and the state that it answers, and takes its time from its
     arrival. So when two processes send the same one, the second is a repeat.
     """
     now = time.time() - CLOCK_GRAIN
-    waking = store.waking(now)
-    heads = store.heads([each.space for each in waking]) if waking else []
-    ticks = [Tick(space=each.space, id=f"timer:{each.at:.3f}:{each.position}") for each in waking]
+    heads = store.heads(spaces) if spaces else []
+    moments = {head.name: (head.wake_at.timestamp(), head.position) for head in heads if head.wake_at}
+    ticks = [
+        Tick(space=space, id=f"timer:{moment:.3f}:{position}")
+        for space, (moment, position) in sorted(moments.items(), key=lambda each: each[1])
+        if moment <= now
+    ]
     return [*ticks, *filter(None, (expired(head, now) for head in heads))]

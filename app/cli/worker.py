@@ -1,6 +1,5 @@
 """`nucleate worker`."""
 
-import gc
 import logging
 import signal
 from contextlib import ExitStack
@@ -14,9 +13,6 @@ from nucleate.cli.options import DataOption, settings_for
 
 if TYPE_CHECKING:
     from nucleate.streams.cluster.worker import Worker
-
-YOUNG_OBJECTS = 100_000
-"""Above what one batch allocates. At the default, 700, the collector walks each batch many times over."""
 
 
 def worker(
@@ -48,8 +44,6 @@ def worker(
     with ExitStack() as stack:
         if port is not None:
             log.info("Serving metrics on port %d", stack.enter_context(listening(host, port, running.pulse)))
-        gc.freeze()
-        gc.set_threshold(YOUNG_OBJECTS)
         try:
             asyncio.run(_until_signalled(running))
         except NucleateError as error:

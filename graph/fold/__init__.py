@@ -24,4 +24,7 @@ def fold(space: Space, logged: LoggedEvent, encoder: Encoder) -> tuple[Changes, 
     if logged.event.moves_clock:
         head.clock = step.now
     space.pass_over(logged)
-    return step.changes, step.announcements()
+    announcements = step.announcements()
+    # Some of it refers to the step, and that cycle would keep an evicted space in memory.
+    step.worked_out.clear()
+    return step.changes, announcements

@@ -27,8 +27,6 @@ class StoredNode(BaseModel):
     plural: ClassVar[str] = ""
     """What `recall` and `browse` call its kind."""
 
-    required_fields: ClassVar[tuple[str, ...]]
-
     id: str
     type: str
 
@@ -40,7 +38,6 @@ class StoredNode(BaseModel):
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         if not cls.model_fields["type"].is_required():
             NODE_TYPES[cls.model_fields["type"].default] = cls
-        cls.required_fields = tuple(name for name, field in cls.model_fields.items() if field.is_required())
 
     @property
     def caption(self) -> str:

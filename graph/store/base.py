@@ -17,7 +17,7 @@ from nucleate.graph.store.rows import (
     RejectRow,
     Settled,
     SignalRow,
-    Waking,
+    SpaceRows,
 )
 
 FORMAT_VERSION = 1
@@ -95,6 +95,14 @@ class Store(ABC):
         """The heads of those named spaces that exist, or of all, in no fixed order."""
 
     @abstractmethod
+    def spaces(self, names: Collection[str]) -> list[SpaceRows]:
+        """Those named spaces that exist, each as of one version, in no fixed order.
+
+        Each has all its nodes but events and the archive, the edges from them, and the events at its head's
+        `recent`. One that is `clearing` has only its head.
+        """
+
+    @abstractmethod
     def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
         """Those of these event nodes, listed by space, that are stored."""
 
@@ -111,8 +119,8 @@ class Store(ABC):
         """The events whose nodes have these ids, in no fixed order."""
 
     @abstractmethod
-    def waking(self, until: float) -> list[Waking]:
-        """The spaces whose `wake_at` is no later than this, earliest first."""
+    def waking(self, until: float) -> list[str]:
+        """The spaces whose `wake_at` is no later than this many seconds since 1970, earliest first."""
 
     @abstractmethod
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:

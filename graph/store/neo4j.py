@@ -8,7 +8,7 @@ from nucleate.graph.head import Head
 from nucleate.graph.ids import EVENT_PREFIX, id_ranges
 from nucleate.graph.store.base import FORMAT_VERSION, Store, require_format
 from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
-from nucleate.graph.store.neo4j_properties import commit_parameters, node_row, plain
+from nucleate.graph.store.neo4j_properties import commit_parameters, head_from, node_row, plain
 from nucleate.graph.store.rows import (
     Commit,
     Cursor,
@@ -20,7 +20,7 @@ from nucleate.graph.store.rows import (
     RejectRow,
     Settled,
     SignalRow,
-    Waking,
+    SpaceRows,
 )
 
 PRUNED_AT_ONCE = 10_000
@@ -78,7 +78,18 @@ class Neo4jStore(Store):
 
     def heads(self, names: Collection[str] | None = None) -> list[Head]:
         found = self._run("all_heads") if names is None else self._run("heads", names=list(names))
-        return list(map(Head.model_validate, found))
+        return list(map(head_from, found))
+
+    def spaces(self, names: Collection[str]) -> list[SpaceRows]:
+        return [
+            SpaceRows(
+                head_from(head),
+                list(map(node_row, nodes)),
+                list(map(EdgeRow._make, edges)),
+                list(map(EventRow._make, recent)),
+            )
+            for head, nodes, edges, recent in self._run("spaces", names=sorted(names), ranges=id_ranges(""))
+        ]
 
     def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
         found = self._run("known", ids=[(space, list(wanted)) for space, wanted in ids.items()])
@@ -95,8 +106,8 @@ class Neo4jStore(Store):
     def events_named(self, space: str, node_ids: Collection[str]) -> list[EventRow]:
         return list(map(EventRow._make, self._run("events_named", space=space, ids=list(set(node_ids)))))
 
-    def waking(self, until: float) -> list[Waking]:
-        return list(map(Waking._make, self._run("waking", until=until)))
+    def waking(self, until: float) -> list[str]:
+        return list(self._run("waking", until=until))
 
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
         found = self._run("nodes", space=space, ranges=id_ranges(prefix), limit=limit or sys.maxsize)

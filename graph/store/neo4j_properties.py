@@ -6,29 +6,30 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from nucleate.graph.head import Head
+from nucleate.graph.nodes.base import NODE_TYPES
 from nucleate.graph.store.rows import Commit, EdgeRow, NodeRow, SpaceWrite
 
-JSON_SUFFIX = "__json"
-"""Marks a property that holds JSON, because Neo4j has no maps or mixed lists."""
+SCALARS = (str, int, float, bool)
+SELECTED_IN_HEAD = ("position", "clearing", "recent")
 
 
-def node_row(properties: dict[str, Any]) -> NodeRow:
-    node_id, kind, position, _ = (properties.pop(name) for name in ("id", "type", "position", "space"))
-    fields = {
-        name.removesuffix(JSON_SUFFIX): from_json(value) if name.endswith(JSON_SUFFIX) else value
-        for name, value in properties.items()
-    }
-    return NodeRow(node_id, kind, position, fields)
+def node_row(packed: str) -> NodeRow:
+    return NodeRow._make(from_json(packed))
 
 
 def _node(space: str, row: NodeRow) -> dict[str, Any]:
-    properties: dict[str, Any] = {"space": space, "id": row.id, "type": row.type, "position": row.position}
-    for name, value in row.fields.items():
-        if isinstance(value, dict) or (isinstance(value, list) and not set(map(type, value)) <= {str}):
-            properties[name + JSON_SUFFIX] = to_json(value).decode()
-        elif value is not None:
-            properties[name] = value
-    return {"label": _label(row.type), "properties": properties}
+    """Only `row` is read back, since the cost is by the property. The others are for queries by hand."""
+    shown = {name: value for name in _shown(row.type) if type(value := row.fields.get(name)) in SCALARS}
+    own = {"space": space, "id": row.id, "type": row.type, "row": to_json(tuple(row)).decode()}
+    return {"label": _label(row.type), "properties": shown | own}
+
+
+@cache
+def _shown(node_type: str) -> tuple[str, ...]:
+    """The fields that readers see, and `status`, which `tally` counts by."""
+    public = NODE_TYPES[node_type].public if node_type in NODE_TYPES else None
+    return ("status", *(public.model_fields if public else ()))
 
 
 @cache
@@ -36,10 +37,20 @@ def _label(node_type: str) -> str:
     return node_type.title().replace("_", "")
 
 
+def head_from(stored: tuple[int, str]) -> Head:
+    version, packed = stored
+    head = Head.model_validate_json(packed)
+    head.version = version
+    return head
+
+
 def _head(write: SpaceWrite) -> dict[str, Any]:
     head = write.head
-    indexed = {"lane": write.lane, "wake": head.wake_at and head.wake_at.timestamp()}
-    properties = head.model_dump(mode="json", exclude={"name", "version"}) | indexed
+    properties = {name: getattr(head, name) for name in SELECTED_IN_HEAD} | {
+        "head": head.model_dump_json(exclude={"version"}),
+        "lane": write.lane,
+        "wake": head.wake_at and head.wake_at.timestamp(),
+    }
     return {"name": head.name, "version": head.version, "properties": properties}
 
 

@@ -141,12 +141,41 @@ RETURN count(*)
 MATCH (s:Space {name: $in.space}) SET s.version = s.version RETURN count(s)
 
 // name: all_heads
-MATCH (s:Space) RETURN collect(properties(s))
+MATCH (s:Space) RETURN collect([s.version, s.head])
 
 // name: heads
 UNWIND $in.names AS name
 MATCH (s:Space {name: name}) USING INDEX s:Space(name)
-RETURN collect(properties(s))
+RETURN collect([s.version, s.head])
+
+// name: spaces
+// It takes the writers' locks, in their order, since a reader can otherwise see half a commit.
+CALL () {
+    UNWIND $in.names AS name
+    MATCH (s:Space {name: name}) USING INDEX s:Space(name)
+    SET s.version = s.version
+    RETURN collect(s) AS locked
+}
+UNWIND locked AS s
+CALL (s) {
+    UNWIND CASE WHEN s.clearing THEN [] ELSE $in.ranges END AS range
+    MATCH (n:Node {space: s.name}) USING INDEX SEEK n:Node(space, id) WHERE range[0] <= n.id < range[1]
+    RETURN collect(n) AS nodes
+}
+CALL (nodes) {
+    UNWIND nodes AS a
+    MATCH (a)-[r]->(b)
+    RETURN collect([a.id, type(r), b.id, r.weight, r.position]) AS edges
+}
+CALL (s) {
+    UNWIND s.recent AS position
+    MATCH (e:Event {space: s.name, position: position}) USING INDEX SEEK e:Event(space, position)
+    RETURN collect([
+        e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors,
+        e.imported, e.home
+    ]) AS recent
+}
+RETURN collect([[s.version, s.head], [n IN nodes | n.row], edges, recent])
 
 // name: known
 UNWIND $in.ids AS row
@@ -182,13 +211,13 @@ RETURN collect([
 // name: waking
 MATCH (s:Space) USING INDEX SEEK s:Space(wake) WHERE s.wake <= $in.until
 WITH s ORDER BY s.wake
-RETURN collect([s.name, s.wake, s.position])
+RETURN collect(s.name)
 
 // name: nodes
 UNWIND $in.ranges AS range
 MATCH (n:Node {space: $in.space}) USING INDEX SEEK n:Node(space, id) WHERE range[0] <= n.id < range[1]
 WITH n LIMIT $in.limit
-RETURN collect(properties(n))
+RETURN collect(n.row)
 
 // name: edges
 UNWIND $in.ranges AS range

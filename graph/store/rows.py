@@ -32,7 +32,7 @@ class NodeRow(NamedTuple):
     type: str
     position: int
     fields: dict[str, Any]
-    """JSON values. They come back as they went in, except that a null may come back absent."""
+    """JSON values."""
 
 
 class EdgeRow(NamedTuple):
@@ -58,6 +58,15 @@ class RejectRow(NamedTuple):
     """The cursor whose worker is to relay it."""
 
 
+class SpaceRows(NamedTuple):
+    """What the fold needs of a space."""
+
+    head: Head
+    nodes: list[NodeRow]
+    edges: list[EdgeRow]
+    recent: list[EventRow]
+
+
 class Known(NamedTuple):
     """What tells a repeat from a conflict."""
 
@@ -80,14 +89,6 @@ class Marked(NamedTuple):
 
     space: str
     relayed: int
-
-
-class Waking(NamedTuple):
-    """A space that waits for a moment, in seconds since 1970."""
-
-    space: str
-    at: float
-    position: int
 
 
 class Settled(NamedTuple):

@@ -22,8 +22,8 @@ from nucleate.graph.store.rows import (
     RejectRow,
     Settled,
     SignalRow,
+    SpaceRows,
     SpaceWrite,
-    Waking,
 )
 from nucleate.graph.store.sqlite_file import PAGE_CACHE_BYTES, SqliteFile
 
@@ -157,6 +157,18 @@ class SqliteStore(Store):
         )
         return [Head.model_validate(from_json(head) | {"version": version}) for version, head in rows]
 
+    def spaces(self, names: Collection[str]) -> list[SpaceRows]:
+        with self._file.transaction("DEFERRED"):
+            return list(map(self._space, self.heads(names)))
+
+    def _space(self, head: Head) -> SpaceRows:
+        if head.clearing:
+            return SpaceRows(head, [], [], [])
+        name = head.name
+        return SpaceRows(
+            head, self.nodes(name), self.edges(name, of_events=False), self.events_at(name, head.recent)
+        )
+
     def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
         select = f"SELECT id, digest, origin FROM events WHERE space = ? AND id {LISTED}"
         return {
@@ -179,10 +191,9 @@ class SqliteStore(Store):
         select = f"SELECT {', '.join(EventRow._fields)} FROM events WHERE space = ? AND id {LISTED}"
         return list(map(EventRow._make, self._rows(select, space, _listed(node_ids))))
 
-    def waking(self, until: float) -> list[Waking]:
-        select = """SELECT name, wake_at, json_extract(head, '$.position') FROM spaces
-                    WHERE wake_at <= ? ORDER BY wake_at"""
-        return list(map(Waking._make, self._rows(select, until)))
+    def waking(self, until: float) -> list[str]:
+        select = "SELECT name FROM spaces WHERE wake_at <= ? ORDER BY wake_at"
+        return [name for (name,) in self._rows(select, until)]
 
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
         select = f"SELECT id, type, position, fields FROM nodes WHERE space = ? AND {PREFIXED} LIMIT ?"

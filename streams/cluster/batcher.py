@@ -13,6 +13,7 @@ from nucleate.streams.cache import SpaceCache
 from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.inbox import Inbox
 from nucleate.streams.cluster.offsets import Offsets
+from nucleate.streams.cluster.pace import Pace
 from nucleate.streams.cluster.patience import PASSING, Patience
 from nucleate.streams.cluster.relay import Parcel, Relay
 from nucleate.streams.cluster.routing import Fate
@@ -51,7 +52,8 @@ class Batcher:
         self.patience = Patience("Folding")
         self.cursors: dict[str, Cursor] = {}
         self._epoch = -1
-        self._refolding: dict[str, None] = {}
+        self._pace = Pace()
+        self._refolding: dict[str, Pace] = {}
         metrics.REFOLDING.set_function(lambda: len(self._refolding))
 
     @property
@@ -79,7 +81,7 @@ class Batcher:
         if self._inbox.waiting and self.claimed:
             await self._fold_batch()
         if self._refolding and self.claimed:
-            await self._pass_on(await self._thread.run(self._processor.refold, next(iter(self._refolding))))
+            await self._refold_slice()
         self.patience.succeeded()
 
     async def _claim(self) -> None:
@@ -119,36 +121,45 @@ class Batcher:
         await self._pass_on(Outcome(heads=heads))
 
     async def _fold_batch(self) -> None:
-        batch = self._inbox.take()
+        batch = self._inbox.waiting.take(self._pace.events)
         fates = [each.fate for each in batch]
         if forwards := [fate for fate in fates if isinstance(fate, Outgoing)]:
             await self._forwarder.send(forwards)
             metrics.FORWARDED.inc(len(forwards))
-        with metrics.BATCH_SECONDS.time():
-            await self._commit(fates, {each.record.lane: each.record.offset + 1 for each in batch})
+        seconds = await self._commit(fates, {each.record.lane: each.record.offset + 1 for each in batch})
+        self._pace.note(sum(each.weight for each in batch), seconds)
+        metrics.BATCH_SECONDS.observe(seconds)
         metrics.DELAY_SECONDS.observe(max(0, time.time() - batch[0].record.timestamp_ms / 1000))
         for each in batch:
             each.ack()
 
-    async def _commit(self, fates: Sequence[Fate], offsets: dict[str, int]) -> None:
+    async def _refold_slice(self) -> None:
+        name, pace = next(iter(self._refolding.items()))
+        outcome, seconds = await self._thread.timed(self._processor.refold, name, pace.events)
+        pace.note(pace.events, seconds)
+        await self._pass_on(outcome)
+
+    async def _commit(self, fates: Sequence[Fate], offsets: dict[str, int]) -> float:
+        """Return the seconds that the store's thread spent on it."""
         moved = [self.cursors[lane]._replace(offset=offset) for lane, offset in offsets.items()]
         events = [fate for fate in fates if isinstance(fate, LoggedEvent)]
         rejects = [fate for fate in fates if isinstance(fate, RejectRow)]
         self._inbox.hold(len(events) >= HELD_FROM_EVENTS)
         try:
-            outcome = await self._thread.run(self._processor.process, events, rejects, moved)
+            outcome, seconds = await self._thread.timed(self._processor.process, events, rejects, moved)
         finally:
             self._inbox.hold(False)
         self.cursors |= {cursor.name: cursor._replace(version=cursor.version + 1) for cursor in moved}
         await self._pass_on(outcome)
+        return seconds
 
     async def _pass_on(self, outcome: Outcome) -> None:
         metrics.count(outcome)
         for name, head in outcome.heads.items():
             # Moved to the back, so that several refolds take turns.
-            self._refolding.pop(name, None)
+            pace = self._refolding.pop(name, None)
             if head.refolding:
-                self._refolding[name] = None
+                self._refolding[name] = pace or Pace()
         for purge in outcome.purges:
             self._relay.amend(purge)
         seqs = {name: head.seq for name, head in outcome.heads.items()}

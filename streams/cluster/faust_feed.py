@@ -17,14 +17,20 @@ from faust.contrib.asgi import faust_app_running
 from faust.types import TP
 
 from nucleate.streams.cluster.address import ClusterError, KafkaAddress, KafkaUnavailableError
-from nucleate.streams.cluster.inbox import Delivery, Inbox
+from nucleate.streams.cluster.inbox import Inbox
 from nucleate.streams.cluster.offsets import Offsets, partition_of
+from nucleate.streams.cluster.queues import Delivery
 from nucleate.streams.cluster.routing import Record, Router, lane_name
-from nucleate.streams.log import BATCH_EVENTS
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
+BUSY_POLL_SECONDS = 0.05
+"""While a full lane is left out, which will soon have room again."""
+
+FETCHED_RECORDS = 250
+"""At most, from one lane in one fetch."""
+
 DELIVERY_SECONDS = 5
 STOP_SECONDS = 10
 STREAM_BUFFER = 32768
@@ -47,7 +53,6 @@ def _app(address: KafkaAddress, session_seconds: float) -> Any:
         broker_credentials=_credentials(address),
         broker_session_timeout=session_seconds,
         broker_heartbeat_interval=session_seconds / 10,
-        broker_max_poll_records=BATCH_EVENTS,
         key_serializer="raw",
         value_serializer="raw",
         stream_buffer_maxsize=STREAM_BUFFER,
@@ -72,6 +77,19 @@ async def _hand_over(wait_first: Callable[..., Awaitable[Any]], *awaited: Any, *
     return await delivery
 
 
+async def _fetch_from_each(thread: Any, partitions: set[TP], seconds: float, limit: int) -> Any:
+    """aiokafka fills a fetch from the first partition that has enough, so ask again for the others."""
+    fetched: dict[TP, Any] = {}
+    if not partitions:
+        await asyncio.sleep(seconds)
+    while left := partitions - fetched.keys():
+        more = await thread._fetch_records(thread._ensure_consumer(), left, 0 if fetched else seconds, limit)
+        fetched |= more
+        if sum(map(len, more.values())) < limit:
+            break
+    return fetched
+
+
 class FaustFeed:
     """Fills an inbox from the input topics. Make it on the loop that runs it."""
 
@@ -82,7 +100,7 @@ class FaustFeed:
         self._inbox = inbox
         self._offsets = offsets
         self._router = router
-        self._sought_epoch = -1
+        self._read_epoch = self._sought_epoch = -1
         self._next: dict[str, int] = {}
         self._app = app = _app(address, session_seconds)
         app.agent(app.topic(*address.topics.inputs, *router.sources), name="deliver")(self._deliver)
@@ -136,7 +154,12 @@ class FaustFeed:
         self._inbox.reset(lane_name(*each) for each in assigned)
 
     async def _on_seek(self) -> dict[TP, int]:
-        self._inbox.reset()
+        """Faust calls this after a rebalance, and when it discards a fetch.
+
+        An epoch in which no reading has begun is as good as a new one, and its claim need not be made twice.
+        """
+        if self._read_epoch == self._inbox.epoch:
+            self._inbox.reset()
         return {}
 
     async def _fetch(self, active_partitions: set[TP], timeout: float) -> Any:  # noqa: ASYNC109 - Faust's names
@@ -145,9 +168,9 @@ class FaustFeed:
         if not await inbox.until(lambda: inbox.all_delivered, DELIVERY_SECONDS):
             log.warning("Faust lost records on their way; reading them again")
             inbox.reset()
-        if not await inbox.until(lambda: inbox.wants_more, POLL_SECONDS):
+        if not (await inbox.until(lambda: inbox.wants_more, POLL_SECONDS) and self._consumer.flow_active):
             return {}
-        epoch = inbox.epoch
+        epoch = self._read_epoch = inbox.epoch
         try:
             if self._sought_epoch != epoch:
                 self._next = dict(inbox.start or {})
@@ -175,8 +198,10 @@ class FaustFeed:
 
     async def _poll(self, partitions: set[TP]) -> Any:
         """Ask the consumer's thread directly. Faust's own way there starts several tasks a call."""
-        thread = self._consumer._thread
-        fetch = thread._fetch_records(thread._ensure_consumer(), partitions, POLL_SECONDS, BATCH_EVENTS)
+        thread, waiting = self._consumer._thread, self._inbox.waiting
+        full = {TP(*partition_of(lane)) for lane in waiting.full()}
+        seconds, limit = BUSY_POLL_SECONDS if full else POLL_SECONDS, min(waiting.share, FETCHED_RECORDS)
+        fetch = _fetch_from_each(thread, partitions - full, seconds, limit)
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(fetch, thread.thread_loop))
 
     async def _check_jumps(self, runs: dict[str, list[int]]) -> None:

@@ -4,20 +4,8 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
 
-from nucleate.graph.log import LoggedEvent
-from nucleate.streams.cluster.routing import Fate, Record
-from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS
-from nucleate.streams.purging import purges
-
-BUFFERED_BATCHES = 2
-
-
-class Delivery(NamedTuple):
-    record: Record
-    fate: Fate
-    ack: Callable[[], object]
+from nucleate.streams.cluster.queues import Delivery, Queues
 
 
 class Inbox:
@@ -35,19 +23,15 @@ class Inbox:
         """Where this epoch's reading starts, once the worker has said so."""
 
         self.closed = False
-        self.backlogged = False
-        """Whether the last batch was at least half full."""
-
+        self.waiting = Queues()
         self._held = False
         self._expected: dict[str, deque[int]] = {}
-        self._records: deque[Delivery] = deque()
-        self._bytes = 0
         self._changed = asyncio.Event()
 
     def reset(self, lanes: Iterable[str] | None = None) -> None:
         self.epoch += 1
         self.lanes = self.lanes if lanes is None else frozenset(lanes)
-        self.start, self._expected, self._records, self._bytes = None, {}, deque(), 0
+        self.start, self._expected, self.waiting = None, {}, Queues()
         self._changed.set()
 
     def begin(self, epoch: int, offsets: Mapping[str, int]) -> None:
@@ -75,30 +59,8 @@ class Inbox:
             expected.popleft()
             if not expected:
                 del self._expected[record.lane]
-            self._records.append(delivery)
-            self._bytes += len(record.value or b"")
+            self.waiting.put(delivery)
             self._changed.set()
-
-    def take(self) -> list[Delivery]:
-        """What is already here, up to one batch.
-
-        A purge ends it, and so is committed with the cursors: what it removed is never delivered again.
-        """
-        batch: list[Delivery] = []
-        size = 0
-        while self._records and len(batch) < BATCH_EVENTS and size < BATCH_BYTES:
-            batch.append(self._records.popleft())
-            size += len(batch[-1].record.value or b"")
-            if isinstance(fate := batch[-1].fate, LoggedEvent) and purges(fate):
-                break
-        self._bytes -= size
-        self.backlogged = 2 * len(batch) >= BATCH_EVENTS or 2 * size >= BATCH_BYTES
-        self._changed.set()
-        return batch
-
-    @property
-    def waiting(self) -> int:
-        return len(self._records)
 
     @property
     def all_delivered(self) -> bool:
@@ -106,10 +68,7 @@ class Inbox:
 
     @property
     def wants_more(self) -> bool:
-        roomy = (
-            self.waiting < BUFFERED_BATCHES * BATCH_EVENTS and self._bytes < BUFFERED_BATCHES * BATCH_BYTES
-        )
-        return roomy and bool(self.start) and not (self.closed or self._held)
+        return bool(self.start) and not (self.closed or self._held)
 
     async def until(self, holds: Callable[[], object], seconds: float | None = None) -> bool:
         """Wait for a condition on this inbox, and say whether it came to hold in time."""

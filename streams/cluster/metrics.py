@@ -42,9 +42,7 @@ OUTBOX = _gauge("outbox_signals", "Signals and rejects that wait for Kafka.")
 SNAPSHOTS_OWED = _gauge("snapshots_owed", "Changed spaces whose snapshot is not yet in Redis.")
 REFOLDING = _gauge("refolding_spaces", "Spaces that are being folded again.")
 CACHE_BYTES = _gauge("cache_bytes", "An estimate of the loaded spaces' size.")
-TIMER_DELAY = _gauge(
-    "timer_delay_seconds", "How long the ticks that were last sent have waited to be folded."
-)
+TIMER_DELAY = _gauge("timer_delay_seconds", "How long the oldest tick that was sent has waited to be folded.")
 
 # Prometheus sees no increase in a series that is born above zero.
 for _code in get_args(RejectCode):

@@ -3,17 +3,18 @@
 import asyncio
 import time
 from collections.abc import Callable, Collection, Mapping
-from itertools import islice
 
 from redis import RedisError
 
 from nucleate.graph.context import snapshot_of
 from nucleate.graph.head import Head
+from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Settled
 from nucleate.schemas import Snapshot
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.cluster import metrics
+from nucleate.streams.cluster.owed import Owed
 from nucleate.streams.cluster.patience import Patience
 from nucleate.streams.cluster.snapshots import Snapshots, blank_snapshot
 from nucleate.streams.cluster.store_thread import StoreThread
@@ -21,13 +22,22 @@ from nucleate.streams.cluster.store_thread import StoreThread
 ROUND_SECONDS = 0.1
 """The pause between rounds, and so the least time between two snapshots of a space."""
 
-SLICE_SECONDS = 0.02
+SLICE_SECONDS = 0.01
 """How long the fold may be kept from the store's thread."""
 
 LONGEST_SLICE_SECONDS = 1.0
-"""While the store is slow and there is no backlog, a slice may last as long as it waited for its turn."""
+"""To keep up with long batches or a slow store, a slice may last as long as it waited for its turn."""
 
 SLICE_SPACES = 500
+LOADED_TOGETHER = 8
+
+
+def _snapshot(space: Space) -> tuple[Head, Snapshot] | None:
+    """A space in mid-refold keeps its last whole snapshot, unless that may hold words which are to go."""
+    head = space.head.model_copy()
+    if head.refolding:
+        return (head, blank_snapshot(head)) if head.purging else None
+    return head, snapshot_of(space)
 
 
 class Settler:
@@ -40,18 +50,12 @@ class Settler:
         thread: StoreThread,
         snapshots: Snapshots,
         owns: Callable[[str], bool],
-        backlogged: Callable[[], bool],
+        backlogged: Callable[[str], bool],
     ) -> None:
-        self._backlogged = backlogged
-        self._store, self._cache, self._thread, self._snapshots, self._owns = (
-            store,
-            cache,
-            thread,
-            snapshots,
-            owns,
-        )
+        self._store, self._cache, self._thread = store, cache, thread
+        self._snapshots, self._owns = snapshots, owns
         self._relayed: dict[str, int] = {}
-        self._owed: set[str] = set()
+        self._owed = Owed(backlogged)
         self._taking: list[str] = []
         self._taken: dict[str, tuple[Head, Snapshot]] = {}
         self._unrecorded: dict[str, Settled] = {}
@@ -59,19 +63,19 @@ class Settler:
         self._news = asyncio.Event()
         self._store_patience = Patience("Recording what was relayed")
         self._redis_patience = Patience("Writing snapshots")
-        metrics.SNAPSHOTS_OWED.set_function(lambda: len(self._owed.union(self._taking, self._taken)))
+        metrics.SNAPSHOTS_OWED.set_function(lambda: len({*self._owed.debts, *self._taking, *self._taken}))
 
     @property
     def idle(self) -> bool:
         """Whether nothing is left that can be done now. Without Redis, spaces stay marked for later."""
-        snapshots_due = (self._owed or self._taking or self._taken) and not self._redis_patience.failing
+        snapshots_due = (self._owed.debts or self._taking or self._taken) and not self._redis_patience.failing
         return not (self._unrecorded or self._reject_ids or snapshots_due)
 
     def relayed(self, seqs: Mapping[str, int], reject_ids: Collection[str]) -> None:
         for space, seq in seqs.items():
             self._relayed[space] = max(seq, self._relayed.get(space, 0))
             self._unrecorded[space] = Settled(space, self._relayed[space], None)
-        self._owed.update(seqs)
+        self._owed.add(seqs, time.monotonic())
         self._reject_ids.update(reject_ids)
         self._news.set()
 
@@ -85,48 +89,44 @@ class Settler:
 
     async def _round(self) -> None:
         # The new owner of a space finds it marked.
-        self._owed = set(filter(self._owns, self._owed))
+        self._owed.strike([space for space in self._owed.debts if not self._owns(space)])
         self._taken = {space: taken for space, taken in self._taken.items() if self._owns(space)}
-        left = self._owed - self._taken.keys()
+        left = [space for space in self._owed.due(time.monotonic()) if space not in self._taken]
         while True:
             if left and not (self._taken and self._redis_patience.failing):
-                left -= await self._take(list(islice(left, SLICE_SPACES)))
+                del left[: await self._take(left[:SLICE_SPACES])]
             await self._publish()
             await self._record()
             if not left or self._redis_patience.failing:
                 break
-        pending = self._owed | self._taken.keys() | self._unrecorded.keys()
+        pending = {*self._owed.debts, *self._taken, *self._unrecorded}
         self._relayed = {space: self._relayed[space] for space in pending}
 
-    async def _take(self, names: list[str]) -> set[str]:
+    async def _take(self, names: list[str]) -> int:
+        """Return how many of them, from the first on, have been seen to."""
         # They are struck off first, so that a change during the wait is owed a snapshot of its own.
-        self._owed.difference_update(names)
+        self._owed.strike(names)
         self._taking = names
         done: dict[str, tuple[Head, Snapshot] | None] = {}
         try:
             done = await self._thread.run(self._snapshots_of, names, time.monotonic())
         finally:
             self._taking = []
-            self._owed.update(name for name in names if name not in done)
+            self._owed.add(names[len(done) :], time.monotonic())
         self._taken |= {name: taken for name, taken in done.items() if taken}
-        return set(done)
+        return len(done)
 
     def _snapshots_of(self, names: list[str], asked: float) -> dict[str, tuple[Head, Snapshot] | None]:
-        """As many as one slice of time allows. A space in mid-refold keeps its last whole snapshot,
-        unless that may hold words which are being removed.
-        """
-        waited = 0 if self._backlogged() else min(time.monotonic() - asked, LONGEST_SLICE_SECONDS)
-        deadline = time.monotonic() + max(SLICE_SECONDS, waited)
+        """As many as one slice of time allows."""
+        now = time.monotonic()
+        deadline = now + max(SLICE_SECONDS, min(now - asked, LONGEST_SLICE_SECONDS))
         done: dict[str, tuple[Head, Snapshot] | None] = {}
-        for name in names:
-            space = self._cache.get([name])[name]
-            head = space.head.model_copy()
-            if head.refolding:
-                done[name] = (head, blank_snapshot(head)) if head.purging else None
-            else:
-                done[name] = (head, snapshot_of(space))
-            if time.monotonic() > deadline:
-                break
+        for start in range(0, len(names), LOADED_TOGETHER):
+            spaces = self._cache.get(together := names[start : start + LOADED_TOGETHER])
+            for name in together:
+                done[name] = _snapshot(spaces[name])
+                if time.monotonic() > deadline:
+                    return done
         return done
 
     async def _publish(self) -> None:

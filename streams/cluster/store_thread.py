@@ -1,6 +1,7 @@
 """The one thread that touches a worker's store and its loaded spaces."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -18,6 +19,15 @@ class StoreThread:
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._executor, partial(job, *args, **kwargs))
+
+    async def timed(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> tuple[T, float]:
+        """Also return the seconds that it ran for, without its wait for a turn."""
+
+        def measure() -> tuple[T, float]:
+            began = time.monotonic()
+            return job(*args, **kwargs), time.monotonic() - began
+
+        return await self.run(measure)
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)

@@ -2,50 +2,98 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from typing import NamedTuple
 
 from nucleate.graph.store.base import Store
 from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.batcher import Batcher
 from nucleate.streams.cluster.patience import Patience
-from nucleate.streams.cluster.routing import lane_name
+from nucleate.streams.cluster.routing import Router, lane_name
 from nucleate.streams.cluster.sender import Outgoing, Sender
 from nucleate.streams.cluster.store_thread import StoreThread
-from nucleate.streams.timers import POLL_SECONDS, due_events
+from nucleate.streams.timers import POLL_SECONDS, due_events, due_spaces
+
+BUSY_POLL_SECONDS = 0.02
+LISTED_A_SECOND = 5000
+"""A long list of due spaces is asked for less often, in proportion."""
+
+PORTION_SPACES = 400
+"""Woken at once, over all lanes. New events wait behind that many ticks."""
+
+LARGEST_PORTION_SPACES = 2000
+
+
+class Portion(NamedTuple):
+    """The ticks that were last sent to a lane."""
+
+    last_offset: int
+    sent_at: float
 
 
 class Waker:
-    """Ticks go through Kafka, behind any backlog, so that a "done" in it forestalls its nudge."""
+    """Ticks go through Kafka, behind any backlog, so that a "done" in it forestalls its nudge.
+
+    A lane gets its next portion of ticks once it has folded the last, whatever the other lanes do.
+    """
 
     def __init__(
-        self,
-        store: Store,
-        thread: StoreThread,
-        sender: Sender,
-        batcher: Batcher,
-        topic: str,
-        owns: Callable[[str], bool],
+        self, store: Store, thread: StoreThread, sender: Sender, batcher: Batcher, router: Router
     ) -> None:
         self._store, self._thread, self._sender = store, thread, sender
-        self._batcher, self._topic, self._owns = batcher, topic, owns
-        self._unfolded: dict[str, int] = {}
-        self._waiting_since: float | None = None
-        metrics.TIMER_DELAY.set_function(lambda: time.time() - since if (since := self._waiting_since) else 0)
+        self._batcher, self._router = batcher, router
+        self._due: dict[str, list[str]] = {}
+        self._list_at = 0.0
+        self._unfolded: dict[str, Portion] = {}
+        self._backlogs: dict[str, int] = {}
+        metrics.TIMER_DELAY.set_function(self._delay)
+
+    def _delay(self) -> float:
+        return max((time.monotonic() - each.sent_at for each in self._unfolded.values()), default=0)
 
     async def run(self) -> None:
         patience = Patience("Waking spaces")
         while True:
-            cursors = self._batcher.cursors
-            behind = any(
-                lane in cursors and cursors[lane].offset <= last for lane, last in self._unfolded.items()
-            )
-            if self._batcher.claimed and not behind:
-                await patience.insist(self._wake)
-            await asyncio.sleep(POLL_SECONDS)
+            if self._batcher.claimed:
+                await patience.insist(self.wake)
+            await asyncio.sleep(BUSY_POLL_SECONDS if self._due else POLL_SECONDS)
 
-    async def _wake(self) -> None:
-        ticks = [tick for tick in await self._thread.run(due_events, self._store) if self._owns(tick.space)]
-        self._waiting_since = time.time() if ticks else None
-        records = [Outgoing(self._topic, tick.space, tick.canonical().encode()) for tick in ticks]
-        landed = await self._sender.send(records) if records else []
-        self._unfolded = {lane_name(self._topic, each.partition): each.offset for each in landed}
+    async def wake(self) -> None:
+        if time.monotonic() >= self._list_at:
+            await self._list()
+        cursors = self._batcher.cursors
+        self._due = {lane: spaces for lane, spaces in self._due.items() if spaces and lane in cursors}
+        self._unfolded = {
+            lane: portion
+            for lane, portion in self._unfolded.items()
+            if lane in cursors and cursors[lane].offset <= portion.last_offset
+        }
+        if names := [name for lane in self._due.keys() - self._unfolded for name in self._portion(lane)]:
+            await self._send(names)
+
+    async def _list(self) -> None:
+        began = time.monotonic()
+        names = await self._thread.run(due_spaces, self._store)
+        self._list_at = began + POLL_SECONDS + len(names) / LISTED_A_SECOND
+        self._due = defaultdict(list)
+        for name in names:
+            self._due[self._router.lane_of(name)].append(name)
+
+    def _portion(self, lane: str) -> list[str]:
+        """A lane that lags gets few portions, so each is as large as the backlog that the last one met."""
+        size = max(PORTION_SPACES // len(self._due), self._backlogs.pop(lane, 0), 1)
+        portion = self._due[lane][: min(size, LARGEST_PORTION_SPACES)]
+        del self._due[lane][: len(portion)]
+        return portion
+
+    async def _send(self, names: list[str]) -> None:
+        topic, events = self._router.topic, await self._thread.run(due_events, self._store, names)
+        records = [Outgoing(topic, event.space, event.canonical().encode()) for event in events]
+        sent: dict[str, Portion] = {}
+        for partition, offset, _ in await self._sender.send(records) if records else ():
+            lane = lane_name(topic, partition)
+            if lane not in sent and (cursor := self._batcher.cursors.get(lane)):
+                self._backlogs[lane] = offset - cursor.offset
+            sent[lane] = Portion(offset, time.monotonic())
+        # Replaced and not changed, since the metric reads it from another thread.
+        self._unfolded = self._unfolded | sent

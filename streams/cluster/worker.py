@@ -19,6 +19,7 @@ from nucleate.streams.cluster import metrics
 from nucleate.streams.cluster.address import KafkaAddress
 from nucleate.streams.cluster.admin import ensure_topics, require_partition_count
 from nucleate.streams.cluster.batcher import Batcher
+from nucleate.streams.cluster.collector import collect
 from nucleate.streams.cluster.faust_feed import FaustFeed
 from nucleate.streams.cluster.guards import require_own_store, require_unchanged
 from nucleate.streams.cluster.health import Health, Pulse
@@ -109,7 +110,10 @@ class Worker:
         def owns(space: str) -> bool:
             return router.lane_of(space) in inbox.lanes
 
-        settler = Settler(store, cache, thread, snapshots, owns, lambda: inbox.backlogged)
+        def backlogged(space: str) -> bool:
+            return router.lane_of(space) in inbox.waiting
+
+        settler = Settler(store, cache, thread, snapshots, owns, backlogged)
         relay = Relay(sender, plan.kafka.topics, settler)
         batcher = Batcher(
             store=store,
@@ -123,7 +127,7 @@ class Worker:
             check=partial(require_unchanged, store, snapshots.store_id, router),
         )
         feed = FaustFeed(plan.kafka, inbox, offsets, router, plan.session_seconds)
-        wakes = [Waker(store, thread, ticker, batcher, router.topic, owns).run()] if plan.timers else []
+        wakes = [Waker(store, thread, ticker, batcher, router).run()] if plan.timers else []
         return [
             self._consume(feed),
             _drain(batcher, relay, settler),
@@ -131,6 +135,7 @@ class Worker:
             settler.run(),
             Refiller(store, thread, snapshots, settler, router, lambda: inbox.lanes).run(),
             self._prune(processor),
+            collect(),
             Health(feed, batcher, relay, offsets).watch(self.pulse, plan.heartbeat),
             *wakes,
         ]
@@ -142,6 +147,7 @@ class Worker:
         store.commit(Commit(time.time()))
         store.known({})
         store.heads([])
+        store.spaces([])
         store.settle([], [])
         return processor, self._plan.open_snapshots(store)
 

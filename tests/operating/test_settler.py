@@ -8,23 +8,24 @@ import pytest
 
 from nucleate.graph.head import Head
 from nucleate.streams.cluster import settler
+from nucleate.streams.cluster.owed import OVERDUE_SECONDS, QUIET_SECONDS, Owed
 
 SPACES = [f"space {number}" for number in range(10)]
 
 
-@pytest.mark.parametrize(("backlogged", "slices"), [(False, 1), (True, len(SPACES))])
-def test_a_slice_that_waited_long_lasts_longer_unless_events_are_waiting(monkeypatch, backlogged, slices):
+@pytest.mark.parametrize(("wait", "slices"), [(1, 1), (0, len(SPACES))])
+def test_a_slice_lasts_as_long_as_it_waited(monkeypatch, wait, slices):
     passed, snapshots = [], Mock()
     monkeypatch.setattr(settler, "time", SimpleNamespace(monotonic=lambda: sum(passed)))
     monkeypatch.setattr(settler, "snapshot_of", lambda _: passed.append(2 * settler.SLICE_SECONDS))
 
-    async def after_a_slow_commit(job, *arguments):
-        passed.append(1)
+    async def after_a_commit(job, *arguments):
+        passed.append(wait)
         return job(*arguments)
 
     cache = Mock(get=lambda names: {name: Mock(head=Head(name=name)) for name in names})
-    thread = Mock(run=after_a_slow_commit)
-    settling = settler.Settler(Mock(), cache, thread, snapshots, lambda _: True, lambda: backlogged)
+    thread = Mock(run=after_a_commit)
+    settling = settler.Settler(Mock(), cache, thread, snapshots, lambda _: True, lambda _: False)
     settling.relayed(dict.fromkeys(SPACES, 0), [])
     asyncio.run(settling._round())
     assert settling.idle
@@ -39,10 +40,20 @@ def test_a_drain_waits_for_a_snapshot_that_is_being_taken():
         return {"ada": (Head(name="ada"), Mock())}
 
     settling = settler.Settler(
-        Mock(), Mock(), Mock(run=look_meanwhile), Mock(), lambda _: True, lambda: False
+        Mock(), Mock(), Mock(run=look_meanwhile), Mock(), lambda _: True, lambda _: False
     )
     settling.relayed({"ada": 0}, [])
     asyncio.run(settling._record())
     asyncio.run(settling._round())
     assert seen == [False, False, False]
     assert settling.idle
+
+
+def test_in_a_backlog_a_snapshot_waits_until_its_space_is_quiet_or_it_is_overdue():
+    owed = Owed(backlogged=lambda space: space != "elsewhere")
+    owed.add(["flooded", "touched once", "elsewhere"], 0)
+    assert owed.due(0) == ["elsewhere"]
+    owed.add(["flooded"], QUIET_SECONDS)
+    assert owed.due(QUIET_SECONDS) == ["touched once", "elsewhere"]
+    owed.add(["flooded"], OVERDUE_SECONDS)
+    assert owed.due(OVERDUE_SECONDS) == ["flooded", "touched once", "elsewhere"]

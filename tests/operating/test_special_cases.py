@@ -4,7 +4,7 @@ import asyncio
 import json
 import subprocess
 import sys
-from unittest.mock import Mock
+from unittest.mock import AsyncMock, Mock
 
 from confluent_kafka import Producer
 
@@ -84,3 +84,22 @@ def test_a_fetch_that_begins_during_a_rebalance_waits_for_its_end():
         return await consumer.wait(consumer.can_resume_flow)
 
     assert not asyncio.run(wait()).stopped
+
+
+def test_faust_asking_for_a_seek_starts_a_new_epoch_only_once_reading_has_begun():
+    async def epochs():
+        inbox = Inbox()
+        feed = FaustFeed(KafkaAddress("127.0.0.1:1"), inbox, AsyncMock(), Router("nucleate.events", 1), 10)
+        feed._consumer.seek_wait, feed._poll = AsyncMock(), AsyncMock(return_value={})
+        await feed._on_assigned(None, {("nucleate.events", 0)})
+        inbox.begin(inbox.epoch, {"nucleate.events:0": 0})
+        await feed._on_seek()
+        yield inbox.epoch
+        await feed._fetch(set(), 1)
+        await feed._on_seek()
+        yield inbox.epoch
+
+    async def listed():
+        return [epoch async for epoch in epochs()]
+
+    assert asyncio.run(listed()) == [1, 2]

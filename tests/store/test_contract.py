@@ -172,10 +172,21 @@ def test_the_archive_is_read_only_by_its_prefix(store):
     assert store.nodes("ada", ARCHIVE_PREFIX) == []
 
 
+def test_several_spaces_are_loaded_at_once_with_what_the_fold_needs(store):
+    nodes, link = [node("c-1", title=None), node("i-1")], edge("c-1", "i-1")
+    parts = {"events": [event(1), event(2), event(3)], "nodes": [*nodes, node(f"{ARCHIVE_PREFIX}p-1")]}
+    heads = [Head(name="ada", recent=[2, 3]), Head(name="bo", clearing=True), Head(name="cy", recent=[1])]
+    store.commit(Commit(0, [SpaceWrite(each, edges=[link, edge("e-1", "c-1")], **parts) for each in heads]))
+    ada, bo = sorted(store.spaces(["bo", "nobody", "ada"]), key=lambda each: each.head.name)
+    assert [ada.head] == store.heads(["ada"])
+    assert (sorted(ada.nodes), ada.edges, ada.recent) == (nodes, [link], [event(2), event(3)])
+    assert bo == (*store.heads(["bo"]), [], [], [])
+
+
 def test_waiting_spaces_are_found_earliest_first(store):
     heads = [Head(name=str(at), position=7, wake_at=at) for at in (30, 10, 20)] + [Head(name="idle")]
     store.commit(Commit(0, list(map(SpaceWrite, heads))))
-    assert store.waking(20) == [("10", 10, 7), ("20", 20, 7)]
+    assert store.waking(20) == ["10", "20"]
 
 
 def test_spaces_with_the_same_ids_stay_apart(store):

@@ -64,7 +64,6 @@ def test_a_rebuild_that_is_cut_short_is_finished_by_the_next_reader(tmp_path, mo
     refold, left = Processor.refold, iter(range(slices))
     with Memory(tmp_path) as memory, monkeypatch.context() as patch:
         patch.setattr("nucleate.streams.processor.REFOLD_EVENTS", 100)
-        patch.setattr("nucleate.streams.processor.CLEARED_NODES", 200)
         memory.publish(mixed_log("ada", 250))
         graph = memory.export("ada")
         patch.setattr(Processor, "refold", lambda *call: (next(left), refold(*call))[1])

@@ -15,11 +15,12 @@ from nucleate.graph.store.rows import (
     NodeRow,
     RejectRow,
     SignalRow,
+    SpaceRows,
     SpaceWrite,
 )
 from nucleate.graph.store.sealing.cipher import Cipher
 
-CLEAR_IN_HEAD = {"name", "version", "position", "wake_at"}
+CLEAR_IN_HEAD = {"name", "version", "position", "wake_at", "clearing", "recent"}
 """What the stores themselves select by."""
 
 
@@ -59,6 +60,15 @@ class Codec:
         head = Head.model_validate_json(self._unseal(stored.name, "head", stored.encoder))
         head.version = stored.version
         return head
+
+    def space(self, stored: SpaceRows) -> SpaceRows:
+        name = stored.head.name
+        return SpaceRows(
+            self.head(stored.head),
+            [self.node(name, row) for row in stored.nodes],
+            [self.edge(name, row) for row in stored.edges],
+            [self.event(name, row) for row in stored.recent],
+        )
 
     def _sealed_event(self, space: str, row: EventRow) -> EventRow:
         """In three parts, because two reads fetch only a column or two."""

@@ -16,7 +16,7 @@ from nucleate.graph.store.rows import (
     RejectRow,
     Settled,
     SignalRow,
-    Waking,
+    SpaceRows,
 )
 from nucleate.graph.store.sealing.cipher import Cipher
 from nucleate.graph.store.sealing.codec import Codec
@@ -70,6 +70,9 @@ class SealedStore(Store):
     def heads(self, names: Collection[str] | None = None) -> list[Head]:
         return list(map(self._codec.head, self._inner.heads(names)))
 
+    def spaces(self, names: Collection[str]) -> list[SpaceRows]:
+        return list(map(self._codec.space, self._inner.spaces(names)))
+
     def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
         masked = {space: self._masked(space, wanted) for space, wanted in ids.items()}
         return {
@@ -87,7 +90,7 @@ class SealedStore(Store):
         stored = self._inner.events_named(space, self._masked(space, node_ids))
         return [self._codec.event(space, row) for row in stored]
 
-    def waking(self, until: float) -> list[Waking]:
+    def waking(self, until: float) -> list[str]:
         return self._inner.waking(until)
 
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
