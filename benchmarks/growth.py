@@ -1,32 +1,51 @@
-"""Whether an event costs more as its space grows."""
+"""Whether an event costs a worker more as the spaces grow in number, or one of them in size."""
 
-import resource
-import sys
 from collections.abc import Iterator
-from functools import partial
-from tempfile import TemporaryDirectory
+from itertools import islice
+from typing import NamedTuple
 
-from benchmarks.figures import Figure, seconds_for
-from benchmarks.stream import Stream
-from nucleate import Memory
+from benchmarks.figures import Figure
+from benchmarks.loading import seconds_to_fold, warm_up
+from benchmarks.site import Site, own_servers
+from benchmarks.stream import SITTING_EVENTS, Event, Stream
+from infra.servers import Servers
 
-EVENTS = 100_000
-A_CALL = 1000
-SLICE = 10_000
-MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+SHAPES = ((1_000_000, 10_000), (200_000, 1))
+"""Events, and spaces."""
+
+OPEN_SITTINGS = 50
 
 
-def _peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * MAXRSS_BYTES / 1e6
+class Run(NamedTuple):
+    microseconds: float
+    megabytes: float
+
+
+def _interleaved(events: Iterator[Event], spaces: int) -> Iterator[Event]:
+    """Many sittings go on at once. A space comes back after all the others: the worst for a cache."""
+    while sittings := list(islice(events, min(OPEN_SITTINGS, spaces) * SITTING_EVENTS)):
+        for turn in range(SITTING_EVENTS):
+            yield from sittings[turn::SITTING_EVENTS]
+
+
+def _run(servers: Servers, stream: Stream, size: int, spaces: int) -> Run:
+    site = Site(servers)
+    events = _interleaved(stream.events(size, spaces, site.settings.topic_prefix), spaces)
+    with site.worker(cache_mib=stream.scaled(site.settings.cache_mib)) as usage:
+        warm_up(site.settings, stream)
+        seconds = seconds_to_fold(site.settings, events)
+    return Run(seconds / size * 1e6, usage.peak_megabytes)
+
+
+def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
+    for size, spaces in (map(stream.scaled, shape) for shape in SHAPES):
+        tenth = _run(servers, stream, size // 10, max(spaces // 10, 1))
+        whole = _run(servers, stream, size, spaces)
+        title = f"{size:,} events in " + (f"{spaces:,} spaces" if spaces > 1 else "one space")
+        yield Figure(title, "µs an event", whole.microseconds, tenth.microseconds, "at a tenth")
+        yield Figure(f"{title}, the worker's peak", "MB", whole.megabytes, tenth.megabytes, "at a tenth")
 
 
 def measure(stream: Stream) -> Iterator[Figure]:
-    events = stream.events(EVENTS, spaces=1)
-    costs, peaks = [], []
-    with TemporaryDirectory() as folder, Memory(folder) as memory:
-        for _ in range(EVENTS // SLICE):
-            calls = ([next(events) for _ in range(A_CALL)] for _ in range(SLICE // A_CALL))
-            costs.append(sum(seconds_for(partial(memory.publish, call)) for call in calls) / SLICE * 1e6)
-            peaks.append(_peak_megabytes())
-    yield Figure("one space, the last 10,000 of 100,000", "µs an event", costs[-1], costs[1], "second 10,000")
-    yield Figure("one space of 100,000, peak memory", "MB", peaks[-1], peaks[1], "at 20,000")
+    with own_servers() as servers:
+        yield from measure_on(servers, stream)

@@ -29,8 +29,12 @@ SPEAKERS = (("Ada", "user"), ("Tom", "other"))
 class Stream:
     """Messages from a folder of conversations, over and over, or else generated ones like them."""
 
-    def __init__(self, conversations: Path | None) -> None:
+    def __init__(self, conversations: Path | None, scale: float = 1) -> None:
         self._texts = _read(conversations) if conversations else _generated()
+        self._scale = scale
+
+    def scaled(self, size: int) -> int:
+        return max(round(size * self._scale), 1)
 
     def events(self, size: int, spaces: int, prefix: str = "space") -> Iterator[Event]:
         """`size` events. The spaces take turns a sitting at a time, and each has a sitting a day."""

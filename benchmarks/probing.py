@@ -1,0 +1,78 @@
+"""Sending a cluster events at a steady pace, and timing the answers to some of them."""
+
+import asyncio
+import json
+from collections.abc import Callable, Iterable, Iterator
+from time import perf_counter
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
+
+from benchmarks.loading import send
+from benchmarks.stream import Event
+from nucleate import Settings
+from nucleate.schemas import Topics
+
+PACE = 200
+"""Events a second."""
+
+PROBE_EVERY = 5
+POLL_SECONDS = 0.05
+LOST_SECONDS = 120
+
+
+def _with_probes(events: Iterable[Event]) -> Iterator[Event]:
+    """Make every few events raise an intent or finish it, so that each is answered by a signal."""
+    asked: set[str] = set()
+    for number, event in enumerate(events):
+        if number % PROBE_EVERY == 0:
+            asked ^= {event["space"]}
+            text = "I need to descale the kettle" if event["space"] in asked else "Descaled the kettle, done"
+            event |= {"text": text, "role": "user", "meta": {"probe": number}}
+        yield event
+
+
+def delays(
+    settings: Settings,
+    events: Iterable[Event],
+    meanwhile: Callable[[], object],
+    *,
+    pace: int = PACE,
+    answers_on: str | None = None,
+) -> list[float]:
+    """Send for as long as `meanwhile` runs, in a thread. For each probe in order, return the milliseconds
+    from when it was due to be sent until its answer was read, by default on the intent topic."""
+    topic = answers_on or Topics(settings.topic_prefix).intents
+    return asyncio.run(_delays(settings, _with_probes(events), meanwhile, pace, topic))
+
+
+async def _delays(
+    settings: Settings, events: Iterable[Event], meanwhile: Callable[[], object], pace: int, topic: str
+) -> list[float]:
+    due, answered = dict[int, float](), dict[int, float]()
+    async with (
+        AIOKafkaProducer(bootstrap_servers=settings.kafka, enable_idempotence=True) as producer,
+        AIOKafkaConsumer(bootstrap_servers=settings.kafka) as consumer,
+        asyncio.TaskGroup() as tasks,
+    ):
+        consumer.assign([TopicPartition(topic, each) for each in range(settings.partitions)])
+        await consumer.seek_to_end()
+        listening = tasks.create_task(_listen(consumer, answered))
+        other_work, started = tasks.create_task(asyncio.to_thread(meanwhile)), perf_counter()
+        for number, event in enumerate(events):
+            await asyncio.sleep(started + number / pace - perf_counter())
+            if other_work.done():
+                break
+            if "meta" in event:
+                due[number] = started + number / pace
+            await send(producer, settings, event)
+        async with asyncio.timeout(LOST_SECONDS):
+            while due.keys() - answered:  # noqa: ASYNC110 - once, at the end
+                await asyncio.sleep(POLL_SECONDS)
+        listening.cancel()
+    return [1000 * (answered[number] - at) for number, at in due.items()]
+
+
+async def _listen(consumer: AIOKafkaConsumer, answered: dict[int, float]) -> None:
+    async for record in consumer:
+        if meta := json.loads(record.value).get("meta"):
+            answered.setdefault(meta["probe"], perf_counter())
