@@ -6,14 +6,18 @@ from bisect import bisect_left, insort
 class Ordered:
     """Ties fall to the id, so the order owes nothing to when each was put."""
 
+    __slots__ = ("_keys", "pairs")
+
     def __init__(self) -> None:
         self.pairs: list[tuple[float, str]] = []
         self._keys: dict[str, float] = {}
 
     def put(self, node_id: str, key: float | None) -> None:
         """Add, move or, with None, remove an id."""
-        if (before := self._keys.pop(node_id, None)) is not None:
-            del self.pairs[bisect_left(self.pairs, (before, node_id))]
+        if (before := self._keys.get(node_id)) == key:
+            return
+        if before is not None:
+            del self._keys[node_id], self.pairs[bisect_left(self.pairs, (before, node_id))]
         if key is not None:
             self._keys[node_id] = key
             insort(self.pairs, (key, node_id))

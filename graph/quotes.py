@@ -48,7 +48,7 @@ def quote_on(step: Step, subject: str) -> Quote | None:
     best, chosen = 0.0, ""
     for sentence in SENTENCE_END.split(text):
         if subject in (lower := sentence.lower()):
-            worth = min(sum([word in lower for word in words]) + bool(subject), FULL_WORDS) / FULL_WORDS
+            worth = min(sum(map(lower.__contains__, words)) + bool(subject), FULL_WORDS) / FULL_WORDS
             if worth * OF_ONESELF > best and (worth := worth * _voice(lower)) > best:
                 best, chosen = worth, sentence
     if not chosen and not (emotion_of(step) and not subject):

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -42,18 +43,16 @@ class Encoder(ABC):
     def _meaning(self, word: str) -> tuple[float, Vector]:
         """The word's weight and direction."""
 
-    def _look_up(self, word: str) -> Term | None:
-        if word in EMPTY_WORDS:
-            return None
+    def _look_up(self, word: str) -> Term:
         word = word.removesuffix("'s")
         weight, direction = self._meaning(word)
         return Term(word, weight, np.rint(direction * (weight * WEIGHT_STEPS)).astype("<i2").tobytes())
 
     def terms(self, words: Sequence[str]) -> list[Term]:
         """The telling words among `words`, once each, in order."""
-        return [term for term in map(self._term, dict.fromkeys(words)) if term]
+        return list(map(self._term, dict.fromkeys(filterfalse(EMPTY_WORDS.__contains__, words))))
 
     def vector(self, terms: Sequence[Term]) -> Vector:
         """The direction of the terms together."""
-        rows = np.frombuffer(b"".join([term.weighted for term in terms]), "<i2").reshape(-1, DIMENSIONS)
+        rows = np.ndarray((len(terms), DIMENSIONS), "<i2", b"".join([term.weighted for term in terms]))
         return direction_of(np.add.reduce(rows, dtype=np.int32))

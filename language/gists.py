@@ -6,6 +6,7 @@ It needs no encoder, so intents are the same under either.
 import math
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -48,12 +49,17 @@ class Gist(NamedTuple):
         return [product / LENGTH**2 for product in best]
 
 
+NO_GIST = Gist({}, np.zeros((0, DIMENSIONS), np.float32), np.zeros(DIMENSIONS, np.float32))
+
+
 def telling(tokens: Iterable[str]) -> tuple[str, ...]:
     """The lower-case words that say something about a topic, once each, in order."""
     kept = [
-        each for each in tokens if each not in EMPTY_WORDS and each[0].isalnum() and len(each) <= LONGEST_WORD
+        each.removesuffix("'s")
+        for each in filterfalse(EMPTY_WORDS.__contains__, tokens)
+        if each[0].isalnum() and len(each) <= LONGEST_WORD
     ]
-    return tuple(dict.fromkeys([word.removesuffix("'s") for word in kept]))
+    return tuple(dict.fromkeys(kept))
 
 
 @cache
@@ -100,11 +106,13 @@ def weight_of(word: str) -> float:
 
 
 def gist(words: Sequence[str]) -> Gist:
-    meanings = list(map(_meaning, words[:MOST_WORDS]))
-    rows = np.frombuffer(b"".join([row for _, _, row in meanings]), np.float32).reshape(-1, DIMENSIONS)
-    total = np.add.reduce(rows, dtype=np.float64)
-    vector = np.rint(total * (LENGTH / (math.sqrt(total.dot(total)) or 1))).astype(np.float32)
-    return Gist({root: weight for root, weight, _ in meanings}, rows, vector)
+    if not words:
+        return NO_GIST
+    roots, weights, packed = zip(*map(_meaning, words[:MOST_WORDS]), strict=True)
+    rows: Vector = np.ndarray((len(packed), DIMENSIONS), np.float32, b"".join(packed))
+    total = np.add.reduce(rows).astype(np.float64)
+    total *= LENGTH / (math.sqrt(total.dot(total)) or 1)
+    return Gist(dict(zip(roots, weights, strict=True)), rows, np.rint(total).astype(np.float32))
 
 
 kept_gist = lru_cache(maxsize=CACHED_GISTS)(gist)

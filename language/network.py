@@ -30,8 +30,8 @@ def on_grid(values: Matrix) -> Matrix:
 
 def chances_from(scores: Matrix) -> Matrix:
     """Each row's softmax."""
-    raised = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return on_grid(raised / raised.sum(axis=1, keepdims=True))
+    raised = np.exp(scores - np.maximum.reduce(scores, axis=1, keepdims=True))
+    return on_grid(raised / np.add.reduce(raised, axis=1, keepdims=True))
 
 
 class Dense:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 
-from nucleate.language.gists import weight_of
+from nucleate.language.gists import CACHED_WORDS, weight_of
 from nucleate.language.subjects import UNKNOWN, aptness
 from nucleate.language.words import stem
 
@@ -27,12 +28,13 @@ INCUMBENCY = 1.25
 
 def sample_of(words: Sequence[str], telling: Collection[str], most: int) -> str:
     """The telling words in order, with a mark wherever others stood between them."""
-    kept = " ".join([word if word in telling else _owner(word, telling) for word in words]).split(BREAK)
-    return " ".join(f" {BREAK} ".join([run for run in kept if run.strip()]).split()[:most])
-
-
-def _owner(word: str, telling: Collection[str]) -> str:
-    return word[:-2] if word.endswith("'s") and word[:-2] in telling else BREAK
+    kept: list[str] = []
+    apart = False
+    for word in words:
+        if word in telling or (word := word.removesuffix("'s")) in telling:
+            kept += (BREAK, word) if apart and kept else (word,)
+        apart = word not in telling
+    return " ".join(kept[:most])
 
 
 def words_in(sample: str) -> list[str]:
@@ -42,13 +44,14 @@ def words_in(sample: str) -> list[str]:
 def name_topic(samples: Iterable[str], before: Sequence[str] = ()) -> tuple[list[str], tuple[str, ...]]:
     """One or two phrases, and the words that the topic is known by. Those from `before` stay if they can."""
     runs = [sample.split() for sample in samples]
-    counts = Counter([word for run in runs for word in dict.fromkeys(run) if word != BREAK])
+    counts, incumbents = Counter(chain.from_iterable(map(dict.fromkeys, runs))), before[:2]
+    counts.pop(BREAK, None)
     weights: dict[str, float] = {}
     forms: dict[str, str] = {}
-    for word, count in counts.most_common(3 * KEY_WORDS if len(runs) > 1 else None):
-        form = forms.setdefault(stem(word), word)
-        merit = (0.2 + aptness(word)) * (1 + weight_of(word)) * (INCUMBENCY if word in before[:2] else 1)
-        weights[form] = weights.get(form, 0.0) + count * merit
+    for word, count in counts.most_common()[: 3 * KEY_WORDS if len(runs) > 1 else None]:
+        root, merit = _merit(word)
+        form = forms.setdefault(root, word)
+        weights[form] = weights.get(form, 0.0) + count * (merit * INCUMBENCY if word in incumbents else merit)
     best = sorted(weights, key=weights.__getitem__, reverse=True)[:KEY_WORDS]
     if not best:
         return [], ()
@@ -63,9 +66,15 @@ def name_topic(samples: Iterable[str], before: Sequence[str] = ()) -> tuple[list
     return [" ".join(first), *(seconds[:1] if len(first) == 1 else ())], tuple(best)
 
 
+@lru_cache(maxsize=CACHED_WORDS)
+def _merit(word: str) -> tuple[str, float]:
+    """A word's stem, and how good a name it is."""
+    return stem(word), (0.2 + aptness(word)) * (1 + weight_of(word))
+
+
 def _phrase(word: str, runs: list[list[str]], count: int) -> tuple[str, ...]:
-    pairs = Counter([pair for run in runs for pair in pairwise(run) if word in pair and BREAK not in pair])
-    for pair, times in pairs.most_common(1):
-        if times >= max(min(2, len(runs)), PHRASE_SHARE * count) and pair[0] != pair[1]:
-            return pair
-    return (word,)
+    beside = chain.from_iterable([pairwise(run) for run in runs if word in run])
+    pairs = [pair for pair in beside if word in pair and BREAK not in pair]
+    pair = max(pairs, key=pairs.count, default=(word, word))
+    usual = pairs.count(pair) >= max(min(2, len(runs)), PHRASE_SHARE * count)
+    return pair if usual and pair[0] != pair[1] else (word,)

@@ -47,7 +47,7 @@ def bearing_examples(story: Story) -> list[Example]:
             # A clause beside a marked one, or a passing trouble beside another, could be read either way.
             elif (mark and mark.keys) or (
                 not any(keys.intersection(each.keys) for each in message.marks)
-                and (keys or not pair.same_words)
+                and (keys or not pair.likeness.same_words)
             ):
                 examples.append(Example(pair.features, UNRELATED))
         return found

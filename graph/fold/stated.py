@@ -18,7 +18,7 @@ from nucleate.graph.intents.matters import Matters
 from nucleate.graph.intents.raising import raise_intent
 from nucleate.graph.intents.schedule import keep
 from nucleate.graph.intents.statements import Statement, statements_in, text_of
-from nucleate.graph.intents.thresholds import threshold_for
+from nucleate.graph.intents.thresholds import least_threshold, threshold_for
 from nucleate.graph.intents.utterance import Utterance, turns_before, utterance_of
 from nucleate.graph.intents.wording import guess_note
 from nucleate.graph.nodes.intent import StoredIntent
@@ -106,10 +106,13 @@ def _take_up_request(step: Step, said: Utterance) -> None:
 def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline | None = None) -> bool:
     clauses, asked = statement.clauses, said.role == "other"
     density = round(tuning.STATED_WEIGHT * statement.chance, 4)
+    base = profile_of(step.space).task_threshold
+    # Most statements end here, before their dates are read.
+    if density < min(least_threshold(step, base), tuning.STATED_WEIGHT):
+        return False
     task = text_of(said, clauses, with_times=False)
     words = telling(split_words(task))
-    threshold = threshold_for(step, profile_of(step.space).task_threshold, words)
-    threshold = min(threshold, tuning.STATED_WEIGHT)
+    threshold = min(threshold_for(step, base, words), tuning.STATED_WEIGHT)
     if density < threshold or any(words == each.words for each in step.saved(StoredIntent)):
         return False
     asker = one_line(said.speaker or "") if asked else None

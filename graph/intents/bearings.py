@@ -42,10 +42,10 @@ def trained_network() -> Dense:
 @once_a_step
 def bearings_of(step: Step) -> list[Bearing]:
     """A clause bears on its likeliest matter, and on others only if that is very likely."""
-    pairs = [] if answer_of(step) else pairs_of(step)
-    likely = sorted(filter(None, judged(step, pairs)), key=lambda each: -each.chance) if pairs else []
+    if answer_of(step) or not (pairs := pairs_of(step)):
+        return []
     found: list[Bearing] = []
-    for bearing in likely:
+    for bearing in sorted(filter(None, judged(step, pairs)), key=lambda each: -each.chance):
         further = any(each.clause is bearing.clause for each in found)
         if bearing.chance >= (tuning.FURTHER_BEARING_CHANCE if further else _least_chance(step, bearing)):
             found.append(bearing)
@@ -70,14 +70,17 @@ def _bearing(step: Step, pair: Pair, chances: list[float]) -> Bearing | None:
     clause, matter, (unrelated, *of_acts) = pair.clause, pair.matter, chances
     if clause.acts is FAULT:
         # A program says the same thing in the same words.
-        return Bearing(clause, matter, "about", 1.0) if pair.overlap >= tuning.SAME_FAULT_SHARE else None
+        same = pair.likeness.overlap >= tuning.SAME_FAULT_SHARE
+        return Bearing(clause, matter, "about", 1.0) if same else None
     reminder = utterance_of(step).asks_for_reminder(clause)
     if reminder or clause.acts.new >= tuning.TASK_CHANCE:
         wanted = isinstance(matter, StoredIntent) and not (reminder and matter.status == "dismissed")
-        if not wanted or pair.other_object:
+        if not wanted or pair.likeness.other_object:
             return None
-        if pair.same_words or reminder:
-            return Bearing(clause, matter, "about", 1.0 if pair.same_words else 1 - unrelated)
+        if pair.likeness.same_words or reminder:
+            return Bearing(clause, matter, "about", 1.0 if pair.likeness.same_words else 1 - unrelated)
+    if 1 - unrelated < tuning.CONCERN_BEARING_CHANCE:
+        return None
     chance, act = max(zip(of_acts, ACTS, strict=True))
     if act in ("done", "cancel") and chance < tuning.CLOSING_CHANCE:
         act = "about"

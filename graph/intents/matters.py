@@ -1,20 +1,31 @@
 """Finding what a clause may be about, without a scan."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from nucleate.graph.intents import tuning
+from nucleate.graph.intents.likeness import wording_of
 from nucleate.graph.nodes.concern import Concern
 from nucleate.graph.nodes.matter import Matter
 from nucleate.graph.ordered import Ordered
 from nucleate.graph.space import Index
-from nucleate.language.gists import LENGTH, Gist, kept_gist
+from nucleate.language.gists import LENGTH
 from nucleate.language.vectors import Vector
 from nucleate.language.verbs import root_of
 
 
-def gist_of(matter: Matter) -> Gist:
-    """Its own words come first, and then those around it."""
-    return kept_gist(matter.words + matter.around)
+class Filing(NamedTuple):
+    """All that a matter is found by. A change to anything else leaves it where it is."""
+
+    words: tuple[str, ...]
+    around: tuple[str, ...]
+    event: str
+    seconds: float
+
+    @property
+    def roots(self) -> set[str]:
+        return set(map(root_of, self.words + self.around))
 
 
 class Matters(Index[Matter]):
@@ -27,43 +38,57 @@ class Matters(Index[Matter]):
         self.by_root: dict[str, Ordered] = {}
         self.own_roots: dict[str, set[str]] = {}
         self.by_event: dict[str, set[str]] = {}
-        self._filed: dict[str, tuple[set[str], str]] = {}
+        self._filed: dict[str, Filing] = {}
         self._latest = Ordered()
-        self._vectors: dict[str, Vector] = {}
+        self._vectors: dict[str, bytes] = {}
         self._stacked: tuple[list[str], Vector] | None = None
 
     def put(self, node: Matter) -> None:
-        self.drop(node)
-        if node.matchable and node.evidence:
-            roots, at = set(map(root_of, node.words + node.around)), node.last_at.timestamp()
-            self.by_id[node.id], self._filed[node.id] = node, (roots, node.evidence[-1])
-            self.by_event.setdefault(node.evidence[-1], set()).add(node.id)
-            self.own_roots[node.id] = set(map(root_of, node.words))
-            self._latest.put(node.id, at)
-            for root in roots:
-                self.by_root.setdefault(root, Ordered()).put(node.id, at)
+        if not (node.matchable and node.evidence):
+            self.drop(node)
+            return
+        filing = Filing(node.words, node.around, node.evidence[-1], node.last_at.timestamp())
+        if filing != self._filed.get(node.id):
+            self.drop(node)
+            self._file(node.id, filing)
+        self.by_id[node.id] = node
+
+    def _file(self, matter_id: str, filing: Filing) -> None:
+        self._filed[matter_id], self._stacked = filing, None
+        self.by_event.setdefault(filing.event, set()).add(matter_id)
+        self.own_roots[matter_id] = set(map(root_of, filing.words))
+        self._latest.put(matter_id, filing.seconds)
+        for root in filing.roots:
+            if root not in self.by_root:
+                self.by_root[root] = Ordered()
+            self.by_root[root].put(matter_id, filing.seconds)
 
     def drop(self, node: Matter) -> None:
+        if (filing := self._filed.pop(node.id, None)) is None:
+            return
+        del self.by_id[node.id], self.own_roots[node.id]
         self._stacked = None
-        if self.by_id.pop(node.id, None):
-            roots, event_id = self._filed.pop(node.id)
-            del self.own_roots[node.id]
-            self._vectors.pop(node.id, None)
-            self.by_event[event_id].discard(node.id)
-            self._latest.put(node.id, None)
-            for root in roots:
-                self.by_root[root].put(node.id, None)
+        self._vectors.pop(node.id, None)
+        self.by_event[filing.event].discard(node.id)
+        if not self.by_event[filing.event]:
+            del self.by_event[filing.event]
+        self._latest.put(node.id, None)
+        for root in filing.roots:
+            self.by_root[root].put(node.id, None)
+            if not self.by_root[root].pairs:
+                del self.by_root[root]
 
     def nearest(self, vector: Vector) -> list[tuple[str, float]]:
         """The few of the latest that are closest in meaning, with their cosines."""
         if self._stacked is None:
             ids, known = self._latest.last(tuning.LATEST_BY_MEANING), self._vectors
             self._vectors = {
-                each: known[each] if each in known else gist_of(self.by_id[each]).vector for each in ids
+                each: known.get(each) or wording_of(self.by_id[each]).gist.vector.tobytes() for each in ids
             }
-            self._stacked = ids, np.array(list(self._vectors.values()))
+            rows = np.frombuffer(b"".join(self._vectors.values()), np.float32)
+            self._stacked = ids, rows.reshape(-1, len(vector))
         ids, vectors = self._stacked
-        products = np.vecdot(vectors, vector).tolist() if ids else []
+        products = np.vecdot(vectors, vector).tolist()
         nearest = sorted(zip(products, ids, strict=True))[-tuning.NEAREST_BY_MEANING :]
         return [(matter_id, product / LENGTH**2) for product, matter_id in nearest]
 

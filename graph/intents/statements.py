@@ -18,6 +18,7 @@ DECLARING = frozenset(("planning", "gonna", "self", "todo"))
 SUBJECTS = frozenset(("i", "we", "also"))
 MODALS = frozenset(("need", "have", "must", "should", "gotta", "will"))
 STAND_INS = frozenset(("it", "them", "him", "her"))
+BEFORE_A_TIME = frozenset(("at", "on", "by", "before", "for", "until", "till", "from", "within"))
 
 
 class Statement(NamedTuple):
@@ -28,17 +29,17 @@ class Statement(NamedTuple):
 
 def statements_in(said: Utterance, least: float) -> list[Statement]:
     """Those that are at least this likely. Clauses that carry one another on make one statement."""
-    asks = [said.asks_for_reminder(clause) for clause in said.clauses]
+    opening, asks = min(least, CARRIED_ON_CHANCE), said.asks_for_reminder
     runs: list[list[Clause]] = []
     for clause in said.clauses:
-        last = runs[-1][-1] if runs and runs[-1][-1].number == clause.number - 1 else None
-        if last and not asks[clause.number] and _carries_on(runs[-1], clause):
+        follows = runs and runs[-1][-1].number == clause.number - 1
+        if follows and not asks(clause) and _carries_on(runs[-1], clause):
             runs[-1].append(clause)
-        elif clause.acts.new >= min(least, CARRIED_ON_CHANCE) or asks[clause.number] or _plans(clause):
+        elif clause.acts.new >= opening or _plans(clause) or asks(clause):
             runs.append([clause])
     found = []
     for run in runs:
-        reminder = any(asks[clause.number] for clause in run)
+        reminder = any(map(asks, run))
         chance = 1.0 if reminder else max(clause.acts.new for clause in run)
         if chance >= least or any(map(_plans, run)):
             found.append(Statement(run, chance, reminder))
@@ -80,16 +81,6 @@ def text_of(said: Utterance, clauses: list[Clause], *, with_times: bool = True) 
 
 def _without_preposition(text: str) -> str:
     words = text.split()
-    while words and words[-1].lower() in (
-        "at",
-        "on",
-        "by",
-        "before",
-        "for",
-        "until",
-        "till",
-        "from",
-        "within",
-    ):
+    while words and words[-1].lower() in BEFORE_A_TIME:
         words.pop()
     return " ".join(words)

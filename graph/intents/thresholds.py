@@ -28,6 +28,12 @@ def threshold_for(step: Step, base: float, words: Sequence[str]) -> float:
     return round(base * min(MOST, max(LEAST, factor)), 4)
 
 
+def least_threshold(step: Step, base: float) -> float:
+    """No topic has a lower one."""
+    calibrated = step.space.single(Preferences).calibration
+    return round(base * LEAST, 4) if calibrated else threshold_for(step, base, ())
+
+
 def calibrate(step: Step, words: Sequence[str], *, welcome: bool) -> None:
     if not words:
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import filterfalse
 
 from nucleate.graph.intents import tuning
 from nucleate.graph.log import LoggedEvent
@@ -79,7 +80,7 @@ class Utterance:
     def words(self) -> tuple[str, ...]:
         """The telling words of the whole message, but for people's names."""
         names = self._step.space.single(Speakers).words
-        return tuple(word for word in telling(self._cut.tokens) if word not in names)
+        return tuple(filterfalse(names.__contains__, telling(self._cut.tokens)))
 
     @cached_property
     def roots(self) -> list[str]:
@@ -96,8 +97,8 @@ class Utterance:
         return find_times(self.text, self.logged.at.astimezone(step.zone), day_first=day_first)
 
     def asks_for_reminder(self, clause: Clause) -> bool:
-        hinted = "me" in clause.tokens or "set" in clause.tokens
-        return self.role == "user" and hinted and bool(PHRASES["reminder"].search(self.text_of(clause)))
+        hinted = self.role == "user" and ("me" in clause.tokens or "set" in clause.tokens)
+        return hinted and bool(PHRASES["reminder"].search(self.text_of(clause)))
 
 
 @once_a_step

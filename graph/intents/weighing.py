@@ -30,6 +30,8 @@ def trained_network() -> Dense:
 
 
 def weighed(step: Step, said: Utterance, statements: list[Statement]) -> list[Statement]:
+    if not statements:
+        return []
     doubtful = [
         each for each in statements if not each.reminder and (each.chance < CERTAIN or len(statements) > 1)
     ]

@@ -22,7 +22,11 @@ class Drawn(StoredNode):
     quotes: Quotes = ()
 
     def span(self, *moments: datetime) -> None:
-        self.first_at, self.last_at = min(self.first_at, *moments), max(self.last_at, *moments)
+        for moment in moments:
+            if moment > self.last_at:
+                self.last_at = moment
+            elif moment < self.first_at:
+                self.first_at = moment
 
 
 class Mergeable(Drawn):

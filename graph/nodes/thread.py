@@ -1,7 +1,7 @@
 """A thread, with the sitting that is under way in it."""
 
 from datetime import datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
@@ -20,6 +20,9 @@ class Digest(BaseModel):
     quotes: Quotes = ()
     emotion: float = 0.0
     episode: str | None = None
+
+    if not TYPE_CHECKING:
+        __setattr__ = object.__setattr__  # as for nodes
 
 
 class StoredThread(Drawn):
