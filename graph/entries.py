@@ -61,16 +61,16 @@ class Entries(Index[StoredTime]):
         entry, start = (main.entry, main.start) if main else (None, None)
         plain = entry and len(versions) == 1 and not (entry.rrule or entry.rdates)
         single = plain and start and main and (main.end or start) - start <= WEEK
-        self._singles.put(uid, start.timestamp() if single and start else None)
+        self._singles.place(uid, start.timestamp() if single and start else None)
         self._series.pop(uid, None)
         if versions and not single:
             self._series[uid] = {}
         for root in self._roots.pop(uid, ()):
-            self._by_root[root].put(uid, None)
+            self._by_root[root].place(uid, None)
         if entry and start and entry.kind == "event":
             self._roots[uid] = roots_of(entry.title)
             for root in self._roots[uid]:
-                self._by_root.setdefault(root, Ordered()).put(
+                self._by_root.setdefault(root, Ordered()).place(
                     uid, start.timestamp() if single else float("inf")
                 )
 

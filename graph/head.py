@@ -1,15 +1,16 @@
 """The counters of a space."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
+from pydantic import Field
+
+from nucleate.graph.mutable import Mutable
 
 RULES_VERSION = 1
 """Raise it in any release that folds the same log into another memory."""
 
 
-class Head(BaseModel):
+class Head(Mutable):
     """Where a space stands. It is written with every change to the space, and is its fence."""
 
     name: str
@@ -57,11 +58,8 @@ class Head(BaseModel):
     """When the oldest message was said."""
 
     keep_days: int = 0
-    recent: list[int] = []
+    recent: list[int] = Field(default_factory=list)
     """The positions of the last few events that are nodes."""
-
-    if not TYPE_CHECKING:
-        __setattr__ = object.__setattr__  # as for nodes
 
     @property
     def refolding(self) -> bool:

@@ -4,15 +4,13 @@ from bisect import bisect_left, insort
 
 
 class Ordered:
-    """Ties fall to the id, so the order owes nothing to when each was put."""
-
-    __slots__ = ("_keys", "pairs")
+    """Ties fall to the id, so the order owes nothing to when each was placed."""
 
     def __init__(self) -> None:
         self.pairs: list[tuple[float, str]] = []
         self._keys: dict[str, float] = {}
 
-    def put(self, node_id: str, key: float | None) -> None:
+    def place(self, node_id: str, key: float | None) -> None:
         """Add, move or, with None, remove an id."""
         if (before := self._keys.get(node_id)) == key:
             return

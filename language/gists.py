@@ -17,7 +17,7 @@ from nucleate.language.network import stored_weights
 from nucleate.language.vectors import Vector
 from nucleate.language.verbs import root_of
 from nucleate.language.wordlists import EMPTY_WORDS
-from nucleate.language.words import LONGEST_WORD
+from nucleate.language.words import LONGEST_WORD, split_words
 
 DIMENSIONS = 96
 LENGTH = 200
@@ -60,6 +60,10 @@ def telling(tokens: Iterable[str]) -> tuple[str, ...]:
         if each[0].isalnum() and len(each) <= LONGEST_WORD
     ]
     return tuple(dict.fromkeys(kept))
+
+
+def telling_in(text: str) -> tuple[str, ...]:
+    return telling(split_words(text))
 
 
 @cache

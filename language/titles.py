@@ -4,11 +4,10 @@ import re
 from itertools import dropwhile
 
 from nucleate.language.acts.clauses import LINKS, TURNS
-from nucleate.language.gists import telling
+from nucleate.language.gists import telling_in
 from nucleate.language.phrases import PHRASES
 from nucleate.language.verbs import VERBS, base_of
 from nucleate.language.wordlists import EMPTY_WORDS, FUNCTION_WORDS
-from nucleate.language.words import split_words
 
 TITLE_WORDS = 12
 READ_CHARACTERS = 300
@@ -86,8 +85,8 @@ def _follow_up(statement: str, before: str) -> str:
     plain = _without_opening(statement)
     if (lead := PHRASES["lead_in"].match(plain)) and lead[0].lower().startswith(("remind", "note", "to")):
         plain = plain[lead.end() :]
-    if len(telling(split_words(plain))) < 2:
-        sentences = [each for each in SENTENCE_END.split(before) if len(telling(split_words(each))) >= 2]
+    if len(telling_in(plain)) < 2:
+        sentences = [each for each in SENTENCE_END.split(before) if len(telling_in(each)) >= 2]
         plain = _without_opening(sentences[-1]) if sentences else plain
     return plain and f"follow up: {plain}"
 

@@ -3,9 +3,8 @@
 from datetime import date
 
 from nucleate.graph.recall.asking import EVENTS, Question
-from nucleate.language.gists import telling
+from nucleate.language.gists import telling_in
 from nucleate.language.verbs import root_of
-from nucleate.language.words import split_words
 from nucleate.operations.base import Operations
 from nucleate.schemas import Fact, Receipt, limits
 from nucleate.wiring import Backend
@@ -69,7 +68,7 @@ class KnowledgeOperations(Operations):
 
 
 def _roots(text: str) -> set[str]:
-    return set(map(root_of, telling(split_words(text))))
+    return set(map(root_of, telling_in(text)))
 
 
 def _wrong_events(backend: Backend, space: str, wrong: str, right: str) -> tuple[list[str], str | None]:

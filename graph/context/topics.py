@@ -73,7 +73,7 @@ def _entities(space: Space, now: datetime) -> Titled:
 
 
 def _stories(space: Space, now: datetime) -> Titled:
-    for node_id in space.index(Episodes).by_end.last(SHOWN_EPISODES):
+    for node_id in space.index(Episodes).last(SHOWN_EPISODES):
         if episode := space.get(StoredEpisode, node_id):
             text = f"Episode: {episode.title} ({day(episode.last_at, now)})"
             ranking = 0.4, 0.0, 1 + episode.emotion
@@ -81,7 +81,7 @@ def _stories(space: Space, now: datetime) -> Titled:
                 episode.id, episode.type, text, episode.last_at, *ranking, quotes=episode.quotes
             )
             yield episode.title.partition(";")[0], shown
-    for node_id in space.index(Sagas).by_end.last(SHOWN_SAGAS):
+    for node_id in space.index(Sagas).last(SHOWN_SAGAS):
         if saga := space.get(StoredSaga, node_id):
             text = f"Saga: {saga.title} ({saga.episodes} episodes since {day(saga.first_at, now)})"
             ranking = 0.55, 0.0, math.sqrt(3 * saga.episodes)

@@ -3,8 +3,8 @@
 from nucleate.graph.checks import check
 from nucleate.graph.history import record
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.citing import Citing
 from nucleate.graph.intents.deadlines import Deadline, set_deadline
+from nucleate.graph.intents.grounds import Grounds
 from nucleate.graph.intents.matters import Matters
 from nucleate.graph.intents.raising import raise_intent
 from nucleate.graph.intents.schedule import keep
@@ -24,13 +24,10 @@ from nucleate.graph.space import Space
 from nucleate.graph.step import Step
 from nucleate.graph.upkeep.naming import named_nodes
 from nucleate.language.claims import Claim
-from nucleate.language.gists import telling
+from nucleate.language.gists import telling_in
 from nucleate.language.lines import one_line
-from nucleate.language.words import split_words
 from nucleate.schemas import Annotation
 from nucleate.schemas.events.annotating import FoundFact, FoundIntent
-
-LATEST_BY_WORD = 8
 
 
 def _described(space: Space, logged: LoggedEvent, annotation: Annotation) -> Cluster | Summarised | None:
@@ -77,21 +74,17 @@ def _describe(step: Step, node: Cluster | Summarised, annotation: Annotation) ->
     record(step, node.id, "compression", "described", "A language model described it.")
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return telling(split_words(text))
-
-
 def _add_fact(step: Step, found: FoundFact, annotation: Annotation) -> None:
     """Where the rules have read the same part of the message, their reading stands."""
     (event_id,) = annotation.evidence
     if annotation.role == "other" and not annotation.speaker and is_own(found.subject):
         return
-    claim = resolved(step, Claim(found.subject, one_line(found.predicate), found.object, False, found.ended))
-    named = roots(_words(claim.object))
+    claim = resolved(step, Claim(found.subject, one_line(found.predicate), found.object, found.ended))
+    named = roots(telling_in(claim.object))
     same_thing = [
         each
         for each in step.space.index(Holdings).resting_on(event_id)
-        if isinstance(each, StoredFact) and named & roots(_words(each.object))
+        if isinstance(each, StoredFact) and named & roots(telling_in(each.object))
     ]
     known = (each for fact in (*rivals_of(step.space, claim), *same_thing) for each in fact.sightings)
     if not any(each.event == event_id and not each.annotated for each in known):
@@ -100,7 +93,7 @@ def _add_fact(step: Step, found: FoundFact, annotation: Annotation) -> None:
 
 def _add_intent(step: Step, found: FoundIntent, annotation: Annotation) -> None:
     (event_id,) = annotation.evidence
-    words = _words(f"{found.title} {found.quote}")
+    words = telling_in(f"{found.title} {found.quote}")
     if known := _same_task(step, event_id, found):
         step.cite(known.id, known.evidence, event_id)
         step.save(known)
@@ -124,14 +117,13 @@ def _add_intent(step: Step, found: FoundIntent, annotation: Annotation) -> None:
 
 def _same_task(step: Step, event_id: str, found: FoundIntent) -> StoredIntent | None:
     """One from the same message that shares a word, or an unfinished one that has all of the title's."""
-    title, index = roots(_words(found.title)), step.space.index(Matters)
-    said = title | roots(_words(found.quote))
-    for intent in step.space.index(Citing).resting_on(event_id):
+    title = roots(telling_in(found.title))
+    said = title | roots(telling_in(found.quote))
+    for intent in step.space.index(Grounds).resting_on(event_id):
         # The model's own findings in one message differ by their titles, and may share a quote.
         own = step.announced("intent.crystallized", intent)
-        theirs = roots(_words(intent.title) + (() if own else intent.words))
+        theirs = roots(telling_in(intent.title) + (() if own else intent.words))
         if theirs == title or (not own and (not theirs or theirs & said)):
             return intent
-    ids = {each for root in title & index.by_root.keys() for each in index.by_root[root].last(LATEST_BY_WORD)}
-    intents = (step.space.get(StoredIntent, each) for each in sorted(ids))
-    return next((each for each in intents if each and title <= roots(_words(each.title))), None)
+    intents = (each for each in step.space.index(Matters).sharing(title) if isinstance(each, StoredIntent))
+    return next((each for each in intents if title <= roots(telling_in(each.title))), None)

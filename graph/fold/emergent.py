@@ -47,7 +47,7 @@ def gather_troubles(step: Step) -> None:
 
 
 def _found(step: Step, clause: Clause) -> None:
-    said, live = utterance_of(step), step.space.index(Concerns).by_mass.pairs
+    said, live = utterance_of(step), step.space.index(Concerns).pairs
     if len(live) >= tuning.LIVE_CONCERNS:
         step.remove(step.space.nodes[live[0][1]])
     words = [word for word in telling(clause.tokens) if word in said.words] or said.words

@@ -5,13 +5,12 @@ from typing import Literal
 from nucleate.graph import tuning
 from nucleate.graph.fold.accumulate import cluster_of
 from nucleate.graph.history import record
+from nucleate.graph.indexes import Sorted
 from nucleate.graph.live_clusters import LiveClusters
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.nodes.drawn import live_heir
-from nucleate.graph.ordered import Ordered
 from nucleate.graph.rules import Stage, rule
-from nucleate.graph.space import Index
 from nucleate.graph.step import Step
 from nucleate.graph.topic import TOPICAL
 from nucleate.graph.upkeep.clusters import free_slot
@@ -21,17 +20,11 @@ from nucleate.schemas.events import BaseEvent
 NO_SITTING = 0
 
 
-class Fading(Index[Cluster]):
+class Fading(Sorted[Cluster]):
     of = Cluster
 
-    def __init__(self) -> None:
-        self.by_moment = Ordered()
-
-    def put(self, node: Cluster) -> None:
-        self.by_moment.put(node.id, node.fades_at if node.status == "active" and not node.faded else None)
-
-    def drop(self, node: Cluster) -> None:
-        self.by_moment.put(node.id, None)
+    def key(self, node: Cluster) -> float | None:
+        return node.fades_at if node.status == "active" and not node.faded else None
 
 
 class Recalls(StoredNode):
@@ -45,7 +38,7 @@ class Recalls(StoredNode):
 @rule(Stage.LAPSE, BaseEvent)
 def fade(step: Step) -> None:
     """The status follows from a closed form. This only announces it, and wakes no space to do so."""
-    for node_id in step.space.index(Fading).by_moment.up_to(step.now.timestamp()):
+    for node_id in step.space.index(Fading).up_to(step.now.timestamp()):
         cluster = step.space.get(Cluster, node_id)
         assert cluster
         cluster.faded = True

@@ -10,9 +10,8 @@ from nucleate.graph.rules import Stage, rule
 from nucleate.graph.space import Space
 from nucleate.graph.step import Step
 from nucleate.graph.zones import instant
-from nucleate.language.gists import telling
+from nucleate.language.gists import telling_in
 from nucleate.language.lines import one_line
-from nucleate.language.words import split_words
 from nucleate.schemas import Chat, Feedback
 
 
@@ -31,7 +30,7 @@ def take_feedback(step: Step) -> None:
     intent.priority = feedback.priority or intent.priority
     if feedback.title:
         intent.title = one_line(feedback.title)
-        intent.learn(telling(split_words(intent.title)))
+        intent.learn(telling_in(intent.title))
     if feedback.due:
         intent.anchor, intent.anchor_words = None, ()
         set_deadline(step, intent, Deadline(feedback.due, intent.by))

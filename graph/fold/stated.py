@@ -27,12 +27,11 @@ from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
 from nucleate.graph.topic import Speakers
 from nucleate.graph.zones import instant
-from nucleate.language.gists import telling
+from nucleate.language.gists import telling_in
 from nucleate.language.lines import one_line
 from nucleate.language.phrases import PHRASES
 from nucleate.language.titles import task_title
 from nucleate.language.verbs import VERBS
-from nucleate.language.words import split_words
 from nucleate.schemas import Activity, Chat
 from nucleate.schemas.nodes import Priority
 
@@ -111,7 +110,7 @@ def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline |
     if density < min(least_threshold(step, base), tuning.STATED_WEIGHT):
         return False
     task = text_of(said, clauses, with_times=False)
-    words = telling(split_words(task))
+    words = telling_in(task)
     threshold = min(threshold_for(step, base, words), tuning.STATED_WEIGHT)
     if density < threshold or any(words == each.words for each in step.saved(StoredIntent)):
         return False
@@ -119,7 +118,7 @@ def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline |
     before = _said_before(step, said, statement)
     title = one_line(task_title(task, asked_by=asker, before=before))
     # "I'll do that", with nothing to say what "that" is, is of no use on a list.
-    if not title or not (statement.reminder or asked or words or telling(split_words(title))):
+    if not title or not (statement.reminder or asked or words or telling_in(title)):
         return False
     intent = raise_intent(
         step,
@@ -135,7 +134,7 @@ def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline |
         reminder=statement.reminder,
         last_speaker=utterance_of(step).speaker,
     )
-    intent.learn(telling(split_words(f"{title} {before if len(words) < 3 else ''}")))
+    intent.learn(telling_in(f"{title} {before if len(words) < 3 else ''}"))
     intent.learn(said.words)
     intent.awaits_answer = asked and said.logged is step.logged
     intent.answered = not intent.awaits_answer

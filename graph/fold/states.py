@@ -5,39 +5,32 @@ from datetime import timedelta
 from nucleate.graph.checks import check
 from nucleate.graph.fold.facts import is_witness
 from nucleate.graph.history import record
+from nucleate.graph.indexes import Sorted
 from nucleate.graph.knowledge import tuning
 from nucleate.graph.knowledge.holding import holding
 from nucleate.graph.knowledge.subjects import owner_of, same_subject, subject_of
 from nucleate.graph.knowledge.wording import roots
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.state import StoredState
-from nucleate.graph.ordered import Ordered
 from nucleate.graph.reading import reading_of_text
 from nucleate.graph.rules import Stage, alarm, rule
-from nucleate.graph.space import Index, Space
+from nucleate.graph.space import Space
 from nucleate.graph.step import Step
 from nucleate.graph.upkeep.naming import anchor, named_nodes
 from nucleate.language.claims import states_in
-from nucleate.language.gists import gist, telling
+from nucleate.language.gists import gist, telling_in
 from nucleate.language.lines import one_line
-from nucleate.language.words import split_words
 from nucleate.schemas import Chat, Correct, SetState, limits
 from nucleate.schemas.events import BaseEvent
 
 _states_of_event = reading_of_text(states_in)
 
 
-class Expiries(Index[StoredState]):
+class Expiries(Sorted[StoredState]):
     of = StoredState
 
-    def __init__(self) -> None:
-        self.by_moment = Ordered()
-
-    def put(self, node: StoredState) -> None:
-        self.by_moment.put(node.id, node.expires_at.timestamp() if node.holds else None)
-
-    def drop(self, node: StoredState) -> None:
-        self.by_moment.put(node.id, None)
+    def key(self, node: StoredState) -> float | None:
+        return node.expires_at.timestamp() if node.holds else None
 
 
 def _states_of(space: Space, subject: str) -> list[StoredState]:
@@ -50,9 +43,9 @@ def _states_of(space: Space, subject: str) -> list[StoredState]:
 
 def _alike(space: Space, subject: str, text: str) -> StoredState | None:
     """One whose words hold these, or the other way round, or that means nearly the same."""
-    ours = telling(split_words(text))
+    ours = telling_in(text)
     for state in _states_of(space, subject):
-        theirs = telling(split_words(state.text))
+        theirs = telling_in(state.text)
         within = ours and theirs and (roots(ours) <= roots(theirs) or roots(theirs) <= roots(ours))
         near = len(ours) == len(theirs) == 1 and gist(ours).cosine(gist(theirs)) >= tuning.SAME_STATE_COSINE
         if within or near or text.casefold() == state.text.casefold():
@@ -134,7 +127,7 @@ def _resolve(step: Step, state: StoredState) -> None:
 
 @rule(Stage.LAPSE, BaseEvent)
 def expire_states(step: Step) -> None:
-    for node_id in step.space.index(Expiries).by_moment.up_to(step.now.timestamp()):
+    for node_id in step.space.index(Expiries).up_to(step.now.timestamp()):
         state = step.space.get(StoredState, node_id)
         assert state
         state.status = "expired"
@@ -146,5 +139,5 @@ def expire_states(step: Step) -> None:
 
 @alarm
 def next_expiry(space: Space) -> float | None:
-    pairs = space.index(Expiries).by_moment.pairs
+    pairs = space.index(Expiries).pairs
     return pairs[0][0] if pairs else None

@@ -13,9 +13,8 @@ from nucleate.graph.preferences import profile_of
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
 from nucleate.graph.zones import instant, zone_or_offset
-from nucleate.language.gists import telling
+from nucleate.language.gists import telling_in
 from nucleate.language.lines import one_line
-from nucleate.language.words import split_words
 from nucleate.schemas import Calendar
 
 MOVES: dict[str, Move] = {"completed": "finish", "cancelled": "cancel", "in_process": "start"}
@@ -41,7 +40,7 @@ def follow_todo(step: Step) -> None:
 
 
 def _raised(step: Step, todo: Calendar) -> StoredIntent:
-    words = telling(split_words(todo.title))
+    words = telling_in(todo.title)
     measures = {"density": tuning.STATED_WEIGHT, "threshold": profile_of(step.space).task_threshold}
     why = "It is a to-do in the calendar."
     return raise_intent(

@@ -56,7 +56,7 @@ def _least_chance(step: Step, bearing: Bearing) -> float:
     """A concern needs three sittings, so one doubtful link does little harm, unless there are many to hit."""
     if not isinstance(bearing.matter, Concern) or bearing.clause.acts.trouble < tuning.TROUBLE_CHANCE:
         return tuning.BEARING_CHANCE
-    crowding = len(step.space.index(Concerns).by_mass.pairs) / tuning.FEW_CONCERNS
+    crowding = len(step.space.index(Concerns).pairs) / tuning.FEW_CONCERNS
     return min(tuning.FURTHER_BEARING_CHANCE, tuning.CONCERN_BEARING_CHANCE * max(1, crowding))
 
 

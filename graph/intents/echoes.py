@@ -2,11 +2,10 @@
 
 from nucleate.graph.intents.matters import Matters
 from nucleate.graph.intents.utterance import role_of, utterance_of
+from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.step import Step, once_a_step
 from nucleate.language.verbs import root_of
 from nucleate.schemas import Chat
-
-LATEST_BY_WORD = 8
 
 
 @once_a_step
@@ -14,13 +13,10 @@ def is_echo(step: Step) -> bool:
     """Whether the assistant speaks of reminding, or says at least half of the words of an intent."""
     if not isinstance(step.event, Chat) or role_of(step.event, step.space) != "assistant":
         return False
-    said, index = utterance_of(step), step.space.index(Matters)
-    roots = set(map(root_of, said.words))
-    sharing = {
-        each for root in roots & index.by_root.keys() for each in index.by_root[root].last(LATEST_BY_WORD)
-    }
+    said = utterance_of(step)
+    roots = set(said.roots)
     return "remind" in said.text.lower() or any(
-        hasattr(matter, "title")
-        and 2 * len(roots.intersection(map(root_of, matter.words))) >= len(matter.words)
-        for matter in map(index.by_id.__getitem__, sharing)
+        2 * len(roots.intersection(map(root_of, matter.words))) >= len(matter.words)
+        for matter in step.space.index(Matters).sharing(roots)
+        if isinstance(matter, StoredIntent)
     )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nucleate.graph.indexes import Sorted
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.likeness import wording_of
 from nucleate.graph.nodes.concern import Concern
@@ -57,11 +58,11 @@ class Matters(Index[Matter]):
         self._filed[matter_id], self._stacked = filing, None
         self.by_event.setdefault(filing.event, set()).add(matter_id)
         self.own_roots[matter_id] = set(map(root_of, filing.words))
-        self._latest.put(matter_id, filing.seconds)
+        self._latest.place(matter_id, filing.seconds)
         for root in filing.roots:
             if root not in self.by_root:
                 self.by_root[root] = Ordered()
-            self.by_root[root].put(matter_id, filing.seconds)
+            self.by_root[root].place(matter_id, filing.seconds)
 
     def drop(self, node: Matter) -> None:
         if (filing := self._filed.pop(node.id, None)) is None:
@@ -72,11 +73,17 @@ class Matters(Index[Matter]):
         self.by_event[filing.event].discard(node.id)
         if not self.by_event[filing.event]:
             del self.by_event[filing.event]
-        self._latest.put(node.id, None)
+        self._latest.place(node.id, None)
         for root in filing.roots:
-            self.by_root[root].put(node.id, None)
+            self.by_root[root].place(node.id, None)
             if not self.by_root[root].pairs:
                 del self.by_root[root]
+
+    def sharing(self, roots: set[str]) -> list[Matter]:
+        """The latest few with each of these roots, by id."""
+        orders = map(self.by_root.__getitem__, roots & self.by_root.keys())
+        ids = {each for order in orders for each in order.last(tuning.SHARING_A_WORD)}
+        return [self.by_id[each] for each in sorted(ids)]
 
     def nearest(self, vector: Vector) -> list[tuple[str, float]]:
         """The few of the latest that are closest in meaning, with their cosines."""
@@ -93,16 +100,10 @@ class Matters(Index[Matter]):
         return [(matter_id, product / LENGTH**2) for product, matter_id in nearest]
 
 
-class Concerns(Index[Concern]):
+class Concerns(Sorted[Concern]):
     """Lightest first."""
 
     of = Concern
 
-    def __init__(self) -> None:
-        self.by_mass = Ordered()
-
-    def put(self, node: Concern) -> None:
-        self.by_mass.put(node.id, node.mass.falls_to(1))
-
-    def drop(self, node: Concern) -> None:
-        self.by_mass.put(node.id, None)
+    def key(self, node: Concern) -> float | None:
+        return node.mass.falls_to(1)

@@ -37,11 +37,11 @@ class Schedule(Index[StoredIntent]):
             (self.by_due, node.due if awake else None),
             (self.by_mention, node.last_at if awake else None),
         ):
-            order.put(node.id, moment.timestamp() if moment else None)
+            order.place(node.id, moment.timestamp() if moment else None)
 
     def drop(self, node: StoredIntent) -> None:
         for order in (self.alarms, self.lapses, self.by_due, self.by_mention):
-            order.put(node.id, None)
+            order.place(node.id, None)
 
 
 def keep(step: Step, intent: StoredIntent) -> None:

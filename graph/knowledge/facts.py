@@ -28,10 +28,10 @@ class Rivalries(Index[StoredFact]):
         self.by_rivalry: dict[str, Ordered] = defaultdict(Ordered)
 
     def put(self, node: StoredFact) -> None:
-        self.by_rivalry[node.rivalry].put(node.id, node.last_at.timestamp() if node.sightings else None)
+        self.by_rivalry[node.rivalry].place(node.id, node.last_at.timestamp() if node.sightings else None)
 
     def drop(self, node: StoredFact) -> None:
-        self.by_rivalry[node.rivalry].put(node.id, None)
+        self.by_rivalry[node.rivalry].place(node.id, None)
 
 
 def _rivalry(subject_key: str, claim: Claim) -> str:
@@ -51,7 +51,7 @@ def rivals_of(space: Space, claim: Claim) -> list[StoredFact]:
 
 
 def resolved(step: Step, claim: Claim) -> Claim:
-    return Claim(subject_of(step, claim.subject), claim.predicate, one_line(claim.object), False, claim.ended)
+    return Claim(subject_of(step, claim.subject), claim.predicate, one_line(claim.object), claim.ended)
 
 
 def note_fact(step: Step, claim: Claim, since: datetime, event_id: str | None = None) -> None:

@@ -3,42 +3,37 @@
 from collections import defaultdict
 from typing import TypeVar
 
+from nucleate.graph.indexes import Citing
 from nucleate.graph.nodes.held import Held
 from nucleate.graph.nodes.state import StoredCorrection
 from nucleate.graph.ordered import Ordered
-from nucleate.graph.space import Index, Space
+from nucleate.graph.space import Space
 
 HeldT = TypeVar("HeldT", bound=Held)
 
 
-class Holdings(Index[Held]):
+class Holdings(Citing[Held]):
     of = Held
 
     def __init__(self) -> None:
+        super().__init__()
         self.holding: dict[type[Held], Ordered] = defaultdict(Ordered)
-        self.by_event: dict[str, dict[str, Held]] = {}
         self.corrections: dict[str, dict[str, StoredCorrection]] = {}
         """By the events that they replace."""
 
-        self._cited: dict[str, tuple[str, ...]] = {}
+    def evidence(self, node: Held) -> list[str]:
+        return node.evidence
 
     def put(self, node: Held) -> None:
-        self.drop(node)
-        self.holding[type(node)].put(node.id, node.last_at.timestamp() if node.holds else None)
-        self._cited[node.id] = tuple(node.evidence)
-        for event_id in node.evidence:
-            self.by_event.setdefault(event_id, {})[node.id] = node
+        super().put(node)
+        self.holding[type(node)].place(node.id, node.last_at.timestamp() if node.holds else None)
         if isinstance(node, StoredCorrection):
             for event_id in node.replaces:
                 self.corrections.setdefault(event_id, {})[node.id] = node
 
     def drop(self, node: Held) -> None:
-        self.holding[type(node)].put(node.id, None)
-        for event_id in self._cited.pop(node.id, ()):
-            self.by_event[event_id].pop(node.id, None)
-
-    def resting_on(self, event_id: str) -> list[Held]:
-        return [node for _, node in sorted(self.by_event.get(event_id, {}).items())]
+        super().drop(node)
+        self.holding[type(node)].place(node.id, None)
 
     def correction_of(self, event_id: str) -> StoredCorrection | None:
         """The last word on an event that was wrong, since a correction can be corrected too."""

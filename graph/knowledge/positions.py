@@ -4,11 +4,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from nucleate.graph import tuning as general
 from nucleate.graph.fold.accumulate import cluster_of, neighbours_of
+from nucleate.graph.indexes import Sorted
 from nucleate.graph.knowledge import tuning
 from nucleate.graph.knowledge.wording import Words, read, subjects_in, things_in
 from nucleate.graph.nodes.position import StoredPosition
-from nucleate.graph.ordered import Ordered
-from nucleate.graph.space import Index, Space
+from nucleate.graph.space import Space
 from nucleate.graph.step import Step
 from nucleate.language.gists import closeness
 from nucleate.language.lines import one_line
@@ -30,23 +30,17 @@ class Stated(NamedTuple):
         return subjects_in(self.topic) if self.topic else read(self.summary).topic
 
 
-class Positions(Index[StoredPosition]):
+class Positions(Sorted[StoredPosition]):
     """Those that are in force or resolved, by their latest event."""
 
     of = StoredPosition
 
-    def __init__(self) -> None:
-        self.by_mention = Ordered()
-
-    def put(self, node: StoredPosition) -> None:
-        self.by_mention.put(node.id, None if node.contradicted else node.last_at.timestamp())
-
-    def drop(self, node: StoredPosition) -> None:
-        self.by_mention.put(node.id, None)
+    def key(self, node: StoredPosition) -> float | None:
+        return None if node.contradicted else node.last_at.timestamp()
 
 
 def latest_positions(space: Space, most: int) -> list[StoredPosition]:
-    nodes = (space.nodes[each] for each in reversed(space.index(Positions).by_mention.last(most)))
+    nodes = (space.nodes[each] for each in reversed(space.index(Positions).last(most)))
     return [node for node in nodes if isinstance(node, StoredPosition)]
 
 

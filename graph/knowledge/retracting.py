@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from nucleate.graph.history import record
-from nucleate.graph.intents.citing import Citing
+from nucleate.graph.intents.grounds import Grounds
 from nucleate.graph.intents.life import move
 from nucleate.graph.knowledge.facts import strike
 from nucleate.graph.knowledge.holding import Holdings
@@ -26,7 +26,7 @@ def retract(step: Step, wrong: Collection[str], false_words: set[str]) -> None:
     def is_touched(title: str) -> bool:
         return not false_words or not false_words.isdisjoint(roots(subjects_in(title)))
 
-    holdings, citing = step.space.index(Holdings), step.space.index(Citing)
+    holdings, grounds = step.space.index(Holdings), step.space.index(Grounds)
     for node in {node.id: node for each in wrong for node in holdings.resting_on(each)}.values():
         if isinstance(node, StoredFact):
             said = [each for each in node.sightings if each.annotated or not false_words]
@@ -36,7 +36,7 @@ def retract(step: Step, wrong: Collection[str], false_words: set[str]) -> None:
                 strike(step, node, events)
         elif is_touched(node.title) and node.status != "corrected":
             _take_back(step, node, wrong)
-    for intent in {intent.id: intent for each in wrong for intent in citing.resting_on(each)}.values():
+    for intent in {intent.id: intent for each in wrong for intent in grounds.resting_on(each)}.values():
         if intent.evidence[0] in wrong and (intent.why == BY_A_MODEL or is_touched(intent.title)):
             move(step, intent, "cancel", WHY)
 

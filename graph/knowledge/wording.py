@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nucleate.graph.knowledge import tuning
-from nucleate.language.gists import closeness, telling
+from nucleate.language.gists import closeness, telling_in
 from nucleate.language.tables import entries, table
 from nucleate.language.verbs import VERBS, root_of
 from nucleate.language.words import split_words
@@ -38,7 +38,7 @@ class Reading(NamedTuple):
 @lru_cache(maxsize=2048)
 def subjects_in(text: str) -> Words:
     """The words that say what a text is about."""
-    words = telling(split_words(text[: limits.LABEL_CHARACTERS]))
+    words = telling_in(text[: limits.LABEL_CHARACTERS])
     return tuple(
         each for each in words if each not in FRAMING and each not in SHIFTING and not each[0].isdigit()
     )[:MOST_WORDS]

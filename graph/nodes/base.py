@@ -1,16 +1,17 @@
 """What every stored node has in common."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
+from nucleate.graph.mutable import Mutable
 from nucleate.schemas import Node
 
 NODE_TYPES: dict[str, type["StoredNode"]] = {}
 
 
-class StoredNode(BaseModel):
+class StoredNode(Mutable):
     """A node with the fold's working state. Defining a subclass is all that the stores need.
 
     A field must come back from JSON unchanged. So a datetime has a fixed offset, never a ZoneInfo,
@@ -29,10 +30,6 @@ class StoredNode(BaseModel):
 
     id: str
     type: str
-
-    if not TYPE_CHECKING:
-        # Pydantic's own only keeps track of which fields were set, at ten times the cost.
-        __setattr__ = object.__setattr__
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:

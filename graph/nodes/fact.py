@@ -43,7 +43,7 @@ class StoredFact(Held):
 
     @property
     def claim(self) -> Claim:
-        return Claim(self.subject, self.predicate, self.object, exclusive=False, ended=self.denial)
+        return Claim(self.subject, self.predicate, self.object, ended=self.denial)
 
     @property
     def holds(self) -> bool:

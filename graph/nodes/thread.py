@@ -1,17 +1,16 @@
 """A thread, with the sitting that is under way in it."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from pydantic import BaseModel
-
+from nucleate.graph.mutable import Mutable
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.nodes.drawn import Drawn
 from nucleate.graph.quotes import Quotes, summary_of
 from nucleate.schemas import Thread
 
 
-class Digest(BaseModel):
+class Digest(Mutable):
     """What is kept of one sitting, for its episode."""
 
     first_at: datetime
@@ -20,9 +19,6 @@ class Digest(BaseModel):
     quotes: Quotes = ()
     emotion: float = 0.0
     episode: str | None = None
-
-    if not TYPE_CHECKING:
-        __setattr__ = object.__setattr__  # as for nodes
 
 
 class StoredThread(Drawn):

@@ -32,11 +32,11 @@ class Shelf(Index[Cluster]):
         self.drop(node)
         if node.slot is None and node.status == "active" and node.words:
             self._words[node.id] = node.words[0]
-            self.by_word.setdefault(node.words[0], Ordered()).put(node.id, node.mass.as_of)
+            self.by_word.setdefault(node.words[0], Ordered()).place(node.id, node.mass.as_of)
 
     def drop(self, node: Cluster) -> None:
         if word := self._words.pop(node.id, None):
-            self.by_word[word].put(node.id, None)
+            self.by_word[word].place(node.id, None)
 
 
 def home_for(step: Step, topic: Topic, near: list[tuple[Cluster, float]]) -> Cluster:

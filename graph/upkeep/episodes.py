@@ -1,16 +1,16 @@
 """Compression: related sittings become an episode."""
 
-from collections import Counter
+from collections import defaultdict
 
 from nucleate.graph import tuning
 from nucleate.graph.history import record
+from nucleate.graph.indexes import Sorted
 from nucleate.graph.nodes.drawn import Mergeable, live_heir
 from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.nodes.episode import StoredEpisode
 from nucleate.graph.nodes.thread import Digest, LooseSittings, StoredThread
-from nucleate.graph.ordered import Ordered
 from nucleate.graph.quotes import best_of
-from nucleate.graph.space import Index, Space
+from nucleate.graph.space import Space
 from nucleate.graph.step import Step
 from nucleate.graph.upkeep.sagas import weave
 from nucleate.language.words import split_words
@@ -20,26 +20,21 @@ KEPT_SUBJECTS = 2 * tuning.MAIN_SUBJECTS
 TITLE_WORDS = 8
 
 
-class Episodes(Index[StoredEpisode]):
+class Episodes(Sorted[StoredEpisode]):
     of = StoredEpisode
 
-    def __init__(self) -> None:
-        self.by_end = Ordered()
-
-    def put(self, node: StoredEpisode) -> None:
-        self.by_end.put(node.id, node.last_at.timestamp())
-
-    def drop(self, node: StoredEpisode) -> None:
-        self.by_end.put(node.id, None)
+    def key(self, node: StoredEpisode) -> float | None:
+        return node.last_at.timestamp()
 
 
 def heaviest(space: Space, *weighted: dict[str, float]) -> dict[str, float]:
     """The main subjects of all these together, under the ids that they have now."""
-    weights: Counter[str] = Counter()
+    weights: dict[str, float] = defaultdict(float)
     for node_id, weight in (item for each in weighted for item in each.items()):
         if heir := live_heir(space, Mergeable, node_id):
-            weights[heir.id] += weight  # type: ignore[assignment]
-    return {node_id: round(weight, 2) for node_id, weight in weights.most_common(KEPT_SUBJECTS)}
+            weights[heir.id] += weight
+    kept = sorted(weights, key=weights.__getitem__, reverse=True)[:KEPT_SUBJECTS]
+    return {node_id: round(weights[node_id], 2) for node_id in kept}
 
 
 def close_sitting(step: Step, thread: StoredThread) -> None:
@@ -80,7 +75,7 @@ def _related(space: Space, earlier: Digest | StoredEpisode, digest: Digest) -> b
 
 
 def _open_episode(space: Space, digest: Digest) -> StoredEpisode | None:
-    for node_id in reversed(space.index(Episodes).by_end.last(tuning.OPEN_EPISODES)):
+    for node_id in reversed(space.index(Episodes).last(tuning.OPEN_EPISODES)):
         episode = space.get(StoredEpisode, node_id)
         if episode and episode.sittings < tuning.EPISODE_SITTINGS and _related(space, episode, digest):
             return episode

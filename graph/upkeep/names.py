@@ -23,14 +23,14 @@ class Names(Index[StoredEntity]):
         self.by_mention = Ordered()
 
     def put(self, node: StoredEntity) -> None:
-        self.by_mention.put(node.id, node.last_at.timestamp() if node.status == "active" else None)
+        self.by_mention.place(node.id, node.last_at.timestamp() if node.status == "active" else None)
         for key in node.keys:
             self.by_key[key] = node
             if " " in key:
                 self.first_words.add(key.partition(" ")[0])
 
     def drop(self, node: StoredEntity) -> None:
-        self.by_mention.put(node.id, None)
+        self.by_mention.place(node.id, None)
         for key in node.keys:
             del self.by_key[key]
 

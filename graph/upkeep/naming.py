@@ -59,5 +59,6 @@ def _by_marks(space: Space, node_id: str, anchors: Sequence[str], room: int) -> 
             marks = set(marks_of(space, node)[-room:])
             if len(marks & wanted) > isinstance(node, StoredEntity) * len(wanted) / 2:
                 fits[node.id] = len(marks & wanted), -len(marks - wanted)
-    best = [each for each, fit in fits.items() if fit == max(fits.values())]
+    closest = max(fits.values(), default=None)
+    best = [each for each, fit in fits.items() if fit == closest]
     return space.nodes[best[0]] if len(best) == 1 else None

@@ -2,28 +2,21 @@
 
 from nucleate.graph import tuning
 from nucleate.graph.history import record
+from nucleate.graph.indexes import Sorted
 from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.nodes.episode import StoredEpisode, StoredSaga
-from nucleate.graph.ordered import Ordered
 from nucleate.graph.quotes import best_of
-from nucleate.graph.space import Index
 from nucleate.graph.step import Step
 from nucleate.schemas import EdgeType
 
 WAITING_EPISODES = 8
 
 
-class Sagas(Index[StoredSaga]):
+class Sagas(Sorted[StoredSaga]):
     of = StoredSaga
 
-    def __init__(self) -> None:
-        self.by_end = Ordered()
-
-    def put(self, node: StoredSaga) -> None:
-        self.by_end.put(node.id, node.last_at.timestamp())
-
-    def drop(self, node: StoredSaga) -> None:
-        self.by_end.put(node.id, None)
+    def key(self, node: StoredSaga) -> float | None:
+        return node.last_at.timestamp()
 
 
 def weave(step: Step, episode: StoredEpisode, entity: StoredEntity) -> None:

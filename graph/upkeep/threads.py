@@ -17,11 +17,11 @@ class Threads(Index[StoredThread]):
 
     def put(self, node: StoredThread) -> None:
         self.by_name[node.title] = node
-        self.sitting.put(node.id, node.sitting.last_at.timestamp() if node.sitting else None)
+        self.sitting.place(node.id, node.sitting.last_at.timestamp() if node.sitting else None)
 
     def drop(self, node: StoredThread) -> None:
         del self.by_name[node.title]
-        self.sitting.put(node.id, None)
+        self.sitting.place(node.id, None)
 
 
 def thread_name(event: BaseEvent) -> str:

@@ -30,7 +30,6 @@ class Claim(NamedTuple):
     predicate: str
     object: str
     """Empty only in an ending that names no value: "I quit my job"."""
-    exclusive: bool
     ended: bool = False
     since_text: str = ""
     """The words that say when it began, or ended: "last March", "for two years"."""

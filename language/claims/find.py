@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nucleate.language.claims.assertions import PAUSES, assertions_in
 from nucleate.language.claims.attributes import attributes, named_relations
-from nucleate.language.claims.claim import EXCLUSIVE, SPEAKER, Claim
+from nucleate.language.claims.claim import SPEAKER, Claim
 from nucleate.language.claims.clauses import Subject, Verbs, subjects_of, verbs_at
 from nucleate.language.claims.lexicon import FUTURE, NOUNS, RELATIONS, SINGULARS
 from nucleate.language.claims.objects import READERS
@@ -34,7 +34,7 @@ def claims_in(text: str) -> list[Claim]:
             verbs = verbs_at(tokens.lower, subject.stop)
             triples += attributes(tokens, subject, verbs)
             claims += _stated(tokens, subject, verbs, until)
-        claims += (Claim(*triple, triple[1] in EXCLUSIVE) for triple in triples)
+        claims += (Claim(*triple) for triple in triples)
     return list(dict.fromkeys(claims))
 
 
@@ -53,9 +53,7 @@ def _stated(tokens: Tokens, subject: Subject, verbs: Verbs, until: int) -> Itera
             ended = verbs.ended or rule.ended
             for span in spans:
                 value = _value(tokens, *span)
-                yield Claim(
-                    subject.text, predicate, value, predicate in EXCLUSIVE, ended, since[0] if since else ""
-                )
+                yield Claim(subject.text, predicate, value, ended, since[0] if since else "")
             if stop < until and not verbs.denied:
                 yield from _carried_on(tokens, subject, verbs, rule, stop, until)
             return
@@ -88,7 +86,7 @@ def _carried_on(
     elif word in ("called", "named") and lower[at - 1] in RELATIONS:
         predicate = f"has {RELATIONS[lower[at - 1]]}"
         for span in READERS["name"](tokens, at + 1):
-            yield Claim(subject.text, predicate, tokens.text(*span), predicate in EXCLUSIVE, verbs.ended)
+            yield Claim(subject.text, predicate, tokens.text(*span), verbs.ended)
     elif word in ("and", "but") and (not verbs.ended or lower[at + 1] == "now"):
         yield from _stated(tokens, subject, verbs_at(lower, at + 1), until)
 

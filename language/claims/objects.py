@@ -103,9 +103,6 @@ def _school(tokens: Tokens, at: int) -> Spans:
     return spans if len(words) > 1 and not NOUNS["schools"].isdisjoint(words) else []
 
 
-_UNOWNED = NOUNS["abstractions"] - _OWNED
-
-
 def _property(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at)

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from nucleate.language.claims import EXCLUSIVE, PREDICATES, claims_in, states_in
+from nucleate.language.claims import PREDICATES, claims_in, states_in
 
 # A text, then each claim as "subject / predicate / object", with "/ ended" if it holds no more.
 CLAIMED = """
@@ -174,7 +174,6 @@ def test_any_text_gives_only_what_the_tables_allow() -> None:
         text = " ".join(pieces + second[chance.randrange(9) :])
         for claim in claims_in(text):
             assert claim.predicate in PREDICATES
-            assert claim.exclusive == (claim.predicate in EXCLUSIVE)
             assert claim.object or claim.ended
             assert "\n" not in claim.subject + claim.object
         assert all(0 < state.days <= 90 for state in states_in(text))
