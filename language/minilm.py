@@ -30,12 +30,18 @@ class MiniLMEncoder(Encoder):
         self.tokenizer.no_padding()
 
     def _meaning(self, word: str) -> tuple[float, Vector]:
-        encoded = self.tokenizer.encode(word, add_special_tokens=False)
-        pieces = encoded.ids
-        spelled = "".join(encoded.tokens)
-        # The table knows other scripts only letter by letter, which makes all their words look alike.
-        if not pieces or not spelled.isascii() or "[UNK]" in spelled or word[0].isdigit():
+        if word[:1].isdigit() or not (pieces := self._pieces(word)):
             return hashed_meaning(word)
+        if len(pieces) > 1:
+            return 1.0, direction_of(np.add.reduce(self.table[pieces], dtype=np.int32))
         rank = pieces[0] - FIRST_WORD_PIECE + 1
-        weight = 1.0 if len(pieces) > 1 else rank / (rank + HALF_WEIGHT_RANK) if rank > 0 else LETTER_WEIGHT
-        return weight, direction_of(self.table[pieces].sum(axis=0, dtype=np.int32))
+        weight = rank / (rank + HALF_WEIGHT_RANK) if rank > 0 else LETTER_WEIGHT
+        return weight, direction_of(self.table[pieces[0]])
+
+    def _pieces(self, word: str) -> list[int]:
+        """Empty for other scripts: the table knows them letter by letter, so their words look alike."""
+        if word.isascii() and word.isalpha() and (whole := self.tokenizer.token_to_id(word)) is not None:
+            return [whole]
+        encoded = self.tokenizer.encode(word, add_special_tokens=False)
+        spelled = "".join(encoded.tokens)
+        return list(encoded.ids) if spelled.isascii() and "[UNK]" not in spelled else []

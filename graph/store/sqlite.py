@@ -109,7 +109,11 @@ class SqliteStore(Store):
                 "UPDATE signals SET type = ?3, body = ?4 WHERE space = ?1 AND seq = ?2",
                 [row[1:] for row in write.rewritten_signals],
             ),
-            ("REPLACE INTO nodes VALUES (?, ?, ?, ?, ?, ?)", nodes),
+            (
+                """INSERT INTO nodes VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (space, id)
+                   DO UPDATE SET type = ?3, status = ?4, position = ?5, fields = ?6""",
+                nodes,
+            ),
             ("REPLACE INTO edges VALUES (?, ?, ?, ?, ?, ?)", write.edges),
             (
                 "DELETE FROM edges WHERE space = ? AND source = ? AND type = ? AND target = ?",

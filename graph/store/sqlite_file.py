@@ -16,6 +16,7 @@ LOCK_WAIT_SECONDS = 120
 LOCK_POLL_SECONDS = 0.002
 PAGE_CACHE_BYTES = 64 * 1024 * 1024
 CHECKPOINT_PAGES = 8192
+FAILURES = (sqlite3.DatabaseError, OverflowError)
 
 
 class SqliteFile:
@@ -27,8 +28,10 @@ class SqliteFile:
                 path.touch(mode=0o600)
         except OSError as error:
             raise StoreError(f"Cannot keep a memory in {path.parent}: {error.strerror}.") from error
-        with self._translated():
+        try:
             self._db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+        except FAILURES as error:
+            raise self._translated(error) from error
         try:
             self._prepare()
         except BaseException:
@@ -68,14 +71,14 @@ class SqliteFile:
         SQLite's own wait backs off to 100 ms, and so would miss the brief gaps that a bulk writer leaves.
         """
         deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        with self._translated():
-            while True:
-                try:
-                    return self._db.execute(sql, parameters).fetchall()
-                except sqlite3.OperationalError as error:
-                    if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
-                        raise
-                    time.sleep(LOCK_POLL_SECONDS)
+        while True:
+            try:
+                return self._db.execute(sql, parameters).fetchall()
+            except FAILURES as error:
+                busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+                if not busy or time.monotonic() > deadline:
+                    raise self._translated(error) from error
+            time.sleep(LOCK_POLL_SECONDS)
 
     def empty_wal(self, *, wait: bool) -> bool:
         """Move the write-ahead log into the file and cut it to nothing, unless a reader still needs it."""
@@ -93,14 +96,18 @@ class SqliteFile:
 
     def each(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         """Run a statement for each row inside a write transaction, and count the rows changed."""
-        with self._translated():
+        try:
             return self._db.executemany(sql, rows).rowcount
+        except FAILURES as error:
+            raise self._translated(error) from error
 
     @contextmanager
     def transaction(self, mode: str) -> Iterator[None]:
         """A transaction or, inside another, a savepoint."""
-        with self._translated():
+        try:
             nested = self._db.in_transaction
+        except FAILURES as error:
+            raise self._translated(error) from error
         self.rows("SAVEPOINT inner" if nested else f"BEGIN {mode}")
         try:
             yield
@@ -112,13 +119,9 @@ class SqliteFile:
                     self.rows(statement)
             raise
 
-    @contextmanager
-    def _translated(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            raise StoreUnavailableError(f"Cannot use {self.path}: {error}.") from error
-        except (sqlite3.DataError, OverflowError) as error:
-            raise RefusedError(f"SQLite refused a value: {error}.") from error
-        except sqlite3.DatabaseError as error:
-            raise StoreError(f"Cannot use {self.path}: {error}") from error
+    def _translated(self, error: Exception) -> StoreError:
+        if isinstance(error, sqlite3.OperationalError):
+            return StoreUnavailableError(f"Cannot use {self.path}: {error}.")
+        if isinstance(error, sqlite3.DataError | OverflowError):
+            return RefusedError(f"SQLite refused a value: {error}.")
+        return StoreError(f"Cannot use {self.path}: {error}")

@@ -68,9 +68,11 @@ class ActReader:
     def __init__(self, weights: Weights) -> None:
         self._rows = {word: row for row, word in enumerate(weights["words"].tobytes().decode().split("\n"))}
         self._embeddings = weights["embeddings"]
-        self._filters = weights["filters"] * (WEIGHT_STEP * EMBEDDING_STEP / INPUT_STEP)
+        self._window, depth, self._width = weights["filters"].shape
+        # One matrix of float32, in which a word's few products still add up exactly.
+        filters = weights["filters"].transpose(1, 0, 2).reshape(depth, -1)
+        self._filters = (filters * (WEIGHT_STEP * EMBEDDING_STEP / INPUT_STEP)).astype(np.float32)
         self._filter_bias = weights["filter_bias"] * WEIGHT_STEP
-        self._window, _, self._width = self._filters.shape
         self._dense = Dense(weights)
         self._share = lru_cache(maxsize=CACHED_TOKENS)(lambda token: self._share_of(spelling_of(token)))
         padding = bytes(2 * self._window * self._width * (self._window // 2))
@@ -80,7 +82,9 @@ class ActReader:
     def _share_of(self, word: str) -> bytes:
         """What a word adds to the filters at each place in their window. It spares a product a message."""
         row = self._rows.get(word) or self._rows[UNKNOWN + SUFFIXES[suffix_of(word)]]
-        share: bytes = np.rint(self._embeddings[row] @ self._filters).astype("<i2").tobytes()
+        share: bytes = (
+            np.rint(self._embeddings[row].astype(np.float32) @ self._filters).astype("<i2").tobytes()
+        )
         return share
 
     def read(self, cut: Cut, role: Role) -> list[Clause]:
