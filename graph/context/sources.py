@@ -94,7 +94,7 @@ def _related(space: Space, node: StoredTime, uid: str) -> list[str]:
 def _says_something(text: str, names: Speakers) -> bool:
     words = split_words(CAPTION.sub("", text[:READ_CHARACTERS]))
     subjects = [word for word in telling(words) if word not in names.words and word not in names.greeted]
-    return sum(map(aptness, subjects)) >= LEAST_APTNESS or intensity(text, words) >= INTENSE
+    return math.fsum(map(aptness, subjects)) >= LEAST_APTNESS or intensity(text, words) >= INTENSE
 
 
 @source

@@ -1,5 +1,6 @@
 """How like a matter a clause is, in its words and in their meaning."""
 
+import math
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -63,8 +64,8 @@ def likeness(
         else:
             around += ours[root]
     beside = [own.get(root, 0.0) for root in said.roots if root in theirs and root not in ours]
-    beside_own, all_ours = sum(beside), sum(ours.values()) or 1
-    of_theirs, of_ours = shared / (sum(own.values()) or 1), shared / all_ours
+    beside_own, all_ours = math.fsum(beside), math.fsum(ours.values()) or 1
+    of_theirs, of_ours = shared / (math.fsum(own.values()) or 1), shared / all_ours
     matches, meaning = clause.likeness(matter.gist), clause.cosine(matter.gist)
     near = [*sorted(matches[: matter.own_words], reverse=True), 0.0, 0.0]
     features = [

@@ -65,7 +65,7 @@ def _clause_features(said: Utterance, clause: Clause, gist: Gist) -> list[float]
         clause.number == 0,
         not DATE_WORDS.isdisjoint(clause.tokens),
         any(not DATE_WORDS.isdisjoint(each.tokens) for each in said.clauses[: tuning.SEARCHED_CLAUSES]),
-        min(sum(gist.weights.values()), 5) / 3,
+        min(math.fsum(gist.weights.values()), 5) / 3,
         min(len(said.words), 20) / 10,
     ]
 

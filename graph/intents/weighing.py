@@ -68,7 +68,7 @@ def features(step: Step, said: Utterance, statement: Statement, all_of_them: lis
         not VERBS.isdisjoint(tokens[:2]),
         not VERBS.isdisjoint(tokens),
         not DATE_WORDS.isdisjoint(tokens),
-        min(sum(map(weight_of, telling(tokens))), 4) / 2,
+        min(math.fsum(map(weight_of, telling(tokens))), 4) / 2,
         len(telling(tokens)) <= 1,
         math.log(len(tokens)) / 2,
         math.log(len(said.clauses)) / 2,
