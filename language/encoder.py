@@ -7,8 +7,9 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nucleate.language.vectors import DIMENSIONS, Vector, direction_of
+from nucleate.language.vectors import DIMENSIONS, Vector, direction_of, directions_of
 from nucleate.language.wordlists import EMPTY_WORDS
 from nucleate.schemas.errors import NucleateError
 
@@ -48,11 +49,29 @@ class Encoder(ABC):
         weight, direction = self._meaning(word)
         return Term(word, weight, np.rint(direction * (weight * WEIGHT_STEPS)).astype("<i2").tobytes())
 
+    def term(self, word: str) -> Term | None:
+        """None for a word that tells nothing."""
+        return None if word in EMPTY_WORDS else self._term(word)
+
     def terms(self, words: Sequence[str]) -> list[Term]:
         """The telling words among `words`, once each, in order."""
         return list(map(self._term, dict.fromkeys(filterfalse(EMPTY_WORDS.__contains__, words))))
 
     def vector(self, terms: Sequence[Term]) -> Vector:
         """The direction of the terms together."""
-        rows = np.ndarray((len(terms), DIMENSIONS), "<i2", b"".join([term.weighted for term in terms]))
-        return direction_of(np.add.reduce(rows, dtype=np.int32))
+        return direction_of(np.add.reduce(_weighted(terms), dtype=np.int32))
+
+    def vectors(self, texts: Sequence[Sequence[Term]]) -> Vector:
+        """A row with the `vector` of each."""
+        sums = np.empty((len(texts), DIMENSIONS), np.int32)
+        for total, terms in zip(sums, texts, strict=True):
+            np.add.reduce(_weighted(terms), dtype=np.int32, out=total)
+        return directions_of(sums)
+
+    def term_vectors(self, terms: Sequence[Term]) -> Vector:
+        """A row with the `vector` of each term alone."""
+        return directions_of(_weighted(terms))
+
+
+def _weighted(terms: Sequence[Term]) -> NDArray[np.int16]:
+    return np.ndarray((len(terms), DIMENSIONS), "<i2", b"".join([term.weighted for term in terms]))

@@ -18,6 +18,8 @@ LENGTH = 400
 
 LIMIT = 127
 _HIGHEST, _LOWEST = np.float32(LIMIT), np.float32(-LIMIT)
+SCALED_AT_ONCE = 64
+"""Rows, which then stay in the processor's cache from one step to the next."""
 
 
 def length_of(whole_numbers: NDArray[Any]) -> float:
@@ -32,6 +34,17 @@ def direction_of(whole_numbers: NDArray[Any]) -> Vector:
     wide *= LENGTH / (math.sqrt(wide.dot(wide)) or 1)
     scaled: Vector = np.rint(wide, out=wide).astype(np.float32)
     return np.maximum(np.minimum(scaled, _HIGHEST, out=scaled), _LOWEST, out=scaled)
+
+
+def directions_of(whole_numbers: NDArray[Any]) -> Vector:
+    """The same for each row of a matrix."""
+    scaled = np.empty(whole_numbers.shape, np.float32)
+    for start in range(0, len(scaled), SCALED_AT_ONCE):
+        wide = whole_numbers[start : start + SCALED_AT_ONCE].astype(np.float64)
+        # A row of whole numbers that is not zero has a length of 1 at least.
+        wide *= LENGTH / np.sqrt(np.maximum(np.vecdot(wide, wide), 1))[:, None]
+        scaled[start : start + SCALED_AT_ONCE] = np.rint(wide, out=wide)
+    return scaled.clip(_LOWEST, _HIGHEST, out=scaled)
 
 
 def cosine(one: Vector, other: Vector) -> float:

@@ -68,7 +68,7 @@ class SpaceCache:
     def current(self, name: str, encoder: Encoder | None = None) -> Space:
         """A space as the store has it now. With the encoder, one a little behind is not loaded again."""
         if space := self._spaces.get(name):
-            head = next(iter(self._store.heads([name])), Head(name=name))
+            head = next(iter(self._store.heads([name])), None) or Head(name=name)
             if head.version == space.head.version:
                 return space
             self.drop([name])

@@ -43,7 +43,7 @@ class RecallOperations(Operations):
         within("k", k, 0, limits.HITS)
         if mode not in get_args(RecallMode):
             raise ValueError(f"There is no mode {mode!r}. Choose from {', '.join(get_args(RecallMode))}.")
-        if unknown := set(only := _listed(only)) - {EVENTS, *kinds()}:
+        if (only := _listed(only)) and (unknown := set(only) - {EVENTS, *kinds()}):
             raise ValueError(
                 f"There is no kind {min(unknown)!r}. Choose from {EVENTS}, {', '.join(sorted(kinds()))}."
             )

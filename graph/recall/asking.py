@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from nucleate.graph.recall.cards import Cards
 from nucleate.graph.recall.spreading import Lit, Spot, spread
 from nucleate.graph.recall.transcript import Transcript
 from nucleate.graph.recall.web import Web, evidence_of
-from nucleate.graph.search import Match, Where
+from nucleate.graph.search import ANYWHERE, Match, Where
 from nucleate.graph.search.channels import channels_for
 from nucleate.graph.space import Space
 from nucleate.graph.zones import zone_or_offset
@@ -36,7 +36,7 @@ class Question:
     only: Collection[str] = ()
     """Plurals of the kinds that may be returned. Empty allows all."""
 
-    where: Where = field(default_factory=Where)
+    where: Where = ANYWHERE
     current_thread: str | None = None
     min_score: float = 0.0
     without: Collection[str] = ()
@@ -75,20 +75,13 @@ class Asking:
         share = tuning.DEEP_NODES_SHARE if question.mode == "deep" else tuning.NODES_SHARE
         nodes = nodes[: max(math.ceil(share * question.k), question.k - len(events))]
         # A recorded event says no more than the node that it made.
-        made = {
-            event_id
-            for each in nodes
-            for event_id in evidence_of(self.space.nodes[each.spot.id])
-            if self._is_held(each)
-        }
+        held = [node for each in nodes if isinstance(node := self.space.nodes[each.spot.id], Held)]
+        made = {event_id for node in held for event_id in node.evidence}
         events = [
             each for each in events if each.spot.id not in made or not self.transcript.is_record(each.spot.id)
         ]
         best = sorted(events[: question.k] + nodes, key=lambda each: -each.score)[: question.k]
         return self._corrections_first(best, question)[: question.k]
-
-    def _is_held(self, found: Found) -> bool:
-        return isinstance(self.space.nodes[found.spot.id], Held)
 
     def correction_of(self, spot: Spot) -> str | None:
         """The event that puts an event right, or a node that rested on wrong ones."""
@@ -152,8 +145,8 @@ class Asking:
         node = self.space.nodes[spot.id]
         if not node.caption or (question.only and node.plural not in question.only):
             return False
-        unfiltered = question.where == Where()
-        return unfiltered or any(self.transcript.fits(each, question.where) for each in evidence_of(node))
+        where = question.where
+        return where == ANYWHERE or any(self.transcript.fits(each, where) for each in evidence_of(node))
 
     def activate(self, first: list[Found]) -> dict[Spot, Lit]:
         seeds = sorted(first, key=lambda each: -each.score)[: tuning.SEEDS]

@@ -1,12 +1,12 @@
 """A space's events, searchable."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.recall import tuning
-from nucleate.graph.search import Document, TextIndex, Where
+from nucleate.graph.search import ANYWHERE, Document, TextIndex, Where
 from nucleate.graph.upkeep.threads import thread_name
 from nucleate.graph.zones import zone_or_offset
 from nucleate.language.encoder import Encoder
@@ -28,22 +28,18 @@ class Transcript:
         self._characters = 0
 
     def add(self, events: Iterable[LoggedEvent], zone: str | None) -> None:
+        self.index.add(self._kept(events, zone))
+
+    def _kept(self, events: Iterable[LoggedEvent], zone: str | None) -> Iterator[Document]:
+        """Keep the start of each event, and give the whole."""
         for logged in events:
             event, self.through = logged.event, logged.position
             if not event.in_graph:
                 continue
-            speaker, thread = getattr(event, "speaker", None), thread_name(event)
+            speaker, thread = vars(event).get("speaker"), thread_name(event)
             at = logged.at.astimezone(zone_or_offset(event.timezone or zone, logged.at))
-            document = Document(
-                logged.id,
-                event.wording,
-                at,
-                speaker,
-                thread,
-                event.type,
-                tuple(event.tags),
-            )
-            self.index.add([document])
+            document = Document(logged.id, event.wording, at, speaker, thread, event.type, tuple(event.tags))
+            yield document
             if len(document.text) > KEPT_CHARACTERS:
                 self.clipped[logged.id] = logged.position
                 document = document._replace(text=document.text[:KEPT_CHARACTERS])
@@ -65,6 +61,8 @@ class Transcript:
     def fits(self, event_id: str, where: Where) -> bool:
         if (said := self.documents.get(event_id)) is None:
             return False
+        if where == ANYWHERE:
+            return True
         during = (where.since is None or where.since <= said.at) and (
             where.until is None or said.at < where.until
         )

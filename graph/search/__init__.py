@@ -6,6 +6,6 @@ A `query` gathers `evidence` from each document alone, and `ranking` rereads the
 
 from nucleate.graph.search.channels import CHANNELS, Mode
 from nucleate.graph.search.index import TextIndex
-from nucleate.graph.search.records import Document, Match, Where
+from nucleate.graph.search.records import ANYWHERE, Document, Match, Where
 
-__all__ = ["CHANNELS", "Document", "Match", "Mode", "TextIndex", "Where"]
+__all__ = ["ANYWHERE", "CHANNELS", "Document", "Match", "Mode", "TextIndex", "Where"]

@@ -1,6 +1,7 @@
 """All that is kept of the documents, a row for each."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from nucleate.language.encoder import Encoder
 from nucleate.language.words import READ_CHARACTERS, split_words
 
 KEY_BYTES = 48
+FULL_NOVELTY = math.log1p(tuning.FULL_NOVELTY_WORDS)
 
 
 class Catalogue:
@@ -40,24 +42,28 @@ class Catalogue:
         self.by_kind = RowLists()
         self.by_tag = RowLists()
 
-    def add(self, document: Document) -> None:
-        seconds = seconds_of(document.at, "at")
-        row, text = len(self.keys), document.text[:READ_CHARACTERS]
-        words = split_words(text)
-        self._label(row, document)
-        # People address each other by name whatever the topic.
-        terms = [term for term in self.encoder.terms(words) if term.word not in self.by_name]
-        novel = self.postings.add(words + literals_of(text) + ideographs_of(text))
-        self.keys.append(document.key)
-        self.threads.add(row, document, seconds)
-        self.directions.append(self.encoder.vector(terms))
-        self.seconds.append(seconds)
-        self.digests.append(digest_of(text))
-        self.substance.append(math.sqrt(sum([term.weight for term in terms])))
-        self.novelty.append(min(1.0, math.log1p(novel) / math.log1p(tuning.FULL_NOVELTY_WORDS)))
-        self.asks.append("?" in text)
-        self.personal.append(not cues.FIRST_PERSON.isdisjoint(words))
-        self.dating.append(not cues.TIME_WORDS.isdisjoint(words))
+    def add(self, documents: Sequence[Document]) -> None:
+        seconds = [seconds_of(document.at, "at") for document in documents]
+        texts = [document.text[:READ_CHARACTERS] for document in documents]
+        said = [split_words(text) for text in texts]
+        topics = []
+        for row, (document, words) in enumerate(zip(documents, said, strict=True), len(self.keys)):
+            self._label(row, document)
+            # People address each other by name whatever the topic.
+            topics.append([term for term in self.encoder.terms(words) if term.word not in self.by_name])
+        novel = self.postings.add(
+            [words + literals_of(text) + ideographs_of(text) for text, words in zip(texts, said, strict=True)]
+        )
+        self.keys += [document.key for document in documents]
+        self.threads.add(documents, seconds)
+        self.directions.extend(self.encoder.vectors(topics))
+        self.seconds.extend(seconds)
+        self.digests.extend([digest_of(text) for text in texts])
+        self.substance.extend([math.sqrt(sum([term.weight for term in terms])) for terms in topics])
+        self.novelty.extend([min(1.0, math.log1p(count) / FULL_NOVELTY) for count in novel])
+        self.asks.extend(["?" in text for text in texts])
+        self.personal.extend([not cues.FIRST_PERSON.isdisjoint(words) for words in said])
+        self.dating.extend([not cues.TIME_WORDS.isdisjoint(words) for words in said])
 
     def _label(self, row: int, document: Document) -> None:
         if document.speaker is not None:
@@ -77,8 +83,8 @@ class Catalogue:
         return flags
 
     def allowed(self, where: Where) -> Flags:
-        flags = np.ones(len(self.keys), np.bool_)
-        flags[NOBODY] = False
+        flags = np.zeros(len(self.keys), np.bool_)
+        flags[NOBODY + 1 :] = True
         if where.since is not None:
             flags &= self.seconds.values >= seconds_of(where.since, "since")
         if where.until is not None:

@@ -15,9 +15,7 @@ from nucleate.language.vectors import LIMIT, direction_of
 
 def weighted_sum(weights: Values, lines: Values) -> Values:
     """Add the lines up in order. A matrix product would round differently from one BLAS to the next."""
-    total = np.zeros(lines.shape[1], np.float32)
-    for weight, line in zip(weights, lines, strict=True):
-        total += weight * line
+    total: Values = np.add.reduce(weights[:, None] * lines)
     return total
 
 
@@ -53,32 +51,33 @@ class Evidence:
         if "exact" in channels:
             self.verbatim = catalogue.digests.values == np.uint64(query.digest)
         self._match_meaning(channels)
-        self.met *= catalogue.postings.brevity()
+        self.met *= catalogue.postings.brevity
         self.share = weighted_sum(self.shares, self.met)
 
         self.by_setting = in_setting(query, self.speaker, self.time)
-        sufficient = self.verbatim | (self.by_setting & (not query.has_topic))
+        sufficient = self.verbatim if query.has_topic else self.verbatim | self.by_setting
         self.by_words |= sufficient
         self.convincing |= sufficient
 
     def _match_words(self, *, exact: bool) -> None:
         sought = self.query.sought
-        for line, each in zip(self.met, sought, strict=True):
-            line[self._catalogue.postings.rows(each.word)] = 1
+        rows = [self._catalogue.postings.rows(each.word) for each in sought]
+        for line, having in zip(self.met, rows, strict=True):
+            line[having] = 1
         own = [number for number, each in enumerate(sought) if each.telling and not each.hinted]
-        every_word = np.asarray(self.met[own].all(axis=0)) & bool(own)
+        every_word = np.logical_and.reduce(self.met.take(own, axis=0)) if own else self.every_word
         if exact:
             self.every_word = every_word
-            self.rare_word |= self.met[[number for number in own if self._is_rare(sought[number].word)]].any(
-                axis=0
-            )
+            for number in own:
+                if self._is_rare(sought[number].word):
+                    self.rare_word[rows[number]] = True
         if not self.query.has_topic:
             self.by_words |= every_word
             self.convincing |= every_word
             return
         for hinted in False, True:
-            telling = self._weights * [each.telling and each.hinted == hinted for each in sought]
-            if telling.any():
+            if any(chosen := [each.telling and each.hinted == hinted for each in sought]):
+                telling = self._weights * chosen
                 found = weighted_sum(telling, self.met)
                 self.by_words |= found > 0
                 self.convincing |= found >= min(
@@ -96,19 +95,18 @@ class Evidence:
         terms = {
             number: term
             for number, each in enumerate(self.query.sought)
-            for term in encoder.terms([each.word])
-            if each.telling and self.query.has_topic
+            if each.telling and self.query.has_topic and (term := encoder.term(each.word))
         }
         if not terms:
             return
-        vectors = np.array([encoder.vector([term]) for term in terms.values()])
-        shares = self.shares[list(terms)] / self.shares[list(terms)].sum()
+        vectors, shares = encoder.term_vectors([*terms.values()]), self.shares.take([*terms])
+        shares /= shares.sum()
         unknown = [_is_spelled(term) and term.word not in postings for term in terms.values()]
-        trusted = np.where(unknown, tuning.SPELLED_TRUST * shares, shares)
+        trusted = np.where(unknown, tuning.SPELLED_TRUST * shares, shares) if any(unknown) else shares
         if "meaning" in channels:
             weights = shares * np.sqrt([term.weight for term in terms.values()], dtype=np.float32)
             direction = direction_of(weighted_sum(np.rint(LIMIT * weights), vectors))
-            self.cosine = self._catalogue.directions.cosines(direction)
+            (self.cosine,) = self._catalogue.directions.cosines(direction[None])
             self.by_meaning |= self.cosine >= tuning.LEAST_COSINE
             self.convincing |= self.cosine * trusted.sum() >= tuning.CONVINCING_COSINE
         if "related" in channels:

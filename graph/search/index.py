@@ -1,17 +1,32 @@
 """The index that documents are added to and searched in."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
+
+import numpy as np
 
 from nucleate.graph.search.catalogue import Catalogue
 from nucleate.graph.search.channels import Mode, channels_for
 from nucleate.graph.search.evidence import Evidence
 from nucleate.graph.search.query import Query, read_query
 from nucleate.graph.search.ranking import Ranking
-from nucleate.graph.search.records import Document, Match, Where
+from nucleate.graph.search.records import ANYWHERE, Document, Match, Where
 from nucleate.language.encoder import Encoder
 
-ANYWHERE = Where()
+BATCH_CHARACTERS = 256_000
+"""What is done once for each distinct word costs less in a large batch, which takes more memory."""
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        if (size := size + len(document.text)) >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 class TextIndex:
@@ -25,8 +40,8 @@ class TextIndex:
 
     def add(self, documents: Iterable[Document]) -> None:
         """Append documents in the order of the log."""
-        for document in documents:
-            self._catalogue.add(document)
+        for batch in _batches(documents):
+            self._catalogue.add(batch)
 
     def search(
         self,
@@ -56,7 +71,7 @@ class TextIndex:
         self, query: Query, channels: Collection[str], k: int, where: Where, favoured_thread: str | None
     ) -> list[Match]:
         allowed = self._catalogue.allowed(where)
-        if k < 1 or not allowed.any():
+        if k < 1 or not np.count_nonzero(allowed):
             return []
         evidence = Evidence(query, self._catalogue, channels)
         return Ranking(evidence, self._catalogue, channels, favoured_thread).best(allowed, k)

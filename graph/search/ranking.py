@@ -10,13 +10,9 @@ from nucleate.graph.search.catalogue import Catalogue
 from nucleate.graph.search.columns import Flags, Rows, Values, best_rows
 from nucleate.graph.search.evidence import Evidence, weighted_sum
 from nucleate.graph.search.records import Match
+from nucleate.graph.search.threads import LENT, PREVIOUS
 
-Parts = dict[str, Values | Flags]
-"""What each document earns of each entry of `POINTS`, as a part of the whole."""
-
-
-def _points(parts: Parts) -> Values:
-    return np.asarray(sum(np.float32(tuning.POINTS[name]) * part for name, part in parts.items()))
+POINTS = {name: np.float32(points) for name, points in tuning.POINTS.items()}
 
 
 def _score(fullness: float, points_behind: float) -> float:
@@ -34,16 +30,16 @@ class Ranking:
 
     def best(self, allowed: Flags, count: int) -> list[Match]:
         evidence = self._evidence
-        alone = self._alone(allowed)
+        alone = self._points_alone(allowed)
         rows = self._shortlist(alone, allowed, max(count, tuning.SHORTLIST))
         passages = self._catalogue.threads.passages(rows) if "neighbours" in self._channels else rows[None]
-        if not evidence.convincing[passages].any():
+        if not np.count_nonzero(evidence.convincing[passages]):
             return []
         share, cosine = self._in_passage(passages)
-        parts: Parts = {name: part[rows] for name, part in alone.items()}
-        parts |= {"passage words": share / (share.max() or 1), "passage meaning": cosine}
-        points = _points(parts)
+        points = alone[rows] + POINTS["passage words"] * (share / (share.max() or 1))
+        points += POINTS["passage meaning"] * cosine
         order = np.lexsort((rows, points))[::-1][:count]
+        best = rows[order].tolist()
         # The points for being verbatim would leave every other match with a score near zero.
         most = float((points - tuning.POINTS["verbatim"] * evidence.verbatim[rows]).max())
         fullness = self._fullness(rows, share)
@@ -51,20 +47,21 @@ class Ranking:
             Match(
                 self._catalogue.keys[row],
                 1.0 if evidence.verbatim[row] else _score(fullness, most - earned),
-                bool(evidence.by_words[row]),
-                bool(evidence.by_meaning[row]),
+                evidence.by_words.item(row),
+                evidence.by_meaning.item(row),
             )
-            for row, earned in zip(rows[order].tolist(), points[order].tolist(), strict=True)
+            for row, earned in zip(best, points[order].tolist(), strict=True)
         ]
 
-    def _alone(self, allowed: Flags) -> Parts:
+    def _points_alone(self, allowed: Flags) -> Values:
+        """A part is what each document earns of an entry of `POINTS`, from 0 to 1."""
         evidence, catalogue, query = self._evidence, self._catalogue, self._evidence.query
-        parts: Parts = {"words": evidence.share, "meaning": evidence.cosine}
+        parts: dict[str, Values | Flags] = {"words": evidence.share, "meaning": evidence.cosine}
         if complete := int(np.count_nonzero(evidence.every_word & allowed)):
             parts["every word"] = evidence.every_word * np.float32(min(1, tuning.FEW_DOCUMENTS / complete))
-        if evidence.rare_word.any():
+        if np.count_nonzero(evidence.rare_word):
             parts["rare word"] = evidence.rare_word
-        if evidence.verbatim.any():
+        if np.count_nonzero(evidence.verbatim):
             parts["verbatim"] = evidence.verbatim
         if query.names:
             parts["speaker"] = evidence.speaker
@@ -78,17 +75,20 @@ class Ranking:
             parts["personal"] = catalogue.personal.values
         if "thread" in self._channels and self._favoured_thread is not None:
             parts["thread"] = catalogue.having(catalogue.by_thread, self._favoured_thread)
-        return parts
+        return weighted_sum(
+            np.array([POINTS[name] for name in parts]), np.array([*parts.values()], np.float32)
+        )
 
-    def _shortlist(self, alone: Parts, allowed: Flags, count: int) -> Rows:
+    def _shortlist(self, alone: Values, allowed: Flags, count: int) -> Rows:
         """The likeliest of the documents that match in some way, or are beside one that does."""
         evidence = self._evidence
         relevant = evidence.by_words | evidence.by_meaning
-        rough = relevant * _points({"passage words": evidence.share, "passage meaning": evidence.cosine})
+        rough: Values = POINTS["passage words"] * evidence.share + POINTS["passage meaning"] * evidence.cosine
+        rough *= relevant
         if "neighbours" in self._channels and evidence.query.has_topic:
             rough = self._catalogue.threads.spread(rough)
         reached = allowed & (relevant | evidence.by_setting | (rough > 0))
-        points = rough + _points(alone)
+        points = rough + alone
         return best_rows(reached * (points - points.min() + 1), count)
 
     def _in_passage(self, passages: Rows) -> tuple[Values, Values]:
@@ -97,20 +97,21 @@ class Ranking:
         rows = passages[0]
         if len(passages) == 1:
             return evidence.share[rows], evidence.cosine[rows]
-        lent = np.array([1, *tuning.FROM_EARLIER, *tuning.FROM_LATER], np.float32)[:, None].repeat(
-            len(rows), 1
-        )
-        lent[1, catalogue.asks.values[passages[1]]] = 1
-        share = weighted_sum(evidence.shares, (evidence.met.take(passages, axis=1) * lent).max(axis=1))
+        lent = LENT.repeat(len(rows), axis=1)
+        lent[PREVIOUS][catalogue.asks.values[passages[PREVIOUS]]] = 1
+        met = evidence.met.take(passages, axis=1)
+        met *= lent
+        share = weighted_sum(evidence.shares, np.maximum.reduce(met, axis=1))
         # Taking the turns as orthogonal gives the cosine of their sum without adding up any vectors.
         lengths = np.square(lent) * catalogue.substance.values[passages]
-        whole = np.sqrt(np.square(lengths).sum(axis=0))
-        return share, (lengths * evidence.cosine[passages]).sum(axis=0) / np.where(whole > 0, whole, 1)
+        whole = np.sqrt(np.add.reduce(np.square(lengths)))
+        return share, np.add.reduce(lengths * evidence.cosine[passages]) / (whole + (whole == 0))
 
     def _fullness(self, rows: Rows, share: Values) -> float:
         """How fully the query is met at best. Unlike points, this means the same for every query."""
         evidence = self._evidence
-        measures = [np.maximum(share, evidence.by_setting[rows] * np.float32(tuning.SETTING_SHARE))]
+        met = np.minimum(np.maximum(share, evidence.by_setting[rows] * np.float32(tuning.SETTING_SHARE)), 1)
         if "meaning" in self._channels and evidence.query.has_topic:
-            measures.append(evidence.cosine[rows] / tuning.FULL_COSINE)
-        return float(np.clip(measures, 0, 1).mean(axis=0).max())
+            met += np.minimum(np.maximum(evidence.cosine[rows] / tuning.FULL_COSINE, 0), 1)
+            return float(met.max()) / 2
+        return float(met.max())

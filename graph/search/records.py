@@ -1,7 +1,6 @@
 """What goes into an index, and what comes out."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -18,8 +17,7 @@ class Document(NamedTuple):
     tags: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Where:
+class Where(NamedTuple):
     """Which documents may be returned. The others still lend their words to their neighbours."""
 
     since: datetime | None = None
@@ -32,6 +30,9 @@ class Where:
     thread: str | None = None
     speaker: str | None = None
     """The whole name, in any case."""
+
+
+ANYWHERE = Where()
 
 
 class Match(NamedTuple):

@@ -11,9 +11,8 @@ from nucleate.language import TimeMention
 
 def speaker_fit(names: list[str], catalogue: Catalogue) -> Values:
     fit = np.zeros(len(catalogue.keys), np.float32)
-    if names:
-        fit[catalogue.by_name.rows(*names[1:])] = tuning.LATER_SPEAKER
-        fit[catalogue.by_name.rows(names[0])] = 1
+    for name in reversed(names):
+        fit[catalogue.by_name.rows(name)] = 1 if name == names[0] else tuning.LATER_SPEAKER
     return fit
 
 
@@ -37,8 +36,10 @@ def time_fit(times: list[TimeMention], catalogue: Catalogue) -> Values:
 
 def in_setting(query: Query, speaker: Values, time: Values) -> Flags:
     """The documents that match just by who said them and when. A name is not enough beside a topic."""
-    flags: Flags = np.full(len(speaker), bool(query.times or (query.names and not query.has_topic)))
-    flags[NOBODY] = False
+    flags: Flags = np.zeros(len(speaker), np.bool_)
+    if not (query.times or (query.names and not query.has_topic)):
+        return flags
+    flags[NOBODY + 1 :] = True
     if query.names:
         flags &= speaker > 0
     if query.times:

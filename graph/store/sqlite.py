@@ -154,11 +154,12 @@ class SqliteStore(Store):
 
     def heads(self, names: Collection[str] | None = None) -> list[Head]:
         select = "SELECT version, head FROM spaces"
-        rows = (
-            self._rows(select)
-            if names is None
-            else self._rows(f"{select} WHERE name {LISTED}", _listed(names))
-        )
+        if names is None:
+            rows = self._rows(select)
+        elif len(names) == 1:  # every read asks this, and a list takes SQLite twice as long
+            rows = self._rows(f"{select} WHERE name = ?", *names)
+        else:
+            rows = self._rows(f"{select} WHERE name {LISTED}", _listed(names))
         return [Head.model_validate(from_json(head) | {"version": version}) for version, head in rows]
 
     def spaces(self, names: Collection[str]) -> list[SpaceRows]:

@@ -20,6 +20,7 @@ EVERYDAY = [
     "The piano tuner is coming round",
     "Bought new brakes for the bicycle",
 ]
+LEXICAL = LexicalEncoder()
 CHATTY = "I finally repainted my kitchen, sanded our shelves, sorted my records and cooked a huge curry"
 
 
@@ -238,6 +239,22 @@ def test_batches_blocks_and_earlier_searches_change_no_result(each_encoder, monk
         one_by_one.add([document])
         search(one_by_one, query)
     assert search(one_by_one, query) == at_once != []
+
+
+@settings(deadline=None)
+@given(st.data())
+def test_any_documents_added_in_any_two_batches_are_found_as_if_added_singly(data):
+    fields = st.tuples(TEXTS, st.sampled_from([None, "Ada", "Curry"]), st.sampled_from([None, "work"]))
+    documents = [
+        Document(number, text, NOW - DAY + number * MINUTE, speaker, thread)
+        for number, (text, speaker, thread) in enumerate(data.draw(st.lists(fields, max_size=40)))
+    ]
+    cut, query = data.draw(st.integers(0, len(documents))), data.draw(TEXTS)
+    halves, singly = indexed(LEXICAL, documents[:cut]), indexed(LEXICAL, [])
+    halves.add(documents[cut:])
+    for document in documents:
+        singly.add([document])
+    assert search(halves, query) == search(singly, query)
 
 
 def test_the_hash_seed_changes_no_result():
