@@ -83,18 +83,24 @@ def _large(stream: Stream) -> Iterator[Figure]:
 
 
 def _fill(folder: Path, events: Iterable[Event]) -> list[str]:
-    """Store the same messages in both, and make distinct questions of some from all through the log."""
-    rest, sought = iter(events), list[str]()
+    """Store the same messages in both, and make questions of them."""
+    rest, texts = iter(events), list[str]()
     with nucleate.Memory(folder / "memory") as memory, closing(sqlite3.connect(folder / "fts")) as fts, fts:
         fts.execute("CREATE VIRTUAL TABLE said USING fts5(text, tokenize = porter)")
         while call := list(islice(rest, A_CALL)):
             memory.publish(call)
             fts.executemany("INSERT INTO said VALUES (?)", [(event["text"],) for event in call])
-            sought += (" ".join(SOUGHT_WORD.findall(event["text"])[:QUERY_WORDS]) for event in call)
-    sought = list(dict.fromkeys(filter(None, sought)))
+            texts += (event["text"] for event in call)
+    return questions_about(texts, QUERIES)
+
+
+def questions_about(texts: Iterable[str], count: int) -> list[str]:
+    """Distinct questions, made of the words of texts from all through these."""
+    phrases = (" ".join(SOUGHT_WORD.findall(text)[:QUERY_WORDS]) for text in texts)
+    sought = list(dict.fromkeys(filter(None, phrases)))
     return [
         f"What did {SPEAKERS[number % 2][0]} say about {words}?"
-        for number, words in enumerate(sought[:: max(1, len(sought) // QUERIES)][:QUERIES])
+        for number, words in enumerate(sought[:: max(1, len(sought) // count)][:count])
     ]
 
 

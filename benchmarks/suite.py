@@ -8,7 +8,7 @@ from benchmarks.figures import Figure
 from benchmarks.stream import Stream
 
 ONE_CORE = ("embedded", "recall")
-NAMES = (*ONE_CORE, "cluster", "fairness", "reminders", "growth", "http", "map")
+NAMES = (*ONE_CORE, "cluster", "fairness", "reminders", "growth", "cold", "http", "map")
 
 
 def measure(name: str, conversations: Path | None, scale: float = 1) -> list[Figure]:
