@@ -31,8 +31,8 @@ from nucleate.schemas.nodes import LIVE_INTENTS
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from, node_from
 from nucleate.streams.evidence import fill_evidence
+from nucleate.streams.pages import log_of, signals_after
 
-PAGE_ROWS = 2000
 AGENDA_FIELDS = {"uid", "kind", "title", "status", "location", "attendees"}
 
 Evidenced = TypeVar("Evidenced", Concept, Intent)
@@ -121,9 +121,7 @@ class Reader:
         return snapshot_of(self._cache.current(space))
 
     def signals(self, space: str, after: int) -> Iterator[Signal]:
-        while rows := self._store.signals(space, after, PAGE_ROWS):
-            yield from (Signal.model_validate_json(row.body) for row in rows)
-            after = rows[-1].seq
+        return signals_after(self._store, space, after)
 
     def rejects(self, space: str) -> list[Reject]:
         return [Reject.model_validate_json(row.body) for row in self._store.rejects_of(space)]
@@ -146,7 +144,5 @@ class Reader:
         }
 
     def _events(self, head: Head) -> Iterator[Node]:
-        for after in range(head.start, head.position, PAGE_ROWS):
-            for row in self._store.events(head.name, after, min(after + PAGE_ROWS, head.position)):
-                if (logged := event_from(row)).event.in_graph:
-                    yield logged.view()
+        logged = map(event_from, log_of(self._store, head))
+        return (each.view() for each in logged if each.event.in_graph)

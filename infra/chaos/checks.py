@@ -12,7 +12,7 @@ from nucleate import Memory
 from nucleate.schemas import Snapshot
 from nucleate.streams.cluster.offsets import spans_of
 from nucleate.streams.cluster.scanning import scanning
-from nucleate.streams.purging.selection import log_of
+from nucleate.streams.pages import log_of
 
 
 def is_quiet(arena: Arena) -> bool:

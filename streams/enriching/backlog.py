@@ -25,8 +25,8 @@ from nucleate.streams.budget import Shelf
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from
 from nucleate.streams.enriching import prompts, replies
+from nucleate.streams.pages import events_between
 
-PAGE_ROWS = 2000
 SHOWN_EVENTS = 8
 PROGRESS_BYTES, JOB_BYTES = 1000, 200
 READ, DESCRIBED = "annotation:read:", "annotation:described:"
@@ -85,16 +85,15 @@ class Backlog:
         head, progress = space.head, self._progress.get(name)
         if progress is None or progress.generation != head.generation:
             progress = Progress(head.generation, head.start)
-        for after in range(progress.through, head.folded, PAGE_ROWS):
-            for row in self._store.events(name, after, min(after + PAGE_ROWS, head.folded)):
-                # By the id alone, so that an annotation that the owner has forgotten is not made again.
-                if row.event_id.startswith(DESCRIBED):
-                    progress.described.add(row.event_id)
-                elif row.event_id.startswith(READ):
-                    progress.unread.pop(row.event_id, None)
-                elif row.text and _is_worth_reading(space, event_from(row)):
-                    progress.unread[READ + hash_of(row.event_id)] = row.position
-                progress.through = row.position
+        for row in events_between(self._store, name, progress.through, head.folded):
+            # By the id alone, so that an annotation that the owner has forgotten is not made again.
+            if row.event_id.startswith(DESCRIBED):
+                progress.described.add(row.event_id)
+            elif row.event_id.startswith(READ):
+                progress.unread.pop(row.event_id, None)
+            elif row.text and _is_worth_reading(space, event_from(row)):
+                progress.unread[READ + hash_of(row.event_id)] = row.position
+            progress.through = row.position
         for event_id in space.index(Holdings).corrections.keys() - progress.corrected:
             progress.corrected.add(event_id)
             progress.unread.pop(READ + hash_of(event_id), None)

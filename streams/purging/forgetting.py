@@ -13,9 +13,10 @@ from nucleate.graph.told import Told, told_of
 from nucleate.schemas import Annotation, Forget, limits
 from nucleate.streams.codec import event_from
 from nucleate.streams.draft import Draft
+from nucleate.streams.pages import log_of
 from nucleate.streams.purging import Purge
 from nucleate.streams.purging.rejects import blanked_rejects
-from nucleate.streams.purging.selection import log_of, selected
+from nucleate.streams.purging.selection import selected
 from nucleate.streams.purging.signals import blanked_signals
 from nucleate.streams.purging.words import words_in
 

@@ -1,7 +1,6 @@
 """Which events a `forget` means."""
 
 import os
-from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -12,8 +11,8 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
 from nucleate.schemas import Erase, Forget, Rebuild, limits
 from nucleate.streams.codec import event_from
+from nucleate.streams.pages import log_of
 
-PAGE_ROWS = 2000
 IDS_NAMED = 5
 STDIN = "-"
 
@@ -26,11 +25,6 @@ def import_name(path: str | os.PathLike[str]) -> str:
     """What a file's events are recorded under, however its path is spelled. It need not exist."""
     name = STDIN if os.fspath(path) == STDIN else str(Path(path).expanduser().resolve())
     return name.encode(errors="backslashreplace").decode()[-limits.LABEL_CHARACTERS :]
-
-
-def log_of(store: Store, head: Head) -> Iterator[EventRow]:
-    for after in range(head.start, head.position, PAGE_ROWS):
-        yield from store.events(head.name, after, min(after + PAGE_ROWS, head.position))
 
 
 def selected(store: Store, head: Head, command: Forget) -> list[EventRow]:

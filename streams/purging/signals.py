@@ -1,6 +1,6 @@
 """Blanking the stored signals that could hold forgotten words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from nucleate.graph.head import Head
@@ -8,7 +8,7 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow, SignalRow
 from nucleate.schemas import Signal
 from nucleate.streams.codec import signal_row
-from nucleate.streams.purging.selection import PAGE_ROWS, log_of
+from nucleate.streams.pages import log_of, signals_after
 from nucleate.streams.purging.words import words_in
 
 BLANK = "signal.forgotten"
@@ -33,7 +33,7 @@ def blanked_signals(
         if common := words_in(row.text) & words:
             shared[row.event_id] = common
     blanks, nodes = [], set()
-    for signal in _stored(store, head.name):
+    for signal in signals_after(store, head.name, 0):
         if signal.type in WORDLESS or signal.cause in earlier:
             continue
         events = {signal.cause, *signal.evidence, getattr(signal.node, "closed_by", None) or signal.cause}
@@ -42,13 +42,6 @@ def blanked_signals(
             blanks.append(_blank(signal, now))
             nodes.update([signal.node.id] if signal.node else [])
     return blanks, nodes
-
-
-def _stored(store: Store, space: str) -> Iterator[Signal]:
-    after = 0
-    while rows := store.signals(space, after, PAGE_ROWS):
-        yield from (Signal.model_validate_json(row.body) for row in rows)
-        after = rows[-1].seq
 
 
 def _words_of(signal: Signal) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import islice
 
 from nucleate.graph.history import StoredRewrite
 from nucleate.graph.ids import ARCHIVE_PREFIX, is_event
@@ -19,9 +20,9 @@ from nucleate.schemas import EdgeType, Entity, Node, Rewrite
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from, node_from
 from nucleate.streams.evidence import absorbed_by, fill_evidence
+from nucleate.streams.pages import log_backwards
 
 EVENTS = "events"
-PAGE_ROWS = 2000
 GROWTH = {
     "GROUNDS": ("founded", "This event began it."),
     "REINFORCES": ("reinforced", "This event added to it."),
@@ -47,8 +48,9 @@ class Browser:
         if entity is not None and about is None:
             return []
         if kind == EVENTS:
-            rows = self._cited(space, about) if about else self._latest(space, offset + limit)
-            return [event_from(row).view() for row in rows[::-1][offset : offset + limit]]
+            rows = reversed(self._cited(space, about)) if about else log_backwards(self._store, space.head)
+            events = (logged for logged in map(event_from, rows) if about or logged.event.in_graph)
+            return [logged.view() for logged in islice(events, offset, offset + limit)]
         nodes = [node for node in space.every(kinds()[kind]) if not getattr(node, "merged_into", None)]
         nodes.sort(key=lambda node: (getattr(node, "last_at", 0), node.id), reverse=True)
         if about:
@@ -106,15 +108,6 @@ class Browser:
             yield Rewrite.model_validate(
                 {"node": edge.target, "debt": "accumulation", "action": action, "why": why} | cause
             )
-
-    def _latest(self, space: Space, count: int) -> list[EventRow]:
-        head, rows = space.head, list[EventRow]()
-        for until in range(head.position, head.start, -PAGE_ROWS):
-            page = self._store.events(head.name, max(head.start, until - PAGE_ROWS), until)
-            rows[:0] = [row for row in page if event_from(row).event.in_graph]
-            if len(rows) >= count:
-                break
-        return rows
 
     def _cited(self, space: Space, node: StoredNode) -> list[EventRow]:
         cited = self._store.evidence(space.head.name, _family(space, node)).values()

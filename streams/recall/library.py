@@ -18,8 +18,7 @@ from nucleate.schemas import Hit, Prompt
 from nucleate.streams.budget import Shelf
 from nucleate.streams.cache import SpaceCache, uncollected
 from nucleate.streams.codec import event_from
-
-PAGE_ROWS = 2000
+from nucleate.streams.pages import events_between
 
 
 class Library:
@@ -79,9 +78,8 @@ class Library:
             return transcript
         # One that an error has left half filled must not be found again.
         self.drop(head.name)
+        rows = events_between(self._store, head.name, transcript.through, head.position)
         with uncollected():
-            for after in range(transcript.through, head.position, PAGE_ROWS):
-                rows = self._store.events(head.name, after, min(after + PAGE_ROWS, head.position))
-                transcript.add(map(event_from, rows), head.timezone)
+            transcript.add(map(event_from, rows), head.timezone)
         self._transcripts.put(head.name, transcript, transcript.nbytes + CARD_BYTES * len(space.nodes))
         return transcript

@@ -15,7 +15,7 @@ from nucleate.graph.store.rows import Commit, EventRow, SpaceWrite
 from nucleate.schemas import Tick
 from nucleate.streams.codec import event_row
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS
-from nucleate.streams.purging.selection import log_of
+from nucleate.streams.pages import log_of
 from nucleate.streams.saving.file import Entry, SavedSpace, SavedSpaceError, write
 
 
