@@ -6,6 +6,9 @@ EVENT_PREFIX = "e-"
 ARCHIVE_PREFIX = "~"
 """Of the nodes that are written once and never loaded for the fold. It sorts after every other id."""
 
+UNNAMED_PREFIX = "~"
+"""Of the id that is made for an event that came without one."""
+
 
 def hash_of(*parts: object) -> str:
     """96 bits of hash, in hexadecimal. No two lists of parts are joined into the same text."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Self
 
-from nucleate.graph.ids import event_node_id, hash_of
+from nucleate.graph.ids import UNNAMED_PREFIX, event_node_id, hash_of
 from nucleate.graph.remains import StoredEvent
 from nucleate.schemas import Event, EventNode, limits
 
@@ -45,7 +45,9 @@ class LoggedEvent:
         """Name an event. One with neither `id` nor `at` is the same only as its own record, redelivered."""
         body = event.canonical()
         digest = hash_of(body)
-        name = event.id or "~" + (digest if event.at else hash_of(digest, origin, received.timestamp()))
+        name = event.id or UNNAMED_PREFIX + (
+            digest if event.at else hash_of(digest, origin, received.timestamp())
+        )
         return cls(event, body, digest, name, event_node_id(name), received, origin, imported=imported)
 
     @property

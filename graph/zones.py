@@ -6,13 +6,14 @@ from zoneinfo import ZoneInfo
 
 from nucleate.schemas.moments import as_stored
 
-_named = cache(ZoneInfo)
+named_zone = cache(ZoneInfo)
+"""ZoneInfo itself keeps only a few zones, and reads the others from disk again."""
 
 
 def zone_or_offset(name: str | None, moment: datetime) -> tzinfo:
     """The named zone, or else a guess: the offset that the moment was written with."""
     offset = moment.utcoffset()
-    return _named(name) if name else timezone(offset) if offset else UTC
+    return named_zone(name) if name else timezone(offset) if offset else UTC
 
 
 def instant(moment: date, zone: tzinfo, day_at: time = time.min) -> datetime:

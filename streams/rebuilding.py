@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from nucleate.graph.head import RULES_VERSION, Head
 from nucleate.graph.store.base import Store
+from nucleate.streams import encoders
 
 FACT = "rebuilding"
 
@@ -15,7 +16,7 @@ class Rebuilding:
 
     def __init__(self, store: Store, *, outdated: bool, restart: bool) -> None:
         self._store, self._outdated = store, outdated
-        self._run = [RULES_VERSION, store.fact("encoder")]
+        self._run = [RULES_VERSION, store.fact(encoders.FACT)]
         *run, last = json.loads(store.fact(FACT) or "[null]")
         self.after: str | None = last if run == self._run and not (restart or outdated) else None
 

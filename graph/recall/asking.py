@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from nucleate.graph.knowledge.briefing import bearing_on_or_around
@@ -23,6 +22,7 @@ from nucleate.graph.space import Space
 from nucleate.graph.zones import zone_or_offset
 from nucleate.language.encoder import Encoder
 from nucleate.schemas import EdgeType
+from nucleate.schemas.moments import EPOCH
 from nucleate.schemas.recall import RecallMode
 
 EVENTS = "events"
@@ -54,7 +54,7 @@ class Found(NamedTuple):
 class Asking:
     def __init__(self, space: Space, transcript: Transcript, web: Web, encoder: Encoder) -> None:
         self.space, self.transcript, self.web, self._encoder = space, transcript, web, encoder
-        clock = space.head.clock or datetime.fromtimestamp(0, UTC)
+        clock = space.head.clock or EPOCH
         self.now = clock.astimezone(zone_or_offset(space.head.timezone, clock))
 
     def answer(self, question: Question) -> list[Found]:

@@ -1,17 +1,13 @@
 """Where one version of an entry lies in time, leaving aside how it repeats."""
 
 from datetime import date, datetime, time, tzinfo
-from functools import cache
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from nucleate.graph.recurrence.clocks import DAY, place, wall_of
+from nucleate.graph.zones import named_zone
 from nucleate.schemas import Calendar
 
 CLOSED = ("cancelled", "completed")
-
-# ZoneInfo itself keeps only a few zones, and reads the others from disk again.
-_named_zone = cache(ZoneInfo)
 
 
 class Occurrence(NamedTuple):
@@ -30,7 +26,7 @@ class Occurrence(NamedTuple):
 
 
 def zone_of(entry: Calendar, zone: tzinfo) -> tzinfo:
-    return _named_zone(entry.zone) if entry.zone else zone
+    return named_zone(entry.zone) if entry.zone else zone
 
 
 def as_written(entry: Calendar, zone: tzinfo) -> Occurrence | None:

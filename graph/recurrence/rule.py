@@ -55,12 +55,16 @@ class Rule(NamedTuple):
 @lru_cache(CACHED_RULES)
 def read_rule(text: str, first: datetime) -> Rule | None:
     """Return None for a rule that cannot be read. `first` is a wall-clock time without a zone."""
-    written = "".join(text.upper().split()).removeprefix("RRULE:").split(";")
-    parts = (part.partition("=") for part in written if not IDLE_PARTS.fullmatch(part))
     try:
-        return _rule({name: value for name, _, value in parts}, first)
+        return _rule(parts_of("".join(text.upper().split()).removeprefix("RRULE:")), first)
     except ValueError:
         return None
+
+
+def parts_of(text: str) -> dict[str, str]:
+    """By name, less the idle ones. The text is in upper case and has no spaces."""
+    parts = (part.partition("=") for part in text.split(";") if not IDLE_PARTS.fullmatch(part))
+    return {name: value for name, _, value in parts}
 
 
 def _rule(parts: dict[str, str], first: datetime) -> Rule:

@@ -22,7 +22,7 @@ def time_fit(times: list[TimeMention], catalogue: Catalogue) -> Values:
     for time in times:
         start, end = time.start.timestamp(), time.end.timestamp()
         if time.grain == "time":
-            start, end = start - tuning.HOUR, end + tuning.HOUR
+            start, end = start - tuning.AROUND_A_TIME, end + tuning.AROUND_A_TIME
         late = np.maximum(seconds - end, 0).astype(np.float32)
         # NumPy's exponential differs in its last bit between processors, and a quotient does not.
         after = tuning.TOLD_AFTERWARDS / (1 + np.square(late / tuning.TOLD_WITHIN))

@@ -3,8 +3,7 @@
 A share is a part of the query's words, weighted by rarity, from 0 to 1.
 """
 
-HOUR = 3600.0
-DAY = 24 * HOUR
+from nucleate.graph.tuning import DAY, HOUR
 
 # Points, which are roughly log odds of being what was asked for
 POINTS = {
@@ -91,6 +90,9 @@ LATER_SPEAKER = 0.6
 TOLD_AFTERWARDS = 0.8
 TOLD_WITHIN = 4 * DAY
 """Things are told after they happen, so the points take this long to halve."""
+
+AROUND_A_TIME = HOUR
+"""On either side of a time of day, this much counts as inside it."""
 
 SOON_AFTER = 0.4
 """The least that stands in for a time when nothing was said during it."""

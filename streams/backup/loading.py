@@ -10,12 +10,12 @@ from nucleate.graph.head import Head
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Commit, EventRow, RejectRow, SignalRow, SpaceWrite
 from nucleate.graph.store.sealing import lock
+from nucleate.graph.tuning import DAY
 from nucleate.streams.backup.file import Part
 from nucleate.streams.backup.reserving import RESTORING
 from nucleate.streams.processor import Processor
 
 OWN_FACTS = {"format", "id", lock.FACT, RESTORING}
-DAY_SECONDS = 24 * 3600
 
 
 @dataclass
@@ -42,7 +42,7 @@ def load(store: Store, parts: Iterable[Part]) -> Loaded:
             commit(SpaceWrite(head, events=list(map(EventRow._make, content))), time.time())
         elif kind == "signals":
             # A commit gives its signals one age, which decides only on which day they are pruned.
-            for _, run in groupby(content, lambda each: each[0] // DAY_SECONDS):
+            for _, run in groupby(content, lambda each: each[0] // DAY):
                 times, rows = zip(*run, strict=True)
                 commit(SpaceWrite(head, signals=list(map(SignalRow._make, rows))), max(times))
         elif kind == "rejects":

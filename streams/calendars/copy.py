@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from io import BytesIO
 
 from nucleate.schemas import Calendar
+from nucleate.schemas.moments import EPOCH
 from nucleate.streams.calendars.download import CUT_OFF
 from nucleate.streams.calendars.feed import Feed, FeedError
 from nucleate.streams.sources.hints import NO_HINTS
@@ -19,7 +20,6 @@ EntryKey = tuple[str, date | None]
 
 OPENS = re.compile(rb"(?:\xef\xbb\xbf)?\s*BEGIN:VCALENDAR", re.IGNORECASE)
 END = b"END:VCALENDAR"
-UNSTAMPED = datetime.fromtimestamp(0, UTC)
 
 
 @dataclass
@@ -55,7 +55,7 @@ def read_copy(feed: Feed, body: bytes) -> Copy:
 
 
 def _age(entry: Calendar) -> tuple[int, datetime]:
-    return entry.sequence, entry.at or UNSTAMPED
+    return entry.sequence, entry.at or EPOCH
 
 
 def _uid_in(excerpt: bytes) -> str | None:

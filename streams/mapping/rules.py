@@ -9,6 +9,7 @@ from nucleate.streams.mapping.paths import look_up, spelling, steps_of
 
 SLOT = re.compile(r"\{([^{}]+)\}")
 SHOWN_CHARACTERS = 60
+CONDITION_KEYS = {"is", "not", "exists"}
 
 
 class UnmappedError(ValueError):
@@ -91,7 +92,7 @@ class Condition(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _spell_out(cls, given: object) -> object:
-        if isinstance(given, dict) and not given.keys() <= {"is", "not", "exists"}:
+        if isinstance(given, dict) and not given.keys() <= CONDITION_KEYS:
             raise ValueError("a condition is a value, a list of values, or a table of is, not and exists")
         return given if isinstance(given, dict | cls) else {"is": given}
 

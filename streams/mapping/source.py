@@ -6,14 +6,13 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from nucleate.schemas.events import Activity, BaseEvent, Calendar, Chat
-from nucleate.streams.mapping.rules import Condition, FieldPath, Rule
+from nucleate.streams.mapping.rules import CONDITION_KEYS, Condition, FieldPath, Rule
 
 TYPES: dict[str, type[BaseEvent]] = {"chat": Chat, "calendar": Calendar, "activity": Activity}
 """No commands: a record of another system must not be able to erase a space."""
 
 NESTED = ("meta", "data")
 RULE_KEYS = set(Rule.model_fields)
-CONDITION_KEYS = {"is", "not", "exists"}
 GUESSED_KEYS = {"equals", "eq", "ne", "in", "not_in", "contains", "matches", "regex", "gt", "lt", "any"}
 """Taken for a step of a path, one of these would leave every record out, in silence."""
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from nucleate.graph.head import Head
+from nucleate.graph.ids import UNNAMED_PREFIX
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.remains import Forgot, Tombstone
 from nucleate.graph.store.base import Store
@@ -19,9 +20,6 @@ from nucleate.streams.purging.rejects import blanked_rejects
 from nucleate.streams.purging.selection import selected
 from nucleate.streams.purging.signals import blanked_signals
 from nucleate.streams.purging.words import words_in
-
-HASHED = "~"
-"""How the id of an event that came without one starts."""
 
 
 def forget(store: Store, draft: Draft, logged: LoggedEvent) -> Purge:
@@ -77,7 +75,8 @@ def _still_dismissed(told: list[Told], gone: set[str]) -> list[list[str]]:
 
 def _tombstone(head: Head, row: EventRow, cause: LoggedEvent) -> EventRow:
     """The node id stays, since it is what keeps a resend out. An id that is a digest does not."""
-    event_id = f"{HASHED}forgotten-{row.position}" if row.event_id.startswith(HASHED) else row.event_id
+    unnamed = row.event_id.startswith(UNNAMED_PREFIX)
+    event_id = f"{UNNAMED_PREFIX}forgotten-{row.position}" if unnamed else row.event_id
     now, body = cause.received.isoformat(), Tombstone(space=head.name).canonical()
     return EventRow(
         row.position, row.id, event_id, "", now, "" if row.imported else row.origin, body, now, ""

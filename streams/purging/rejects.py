@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 
-from nucleate.graph.ids import event_node_id
+from nucleate.graph.ids import UNNAMED_PREFIX, event_node_id
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import RejectRow
 from nucleate.schemas import Reject
@@ -48,6 +48,6 @@ def _blank(row: RejectRow) -> RejectRow:
     reject.record = ""
     if reject.code in QUOTING_CODES:
         reject.reason = "the reason was forgotten with the record"
-    if reject.event_id and reject.event_id.startswith("~"):
+    if reject.event_id and reject.event_id.startswith(UNNAMED_PREFIX):
         reject.event_id = None
     return row._replace(body=reject.model_dump_json())

@@ -1,12 +1,13 @@
 """The read model for facts and decisions."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 from nucleate.graph.knowledge import briefing
 from nucleate.graph.knowledge.beliefs import facts_in
 from nucleate.graph.recall.asking import Question
 from nucleate.graph.space import Space
 from nucleate.schemas import Binding, Depth, Fact, Handover, Narrative
+from nucleate.schemas.moments import EPOCH
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.recall.browser import Browser, kinds
 from nucleate.streams.recall.library import Library
@@ -18,7 +19,7 @@ class Briefer:
 
     def _space(self, name: str) -> tuple[Space, datetime]:
         space = self._cache.current(name)
-        return space, space.head.clock or datetime.fromtimestamp(0, UTC)
+        return space, space.head.clock or EPOCH
 
     def facts(
         self, name: str, as_of: datetime | None, about: str | None, known_to: str | None, by: datetime | None

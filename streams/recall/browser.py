@@ -10,6 +10,7 @@ from nucleate.graph.knowledge.beliefs import facts_by_entity
 from nucleate.graph.nodes.base import NODE_TYPES, StoredNode
 from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.nodes.drawn import Mergeable, heir_of
+from nucleate.graph.recall.asking import EVENTS
 from nucleate.graph.recall.web import evidence_of
 from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
@@ -17,12 +18,12 @@ from nucleate.graph.store.rows import EventRow
 from nucleate.graph.upkeep.linking import edges_of
 from nucleate.graph.upkeep.names import entity_named
 from nucleate.schemas import EdgeType, Entity, Node, Rewrite
+from nucleate.schemas.moments import EPOCH
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.codec import event_from, node_from
 from nucleate.streams.evidence import absorbed_by, fill_evidence
 from nucleate.streams.pages import log_backwards
 
-EVENTS = "events"
 GROWTH = {
     "GROUNDS": ("founded", "This event began it."),
     "REINFORCES": ("reinforced", "This event added to it."),
@@ -64,7 +65,7 @@ class Browser:
         return next(iter(self.views(space, [node])), None) if node else None
 
     def views(self, space: Space, nodes: list[StoredNode]) -> list[Node]:
-        now = space.head.clock or datetime.fromtimestamp(0, UTC)
+        now = space.head.clock or EPOCH
         views = [view for node in nodes if (view := node.view(now))]
         fill_evidence(self._store, space.head.name, views, _merges(space))
         entities = [view for view in views if isinstance(view, Entity)]

@@ -51,13 +51,17 @@ def moment_of(source: Source, fields: Fields, *names: str) -> datetime | None:
 def required_moment(source: Source, fields: Fields, *names: str) -> datetime:
     if moment := moment_of(source, fields, *names):
         return moment
-    raise InvalidEventError("invalid", f"the message has no {names[0]!r}; export the file again")
+    raise _lacking(names[0])
 
 
 def require(fields: Fields, *names: str) -> None:
     """Without this, a message whose text stands under another name would pass for an empty one."""
     if fields.keys().isdisjoint(names):
-        raise InvalidEventError("invalid", f"the message has no {names[0]!r}; export the file again")
+        raise _lacking(names[0])
+
+
+def _lacking(name: str) -> InvalidEventError:
+    return InvalidEventError("invalid", f"the message has no {name!r}; export the file again")
 
 
 def each(

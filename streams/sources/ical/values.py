@@ -7,10 +7,10 @@ from datetime import UTC, date, datetime, time, timedelta
 from dateutil.rrule import rrulestr
 from icalendar import vDuration, vRecur
 
+from nucleate.graph.recurrence.rule import parts_of
+
 TIME = re.compile(r"\d{4}-?\d\d-?\d\d(?:[T ]\d\d:?\d\d(?::?\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?")
 LEAP_SECOND = re.compile(r"(?<=T\d{4})60")
-IDLE_RULE_PARTS = re.compile(r"X-.*|RSCALE=GREGORIAN|SKIP=OMIT|COUNT=(?:0|-1)|\w*=?")
-"""Parts that change nothing. Some programs write a count of 0 or -1 for "no count"."""
 
 _read_duration: Callable[[str], timedelta] = vDuration.from_ical
 
@@ -44,9 +44,7 @@ def add_duration(start: date | datetime, text: str) -> date | datetime:
 
 def read_rule(text: str) -> dict[str, str]:
     """The parts of an RRULE by name. Raises ValueError for a rule that cannot be followed."""
-    written = "".join(text.upper().replace("\\", "").split()).split(";")
-    parts = (part.partition("=") for part in written if not IDLE_RULE_PARTS.fullmatch(part))
-    rule = {name: value for name, _, value in parts}
+    rule = parts_of("".join(text.upper().replace("\\", "").split()))
     if "FREQ" not in rule or int(rule.get("INTERVAL", 1)) < 1:
         raise ValueError(text)
     endless = {name: value for name, value in rule.items() if name != "UNTIL"}

@@ -6,6 +6,7 @@ from contextlib import closing
 from datetime import UTC, datetime, time, timedelta
 
 from nucleate.schemas import InvalidEventError
+from nucleate.schemas.moments import EPOCH
 from nucleate.streams.sources.hints import DateOrder
 from nucleate.streams.sources.lines import Line
 from nucleate.streams.sources.message import ContentIds, Message
@@ -27,7 +28,6 @@ DELIVERY_LAG = timedelta(minutes=5)
 
 IPHONE_FILE = "_chat"
 COPY_NUMBER = re.compile(r"(?: ?\(\d+\))+\Z")
-EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def starts_at(line: Line, source: Source) -> bool:
@@ -44,7 +44,7 @@ def read(source: Source) -> Iterator[Found | Message]:
 
 
 def _messages(source: Source, transcript: Transcript, survey: Survey) -> Iterator[Found | Message]:
-    order, ids, previous = survey.dates.order(source), ContentIds(), EARLIEST
+    order, ids, previous = survey.dates.order(source), ContentIds(), EPOCH
     file = _file_name(source)
     title = next((match[1] for pattern in TITLES if (match := pattern.fullmatch(file))), survey.title)
     thread = f"WhatsApp: {title or file or 'chat'}"
