@@ -17,7 +17,7 @@ from training.subjects import subject_direction
 from training.tasks import task_examples
 from training.word_vectors import topic_table
 
-FOLDS = 3
+SPLITS = 3
 STORY_WEIGHT = 2
 """A message in its story is seen this many times as often as a sentence on its own."""
 
@@ -28,7 +28,7 @@ def save(name: str, weights: Weights) -> None:
     np.savez_compressed(FOLDER.parent / "language" / "data" / f"{name}.npz", allow_pickle=False, **weights)
 
 
-class Fold(NamedTuple):
+class Split(NamedTuple):
     """A part of the data, and an act network that has not seen it."""
 
     told: list[Story]
@@ -41,36 +41,36 @@ def acts_from(told: list[Story], alone: list[Message]) -> Weights:
     return train_acts([each for each in said + alone if each.role != "calendar"])
 
 
-def _fold_of(message: Message) -> int:
+def _split_of(message: Message) -> int:
     """By its text, so that both roles' copies are held back together."""
-    return crc32(message.text.encode()) % FOLDS
+    return crc32(message.text.encode()) % SPLITS
 
 
-def blind_acts(told: list[Story], alone: list[Message]) -> tuple[Weights, list[Fold]]:
-    def without(items: list[Story], fold: int) -> list[Story]:
-        return [each for number, each in enumerate(items) if number % FOLDS != fold]
+def blind_acts(told: list[Story], alone: list[Message]) -> tuple[Weights, list[Split]]:
+    def without(items: list[Story], split: int) -> list[Story]:
+        return [each for number, each in enumerate(items) if number % SPLITS != split]
 
-    folds = range(FOLDS + 1)  # the last leaves nothing out
+    splits = range(SPLITS + 1)  # the last leaves nothing out
     with ProcessPoolExecutor() as pool:
         *blind, acts = pool.map(
             acts_from,
-            [without(told, each) for each in folds],
-            [[one for one in alone if _fold_of(one) != each] for each in folds],
+            [without(told, each) for each in splits],
+            [[one for one in alone if _split_of(one) != each] for each in splits],
         )
     return acts, [
-        Fold(told[fold::FOLDS], [one for one in alone if _fold_of(one) == fold], each)
-        for fold, each in enumerate(blind)
+        Split(told[split::SPLITS], [one for one in alone if _split_of(one) == split], each)
+        for split, each in enumerate(blind)
     ]
 
 
-def for_bearings(fold: Fold) -> list[Example]:
-    with using(fold.acts):
-        return [each for story in fold.told + drills(fold.told) for each in bearing_examples(story)]
+def for_bearings(split: Split) -> list[Example]:
+    with using(split.acts):
+        return [each for story in split.told + drills(split.told) for each in bearing_examples(story)]
 
 
-def for_tasks(fold: Fold, links: Weights) -> list[Example]:
-    with using(fold.acts, links):
-        told = [*fold.told, *drills(fold.told), *map(as_story, fold.alone)]
+def for_tasks(split: Split, bearings: Weights) -> list[Example]:
+    with using(split.acts, bearings):
+        told = [*split.told, *drills(split.told), *map(as_story, split.alone)]
         return [each for story in told for each in task_examples(story)]
 
 
@@ -80,10 +80,11 @@ def train() -> None:
     topics = topic_table([*(each for story in told for each in story.messages.values()), *alone])
     save("topics", topics)
     save("subjects", subject_direction(topics))
-    acts, folds = blind_acts(told, alone)
+    acts, splits = blind_acts(told, alone)
     save("acts", acts)
+    bearings = train_classifier([each for split in splits for each in for_bearings(split)], BEARING_UNITS)
+    save("bearings", bearings)
     save(
-        "bearings",
-        links := train_classifier([each for fold in folds for each in for_bearings(fold)], BEARING_UNITS),
+        "tasks",
+        train_classifier([each for split in splits for each in for_tasks(split, bearings)], TASK_UNITS),
     )
-    save("tasks", train_classifier([each for fold in folds for each in for_tasks(fold, links)], TASK_UNITS))

@@ -17,12 +17,13 @@ from training.vocabulary import minilm
 
 
 @contextmanager
-def using(acts: Weights, links: Weights | None = None, tasks: Weights | None = None) -> Iterator[None]:
-    act_reader, linker, weigher = reader.ActReader(acts), links and Dense(links), tasks and Dense(tasks)
+def using(act_weights: Weights, bearing_weights: Weights | None = None) -> Iterator[None]:
+    """The packaged task network is out of reach too."""
+    act_reader, network = reader.ActReader(act_weights), bearing_weights and Dense(bearing_weights)
     with (
         patch.object(reader, "trained_reader", lambda: act_reader),
-        patch.object(bearings, "trained_network", lambda: linker),
-        patch.object(weighing, "trained_network", lambda: weigher),
+        patch.object(bearings, "trained_network", lambda: network),
+        patch.object(weighing, "trained_network", lambda: None),
     ):
         yield
 

@@ -2,7 +2,7 @@
 
 from zoneinfo import ZoneInfo
 
-from nucleate.graph.context import bands, knowledge, sources, topics  # noqa: F401 - importing registers their sources
+from nucleate.graph.context import at_hand, bands, knowledge, topics  # noqa: F401 - importing registers their sources
 from nucleate.graph.context.candidate import SOURCES, Candidate
 from nucleate.graph.context.pagerank import pagerank
 from nucleate.graph.space import Space
@@ -20,14 +20,14 @@ def snapshot_of(space: Space) -> Snapshot:
     now = snapshot.as_of = as_stored(local)
     offered = sorted((each for offer in SOURCES for each in offer(space, local)), key=lambda each: each.id)
     ranks = _ranks(space, [each for each in offered if not each.fleeting])
-    kept, offered = bands.kept(offered), _distinct([each for each in offered if not each.kept])
+    standing, offered = bands.standing(offered), _distinct([each for each in offered if not each.standing])
     immediate = bands.immediate(offered, now)
     lasting = _without([each for each in offered if not each.fleeting], immediate)
     working = bands.working(lasting, now, ranks)
     background = bands.background(_without(lasting, working), ranks)
-    quoted = {each.event for _, each in (*kept, *immediate, *working, *background)}
+    quoted = {each.event for _, each in (*standing, *immediate, *working, *background)}
     snapshot.standing, snapshot.immediate, snapshot.working, snapshot.background = (
-        _items(band, quoted) for band in (kept, immediate, working, background)
+        _items(band, quoted) for band in (standing, immediate, working, background)
     )
     return snapshot
 

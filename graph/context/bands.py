@@ -1,4 +1,4 @@
-"""Sorting candidates into the three bands."""
+"""Sorting candidates into the bands."""
 
 import math
 from collections.abc import Mapping
@@ -12,11 +12,16 @@ from nucleate.language.vectors import DIMENSIONS, LENGTH
 
 Ranked = list[tuple[float, Candidate]]
 
-KEPT_SLOTS, IMMEDIATE_SLOTS, WORKING_SLOTS, BACKGROUND_SLOTS = 10, 10, 30, 50
+STANDING_SLOTS, IMMEDIATE_SLOTS, WORKING_SLOTS, BACKGROUND_SLOTS = 10, 10, 30, 50
 IMMEDIATE_SPAN = timedelta(days=1)
 BROUGHT_SHARE = 0.9
 WORKING_SPAN = timedelta(days=7)
 BACKGROUND_POOL = 4 * BACKGROUND_SLOTS
+
+# The weights of each band's score
+IMMEDIATE_RECENCY, IMMEDIATE_URGENCY = 0.7, 0.3
+WORKING_RANK, WORKING_RECENCY, WORKING_PRIORITY = 0.5, 0.3, 0.2
+BACKGROUND_RANK, BACKGROUND_DIVERSITY = 0.8, 0.2
 
 
 def _recency(candidate: Candidate, now: datetime, half_life: timedelta) -> float:
@@ -27,10 +32,12 @@ def _best(ranked: Ranked, slots: int) -> Ranked:
     return sorted(ranked, key=lambda each: (-each[0], each[1].id))[:slots]
 
 
-def kept(candidates: list[Candidate]) -> Ranked:
+def standing(candidates: list[Candidate]) -> Ranked:
     """What holds until further notice, by type and then latest first."""
-    found = sorted((each for each in candidates if each.kept), key=lambda each: (each.priority, each.last_at))
-    return [(each.priority, each) for each in found[: -KEPT_SLOTS - 1 : -1]]
+    found = sorted(
+        (each for each in candidates if each.standing), key=lambda each: (each.priority, each.last_at)
+    )
+    return [(each.priority, each) for each in found[: -STANDING_SLOTS - 1 : -1]]
 
 
 def immediate(candidates: list[Candidate], now: datetime) -> Ranked:
@@ -46,7 +53,10 @@ def immediate(candidates: list[Candidate], now: datetime) -> Ranked:
         else each
         for each in candidates
     ]
-    scored = [(0.7 * _recency(each, now, IMMEDIATE_SPAN) + 0.3 * each.urgency, each) for each in candidates]
+    scored = [
+        (IMMEDIATE_RECENCY * _recency(each, now, IMMEDIATE_SPAN) + IMMEDIATE_URGENCY * each.urgency, each)
+        for each in candidates
+    ]
     due = [(score, each) for score, each in scored if each.urgency == 1]
     fresh = [
         (score, each) for score, each in scored if each.urgency < 1 and now - each.last_at <= IMMEDIATE_SPAN
@@ -57,7 +67,12 @@ def immediate(candidates: list[Candidate], now: datetime) -> Ranked:
 def working(candidates: list[Candidate], now: datetime, ranks: Mapping[str, float]) -> Ranked:
     """What is open, or has come up lately."""
     scored = [
-        (0.5 * ranks[each.id] + 0.3 * _recency(each, now, WORKING_SPAN) + 0.2 * each.priority, each)
+        (
+            WORKING_RANK * ranks[each.id]
+            + WORKING_RECENCY * _recency(each, now, WORKING_SPAN)
+            + WORKING_PRIORITY * each.priority,
+            each,
+        )
         for each in candidates
         if each.priority == 1 or now - each.last_at <= WORKING_SPAN
     ]
@@ -70,10 +85,10 @@ def background(candidates: list[Candidate], ranks: Mapping[str, float]) -> Ranke
     vectors = np.zeros((len(pool), DIMENSIONS), np.float32)
     for row, each in enumerate(pool):
         vectors[row] = 0 if each.vector is None else each.vector
-    merit, likeness = np.array([0.8 * ranks[each.id] for each in pool]), np.zeros(len(pool))
+    merit, likeness = np.array([BACKGROUND_RANK * ranks[each.id] for each in pool]), np.zeros(len(pool))
     chosen: Ranked = []
     for _ in range(min(BACKGROUND_SLOTS, len(pool))):
-        scores = merit + 0.2 * (1 - likeness)
+        scores = merit + BACKGROUND_DIVERSITY * (1 - likeness)
         best = int(scores.argmax())
         chosen.append((float(scores[best]), pool[best]))
         merit[best] = -np.inf

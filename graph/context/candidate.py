@@ -34,7 +34,7 @@ class Candidate:
     event: str = ""
     """The event that its text repeats."""
 
-    kept: bool = False
+    standing: bool = False
     """It has one of the slots that are set aside, whatever else competes."""
 
     fleeting: bool = False

@@ -23,18 +23,22 @@ OFFERED: tuple[tuple[type[Held], str, int, float, bool], ...] = (
     (StoredFact, "Fact", 24, 0.7, False),
     (StoredPattern, "Pattern", 6, 0.5, False),
 )
-"""The kind, its label, how many of the latest, their priority, and whether they have kept slots."""
+"""The kind, its label, how many of the latest, their priority, and whether they are in the standing band."""
 
 
 @source
 def knowledge(space: Space, now: datetime) -> Iterator[Candidate]:
-    for kind, label, most, priority, kept in OFFERED:
+    for kind, label, most, priority, standing in OFFERED:
         for node in holding(space, kind, most):
             text = node.caption if kind is StoredPin else one_line(node.caption or node.title)
             unsure = "Leaning" if getattr(node, "confidence", "") == "tentative" else label
             yield Candidate(
-                *(node.id, node.type, f"{unsure}: {text}", node.last_at, priority),
+                node.id,
+                node.type,
+                f"{unsure}: {text}",
+                node.last_at,
+                priority,
                 prior=1 + math.sqrt(len(node.evidence)),
                 event="".join(node.evidence[-1:]),
-                kept=kept,
+                standing=standing,
             )

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
 
+from nucleate.graph.context.at_hand import day
 from nucleate.graph.context.candidate import Candidate, source
-from nucleate.graph.context.sources import day
 from nucleate.graph.live_clusters import LiveClusters
+from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.nodes.episode import StoredEpisode, StoredSaga
 from nucleate.graph.space import Space
@@ -20,6 +21,10 @@ from nucleate.language.wordlists import FUNCTION_WORDS
 from nucleate.language.words import split_words
 
 SHOWN_ENTITIES, SHOWN_EPISODES, SHOWN_SAGAS = 60, 6, 8
+CONCEPT_PRIORITY, SAGA_PRIORITY, ENTITY_PRIORITY, EPISODE_PRIORITY = 0.6, 0.55, 0.5, 0.4
+MENTIONS_AN_EPISODE = 3
+"""What each episode of a saga counts for, beside a concept's or an entity's mentions."""
+
 CACHED_TITLES = 4096
 
 Titled = Iterator[tuple[str, Candidate]]
@@ -45,21 +50,21 @@ def topics(space: Space, now: datetime) -> Iterator[Candidate]:
             yield each
 
 
+def _candidate(
+    node: Cluster | StoredEntity | StoredEpisode | StoredSaga, text: str, priority: float, prior: float
+) -> Candidate:
+    return Candidate(node.id, node.type, text, node.last_at, priority, prior=prior, quotes=node.quotes)
+
+
 def _concepts(space: Space, now: datetime) -> Titled:
     live = space.index(LiveClusters)
     for slot, cluster in live.by_slot.items():
         if cluster.status == "active":
             text = f"Topic: {cluster.title} ({cluster.size} mentions, last {day(cluster.last_at, now)})"
-            ranking = (
-                0.6,
-                0.0,
-                math.sqrt(max(1, cluster.size)) * cluster.standing(now),
-                live.centroid_at(slot),
-            )
-            shown = Candidate(
-                cluster.id, cluster.type, text, cluster.last_at, *ranking, quotes=cluster.quotes
-            )
-            yield cluster.title, shown
+            prior = math.sqrt(max(1, cluster.size)) * cluster.standing(now)
+            candidate = _candidate(cluster, text, CONCEPT_PRIORITY, prior)
+            candidate.vector = live.centroid_at(slot)
+            yield cluster.title, candidate
 
 
 def _entities(space: Space, now: datetime) -> Titled:
@@ -67,22 +72,17 @@ def _entities(space: Space, now: datetime) -> Titled:
         if (entity := space.get(StoredEntity, node_id)) and entity.quotes and not entity.speaks:
             kind = "Named" if entity.kind == "thing" else entity.kind.capitalize()
             text = f"{kind}: {entity.caption} (last {day(entity.last_at, now)})"
-            ranking = 0.5, 0.0, math.sqrt(max(1, entity.size))
-            shown = Candidate(entity.id, entity.type, text, entity.last_at, *ranking, quotes=entity.quotes)
-            yield entity.title, shown
+            yield entity.title, _candidate(entity, text, ENTITY_PRIORITY, math.sqrt(max(1, entity.size)))
 
 
 def _stories(space: Space, now: datetime) -> Titled:
     for node_id in space.index(Episodes).last(SHOWN_EPISODES):
         if episode := space.get(StoredEpisode, node_id):
             text = f"Episode: {episode.title} ({day(episode.last_at, now)})"
-            ranking = 0.4, 0.0, 1 + episode.emotion
-            shown = Candidate(
-                episode.id, episode.type, text, episode.last_at, *ranking, quotes=episode.quotes
-            )
-            yield episode.title.partition(";")[0], shown
+            title = episode.title.partition(";")[0]
+            yield title, _candidate(episode, text, EPISODE_PRIORITY, 1 + episode.emotion)
     for node_id in space.index(Sagas).last(SHOWN_SAGAS):
         if saga := space.get(StoredSaga, node_id):
             text = f"Saga: {saga.title} ({saga.episodes} episodes since {day(saga.first_at, now)})"
-            ranking = 0.55, 0.0, math.sqrt(3 * saga.episodes)
-            yield saga.title, Candidate(saga.id, saga.type, text, saga.last_at, *ranking, quotes=saga.quotes)
+            prior = math.sqrt(MENTIONS_AN_EPISODE * saga.episodes)
+            yield saga.title, _candidate(saga, text, SAGA_PRIORITY, prior)

@@ -1,7 +1,7 @@
 """Rank texts against a query, in memory.
 
 `tokens` fill the `postings`, and the rest of a document goes to the `catalogue` and its `threads`.
-A `query` gathers `evidence` from each document alone, and `ranking` rereads the best in context.
+A `query` has a `likeness` to each document alone, and `ranking` rereads the best among their neighbours.
 """
 
 from nucleate.graph.search.channels import CHANNELS, Mode

@@ -1,4 +1,4 @@
-"""The kinds of evidence that a search adds up, and which of them a search uses."""
+"""The kinds of likeness that a search adds up, and which of them a search uses."""
 
 from collections.abc import Collection
 from typing import Literal

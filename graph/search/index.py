@@ -7,7 +7,7 @@ import numpy as np
 
 from nucleate.graph.search.catalogue import Catalogue
 from nucleate.graph.search.channels import Mode, channels_for
-from nucleate.graph.search.evidence import Evidence
+from nucleate.graph.search.likeness import Likeness
 from nucleate.graph.search.query import Query, read_query
 from nucleate.graph.search.ranking import Ranking
 from nucleate.graph.search.records import ANYWHERE, Document, Match, Where
@@ -73,8 +73,8 @@ class TextIndex:
         allowed = self._catalogue.allowed(where)
         if k < 1 or not np.count_nonzero(allowed):
             return []
-        evidence = Evidence(query, self._catalogue, channels)
-        return Ranking(evidence, self._catalogue, channels, favoured_thread).best(allowed, k)
+        likeness = Likeness(query, self._catalogue, channels)
+        return Ranking(likeness, self._catalogue, channels, favoured_thread).best(allowed, k)
 
     def __len__(self) -> int:
         return len(self._catalogue.keys) - 1

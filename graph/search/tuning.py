@@ -72,7 +72,7 @@ LEAST_COSINE = 0.2
 FULL_COSINE = 0.8
 """From here on, meaning counts as fully met in the score."""
 
-SETTING_SHARE = 0.6
+OCCASION_SHARE = 0.6
 """What the score makes of the right speaker and time, when they are all that was asked for."""
 
 # Conversation

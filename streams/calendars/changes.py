@@ -29,7 +29,7 @@ UNCOMPARED = {"id": None, "at": None, "sequence": 0, "space": ""}
 LAST_SEQUENCE = 2**63 - 1
 
 
-class Held(NamedTuple):
+class Winner(NamedTuple):
     """The version of an entry that wins in the space."""
 
     entry: Calendar
@@ -37,18 +37,18 @@ class Held(NamedTuple):
     revised_at: datetime
 
 
-def held_entries(store: Store, space: str) -> dict[EntryKey, Held]:
+def held_entries(store: Store, space: str) -> dict[EntryKey, Winner]:
     with store.reading(space):
         nodes = list(map(node_from, store.nodes(space, StoredTime.prefix)))
     return {
-        (node.entry.uid, node.entry.recurrence_id): Held(node.entry, node.event_id, node.revised_at)
+        (node.entry.uid, node.entry.recurrence_id): Winner(node.entry, node.event_id, node.revised_at)
         for node in nodes
         if isinstance(node, StoredTime) and node.entry and node.event_id and node.revised_at
     }
 
 
 def changes(
-    feed: Feed, copy: Copy, held: Mapping[EntryKey, Held], others: Collection[str], now: datetime
+    feed: Feed, copy: Copy, held: Mapping[EntryKey, Winner], others: Collection[str], now: datetime
 ) -> Iterator[Calendar]:
     """`others` are the tags of the space's other feeds. An entry that two have is left to the first."""
     missing = {
@@ -91,7 +91,7 @@ def _digest(entry: Calendar) -> str:
     return hash_of(entry.model_copy(update=UNCOMPARED | {"attendees": sorted(entry.attendees)}).canonical())
 
 
-def _precedence(entry: Calendar, known: Held | None, now: datetime) -> dict[str, object]:
+def _precedence(entry: Calendar, known: Winner | None, now: datetime) -> dict[str, object]:
     """A change must win whatever its stamps say. Without `at` it is as new as its arrival."""
     if known is None:
         return {"at": entry.at if entry.at and entry.at < now - limits.HISTORIC_AGE else None}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from nucleate.schemas import Answer, Hit, Profile
 from nucleate.streams.enriching.endpoint import ModelError
-from nucleate.streams.enriching.model import Holding, Model
+from nucleate.streams.enriching.model import Hold, Model
 from nucleate.streams.enriching.prompts import to_ask
 from nucleate.streams.enriching.replies import answer_in
 
@@ -12,7 +12,7 @@ SEARCHES = 3
 
 
 def answer(
-    question: str, search: Callable[[str], list[Hit]], model: Model | None, hold: Holding, profile: Profile
+    question: str, search: Callable[[str], list[Hit]], model: Model | None, hold: Hold, profile: Profile
 ) -> Answer:
     """The model cites by number, so only what it was shown. It is shown nothing that was corrected."""
     found, query = Answer(evidence=[], queries=[]), question

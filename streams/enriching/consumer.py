@@ -9,7 +9,7 @@ from nucleate.graph.tuning import DAY
 from nucleate.streams.enriching.backlog import Backlog, Job
 from nucleate.streams.enriching.endpoint import NonsenseError
 from nucleate.streams.enriching.ledger import backoff, writing_ledger
-from nucleate.streams.enriching.model import Holding, Model
+from nucleate.streams.enriching.model import Hold, Model
 
 CLAIM_MARGIN_SECONDS = 30
 SET_ASIDE_STEPS = 3
@@ -28,7 +28,7 @@ class Consumer:
             self._own["intents"] = []
         self._set_aside: dict[str, tuple[int, float]] = {}
 
-    def annotate(self, hold: Holding, spaces: Sequence[str], publish: Publish) -> Iterator[bool]:
+    def annotate(self, hold: Hold, spaces: Sequence[str], publish: Publish) -> Iterator[bool]:
         """For each request, whether it led to an annotation. Spaces take turns.
 
         It raises a `ModelError` when the endpoint or the budget allows no more for now.
@@ -51,14 +51,14 @@ class Consumer:
             if job:
                 yield bool(written)
 
-    def _claim(self, hold: Holding, key: str) -> bool:
+    def _claim(self, hold: Hold, key: str) -> bool:
         with hold() as held, writing_ledger(held.store) as ledger:
             if ledger.claims.get(key, 0) > time.time():
                 return False
             ledger.claims[key] = time.time() + self.model.endpoint.timeout_seconds + CLAIM_MARGIN_SECONDS
             return True
 
-    def _do(self, hold: Holding, key: str, job: Job, space: str, publish: Publish) -> bool:
+    def _do(self, hold: Hold, key: str, job: Job, space: str, publish: Publish) -> bool:
         failures, _ = self._set_aside.get(key, (0, 0.0))
         try:
             found = self.model.reply(hold, job.request, job.read, urgent=False)

@@ -14,12 +14,12 @@ from nucleate.streams.enriching.prompts import Request
 T = TypeVar("T")
 
 
-class Held(Protocol):
+class HasStore(Protocol):
     @property
     def store(self) -> Store: ...
 
 
-Holding = Callable[[], AbstractContextManager[Held]]
+Hold = Callable[[], AbstractContextManager[HasStore]]
 """Gives a thread the store to itself for a block."""
 
 BYTES_A_TOKEN = 3
@@ -41,7 +41,7 @@ class Model:
     def __init__(self, endpoint: Endpoint, daily_tokens: int) -> None:
         self.endpoint, self.daily_tokens = endpoint, daily_tokens
 
-    def reply(self, hold: Holding, request: Request, read: Callable[[str], T], *, urgent: bool) -> T:
+    def reply(self, hold: Hold, request: Request, read: Callable[[str], T], *, urgent: bool) -> T:
         """The most that it can cost is booked first, so a crash or a second process cannot overspend."""
         asked = sum(len(each["content"].encode()) for each in request.messages) // BYTES_A_TOKEN
         booked = asked + self.endpoint.reply_tokens

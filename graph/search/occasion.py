@@ -34,7 +34,7 @@ def time_fit(times: list[TimeMention], catalogue: Catalogue) -> Values:
     return fit
 
 
-def in_setting(query: Query, speaker: Values, time: Values) -> Flags:
+def on_occasion(query: Query, speaker: Values, time: Values) -> Flags:
     """The documents that match just by who said them and when. A name is not enough beside a topic."""
     flags: Flags = np.zeros(len(speaker), np.bool_)
     if not (query.times or (query.names and not query.has_topic)):

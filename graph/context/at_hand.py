@@ -34,6 +34,7 @@ UPCOMING = timedelta(days=2)
 RELATED = 3
 LEAST_APTNESS = 0.5
 ENTRY_URGENCY = 0.95
+INTENT_PRIORITY, ENTRY_PRIORITY, MESSAGE_PRIORITY = 1.0, 0.8, 0.2
 
 
 def day(moment: datetime, now: datetime, *, timed: bool = False) -> str:
@@ -54,7 +55,9 @@ def intents(space: Space, now: datetime) -> Iterator[Candidate]:
         if intent.due:
             when = day(intent.due, now, timed=not intent.all_day)
             text += f" ({'overdue since' if intent.due < now else 'due'} {when})"
-        yield Candidate(intent.id, intent.type, text, intent.last_at, 1.0, urgency(intent.due, now))
+        yield Candidate(
+            intent.id, intent.type, text, intent.last_at, INTENT_PRIORITY, urgency(intent.due, now)
+        )
 
 
 @source
@@ -71,7 +74,7 @@ def entries(space: Space, now: datetime) -> Iterator[Candidate]:
             node.type,
             f"Calendar: {one_line(node.title)} ({when})",
             now if close else now - 2 * UPCOMING,
-            0.8,
+            ENTRY_PRIORITY,
             ENTRY_URGENCY * urgency(each.start, now),
             brings=_related(space, node, each.entry.uid) if close else (),
         )
@@ -110,6 +113,8 @@ def messages(space: Space, now: datetime) -> Iterator[Candidate]:
         ):
             who = (event.speaker or event.role) if isinstance(event, Chat) else (event.source or event.type)
             text = one_line(f"{who}: {event.text}")
-            yield Candidate(logged.node_id, "event", text, logged.at, 0.2, event=logged.id, fleeting=True)
+            yield Candidate(
+                logged.node_id, "event", text, logged.at, MESSAGE_PRIORITY, event=logged.id, fleeting=True
+            )
             if (shown := shown + 1) == SHOWN_MESSAGES:
                 return

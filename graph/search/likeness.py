@@ -7,8 +7,8 @@ import numpy as np
 from nucleate.graph.search import tuning
 from nucleate.graph.search.catalogue import Catalogue
 from nucleate.graph.search.columns import Flags, Values
+from nucleate.graph.search.occasion import on_occasion, speaker_fit, time_fit
 from nucleate.graph.search.query import Query
-from nucleate.graph.search.setting import in_setting, speaker_fit, time_fit
 from nucleate.language.encoder import Term
 from nucleate.language.vectors import LIMIT, direction_of
 
@@ -24,7 +24,7 @@ def _is_spelled(term: Term) -> bool:
     return term.weight == 1
 
 
-class Evidence:
+class Likeness:
     """Each array has a value for every document. `met` has a line of them for each word sought."""
 
     def __init__(self, query: Query, catalogue: Catalogue, channels: Collection[str]) -> None:
@@ -54,8 +54,8 @@ class Evidence:
         self.met *= catalogue.postings.brevity
         self.share = weighted_sum(self.shares, self.met)
 
-        self.by_setting = in_setting(query, self.speaker, self.time)
-        sufficient = self.verbatim if query.has_topic else self.verbatim | self.by_setting
+        self.by_occasion = on_occasion(query, self.speaker, self.time)
+        sufficient = self.verbatim if query.has_topic else self.verbatim | self.by_occasion
         self.by_words |= sufficient
         self.convincing |= sufficient
 
