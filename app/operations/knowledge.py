@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from nucleate.graph.recall.asking import EVENTS, Question
+from nucleate.graph.recall.question import EVENTS, Question
 from nucleate.language.gists import telling_in
 from nucleate.language.verbs import root_of
 from nucleate.operations.base import Operations

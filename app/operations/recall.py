@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import get_args
 
-from nucleate.graph.recall.asking import EVENTS, Question
+from nucleate.graph.recall.question import EVENTS, Question
 from nucleate.graph.search import Where
 from nucleate.operations.base import Operations, within
 from nucleate.schemas import Hit, Prompt, Receipt, Snapshot, limits

@@ -8,7 +8,7 @@ from functools import partial
 
 from benchmarks.quality.cases import SPACE, Case, Table, mean, plain_vectors, remembered, text_in
 from nucleate import Memory
-from nucleate.graph.recall.asking import EVENTS, Question
+from nucleate.graph.recall.question import EVENTS, Question
 from nucleate.graph.search import CHANNELS
 from nucleate.language.words import split_words
 from nucleate.schemas.recall import RecallMode

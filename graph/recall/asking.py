@@ -1,54 +1,24 @@
 """One question put to a space: events and nodes are searched, and their scores made one list."""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from nucleate.graph.knowledge.briefing import bearing_on_or_around
-from nucleate.graph.knowledge.holding import Holdings
 from nucleate.graph.knowledge.tuning import CLOSE
 from nucleate.graph.nodes.held import Held
 from nucleate.graph.nodes.intent import StoredIntent
-from nucleate.graph.nodes.state import StoredCorrection
 from nucleate.graph.recall import tuning
 from nucleate.graph.recall.cards import Cards
+from nucleate.graph.recall.corrections import corrections_first
+from nucleate.graph.recall.question import EVENTS, Found, Question
 from nucleate.graph.recall.spreading import Lit, Spot, spread
 from nucleate.graph.recall.transcript import Transcript
 from nucleate.graph.recall.web import Web, evidence_of
-from nucleate.graph.search import ANYWHERE, Match, Where
-from nucleate.graph.search.channels import channels_for
+from nucleate.graph.search import ANYWHERE, Match, Where, channels_for
 from nucleate.graph.space import Space
 from nucleate.graph.zones import zone_or_offset
 from nucleate.language.encoder import Encoder
-from nucleate.schemas import EdgeType
 from nucleate.schemas.moments import EPOCH
-from nucleate.schemas.recall import RecallMode
-
-EVENTS = "events"
-
-
-@dataclass(frozen=True)
-class Question:
-    text: str
-    k: int = 10
-    mode: RecallMode = "hybrid"
-    only: Collection[str] = ()
-    """Plurals of the kinds that may be returned. Empty allows all."""
-
-    where: Where = ANYWHERE
-    current_thread: str | None = None
-    min_score: float = 0.0
-    without: Collection[str] = ()
-
-
-class Found(NamedTuple):
-    spot: Spot
-    score: float
-    agreeing: int = 0
-    """How many of words and meaning led to it."""
-
-    path: tuple[tuple[Spot, EdgeType | None], ...] = ()
 
 
 class Asking:
@@ -63,14 +33,12 @@ class Asking:
             found = self._deep(question, hint)
         else:
             found = self.direct(question, hint, everything=False)
-        ranked = sorted(
-            (
-                each
-                for each in found
-                if each.score >= question.min_score and self._is_wanted(each.spot, question)
-            ),
-            key=lambda each: -each.score,
-        )
+        wanted = [
+            each
+            for each in found
+            if each.score >= question.min_score and self._is_wanted(each.spot, question)
+        ]
+        ranked = _best_first(wanted)
         events, nodes = ([each for each in ranked if each.spot.is_event is kind] for kind in (True, False))
         share = tuning.DEEP_NODES_SHARE if question.mode == "deep" else tuning.NODES_SHARE
         nodes = nodes[: max(math.ceil(share * question.k), question.k - len(events))]
@@ -80,37 +48,10 @@ class Asking:
         events = [
             each for each in events if each.spot.id not in made or not self.transcript.is_record(each.spot.id)
         ]
-        best = sorted(events[: question.k] + nodes, key=lambda each: -each.score)[: question.k]
-        return self._corrections_first(best, question)[: question.k]
-
-    def correction_of(self, spot: Spot) -> str | None:
-        """The event that puts an event right, or a node that rested on wrong ones."""
-        holdings = self.space.index(Holdings)
-        if not holdings.corrections:
-            return None
-        node = None if spot.is_event else self.space.nodes[spot.id]
-        wrong = (
-            [spot.id]
-            if node is None
-            else evidence_of(node)
-            if getattr(node, "status", "") == "corrected"
-            else []
-        )
-        correction = next(filter(None, map(holdings.correction_of, wrong)), None)
-        return "".join(correction.evidence[:1]) if correction else None
-
-    def _corrections_first(self, found: list[Found], question: Question) -> list[Found]:
-        """A correction comes first when it, or what it replaces, matches by itself."""
-        if not self.space.index(Holdings).holding[StoredCorrection].pairs or not found:
-            return found
-        first: dict[Spot, Found] = {}
-        for each in found:
-            own = each.spot.is_event and self.transcript.documents[each.spot.id].kind == "correct"
-            right = self.correction_of(each.spot) or (each.spot.id if own else None)
-            near = each.agreeing and each.score >= tuning.CORRECTED_SHARE * found[0].score
-            if right and near and (not question.only or EVENTS in question.only):
-                first.setdefault(Spot(right, True), Found(Spot(right, True), found[0].score, 2, each.path))
-        return [*first.values(), *(each for each in found if each.spot not in first)]
+        best = _best_first(events[: question.k] + nodes)[: question.k]
+        if question.wants_events:
+            best = corrections_first(self.space, self.transcript, best)
+        return best[: question.k]
 
     def direct(self, question: Question, hint: str, *, everything: bool) -> list[Found]:
         """What matches by itself: the best events, and every relevant node."""
@@ -139,9 +80,7 @@ class Asking:
     def _is_wanted(self, spot: Spot, question: Question) -> bool:
         """A node passes the filters if one of its latest events does."""
         if spot.is_event:
-            return (not question.only or EVENTS in question.only) and self.transcript.fits(
-                spot.id, question.where
-            )
+            return question.wants_events and self.transcript.fits(spot.id, question.where)
         node = self.space.nodes[spot.id]
         if not node.caption or (question.only and node.plural not in question.only):
             return False
@@ -149,7 +88,7 @@ class Asking:
         return where == ANYWHERE or any(self.transcript.fits(each, where) for each in evidence_of(node))
 
     def activate(self, first: list[Found]) -> dict[Spot, Lit]:
-        seeds = sorted(first, key=lambda each: -each.score)[: tuning.SEEDS]
+        seeds = _best_first(first)[: tuning.SEEDS]
         return spread({each.spot: each.score for each in seeds}, self.web.links_of)
 
     def _deep(self, question: Question, hint: str) -> list[Found]:
@@ -163,9 +102,7 @@ class Asking:
         ]
         lit = self.activate(first)
         found = {spot: Found(spot, each.activation, 0, each.path) for spot, each in lit.items()}
-        nodes = sorted(
-            (each for each in found.values() if not each.spot.is_event), key=lambda each: -each.score
-        )
+        nodes = _best_first(each for each in found.values() if not each.spot.is_event)
         titles = [
             getattr(self.space.nodes[each.spot.id], "title", "") for each in nodes[: tuning.ASKED_AGAIN_WITH]
         ]
@@ -184,6 +121,10 @@ class Asking:
             else each._replace(score=tuning.WAYPOINT * each.score)
             for each in found.values()
         ]
+
+
+def _best_first(found: Iterable[Found]) -> list[Found]:
+    return sorted(found, key=lambda each: -each.score)
 
 
 def _agreeing(match: Match) -> int:

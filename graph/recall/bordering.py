@@ -2,7 +2,8 @@
 
 from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.nodes.entity import StoredEntity
-from nucleate.graph.recall.asking import Asking, Found, Question
+from nucleate.graph.recall.asking import Asking
+from nucleate.graph.recall.question import Found, Question
 from nucleate.graph.recall.spreading import Spot
 from nucleate.graph.upkeep.reviewing import neighbours
 

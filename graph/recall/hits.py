@@ -2,7 +2,9 @@
 
 from nucleate.graph.knowledge.holding import Holdings
 from nucleate.graph.nodes.held import Held
-from nucleate.graph.recall.asking import Asking, Found
+from nucleate.graph.recall.asking import Asking
+from nucleate.graph.recall.corrections import correction_of
+from nucleate.graph.recall.question import Found
 from nucleate.graph.recall.spreading import Spot
 from nucleate.graph.recall.web import evidence_of
 from nucleate.language.lines import one_line
@@ -33,7 +35,7 @@ def _use(asking: Asking, found: Found) -> dict[str, object]:
     """What has since ended calls for caution. What was never true is only there to be recognized."""
     spot, holdings = found.spot, asking.space.index(Holdings)
     nodes = holdings.resting_on(spot.id) if spot.is_event else [asking.space.nodes[spot.id]]
-    if correction := asking.correction_of(spot):
+    if correction := correction_of(asking.space, spot):
         return {"use": USES[0], "corrected_by": correction}
     contradicted = any(isinstance(node, Held) and node.contradicted for node in nodes)
     return {"use": USES[min(found.agreeing, 2 - contradicted)]}

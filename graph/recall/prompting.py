@@ -4,8 +4,9 @@ from nucleate.graph.context import snapshot_of
 from nucleate.graph.fold.fade import Recalls
 from nucleate.graph.nodes.entity import StoredEntity
 from nucleate.graph.recall import tuning
-from nucleate.graph.recall.asking import Asking, Question
+from nucleate.graph.recall.asking import Asking
 from nucleate.graph.recall.hits import hit_of
+from nucleate.graph.recall.question import Question
 from nucleate.graph.recall.spreading import Spot
 from nucleate.graph.upkeep.threads import Threads
 from nucleate.language.lines import one_line

@@ -4,8 +4,8 @@
 A `query` has a `likeness` to each document alone, and `ranking` rereads the best among their neighbours.
 """
 
-from nucleate.graph.search.channels import CHANNELS, Mode
+from nucleate.graph.search.channels import CHANNELS, channels_for
 from nucleate.graph.search.index import TextIndex
 from nucleate.graph.search.records import ANYWHERE, Document, Match, Where
 
-__all__ = ["ANYWHERE", "CHANNELS", "Document", "Match", "Mode", "TextIndex", "Where"]
+__all__ = ["ANYWHERE", "CHANNELS", "Document", "Match", "TextIndex", "Where", "channels_for"]

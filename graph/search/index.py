@@ -6,11 +6,10 @@ from datetime import datetime
 import numpy as np
 
 from nucleate.graph.search.catalogue import Catalogue
-from nucleate.graph.search.channels import Mode, channels_for
 from nucleate.graph.search.likeness import Likeness
 from nucleate.graph.search.query import Query, read_query
 from nucleate.graph.search.ranking import Ranking
-from nucleate.graph.search.records import ANYWHERE, Document, Match, Where
+from nucleate.graph.search.records import Document, Match, Where
 from nucleate.language.encoder import Encoder
 
 BATCH_CHARACTERS = 256_000
@@ -43,33 +42,17 @@ class TextIndex:
         for batch in _batches(documents):
             self._catalogue.add(batch)
 
-    def search(
-        self,
-        query: str,
-        *,
-        now: datetime,
-        k: int,
-        mode: Mode = "hybrid",
-        where: Where = ANYWHERE,
-        hint: str = "",
-        favoured_thread: str | None = None,
-        without: Collection[str] = (),
-    ) -> list[Match]:
-        """The best `k` documents over the relevance floor, best first.
-
-        `hint` is the recent text of the thread. It affects only the order, unless the query leans on
-        it ("how much was it?"). `without` names `CHANNELS` to switch off.
-        """
-        channels = channels_for(mode, without)
-        read = self.read(query, hint, now, channels)
-        return self.rank(read, channels, k, where, favoured_thread) if query.strip() else []
-
     def read(self, query: str, hint: str, now: datetime, channels: Collection[str]) -> Query:
+        """`hint` is the recent text of the thread.
+
+        It affects only the order, unless the query leans on it ("how much was it?").
+        """
         return read_query(query, hint, now, self._catalogue, channels)
 
     def rank(
         self, query: Query, channels: Collection[str], k: int, where: Where, favoured_thread: str | None
     ) -> list[Match]:
+        """The best `k` documents over the relevance floor, best first."""
         allowed = self._catalogue.allowed(where)
         if k < 1 or not np.count_nonzero(allowed):
             return []

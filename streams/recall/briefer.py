@@ -4,7 +4,7 @@ from datetime import datetime
 
 from nucleate.graph.knowledge import briefing
 from nucleate.graph.knowledge.beliefs import facts_in
-from nucleate.graph.recall.asking import Question
+from nucleate.graph.recall.question import Question
 from nucleate.graph.space import Space
 from nucleate.schemas import Binding, Depth, Fact, Handover, Narrative
 from nucleate.schemas.moments import EPOCH

@@ -10,7 +10,7 @@ from nucleate.graph.knowledge.beliefs import facts_by_entity
 from nucleate.graph.nodes.base import NODE_TYPES, StoredNode
 from nucleate.graph.nodes.cluster import Cluster
 from nucleate.graph.nodes.drawn import Mergeable, heir_of
-from nucleate.graph.recall.asking import EVENTS
+from nucleate.graph.recall.question import EVENTS
 from nucleate.graph.recall.web import evidence_of
 from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store

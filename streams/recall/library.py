@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 from functools import cached_property, partial
 
 from nucleate.graph.changes import EdgeKey
-from nucleate.graph.recall.asking import Asking, Question
+from nucleate.graph.recall.asking import Asking
 from nucleate.graph.recall.bordering import bordering
 from nucleate.graph.recall.cards import CARD_BYTES
 from nucleate.graph.recall.hits import hit_of
 from nucleate.graph.recall.prompting import prompt_for
+from nucleate.graph.recall.question import Question
 from nucleate.graph.recall.transcript import Transcript
 from nucleate.graph.recall.web import Web
 from nucleate.graph.space import Space

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nucleate.graph.search import CHANNELS, Document, TextIndex, Where, columns
+from nucleate.graph.search import ANYWHERE, CHANNELS, Document, TextIndex, Where, channels_for, columns
 from nucleate.language.lexical import LexicalEncoder
 
 NOW = datetime(2025, 6, 11, 12, tzinfo=UTC)
@@ -39,8 +39,9 @@ def indexed(encoder, documents):
     return index
 
 
-def search(index, query, **options):
-    return index.search(query, **{"now": NOW, "k": 10} | options)
+def search(index, query, *, k=10, mode="hybrid", where=ANYWHERE, hint="", favoured_thread=None, without=()):
+    channels = channels_for(mode, without)
+    return index.rank(index.read(query, hint, NOW, channels), channels, k, where, favoured_thread)
 
 
 def keys(index, query, **options):
@@ -260,11 +261,12 @@ def test_any_documents_added_in_any_two_batches_are_found_as_if_added_singly(dat
 def test_the_hash_seed_changes_no_result():
     program = f"""
 from datetime import UTC, datetime
-from nucleate.graph.search import Document, TextIndex
+from nucleate.graph.search import ANYWHERE, CHANNELS, Document, TextIndex
 from nucleate.language.lexical import LexicalEncoder
 index, now = TextIndex(LexicalEncoder()), datetime(2025, 1, 1, tzinfo=UTC)
 index.add([Document(text, text, now) for text in {EVERYDAY}])
-print(index.search("piano basil train brakes", now=now, k=9, hint="boiler shelter"))
+query = index.read("piano basil train brakes", "boiler shelter", now, CHANNELS)
+print(index.rank(query, CHANNELS, 9, ANYWHERE, None))
 """
     run = [sys.executable, "-c", program]
     assert (
