@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from nucleate.graph.head import Head
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.recall import tuning
 from nucleate.graph.search import ANYWHERE, Document, TextIndex, Where
@@ -16,10 +17,10 @@ DOCUMENT_BYTES = 400
 
 
 class Transcript:
-    def __init__(self, encoder: Encoder, generation: int, start: int) -> None:
+    def __init__(self, encoder: Encoder, head: Head) -> None:
         self.index = TextIndex(encoder)
-        self.generation = generation
-        self.through = start
+        self._generation, self._zone = head.generation, head.timezone
+        self.through = head.start
         self.documents: dict[str, Document] = {}
         self.clipped: dict[str, int] = {}
         """The positions of the events whose text is longer than what is kept."""
@@ -27,17 +28,21 @@ class Transcript:
         self.latest: dict[str, deque[str]] = defaultdict(partial(deque, maxlen=tuning.HINT_TURNS))
         self._characters = 0
 
-    def add(self, events: Iterable[LoggedEvent], zone: str | None) -> None:
-        self.index.add(self._kept(events, zone))
+    def holds_for(self, head: Head) -> bool:
+        """Only a refold changes what is on the log, and only the space's zone how its times read."""
+        return (head.generation, head.timezone) == (self._generation, self._zone)
 
-    def _kept(self, events: Iterable[LoggedEvent], zone: str | None) -> Iterator[Document]:
+    def add(self, events: Iterable[LoggedEvent]) -> None:
+        self.index.add(self._kept(events))
+
+    def _kept(self, events: Iterable[LoggedEvent]) -> Iterator[Document]:
         """Keep the start of each event, and give the whole."""
         for logged in events:
             event, self.through = logged.event, logged.position
             if not event.in_graph:
                 continue
             speaker, thread = vars(event).get("speaker"), thread_name(event)
-            at = logged.at.astimezone(zone_or_offset(event.timezone or zone, logged.at))
+            at = logged.at.astimezone(zone_or_offset(event.timezone or self._zone, logged.at))
             document = Document(logged.id, event.wording, at, speaker, thread, event.type, tuple(event.tags))
             yield document
             if len(document.text) > KEPT_CHARACTERS:

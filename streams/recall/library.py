@@ -71,16 +71,15 @@ class Library:
         return [(EdgeKey(*row[:3]), row.weight) for row in self._store.edges_from(space, node_ids)]
 
     def _transcript(self, space: Space) -> Transcript:
-        """Only a refold changes what is on the log, and that raises the generation."""
         head, transcript = space.head, self._transcripts.get(space.head.name)
-        if transcript is None or transcript.generation != head.generation:
-            transcript = Transcript(self._encoder, head.generation, head.start)
+        if transcript is None or not transcript.holds_for(head):
+            transcript = Transcript(self._encoder, head)
         elif transcript.through >= head.position:
             return transcript
         # One that an error has left half filled must not be found again.
         self.drop(head.name)
         rows = events_between(self._store, head.name, transcript.through, head.position)
         with uncollected():
-            transcript.add(map(event_from, rows), head.timezone)
+            transcript.add(map(event_from, rows))
         self._transcripts.put(head.name, transcript, transcript.nbytes + CARD_BYTES * len(space.nodes))
         return transcript

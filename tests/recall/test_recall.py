@@ -27,6 +27,15 @@ def test_a_write_is_seen_at_once(either, space):
     assert either.recall(f"{space}-other", "kettle") == []
 
 
+def test_a_hit_is_dated_in_the_spaces_zone_whether_or_not_it_was_recalled_before_that_was_set(tmp_path):
+    with Memory(tmp_path) as memory:
+        memory.publish({"type": "chat", "space": "ada", "text": "sold the kayak", "at": "2025-06-09T20:00Z"})
+        memory.recall("ada", "kayak")
+        memory.configure("ada", timezone="Asia/Tokyo")
+        (hit,) = memory.recall("ada", "kayak", only="events")
+    assert hit.at.isoformat() == "2025-06-10T05:00:00+09:00"
+
+
 def test_a_reader_catches_up_with_another_writer_without_loading_again(tmp_path, monkeypatch):
     log, loads, load = mixed_log("ada", 90), [], SqliteStore.edges
     with Memory(tmp_path) as writer, Memory(tmp_path) as reader:
