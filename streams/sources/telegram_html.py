@@ -19,6 +19,10 @@ ANSWERED = re.compile(r"go_to_message(\d+)")
 UNPARSABLE = re.compile(r"&(?=#\d{32})|<(?=!\[)")
 """The parser raises on an endless entity and on a broken `<![` section, so these are kept as text."""
 
+LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{256,}+")
+PADDING = re.compile(r"[^\S\n]{2,}+")
+"""Inside a tag, the parser's pattern takes over a hundred bytes of memory for each space."""
+
 
 def starts_at(line: Line, source: Source) -> bool:
     return SIGN in line.text
@@ -80,7 +84,8 @@ def _pieces(lines: Iterator[str], page: Page) -> Iterator[str]:
         while size < len(page.rawdata) and (more := next(lines, "")):
             piece.append(more)
             size += len(more)
-        yield UNPARSABLE.sub(lambda found: escape(found[0]), "".join(piece))
+        unpadded = LONG_TAG.sub(lambda tag: PADDING.sub(" ", tag[0]), "".join(piece))
+        yield UNPARSABLE.sub(lambda found: escape(found[0]), unpadded)
     # A tag whose quote never closes ends at its first ">", so what follows it is kept.
     unclosed, page.rawdata = page.rawdata, ""
     yield unclosed.partition(">")[2]

@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 
@@ -187,3 +188,15 @@ def test_a_discord_table():
 )
 def test_odd_markup_in_a_telegram_page_loses_no_words(written, text):
     assert imported(PAGE.replace(">done<", f">{written}<"))[-1].text == text
+
+
+def test_a_padded_tag_in_a_telegram_page_takes_little_memory_and_padded_words_stay():
+    words, padding = f"all{' ' * 300}done", " " * 256_000
+    page = PAGE.replace('<div class="text">done', f'<div{padding}class="text">{words}')
+    imported(PAGE)
+    tracemalloc.start()
+    try:
+        assert imported(page)[-1].text == words
+        assert tracemalloc.get_traced_memory()[1] < 20 * len(padding)
+    finally:
+        tracemalloc.stop()
