@@ -1,7 +1,9 @@
-"""Making sure of the topics."""
+"""What takes Kafka's admin client: making sure of the topics, and asking about the workers' group."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from typing import Any
 
 from aiokafka import errors
 from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, NewTopic
@@ -14,59 +16,60 @@ POLL_SECONDS = 0.1
 MILLISECONDS_A_DAY = 86_400_000
 
 
+@asynccontextmanager
+async def _admin(address: KafkaAddress) -> AsyncIterator[AIOKafkaAdminClient]:
+    admin = AIOKafkaAdminClient(**address.client_options())
+    try:
+        async with asyncio.timeout(READY_SECONDS):
+            await admin.start()
+            yield admin
+    except (errors.KafkaError, OSError) as error:
+        raise address.unavailable(error) from error
+    finally:
+        await admin.close()
+
+
+async def group_members(address: KafkaAddress) -> list[dict[str, Any]]:
+    async with _admin(address) as admin:
+        answers = await admin.describe_consumer_groups([address.group])
+    groups = [group for answer in answers for group in answer.to_object()["groups"]]
+    return [member for group in groups for member in group["members"]]
+
+
 async def ensure_topics(address: KafkaAddress) -> int:
     """Create the topics that are missing, and return the event topic's partition count.
 
     Where all exist it only reads metadata, which needs no admin rights.
     """
-    admin = AIOKafkaAdminClient(**address.client_options())
     names = [*address.topics.inputs, *address.topics.outputs]
-    try:
-        async with asyncio.timeout(READY_SECONDS):
-            await admin.start()
-            if missing := sorted(set(names) - set(await admin.list_topics())):
-                await _create(admin, missing, address)
-            while not (counts := _partition_counts(await admin.describe_topics(names))):  # noqa: ASYNC110
-                await asyncio.sleep(POLL_SECONDS)
-    except (errors.KafkaError, OSError) as error:
-        raise address.unavailable(error) from error
-    finally:
-        await admin.close()
+    async with _admin(address) as admin:
+        if missing := sorted(set(names) - set(await admin.list_topics())):
+            await _create(admin, missing, address)
+        while not (counts := _partition_counts(await admin.describe_topics(names))):  # noqa: ASYNC110
+            await asyncio.sleep(POLL_SECONDS)
     return counts[address.topics.events]
 
 
 async def partition_counts(address: KafkaAddress, names: Collection[str]) -> dict[str, int]:
     """Of those that exist. Asking about any other could make the broker create it."""
-    admin = AIOKafkaAdminClient(**address.client_options())
-    try:
-        async with asyncio.timeout(READY_SECONDS):
-            await admin.start()
-            existing = sorted(set(names) & set(await admin.list_topics()))
-            topics = await admin.describe_topics(existing) if existing else []
-    except (errors.KafkaError, OSError) as error:
-        raise address.unavailable(error) from error
-    finally:
-        await admin.close()
+    async with _admin(address) as admin:
+        existing = sorted(set(names) & set(await admin.list_topics()))
+        topics = await admin.describe_topics(existing) if existing else []
     return {topic["topic"]: len(topic["partitions"]) for topic in topics}
 
 
 async def add_partitions(address: KafkaAddress, count: int) -> None:
     """Raise the event topic's count, and return once every partition has a leader."""
-    admin, topic = AIOKafkaAdminClient(**address.client_options()), address.topics.events
-    try:
-        async with asyncio.timeout(READY_SECONDS):
-            await admin.start()
+    topic = address.topics.events
+    async with _admin(address) as admin:
+        try:
             await admin.create_partitions({topic: NewPartitions(count)})
-            while _partition_counts(await admin.describe_topics([topic])).get(topic) != count:  # noqa: ASYNC110
-                await asyncio.sleep(POLL_SECONDS)
-    except errors.TopicAuthorizationFailedError as error:
-        raise ClusterError(
-            f"This user may not alter {topic}. Have it given {count} partitions, and run this again."
-        ) from error
-    except (errors.KafkaError, OSError) as error:
-        raise address.unavailable(error) from error
-    finally:
-        await admin.close()
+        except errors.TopicAuthorizationFailedError as error:
+            raise ClusterError(
+                f"This user may not alter {topic}. Have it given {count} partitions, and run this again."
+            ) from error
+        while _partition_counts(await admin.describe_topics([topic])).get(topic) != count:  # noqa: ASYNC110
+            await asyncio.sleep(POLL_SECONDS)
 
 
 async def _create(admin: AIOKafkaAdminClient, names: list[str], address: KafkaAddress) -> None:

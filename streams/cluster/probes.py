@@ -3,14 +3,12 @@
 import asyncio
 from contextlib import closing
 
-from aiokafka import errors
-from aiokafka.admin import AIOKafkaAdminClient
 from redis import AuthenticationError, Redis, RedisError
 
 from nucleate.graph.store.base import require_format
 from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
 from nucleate.streams.cluster.address import PARTITIONS_FACT, ClusterError, KafkaAddress
-from nucleate.streams.cluster.admin import partition_counts
+from nucleate.streams.cluster.admin import group_members, partition_counts
 from nucleate.streams.cluster.guards import has_signalled, lost_store
 from nucleate.streams.cluster.offsets import Offsets
 from nucleate.streams.cluster.routing import lane_name
@@ -48,15 +46,7 @@ def redis_version(url: str, password: str | None, seconds: float) -> str:
 
 
 async def workers_of(address: KafkaAddress) -> int:
-    admin = AIOKafkaAdminClient(**address.client_options())
-    try:
-        await admin.start()
-        answers = await admin.describe_consumer_groups([address.group])
-    except (errors.KafkaError, OSError) as error:
-        raise address.unavailable(error) from error
-    finally:
-        await admin.close()
-    return sum(len(group["members"]) for answer in answers for group in answer.to_object()["groups"])
+    return len(await group_members(address))
 
 
 def unread_records(kafka: KafkaAddress, neo4j: Neo4jAddress, sources: list[str]) -> int:

@@ -5,14 +5,12 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.coordinator.protocol import ConsumerProtocolMemberAssignment
 
 from nucleate.schemas.vitals import WorkerState
 from nucleate.streams.cluster.address import KafkaAddress
-from nucleate.streams.cluster.admin import partition_counts
-from nucleate.streams.cluster.offsets import Offsets
-from nucleate.streams.cluster.routing import lane_name
+from nucleate.streams.cluster.admin import group_members
+from nucleate.streams.cluster.offsets import spans_of
 
 PATIENCE_SECONDS = 5
 
@@ -26,19 +24,9 @@ def survey(address: KafkaAddress, sources: Collection[str]) -> tuple[dict[str, r
 async def _survey(
     address: KafkaAddress, sources: Collection[str]
 ) -> tuple[dict[str, range], list[WorkerState]]:
-    offsets, admin = Offsets(address), AIOKafkaAdminClient(**address.client_options())
-    try:
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            counts = await partition_counts(address, [*address.topics.inputs, *sources])
-            lanes = [lane_name(topic, each) for topic in sorted(counts) for each in range(counts[topic])]
-            await admin.start()
-            answers = await admin.describe_consumer_groups([address.group])
-            groups = [group for answer in answers for group in answer.to_object()["groups"]]
-            workers = [_worker(member) for group in groups for member in group["members"]]
-            return await offsets.spans(lanes), sorted(workers, key=lambda each: each.id)
-    finally:
-        await offsets.close()
-        await admin.close()
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        workers = sorted(map(_worker, await group_members(address)), key=lambda each: each.id)
+        return await spans_of(address, [*address.topics.inputs, *sources]), workers
 
 
 def _worker(member: dict[str, Any]) -> WorkerState:
