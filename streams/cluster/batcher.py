@@ -15,6 +15,8 @@ from nucleate.streams.cluster.inbox import Inbox
 from nucleate.streams.cluster.offsets import Offsets
 from nucleate.streams.cluster.pace import Pace
 from nucleate.streams.cluster.patience import PASSING, Patience
+from nucleate.streams.cluster.purger import Purger, Purging
+from nucleate.streams.cluster.queues import Delivery
 from nucleate.streams.cluster.relay import Parcel, Relay
 from nucleate.streams.cluster.routing import Fate
 from nucleate.streams.cluster.sender import Outgoing, Sender
@@ -42,13 +44,14 @@ class Batcher:
         offsets: Offsets,
         forwarder: Sender,
         relay: Relay,
+        purger: Purger,
         check: Callable[[frozenset[str]], None],
     ) -> None:
         """`check` raises if these lanes must not be claimed."""
         self._check = check
         self._store, self._cache, self._processor, self._thread = store, cache, processor, thread
         self._inbox, self._offsets = inbox, offsets
-        self._forwarder, self._relay = forwarder, relay
+        self._forwarder, self._relay, self._purger = forwarder, relay, purger
         self.patience = Patience("Folding")
         self.cursors: dict[str, Cursor] = {}
         self._epoch = -1
@@ -73,18 +76,31 @@ class Batcher:
             except PASSING as error:
                 inbox.reset()
                 await self.patience.failed(error)
-            await inbox.until(lambda: inbox.waiting or self._refolding or not self.claimed or inbox.closed)
+            await inbox.until(self._has_work)
+
+    def _has_work(self) -> bool:
+        waiting = self._inbox.waiting
+        drained = self._inbox.closed and not waiting
+        return bool(
+            waiting.ready or self._next_refold() or self._purger.ended() or not self.claimed or drained
+        )
+
+    def _next_refold(self) -> str | None:
+        return next((name for name in self._refolding if name not in self._purger.spaces), None)
 
     async def _turn(self) -> None:
         if not self.claimed:
             await self._claim()
-        if self._inbox.waiting and self.claimed:
+        for purging in self._purger.ended():
+            await self._after_purge(purging)
+        if self._inbox.waiting.ready and self.claimed:
             await self._fold_batch()
-        if self._refolding and self.claimed:
-            await self._refold_slice()
+        if (name := self._next_refold()) and self.claimed:
+            await self._refold_slice(name)
         self.patience.succeeded()
 
     async def _claim(self) -> None:
+        await self._purger.wait_out()
         epoch, lanes, before = self._inbox.epoch, self._inbox.lanes, set(self.cursors)
         self.cursors, self._refolding = {}, {}
         await self._thread.run(self._cache.drop)
@@ -122,6 +138,12 @@ class Batcher:
 
     async def _fold_batch(self) -> None:
         batch = self._inbox.waiting.take(self._pace.events)
+        if batch.deliveries:
+            await self._fold(batch.deliveries)
+        for each in batch.purges:
+            self._purger.start(each, self.cursors[each.record.lane], self._inbox.stir)
+
+    async def _fold(self, batch: Sequence[Delivery]) -> None:
         fates = [each.fate for each in batch]
         if forwards := [fate for fate in fates if isinstance(fate, Outgoing)]:
             await self._forwarder.send(forwards)
@@ -133,8 +155,18 @@ class Batcher:
         for each in batch:
             each.ack()
 
-    async def _refold_slice(self) -> None:
-        name, pace = next(iter(self._refolding.items()))
+    async def _after_purge(self, purging: Purging) -> None:
+        self._purger.release(purging)
+        outcome = purging.outcome.result()
+        await self._thread.run(self._cache.drop, [purging.space])
+        self._moved([purging.cursor])
+        await self._pass_on(outcome)
+        purging.ack()
+        if self.claimed:
+            self._inbox.waiting.resume(purging.cursor.name)
+
+    async def _refold_slice(self, name: str) -> None:
+        pace = self._refolding[name]
         outcome, seconds = await self._thread.timed(self._processor.refold, name, pace.events)
         pace.note(pace.events, seconds)
         await self._pass_on(outcome)
@@ -149,9 +181,12 @@ class Batcher:
             outcome, seconds = await self._thread.timed(self._processor.process, events, rejects, moved)
         finally:
             self._inbox.hold(False)
-        self.cursors |= {cursor.name: cursor._replace(version=cursor.version + 1) for cursor in moved}
+        self._moved(moved)
         await self._pass_on(outcome)
         return seconds
+
+    def _moved(self, committed: Sequence[Cursor]) -> None:
+        self.cursors |= {cursor.name: cursor._replace(version=cursor.version + 1) for cursor in committed}
 
     async def _pass_on(self, outcome: Outcome) -> None:
         metrics.count(outcome)
@@ -160,7 +195,5 @@ class Batcher:
             pace = self._refolding.pop(name, None)
             if head.refolding:
                 self._refolding[name] = pace or Pace()
-        for purge in outcome.purges:
-            self._relay.amend(purge)
         seqs = {name: head.seq for name, head in outcome.heads.items()}
         await self._relay.put(Parcel(seqs, outcome.signals, outcome.rejects))

@@ -44,6 +44,10 @@ class Inbox:
         self.closed = True
         self._changed.set()
 
+    def stir(self) -> None:
+        """Have those who wait in `until` look again."""
+        self._changed.set()
+
     def hold(self, held: bool) -> None:
         """Fetching and folding share one interpreter, so fetching is best left to the wait for a commit."""
         self._held = held

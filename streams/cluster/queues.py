@@ -1,6 +1,6 @@
 """Records that wait for the fold, in a queue for each lane, so that no lane waits behind another's flood."""
 
-from collections import Counter, OrderedDict, deque
+from collections import Counter, deque
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -25,16 +25,29 @@ class Delivery(NamedTuple):
         return 1 + len(self.record.value or b"") // EVENT_BYTES
 
 
+class Batch(NamedTuple):
+    deliveries: list[Delivery]
+    purges: list[Delivery]
+    """Each comes after the batch's other records of its lane, and has paused that lane."""
+
+
 class Queues:
     def __init__(self) -> None:
-        self._queues: OrderedDict[str, deque[Delivery]] = OrderedDict()
+        self._queues: dict[str, deque[Delivery]] = {}
         self._weights: Counter[str] = Counter()
+        self._turns: deque[str] = deque()
+        """The lanes that have records, and are not paused."""
 
     def __bool__(self) -> bool:
+        """Whether any lane has records, or is paused."""
         return bool(self._queues)
 
     def __contains__(self, lane: str) -> bool:
         return lane in self._queues
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._turns)
 
     @property
     def share(self) -> int:
@@ -46,22 +59,29 @@ class Queues:
         return {lane for lane in self._queues if self._weights[lane] >= share}
 
     def put(self, delivery: Delivery) -> None:
-        self._queues.setdefault(delivery.record.lane, deque()).append(delivery)
-        self._weights[delivery.record.lane] += delivery.weight
+        if (lane := delivery.record.lane) not in self._queues:
+            self._queues[lane] = deque()
+            self._turns.append(lane)
+        self._queues[lane].append(delivery)
+        self._weights[lane] += delivery.weight
 
-    def take(self, events: int) -> list[Delivery]:
-        """A batch, from each lane in turn.
-
-        A purge ends it, and so is committed with the cursors: what it removed is never delivered again.
-        """
-        batch: list[Delivery] = []
-        while self._queues and events > 0:
-            lane, queue = self._queues.popitem(last=False)
-            batch.append(delivery := queue.popleft())
-            if queue:
-                self._queues[lane] = queue
+    def take(self, events: int) -> Batch:
+        """From each lane in turn."""
+        batch = Batch([], [])
+        while self._turns and events > 0:
+            lane = self._turns.popleft()
+            delivery = self._queues[lane].popleft()
             events -= (weight := delivery.weight)
             self._weights[lane] -= weight
             if isinstance(delivery.fate, LoggedEvent) and purges(delivery.fate):
-                break
+                batch.purges.append(delivery)
+            else:
+                batch.deliveries.append(delivery)
+                self.resume(lane)
         return batch
+
+    def resume(self, lane: str) -> None:
+        if self._queues[lane]:
+            self._turns.append(lane)
+        else:
+            del self._queues[lane]

@@ -1,4 +1,4 @@
-"""The one thread that touches a worker's store and its loaded spaces."""
+"""The one thread that touches a connection to the store, and the spaces loaded through it."""
 
 import asyncio
 import time

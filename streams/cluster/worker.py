@@ -26,6 +26,7 @@ from nucleate.streams.cluster.health import Health, Pulse
 from nucleate.streams.cluster.inbox import Inbox
 from nucleate.streams.cluster.offsets import Offsets
 from nucleate.streams.cluster.patience import Patience
+from nucleate.streams.cluster.purger import Purger
 from nucleate.streams.cluster.refiller import Refiller
 from nucleate.streams.cluster.relay import Relay
 from nucleate.streams.cluster.routing import Router
@@ -60,7 +61,7 @@ class WorkerPlan:
 class Worker:
     def __init__(self, plan: WorkerPlan) -> None:
         self._plan = plan
-        self._thread = StoreThread()
+        self._thread, self._purging_thread = StoreThread(), StoreThread()
         self._inbox = Inbox()
         self._working = False
         self.pulse = Pulse()
@@ -75,6 +76,7 @@ class Worker:
         life.cancel()
         await asyncio.wait([life])
         self._thread.close()
+        self._purging_thread.close()
         if not life.cancelled():
             life.result()
 
@@ -92,15 +94,17 @@ class Worker:
 
     async def _assemble(self, stack: AsyncExitStack) -> list[Coroutine[Any, Any, None]]:
         plan, thread, inbox, patience = self._plan, self._thread, self._inbox, Patience("Starting")
-        store = await patience.insist(partial(thread.run, plan.open_store))
-        # In its own thread, where the query of a cancelled task may still be running.
-        stack.push_async_callback(thread.run, store.close)
+        store = await patience.insist(partial(self._open_store, thread, stack))
         partitions = await patience.insist(partial(ensure_topics, plan.kafka))
         await patience.insist(partial(require_own_store, plan.kafka, store, thread))
         router = Router(plan.kafka.topics.events, partitions, plan.sources)
         cache = SpaceCache(store, Budget(plan.cache_bytes))
         metrics.CACHE_BYTES.set_function(cache.held_bytes)
-        processor, snapshots = await patience.insist(partial(thread.run, self._prepare, store, cache, router))
+        encoder = await patience.insist(partial(thread.run, self._prepare, store, router))
+        processor = await patience.insist(
+            partial(thread.run, Processor, store, cache, encoder, router.lane_of)
+        )
+        snapshots = await patience.insist(partial(thread.run, plan.open_snapshots, store))
         stack.callback(snapshots.close)
         offsets, (forwarder, sender, ticker) = Offsets(plan.kafka), (Sender(plan.kafka) for _ in range(3))
         for client in (offsets, forwarder, sender, ticker):
@@ -124,6 +128,7 @@ class Worker:
             offsets=offsets,
             forwarder=forwarder,
             relay=relay,
+            purger=await patience.insist(partial(self._purger, stack, encoder, router, relay)),
             check=partial(require_unchanged, store, snapshots.store_id, router),
         )
         feed = FaustFeed(plan.kafka, inbox, offsets, router, plan.session_seconds)
@@ -140,16 +145,29 @@ class Worker:
             *wakes,
         ]
 
-    def _prepare(self, store: Store, cache: SpaceCache, router: Router) -> tuple[Processor, Snapshots]:
+    async def _open_store(self, thread: StoreThread, stack: AsyncExitStack) -> Store:
+        store = await thread.run(self._plan.open_store)
+        # In its own thread, where the query of a cancelled task may still be running.
+        stack.push_async_callback(thread.run, store.close)
+        return store
+
+    async def _purger(self, stack: AsyncExitStack, encoder: Encoder, router: Router, relay: Relay) -> Purger:
+        thread = self._purging_thread
+        store = await self._open_store(thread, stack)
+        cache = SpaceCache(store)
+        return Purger(
+            thread, await thread.run(Processor, store, cache, encoder, router.lane_of), cache, relay
+        )
+
+    def _prepare(self, store: Store, router: Router) -> Encoder:
         require_partition_count(store, router.topic, router.partitions)
-        processor = Processor(store, cache, self._plan.load_encoder(store), router.lane_of)
         # Neo4j plans a query on first use, which would otherwise hold up the first event.
         store.commit(Commit(time.time()))
         store.known({})
         store.heads([])
         store.spaces([])
         store.settle([], [])
-        return processor, self._plan.open_snapshots(store)
+        return self._plan.load_encoder(store)
 
     async def _consume(self, feed: FaustFeed) -> None:
         async with feed.running():

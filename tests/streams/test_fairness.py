@@ -32,7 +32,7 @@ def queued(value=b"{}", fate=None, into=None, **lanes):
 
 
 def places(batch):
-    return [(each.record.lane, each.record.offset) for each in batch]
+    return [(each.record.lane, each.record.offset) for each in batch.deliveries]
 
 
 def test_a_record_that_comes_after_a_flood_is_in_the_next_batch_and_each_lane_keeps_its_order():
@@ -43,20 +43,26 @@ def test_a_record_that_comes_after_a_flood_is_in_the_next_batch_and_each_lane_ke
 
 def test_lanes_that_a_batch_had_no_room_for_come_first_in_the_next():
     queues = queued(a=9, b=9, c=9)
-    assert places(queues.take(2) + queues.take(2)) == [("a", 0), ("b", 0), ("c", 0), ("a", 1)]
+    assert places(queues.take(2)) + places(queues.take(2)) == [("a", 0), ("b", 0), ("c", 0), ("a", 1)]
 
 
-def test_a_purge_ends_its_batch_but_a_flood_of_them_keeps_no_lane_out():
+def test_a_purge_pauses_its_own_lane_and_no_other():
     erase = LoggedEvent.arrived(Erase(space="ada"), LONG_AGO, "test")
-    queues = queued(into=queued(fate=erase, purging=9), calm=9)
+    queues = queued(fate=erase, into=queued(purging=1), purging=1)
+    batch = queued(into=queues, purging=1, calm=3).take(100)
+    assert places(batch) == [("purging", 0), ("calm", 0), ("calm", 1), ("calm", 2)]
+    assert [each.fate for each in batch.purges] == [erase]
+    assert (bool(queues), queues.ready) == (True, False)
+    assert places(queued(into=queues, calm=1).take(100)) == [("calm", 0)]
+    queues.resume("purging")
     assert places(queues.take(100)) == [("purging", 0)]
-    assert places(queues.take(100)) == [("calm", 0), ("purging", 1)]
+    assert not queues
 
 
 def test_large_records_fill_a_batch_and_a_queue_sooner():
     queues = queued(bytes(99 * EVENT_BYTES), large=QUEUED_EVENTS // 100)
     assert queues.full() == {"large"}
-    assert len(queues.take(300)) == 3
+    assert len(places(queues.take(300))) == 3
     assert queues.full() == set()
 
 
