@@ -10,8 +10,8 @@ from benchmarks.site import Site, own_servers
 from benchmarks.stream import SITTING_EVENTS, Event, Stream
 from infra.servers import Servers
 
-SHAPES = ((1_000_000, 10_000), (200_000, 1))
-"""Events, and spaces."""
+SHAPES = ((200_000, 1), (1_000_000, 10_000))
+"""Events, and spaces. The largest is last, so that the store need not be emptied of it."""
 
 OPEN_SITTINGS = 50
 

@@ -6,13 +6,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from infra.servers import Servers, running
-from nucleate import Settings
+from nucleate import Settings, wiring
 
 POLL_SECONDS = 0.05
 MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
@@ -26,12 +26,16 @@ class Usage:
 
 
 class Site:
+    """It empties the store. A worker would wake an earlier site's spaces, and make their snapshots."""
+
     def __init__(self, servers: Servers) -> None:
         prefix = f"bench-{secrets.token_hex(4)}"
         self._env = servers.env | {"NUCLEATE_TOPIC_PREFIX": prefix}
         self.settings = Settings(
             **{name.removeprefix("NUCLEATE_").lower(): each for name, each in self._env.items()}
         )
+        with closing(wiring.open_store(self.settings)) as store:
+            store.clear()
 
     @contextmanager
     def worker(self, module: str = "nucleate", **settings: object) -> Iterator[Usage]:
