@@ -4,7 +4,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -13,7 +13,7 @@ from nucleate.graph.ids import ARCHIVE_PREFIX
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.reading import read_ahead
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.errors import RefusedError
+from nucleate.graph.store.errors import FencedError, RefusedError
 from nucleate.graph.store.rows import Commit, Cursor, Known, RejectRow, SignalRow, SpaceWrite
 from nucleate.language.encoder import Encoder
 from nucleate.schemas import Erase, Receipt
@@ -22,6 +22,7 @@ from nucleate.streams.admission import evidence_nodes, groundless, refusal, reje
 from nucleate.streams.cache import SpaceCache, uncollected
 from nucleate.streams.codec import event_from, reject_row
 from nucleate.streams.draft import Draft, FoldError
+from nucleate.streams.presumption import Presumption
 from nucleate.streams.purging import Purge, purges
 from nucleate.streams.purging.erasing import erase, wipe
 from nucleate.streams.purging.forgetting import forget
@@ -69,6 +70,8 @@ class Processor:
         self.before_commit: Callable[[], object] = lambda: None
         """Called when a batch has been folded, and only waiting for the store is left."""
 
+        self.presumption: Presumption | None = None
+
     @uncollected()
     def process(
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow] = (), cursors: Sequence[Cursor] = ()
@@ -80,11 +83,17 @@ class Processor:
             outcome.add(self._process_part(part, rejects, ()))
             rejects = ()
         outcome.add(self._process_part(parts[-1] if parts else (), rejects, cursors))
+        if self.presumption:
+            self.presumption.note(outcome.receipt)
         return outcome
 
     def _process_part(
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow], cursors: Sequence[Cursor]
     ) -> Outcome:
+        # Only with cursors, which still fence the second attempt if it was a fence that failed the first.
+        if cursors and self.presumption and self.presumption.fits(events):
+            with suppress(FencedError, FoldError, RefusedError):
+                return self._process(events, rejects, cursors, all_new=True)
         try:
             return self._process(events, rejects, cursors)
         except (FoldError, RefusedError):
@@ -119,13 +128,18 @@ class Processor:
         return self._commit([], Receipt(rejected=[reject]), rows)
 
     def _process(
-        self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow], cursors: Sequence[Cursor]
+        self,
+        events: Sequence[LoggedEvent],
+        rejects: Sequence[RejectRow],
+        cursors: Sequence[Cursor],
+        *,
+        all_new: bool = False,
     ) -> Outcome:
         ids: dict[str, list[str]] = defaultdict(list)
         for logged in events:
             ids[logged.event.space] += logged.node_id, *evidence_nodes(logged)
         receipt, rows, touched = Receipt(), list(rejects), {}
-        known, purge = self._known(ids), None
+        known, purge = {} if all_new else self._known(ids), None
         with self._drafting(ids) as drafts:
             for logged in read_ahead(events, lambda each: (each.event.space, each.node_id) not in known):
                 space = logged.event.space

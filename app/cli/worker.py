@@ -2,6 +2,7 @@
 
 import logging
 import signal
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +14,9 @@ from nucleate.cli.options import DataOption, settings_for
 
 if TYPE_CHECKING:
     from nucleate.streams.cluster.worker import Worker
+
+SWITCH_SECONDS = 0.001
+"""Beside a busy thread, each read from a socket waits this long for the interpreter: by default, 5 ms."""
 
 
 def worker(
@@ -44,6 +48,7 @@ def worker(
     with ExitStack() as stack:
         if port is not None:
             log.info("Serving metrics on port %d", stack.enter_context(listening(host, port, running.pulse)))
+        sys.setswitchinterval(SWITCH_SECONDS)
         try:
             asyncio.run(_until_signalled(running))
         except NucleateError as error:

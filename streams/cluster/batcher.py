@@ -26,7 +26,7 @@ from nucleate.streams.processor import Outcome, Processor
 log = logging.getLogger(__name__)
 
 RECOVERED_SIGNALS = 1000
-HELD_FROM_EVENTS = 100
+HELD_FROM_EVENTS = 16
 """A smaller batch is folded too soon to be worth keeping the next record waiting."""
 
 

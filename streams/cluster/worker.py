@@ -37,6 +37,7 @@ from nucleate.streams.cluster.sourcing import begin_sources
 from nucleate.streams.cluster.store_thread import StoreThread
 from nucleate.streams.cluster.waker import Waker
 from nucleate.streams.mapping.source import TopicSource
+from nucleate.streams.presumption import Presumption
 from nucleate.streams.processor import PRUNE_SECONDS, Processor
 
 log = logging.getLogger(__name__)
@@ -104,6 +105,7 @@ class Worker:
         processor = await patience.insist(
             partial(thread.run, Processor, store, cache, encoder, router.lane_of)
         )
+        processor.presumption = Presumption(cache)
         snapshots = await patience.insist(partial(thread.run, plan.open_snapshots, store))
         stack.callback(snapshots.close)
         offsets, (forwarder, sender, ticker) = Offsets(plan.kafka), (Sender(plan.kafka) for _ in range(3))
