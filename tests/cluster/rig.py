@@ -55,9 +55,12 @@ class Rig:
             worker.wait()
             print(worker.log.read_text())
 
-    def memory(self, **settings):
+    def settings(self, **settings):
         named = {name.removeprefix("NUCLEATE_").lower(): value for name, value in self.env.items()}
-        return Memory(settings=Settings(**named | settings))
+        return Settings(**named | settings)
+
+    def memory(self, **settings):
+        return Memory(settings=self.settings(**settings))
 
     def store(self):
         return closing(Neo4jStore(neo4j_address(self.servers)))

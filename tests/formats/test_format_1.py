@@ -1,0 +1,152 @@
+"""What the first release stored opens whole. If this fails, mend the code: users have such files."""
+
+import json
+import time
+from datetime import timedelta
+
+import pytest
+
+from nucleate import Memory, NucleateError, Settings, maintenance, wiring
+from nucleate.graph.head import RULES_VERSION
+from nucleate.http.webhooks import Courier
+from nucleate.service import keys
+from nucleate.service.lanes import Seat
+from tests.formats import database, kept
+from tests.formats.life import ERASED, FORGOTTEN, REMINDED_AT, SPACE
+from tests.story import Story
+
+RECORDED = kept.recorded()
+
+
+def cut_to(recorded, found):
+    """Without the fields that a later release has added."""
+    if isinstance(recorded, dict) and isinstance(found, dict):
+        return {name: cut_to(recorded[name], found[name]) for name in recorded if name in found}
+    if isinstance(recorded, list) and isinstance(found, list) and len(recorded) == len(found):
+        return list(map(cut_to, recorded, found))
+    return found
+
+
+def assert_holds(recorded, found):
+    assert cut_to(recorded, found) == recorded
+
+
+def events_of(derived):
+    return [node for node in derived["export"]["nodes"] if node["type"] == "event"]
+
+
+def assert_folded_again(memory):
+    """A release that folds this log into another memory must raise RULES_VERSION."""
+    if RECORDED["rules"] == RULES_VERSION:
+        assert_holds(RECORDED["derived"], kept.derived(memory))
+    else:
+        assert_holds(events_of(RECORDED["derived"]), events_of(kept.derived(memory)))
+
+
+def assert_has_all_beside_the_log(settings):
+    """Before any write, which would prune the signals and rejects that are by now over 30 days old."""
+    with Seat(wiring.Commons(settings)) as seat:
+        store = seat.backend.store
+        assert_holds(RECORDED["beside"], kept.beside_the_log(seat))
+        assert [
+            (each.digest, each.access, each.spaces, bool(each.revoked)) for each in keys.listed(store)
+        ] == [
+            (keys.digest_of(kept.READ_KEY), "read", (SPACE,), False),
+            (keys.digest_of(kept.REVOKED_KEY), "read", (SPACE,), True),
+        ]
+        facts = store.facts()
+        assert Courier(kept.WEBHOOK, None)._behind(seat) == {}
+        assert store.facts() == facts, "the webhook did not find its place, and started afresh"
+        assert [each.name for each in seat.spaces()] == [SPACE]
+        assert seat.export(ERASED)["nodes"] == []
+        assert store.waking(time.time()) == [SPACE]
+
+
+def assert_goes_on(memory):
+    story, seq = Story(memory, SPACE), memory.spaces()[0].signals
+    assert "gutter" in memory.recall(SPACE, "blocked gutter", only="events")[0].text
+    assert "boiler" in memory.recall(SPACE, "plumbing leak", mode="semantic", only="events")[0].text
+    assert [each.title for each in memory.facts(SPACE) if each.predicate == "lives in"] == [
+        "Ada lives in Southmere"
+    ]
+    assert "Never book before nine" in story.context().to_prompt()
+
+    said = {"type": "chat", "space": SPACE, "speaker": "Ada", "timezone": story.zone.key}
+    old = said | {"id": "e3", "at": story.time("mon 08:30"), "text": "I asked Priya about the mortgage"}
+    forgotten = said | {
+        "id": "e7",
+        "at": story.time("mon 14:00"),
+        "text": f"I need to relabel the {FORGOTTEN}",
+    }
+    new = said | {"id": "new", "at": story.time("sat+3 09:00"), "text": "I returned the ladder"}
+    receipt = memory.publish([old, forgotten, new])
+    assert (receipt.accepted, receipt.repeated) == (["new"], ["e3", "e7"])
+    assert receipt.signals[0].seq == seq + 1
+    assert [each.closed_by for each in story.intents() if "ladder" in each.title] == ["new"]
+    assert FORGOTTEN not in json.dumps(memory.export(SPACE))
+
+    moment = story.time(REMINDED_AT)
+    early, due = (memory.advance(SPACE, each).signals for each in (moment - timedelta(minutes=1), moment))
+    assert not any(each.nudge and each.nudge.reason == "due" and "clock" in each.nudge.text for each in early)
+    assert [(each.node.title, each.nudge.reason) for each in due if each.nudge] == [("Wind the clock", "due")]
+
+
+@pytest.mark.parametrize(("name", "key"), [("embedded", None), ("sealed", kept.ENCRYPTION_KEY)])
+def test_an_embedded_store_opens_whole(tmp_path, name, key):
+    kept.copy(f"{name}.sqlite", tmp_path / "nucleate.sqlite")
+    assert_has_all_beside_the_log(settings := Settings(data=tmp_path, encryption_key=key))
+    with Memory(settings=settings) as memory:
+        assert_holds(RECORDED["derived"], kept.derived(memory))
+        assert_goes_on(memory)
+
+
+def test_a_sealed_store_still_needs_its_key(tmp_path):
+    kept.copy("sealed.sqlite", tmp_path / "nucleate.sqlite")
+    with pytest.raises(NucleateError, match="is sealed"):
+        Memory(tmp_path)
+
+
+def test_a_stored_log_can_be_folded_again(tmp_path):
+    kept.copy("embedded.sqlite", tmp_path / "nucleate.sqlite")
+    with Memory(tmp_path) as memory:
+        memory.rebuild(SPACE)
+        assert_folded_again(memory)
+
+
+def test_a_saved_space_is_restored(tmp_path, memory):
+    memory.restore(kept.copy("ada.nucleate", tmp_path / "saved"))
+    assert_folded_again(memory)
+    assert_goes_on(memory)
+
+
+@pytest.mark.parametrize(("name", "key"), [("cluster", None), ("sealed", kept.ENCRYPTION_KEY)])
+def test_a_backup_is_restored_to_a_folder(tmp_path, name, key):
+    settings = Settings(data=tmp_path / "data", encryption_key=key)
+    maintenance.restore(settings, kept.copy(f"{name}.backup", tmp_path / "backup"))
+    assert_has_all_beside_the_log(settings)
+    with Memory(settings=settings) as memory:
+        assert_folded_again(memory)
+        assert_goes_on(memory)
+
+
+def test_a_backup_is_restored_to_a_cluster(rig, tmp_path):
+    # The topics that followed the backup are long gone.
+    maintenance.restore(rig.settings(), kept.copy("cluster.backup", tmp_path / "backup"), accept_gaps=True)
+    assert_has_all_beside_the_log(rig.settings())
+    with rig.memory() as memory:
+        assert_folded_again(memory)
+
+
+def test_a_neo4j_database_opens_whole(rig):
+    dumped = json.loads(kept.read("cluster.neo4j.json"))
+    with rig.store():
+        assert database.indexes(rig.servers) == dumped["indexes"], "an old database must get the new ones too"
+    database.load(rig.servers, dumped)
+    assert_has_all_beside_the_log(rig.settings())
+    with rig.store() as store:
+        cursors = {each["name"]: each["offset"] for labels, each in dumped["nodes"] if "Cursor" in labels}
+        assert {each.name: each.offset for each in store.every_cursor()} == cursors
+    with rig.memory() as memory:
+        assert_holds(RECORDED["derived"], kept.derived(memory))
+        rig.start_worker()
+        assert_goes_on(memory)
