@@ -31,7 +31,7 @@ class Restored:
 
 @dataclass(frozen=True)
 class Standing:
-    lane: str
+    partition: str
     cursor: int | None
     oldest: int
     end: int
@@ -81,7 +81,7 @@ def skip_gaps(settings: Settings, *, dry_run: bool = False) -> list[cursors.Gap]
         gaps = cursors.gaps(offsets, spans := _spans(settings))
         gaps = [gap for gap in gaps if gap in cursors.gaps(cursors.offsets_in(store), spans)]
         if not dry_run:
-            cursors.move(store, {gap.lane: gap.oldest for gap in gaps})
+            cursors.move(store, {gap.partition: gap.oldest for gap in gaps})
     return gaps
 
 

@@ -21,7 +21,7 @@ def list_cursors(as_json: JsonOption = False) -> None:
     if as_json:
         print_json(found)
     else:
-        rows = [(each.lane, each.cursor, each.oldest, each.end) for each in found]
+        rows = [(each.partition, each.cursor, each.oldest, each.end) for each in found]
         print_table(["Partition", "Cursor", "Oldest", "End"], rows, if_empty="Kafka has none of the topics.")
 
 

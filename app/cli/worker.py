@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nucleate.cli.logs import start_log
-from nucleate.cli.options import DataOption, settings_for
+from nucleate.cli.options import DataOption, SpaceOption, settings_for
 
 if TYPE_CHECKING:
     from nucleate.streams.cluster.worker import Worker
@@ -20,6 +20,7 @@ SWITCH_SECONDS = 0.001
 
 
 def worker(
+    space: SpaceOption = None,
     data: DataOption = None,
     heartbeat: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Touch this file every few seconds while healthy.")
@@ -42,6 +43,8 @@ def worker(
     start_log(as_json=settings.log_format == "json", verbose=verbose)
     if data:
         log.warning("A worker keeps no folder, so --data is not used.")
+    if space:
+        log.warning("A worker folds every space of its partitions, so --space is not used.")
     running = wiring.worker(settings, heartbeat)
     from nucleate.streams.cluster.endpoints import listening
 

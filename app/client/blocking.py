@@ -18,6 +18,7 @@ from nucleate.client.table import Table
 from nucleate.memory import Publishable
 from nucleate.operations.base import require_name
 from nucleate.schemas import Receipt, Signal
+from nucleate.streams.saving.file import written_whole
 
 R = TypeVar("R")
 
@@ -52,7 +53,7 @@ class Client(Table):
         """Write a space's log to a file on this machine."""
         require_name(space)
         with (
-            files.arriving(Path(path)) as file,
+            written_whole(Path(path)) as file,
             self._answer(lambda: self._http.build_request("GET", "save", params={"space": space})) as answer,
         ):
             file.writelines(answer.iter_bytes())

@@ -51,15 +51,15 @@ class Operation(Generic[P, R]):
         method: Callable[Concatenate[Memory, P], R],
         kind: Kind,
         *,
-        lane: Literal["search", "model", "show"] | None = None,
+        pool: Literal["search", "model", "show"] | None = None,
         tag: str | None = None,
         own_route: bool = False,
         writes_with: tuple[str, ...] = (),
         reads_if_bare: bool = False,
     ) -> None:
-        """A `lane` keeps a slow one from delaying others. With `own_route`, its route is not generated."""
+        """A `pool` keeps a slow one from delaying others. With `own_route`, its route is not generated."""
         self.method: Callable[..., R] = method
-        self.name, self.kind, self.lane, self.own_route = method.__name__, kind, lane, own_route
+        self.name, self.kind, self.pool, self.own_route = method.__name__, kind, pool, own_route
         self.tag = tag or ("Commands" if kind == "write" else "Reads")
         self._writes_with, self._reads_if_bare = writes_with, reads_if_bare
         self.__doc__ = inspect.getdoc(method)

@@ -14,7 +14,7 @@ from nucleate.client.files import CHUNK_BYTES
 from nucleate.http.problems import ProblemError
 from nucleate.http.routing import NO_STORE, Space, new_router, service_for
 from nucleate.schemas import Receipt
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 from nucleate.streams.saving.file import SavedSpaceError
 
 MEDIA_TYPE = "application/octet-stream"

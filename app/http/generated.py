@@ -21,7 +21,7 @@ from nucleate.http.routing import JSON, NO_STORE, Space, new_router, service_for
 from nucleate.schemas import limits
 from nucleate.schemas.events.base import Name, SpaceName
 from nucleate.schemas.moments import Moment
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 
 LIST_ITEMS = 100_000
 
@@ -89,9 +89,9 @@ def _add(operation: Operation[..., Any]) -> None:
             return Response(to_json(result), headers=headers, media_type=JSON)
 
         usual = service.writing if writes else service.reading
-        lanes = {"search": service.searching, "model": service.asking, "show": service.showing, None: usual}
-        lane = lanes[operation.lane]
-        return await (service.write(spaces, work, lane) if writes else lane.run(work))
+        pools = {"search": service.searching, "model": service.asking, "show": service.showing, None: usual}
+        pool = pools[operation.pool]
+        return await (service.write(spaces, work, pool) if writes else pool.run(work))
 
     endpoint.__signature__ = _signature(operation, paged)  # type: ignore[attr-defined]
     router.add_api_route(

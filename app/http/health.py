@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request
 from nucleate import wiring
 from nucleate.http.problems import try_later
 from nucleate.http.routing import PROBLEM
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 from nucleate.service.service import Service
 
 PROBE_SECONDS = 3
@@ -24,12 +24,12 @@ class Probes:
 
     def __init__(self, service: Service) -> None:
         names = ("kafka", "neo4j", "redis") if wiring.is_cluster(service.settings) else ("sqlite",)
-        self._lanes = {name: service.lane(f"probe-{name}") for name in names}
+        self._pools = {name: service.pool(f"probe-{name}") for name in names}
         self._latest: dict[str, tuple[float, asyncio.Task[bool]]] = {}
 
     async def answering(self) -> dict[str, bool]:
         now = time.monotonic()
-        for name in self._lanes:
+        for name in self._pools:
             began, probe = self._latest.get(name, (0.0, None))
             if probe is None or (probe.done() and now - began > FRESH_SECONDS):
                 self._latest[name] = now, asyncio.create_task(self._probe(name))
@@ -39,7 +39,7 @@ class Probes:
 
     async def _probe(self, name: str) -> bool:
         with suppress(Exception):
-            await self._lanes[name].run(partial(_reach, name=name))
+            await self._pools[name].run(partial(_reach, name=name))
             return True
         return False
 

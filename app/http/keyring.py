@@ -6,7 +6,7 @@ from contextlib import suppress
 from nucleate.schemas.errors import NucleateError
 from nucleate.service import keys
 from nucleate.service.keys import Key
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 from nucleate.service.service import Service
 from nucleate.service.trouble import Trouble
 
@@ -17,7 +17,7 @@ class Keyring:
     """A copy of the store's, so that a check costs no query and outlasts an outage."""
 
     def __init__(self, service: Service) -> None:
-        self._lane = service.lane("keys")
+        self._pool = service.pool("keys")
         configured = service.settings.server_key
         own = (
             [Key(digest=keys.digest_of(configured.get_secret_value()), name="server_key")]
@@ -45,7 +45,7 @@ class Keyring:
         return None if key is None or key.revoked else key
 
     async def refresh(self) -> None:
-        await self._lane.run(self._read)
+        await self._pool.run(self._read)
 
     def _read(self, seat: Seat) -> None:
         if (changed := seat.backend.store.fact(keys.CHANGED)) != self._changed and changed:

@@ -10,7 +10,7 @@ from nucleate.http.paging import next_page, page
 from nucleate.http.routing import JSON, NO_STORE, Space, key_of, new_router, service_for
 from nucleate.schemas import Signal, SpaceStats, limits
 from nucleate.service.keys import Access
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 
 Limit = Annotated[int | None, Query(ge=1, le=limits.PAGE_ITEMS, description="By default, all.")]
 Count = Annotated[int, Query(ge=0, le=limits.SEQ)]

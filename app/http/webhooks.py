@@ -13,7 +13,7 @@ import httpx
 
 from nucleate.graph.ids import hash_of
 from nucleate.http.metrics import WEBHOOKS_FAILING
-from nucleate.service.lanes import Lane, Seat
+from nucleate.service.pools import Pool, Seat
 from nucleate.service.service import Service
 from nucleate.service.trouble import Trouble
 from nucleate.settings import Webhook
@@ -32,7 +32,7 @@ REFUSALS = {400, 413, 415, 422}
 
 async def deliver_webhooks(service: Service) -> None:
     hooks = service.settings.webhook
-    await asyncio.gather(*(Courier(hook, service.lane("webhook")).run() for hook in hooks))
+    await asyncio.gather(*(Courier(hook, service.pool("webhook")).run() for hook in hooks))
 
 
 def signature(secret: str, signal_id: str, stamp: int, body: bytes) -> str:
@@ -47,8 +47,8 @@ def signature(secret: str, signal_id: str, stamp: int, body: bytes) -> str:
 class Courier:
     """One address. Its place in each space is a fact in the store, so a restart loses nothing."""
 
-    def __init__(self, hook: Webhook, lane: Lane) -> None:
-        self._hook, self._lane, self._url = hook, lane, hook.url.get_secret_value()
+    def __init__(self, hook: Webhook, pool: Pool) -> None:
+        self._hook, self._pool, self._url = hook, pool, hook.url.get_secret_value()
         self._fact = f"webhook:{hash_of(str(self._url), *sorted(hook.spaces), *sorted(hook.types))}"
         self._places: dict[str, int] = {}
         self._retries: dict[str, tuple[float, float]] = {}
@@ -62,7 +62,7 @@ class Courier:
             while True:
                 moved = False
                 async with trouble:
-                    for space, seq in (await self._lane.run(self._behind)).items():
+                    for space, seq in (await self._pool.run(self._behind)).items():
                         if time.monotonic() >= self._retries.get(space, (0, 0))[0]:
                             moved |= await self._deliver(http, space, seq)
                 await asyncio.sleep(0 if moved else POLL_SECONDS)
@@ -84,8 +84,8 @@ class Courier:
     async def _deliver(self, http: httpx.AsyncClient, space: str, seq: int) -> bool:
         """One page, in order. It is read again for each try, so forgotten words are not sent later."""
         place = before = self._places[space]
-        rows = await self._lane.run(lambda seat: seat.backend.store.signals(space, before, PAGE_SIGNALS))
-        replayed = await self._lane.run(lambda seat: replayed_through(seat.backend.store, space))
+        rows = await self._pool.run(lambda seat: seat.backend.store.signals(space, before, PAGE_SIGNALS))
+        replayed = await self._pool.run(lambda seat: replayed_through(seat.backend.store, space))
         for row in rows:
             stale = row.type == "intent.nudge" and row.seq <= replayed
             wanted = not stale and (not self._hook.types or row.type in self._hook.types)
@@ -99,7 +99,7 @@ class Courier:
             self._retries.pop(space, None)
         self._places[space] = place = place if rows else seq
         if place > before:
-            await self._lane.run(partial(self._record, space=space, place=place))
+            await self._pool.run(partial(self._record, space=space, place=place))
         return place > before
 
     async def _posted(self, http: httpx.AsyncClient, body: bytes) -> bool:

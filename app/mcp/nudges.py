@@ -6,7 +6,7 @@ from nucleate.graph.ids import hash_of
 from nucleate.mcp.caller import Caller
 from nucleate.mcp.wording import line
 from nucleate.schemas import Intent, Signal
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 
 PAGE_SIGNALS = 2000
 SHOWN_AT_ONCE = 10

@@ -21,7 +21,7 @@ from nucleate.mcp.tool import Tool
 from nucleate.mcp.wording import line, listing
 from nucleate.schemas.errors import NucleateError
 from nucleate.service import tasks
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 from nucleate.service.service import Service
 from nucleate.settings import Settings, SettingsError
 
@@ -47,7 +47,7 @@ TOOLS: tuple[type[Tool], ...] = (
 class Toolbox:
     def __init__(self, service: Service, caller_of: Callable[[Request], Caller]) -> None:
         self._service, self._caller_of = service, caller_of
-        self._nudging = service.lane("nudges")
+        self._nudging = service.pool("nudges")
         every, without = (
             {tool.name(): tool for tool in TOOLS},
             set(map(str.lower, service.settings.mcp_without)),

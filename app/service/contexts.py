@@ -11,7 +11,7 @@ from redis import RedisError
 
 from nucleate.graph.head import Head
 from nucleate.schemas import Snapshot
-from nucleate.service.lanes import Lane, Seat
+from nucleate.service.pools import Pool, Seat
 from nucleate.streams.budget import Budget, Shelf
 
 OWED_SPACES = 1000
@@ -47,7 +47,7 @@ def versions(seat: Seat, spaces: list[str]) -> dict[str, Version]:
 class Contexts:
     """A read checks the snapshot's version, and only then trusts the copy that is kept here."""
 
-    def __init__(self, quick: Lane, slow: Lane, budget: Budget, *, cluster: bool) -> None:
+    def __init__(self, quick: Pool, slow: Pool, budget: Budget, *, cluster: bool) -> None:
         self._quick, self._slow = quick, slow
         self._trusted = TRUSTED_SECONDS if cluster else 0
         self._kept = Shelf[tuple[Served, float]](budget)

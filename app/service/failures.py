@@ -1,7 +1,7 @@
 """The errors that are no fault of the caller's."""
 
 from nucleate.graph.store.errors import RefusedError, StoreError
-from nucleate.service.lanes import BusyError
+from nucleate.service.pools import BusyError
 from nucleate.streams.cluster.address import ClusterError
 
 

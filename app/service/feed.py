@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nucleate.graph.store.rows import SignalRow
 from nucleate.service.contexts import Contexts, Version, version_of, versions
-from nucleate.service.lanes import Lane, Seat
+from nucleate.service.pools import Pool, Seat
 from nucleate.service.trouble import Trouble
 
 POLL_SECONDS = 0.02
@@ -49,8 +49,8 @@ class Reader:
 class Feed:
     """One query a round, however many read, and none while nobody does."""
 
-    def __init__(self, lane: Lane, contexts: Contexts) -> None:
-        self._lane, self._contexts = lane, contexts
+    def __init__(self, pool: Pool, contexts: Contexts) -> None:
+        self._pool, self._contexts = pool, contexts
         self._readers: dict[str, set[Reader]] = {}
         self._pages: dict[tuple[str, int, int], asyncio.Task[list[SignalRow]]] = {}
         self._poked = asyncio.Event()
@@ -61,7 +61,7 @@ class Feed:
         return sum(map(len, self._readers.values()))
 
     async def standing(self, space: str) -> Standing:
-        return (await self._lane.run(partial(_standings, spaces=[space])))[space]
+        return (await self._pool.run(partial(_standings, spaces=[space])))[space]
 
     @contextmanager
     def following(self, space: str, standing: Standing) -> Iterator[Reader]:
@@ -79,7 +79,7 @@ class Feed:
         """The next signals, in a space that has reached `seq`. Readers at the same place share the query."""
         key = (space, after, seq)
         if key not in self._pages:
-            query = self._lane.run(lambda seat: seat.backend.store.signals(space, after, PAGE_SIGNALS))
+            query = self._pool.run(lambda seat: seat.backend.store.signals(space, after, PAGE_SIGNALS))
             self._pages[key] = asyncio.create_task(query)
             self._pages[key].add_done_callback(lambda _: self._pages.pop(key))
         return await asyncio.shield(self._pages[key])
@@ -115,7 +115,7 @@ class Feed:
 
     async def _look(self) -> None:
         readers = {space: list(each) for space, each in self._readers.items()}
-        for space, standing in (await self._lane.run(partial(_standings, spaces=list(readers)))).items():
+        for space, standing in (await self._pool.run(partial(_standings, spaces=list(readers)))).items():
             for reader in readers[space]:
                 if reader.standing != standing:
                     self._contexts.owe(space, standing.snapshot)

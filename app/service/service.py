@@ -10,7 +10,7 @@ from nucleate.graph.head import Head
 from nucleate.graph.store.errors import StoreUnavailableError
 from nucleate.service.contexts import Contexts, version_of
 from nucleate.service.feed import Feed
-from nucleate.service.lanes import Lane, Seat
+from nucleate.service.pools import Pool, Seat
 from nucleate.settings import Settings
 
 T = TypeVar("T")
@@ -22,30 +22,30 @@ ASKERS = 4
 
 
 class Service:
-    """Each kind of work has a lane of its own, so that a waiting publish or a long recall delays no read."""
+    """Each kind of work has a pool of its own, so that a waiting publish or a long recall delays no read."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.commons = settings, wiring.Commons(settings)
-        self._lanes: list[Lane] = []
+        self._pools: list[Pool] = []
         cluster = wiring.is_cluster(settings)
         # Embedded writers would only take turns, and find each other's caches stale.
-        self.writing = self.lane("write", CLUSTER_WRITERS if cluster else 1, writer=True)
-        self.sending = self.lane("send", CLUSTER_SENDERS) if cluster else self.writing
-        self.reading = self.lane("read", READERS)
-        self.searching = self.lane("search", SEARCHERS)
-        self.asking = self.lane("ask", ASKERS)
-        self.showing = self.lane("show")  # one seat, so that the dashboard loads a large space once
-        quick, slow = self.lane("snapshot"), self.lane("context", READERS)
+        self.writing = self.pool("write", CLUSTER_WRITERS if cluster else 1, writer=True)
+        self.sending = self.pool("send", CLUSTER_SENDERS) if cluster else self.writing
+        self.reading = self.pool("read", READERS)
+        self.searching = self.pool("search", SEARCHERS)
+        self.asking = self.pool("ask", ASKERS)
+        self.showing = self.pool("show")  # one seat, so that the dashboard loads a large space once
+        quick, slow = self.pool("snapshot"), self.pool("context", READERS)
         self.contexts = Contexts(quick, slow, self.commons.budget, cluster=cluster)
-        self.feed = Feed(self.lane("feed", READERS), self.contexts)
+        self.feed = Feed(self.pool("feed", READERS), self.contexts)
         self.stopping = False
 
-    def lane(self, name: str, width: int = 1, *, writer: bool = False) -> Lane:
-        """A new lane, which is closed with the service. A background task that blocks takes its own."""
-        self._lanes.append(Lane(name, width, self.commons, writer=writer))
-        return self._lanes[-1]
+    def pool(self, name: str, width: int = 1, *, writer: bool = False) -> Pool:
+        """A new pool, which is closed with the service. A background task that blocks takes its own."""
+        self._pools.append(Pool(name, width, self.commons, writer=writer))
+        return self._pools[-1]
 
-    async def write(self, spaces: Collection[str], work: Callable[[Seat], T], lane: Lane | None = None) -> T:
+    async def write(self, spaces: Collection[str], work: Callable[[Seat], T], pool: Pool | None = None) -> T:
         """Change these spaces. The next read of their context sees it, and their followers hear of it."""
 
         def written(seat: Seat) -> tuple[T, list[Head]]:
@@ -54,7 +54,7 @@ class Service:
                 return result, seat.backend.store.heads(spaces)
             return result, []
 
-        result, heads = await (lane or self.writing).run(written)
+        result, heads = await (pool or self.writing).run(written)
         for head in heads:
             self.contexts.owe(head.name, version_of(head))
         self.feed.poke()
@@ -66,4 +66,4 @@ class Service:
         self.feed.wake_all()
 
     async def close(self) -> None:
-        await asyncio.gather(*(asyncio.to_thread(lane.close) for lane in self._lanes))
+        await asyncio.gather(*(asyncio.to_thread(pool.close) for pool in self._pools))

@@ -7,7 +7,7 @@ from threading import Thread
 
 from nucleate import wiring
 from nucleate.enricher import Enricher
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 from nucleate.service.service import Service
 from nucleate.service.trouble import Trouble
 from nucleate.streams import timers

@@ -17,7 +17,7 @@ POLL_SECONDS = 0.5
 class Gap:
     """A cursor outside its partition."""
 
-    lane: str
+    partition: str
     cursor: int
     oldest: int
     skipped: int | None
@@ -25,10 +25,11 @@ class Gap:
 
     def __str__(self) -> str:
         if self.skipped is None:
-            return (
-                f"{self.lane}: recreated, so whatever the old one held from offset {self.cursor} on is lost"
-            )
-        return f"{self.lane}: offsets {self.cursor} to {self.oldest - 1} are lost, {self.skipped:,} in all"
+            lost = f"recreated, so whatever the old one held from offset {self.cursor} on is lost"
+        else:
+            lost = f"offsets {self.cursor} to {self.oldest - 1} are lost, {self.skipped:,} in all"
+        return f"{self.partition}: {lost}"
+        )
 
 
 def gaps(cursors: Mapping[str, int], spans: Mapping[str, range]) -> list[Gap]:

@@ -69,7 +69,7 @@ class Recovery:
         reconciler, since = Reconciler(self._address, store), header.began - MARGIN_SECONDS
         starts = await self._place_cursors(store)
         if header.topic == self._topic:
-            recreated = {gap.lane for gap in self.gaps if gap.skipped is None}
+            recreated = {gap.partition for gap in self.gaps if gap.skipped is None}
             backlog.reached = {
                 space: offset
                 for space, offset in loaded.offsets.items()
@@ -92,7 +92,7 @@ class Recovery:
         return CaughtUp(backlog.folded, reconciler.sent, reconciler.muted)
 
     async def _place_cursors(self, store: Store) -> dict[str, int]:
-        lost = {gap.lane for gap in self.gaps}
+        lost = {gap.partition for gap in self.gaps}
         kept = {lane: at for lane, at in self._header.cursors.items() if lane not in lost and at >= 0}
         cursors.move(store, kept)
         thread, offsets = StoreThread(), Offsets(self._address)

@@ -52,18 +52,25 @@ def write(path: Path, space: str, entries: Iterable[Entry]) -> None:
 
 
 def write_lines(path: Path, lines: Iterable[bytes]) -> None:
-    """With a checksum after them. The file appears whole or not at all, and only its owner can read it."""
+    """With a checksum after them."""
     checksum = sha256()
+    with written_whole(path) as stream:
+        for line in lines:
+            checksum.update(line)
+            stream.write(line + b"\n")
+        stream.write(CHECKSUM % checksum.hexdigest().encode() + b"\n")
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[BinaryIO]:
+    """The file appears whole or not at all, and only its owner can read it."""
     try:
         if path.exists() and not path.is_file():
             raise SavedSpaceError(f"Cannot write {path}: it is not a regular file.")
         descriptor, unfinished = mkstemp(prefix=".nucleate-", dir=path.parent)
         try:
             with os.fdopen(descriptor, "wb") as stream:
-                for line in lines:
-                    checksum.update(line)
-                    stream.write(line + b"\n")
-                stream.write(CHECKSUM % checksum.hexdigest().encode() + b"\n")
+                yield stream
                 stream.flush()
                 os.fsync(descriptor)
             Path(unfinished).replace(path)

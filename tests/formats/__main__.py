@@ -19,7 +19,7 @@ from nucleate.graph.store.base import FORMAT_VERSION
 from nucleate.http.webhooks import Courier
 from nucleate.schemas import EdgeType
 from nucleate.service import keys
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 from nucleate.streams.enriching.ledger import writing_ledger
 from tests.cluster.rig import Rig
 from tests.commands import eventually

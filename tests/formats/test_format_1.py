@@ -10,7 +10,7 @@ from nucleate import Memory, NucleateError, Settings, maintenance, wiring
 from nucleate.graph.head import RULES_VERSION
 from nucleate.http.webhooks import Courier
 from nucleate.service import keys
-from nucleate.service.lanes import Seat
+from nucleate.service.pools import Seat
 from tests.formats import database, kept
 from tests.formats.life import ERASED, FORGOTTEN, REMINDED_AT, SPACE
 from tests.story import Story

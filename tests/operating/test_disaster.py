@@ -143,12 +143,14 @@ def test_cursor_reset_gets_past_lost_retention_and_a_restore_names_the_same_gap(
         *_, kept = rig.send("events", [chat("ada", "hello", id=name) for name in ("a", "b", "kept")])
         gone = {TopicPartition(kept.topic, kept.partition): RecordsToDelete(kept.offset)}
         administer(rig, lambda admin: admin.delete_records(gone))
-        gap = {"lane": f"{kept.topic}:{kept.partition}", "cursor": 1, "oldest": 3, "skipped": 2}
+        gap = {"partition": f"{kept.topic}:{kept.partition}", "cursor": 1, "oldest": 3, "skipped": 2}
         assert (
             run("cursor", "reset", "--dry-run", env=rig.env) == run("cursor", "reset", env=rig.env) == [gap]
         )
         assert run("cursor", "reset", env=rig.env) == []
-        assert {"lane": gap["lane"], "cursor": 3, "oldest": 3, "end": 4} in run("cursor", "list", env=rig.env)
+        assert {"partition": gap["partition"], "cursor": 3, "oldest": 3, "end": 4} in run(
+            "cursor", "list", env=rig.env
+        )
         worker = rig.start_worker()
         eventually(lambda: event_ids(cluster, "ada") == ["read", "kept"])
         stop(worker)
@@ -181,7 +183,9 @@ def test_a_source_can_be_read_again_and_doctor_sees_a_lost_store(rig, tmp_path):
     rig.send("desk", [support.record("I need to return the router")])
     assert run("restore", "--without-backup", env=rig.env)["folded"] == 1
     assert run("cursor", "reset", "--source", topic, env=rig.env)["offsets"] == 1
-    assert {"lane": f"{topic}:0", "cursor": 0, "oldest": 0, "end": 1} in run("cursor", "list", env=rig.env)
+    assert {"partition": f"{topic}:0", "cursor": 0, "oldest": 0, "end": 1} in run(
+        "cursor", "list", env=rig.env
+    )
     assert "progress" not in failures(rig)
     wipe(rig.servers)
     assert "progress" in failures(rig)

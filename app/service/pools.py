@@ -22,7 +22,7 @@ class BusyError(NucleateError):
 
 
 class Seat(Memory):
-    """A memory with a connection of its own, which one thread of a lane uses at a time."""
+    """A memory with a connection of its own, which one thread of a pool uses at a time."""
 
     def __init__(self, commons: Commons, *, writer: bool = False) -> None:
         self._commons, self._writer = commons, writer
@@ -41,7 +41,7 @@ class Seat(Memory):
         return fspath(path)
 
 
-class Lane:
+class Pool:
     """Up to `width` calls at once. A further seat is opened only while all the others are taken."""
 
     def __init__(self, name: str, width: int, commons: Commons, *, writer: bool = False) -> None:
