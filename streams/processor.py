@@ -206,7 +206,8 @@ class Processor:
             head.clearing = bool(old)
             if head.erasing and not old:
                 return self._commit([wipe(self._store, draft.write(self._lane_of(name)))], Receipt())
-            rows = [] if old else self._store.events(name, head.folded, head.folded + size)
+            # The slice that ends the clearing folds nothing, since its size was chosen for cheaper work.
+            rows = [] if prefixes else self._store.events(name, head.folded, head.folded + size)
             for logged in read_ahead(list(map(event_from, rows))):
                 if logged.position in skipped:
                     draft.space.pass_over(logged)

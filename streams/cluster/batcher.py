@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.store.base import Store
@@ -28,6 +29,13 @@ log = logging.getLogger(__name__)
 RECOVERED_SIGNALS = 1000
 HELD_FROM_EVENTS = 16
 """A smaller batch is folded too soon to be worth keeping the next record waiting."""
+
+
+class Refold(NamedTuple):
+    """Removing old rows costs less than folding, so each has a pace of its own."""
+
+    removing: bool
+    pace: Pace
 
 
 class Batcher:
@@ -56,7 +64,7 @@ class Batcher:
         self.cursors: dict[str, Cursor] = {}
         self._epoch = -1
         self._pace = Pace()
-        self._refolding: dict[str, Pace] = {}
+        self._refolding: dict[str, Refold] = {}
         metrics.REFOLDING.set_function(lambda: len(self._refolding))
 
     @property
@@ -166,7 +174,7 @@ class Batcher:
             self._inbox.waiting.resume(purging.cursor.name)
 
     async def _refold_slice(self, name: str) -> None:
-        pace = self._refolding[name]
+        pace = self._refolding[name].pace
         outcome, seconds = await self._thread.timed(self._processor.refold, name, pace.events)
         pace.note(pace.events, seconds)
         await self._pass_on(outcome)
@@ -192,8 +200,10 @@ class Batcher:
         metrics.count(outcome)
         for name, head in outcome.heads.items():
             # Moved to the back, so that several refolds take turns.
-            pace = self._refolding.pop(name, None)
+            refold, removing = self._refolding.pop(name, None), head.clearing or head.erasing
             if head.refolding:
-                self._refolding[name] = pace or Pace()
+                self._refolding[name] = (
+                    refold if refold and refold.removing == removing else Refold(removing, Pace())
+                )
         seqs = {name: head.seq for name, head in outcome.heads.items()}
         await self._relay.put(Parcel(seqs, outcome.signals, outcome.rejects))

@@ -2,7 +2,7 @@
 
 from nucleate.streams.log import BATCH_EVENTS
 
-TURN_SECONDS = 0.2
+TURN_SECONDS = 0.15
 """A record waits for about three turns at worst: the one that it arrives in, a refold's, and its own."""
 
 LEAST_EVENTS = 32

@@ -1,4 +1,4 @@
-"""A purge runs beside the fold. Its own lane waits for it, and so does a claim."""
+"""The turns of batches, refolds and purges. A purge runs beside the fold, and only its own lane waits."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -12,6 +12,7 @@ from nucleate.graph.store.rows import Cursor
 from nucleate.schemas import Chat, Forget
 from nucleate.streams.cluster.batcher import Batcher
 from nucleate.streams.cluster.inbox import Inbox
+from nucleate.streams.cluster.pace import LEAST_EVENTS
 from nucleate.streams.cluster.purger import Purger
 from nucleate.streams.cluster.queues import Delivery
 from nucleate.streams.cluster.routing import Record
@@ -31,6 +32,7 @@ class Scene:
         self.inbox, self.cache, self.done = Inbox(), Mock(), []
         self.purge_ends, self.refolding = asyncio.get_running_loop().create_future(), False
         processor, relay = Mock(process=self.process, refold=self.refold), AsyncMock(amend=Mock())
+        self.processor = processor
         self.batcher = Batcher(
             store=Mock(cursors=self.claim, unsettled=lambda _: ([], []), heads=lambda _: []),
             cache=self.cache,
@@ -90,7 +92,7 @@ async def working():
     await running
 
 
-def test_other_lanes_go_on_and_its_own_keeps_its_order():
+def test_during_a_purge_other_lanes_go_on_and_its_own_keeps_its_order():
     async def story():
         async with working() as scene:
             assert await scene.after(says("ada"), FORGET, says("ada")) == [("chat", "ada", 1, 1)]
@@ -102,7 +104,7 @@ def test_other_lanes_go_on_and_its_own_keeps_its_order():
     asyncio.run(story())
 
 
-def test_a_refold_of_its_space_waits_for_it():
+def test_a_refold_waits_for_a_purge_of_its_space():
     async def story():
         async with working() as scene:
             scene.refolding = True
@@ -113,7 +115,7 @@ def test_a_refold_of_its_space_waits_for_it():
     asyncio.run(story())
 
 
-def test_a_claim_waits_for_it():
+def test_a_claim_waits_for_a_purge():
     async def story():
         async with working() as scene:
             await scene.after(FORGET)
@@ -125,7 +127,7 @@ def test_a_claim_waits_for_it():
     asyncio.run(story())
 
 
-def test_if_it_fails_nothing_behind_it_is_folded_and_the_lanes_are_claimed_again():
+def test_if_a_purge_fails_nothing_behind_it_is_folded_and_the_lanes_are_claimed_again():
     async def story():
         async with working() as scene:
             scene.batcher.patience.failed = AsyncMock()
@@ -134,3 +136,16 @@ def test_if_it_fails_nothing_behind_it_is_folded_and_the_lanes_are_claimed_again
             assert await scene.after() == ["claim"]
 
     asyncio.run(story())
+
+
+def test_a_refold_starts_small_again_when_it_goes_from_removing_to_folding():
+    heads = [Head(name="ada", clearing=True), *[Head(name="ada", position=9)] * 2, Head(name="ada")]
+
+    async def story():
+        async with working() as scene:
+            scene.refolding = True
+            scene.processor.refold = Mock(side_effect=[Outcome(heads={"ada": head}) for head in heads])
+            await scene.after(says("ada"))
+            return [call.args[1] // LEAST_EVENTS for call in scene.processor.refold.call_args_list]
+
+    assert asyncio.run(story()) == [1, 2, 1, 2]
