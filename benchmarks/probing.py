@@ -7,7 +7,7 @@ from time import perf_counter
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 
-from benchmarks.loading import send
+from benchmarks.loading import seconds_to_fold, send
 from benchmarks.stream import Event
 from nucleate import Settings
 from nucleate.schemas import Topics
@@ -16,8 +16,9 @@ PACE = 200
 """Events a second."""
 
 PROBE_EVERY = 5
-POLL_SECONDS = 0.05
-LOST_SECONDS = 120
+RELAY_SECONDS = 2
+MOST_UNANSWERED = 0.02
+"""The turns around a probe can make the fold read it otherwise, and then it causes no signal."""
 
 
 def _with_probes(events: Iterable[Event]) -> Iterator[Event]:
@@ -65,11 +66,12 @@ async def _delays(
             if "meta" in event:
                 due[number] = started + number / pace
             await send(producer, settings, event)
-        async with asyncio.timeout(LOST_SECONDS):
-            while due.keys() - answered:  # noqa: ASYNC110 - once, at the end
-                await asyncio.sleep(POLL_SECONDS)
+        await asyncio.to_thread(seconds_to_fold, settings, [])
+        await asyncio.sleep(RELAY_SECONDS)
         listening.cancel()
-    return [1000 * (answered[number] - at) for number, at in due.items()]
+    if len(answered) < (1 - MOST_UNANSWERED) * len(due):
+        raise SystemExit(f"Only {len(answered)} of {len(due)} probes were answered.")
+    return [1000 * (answered[number] - at) for number, at in due.items() if number in answered]
 
 
 async def _listen(consumer: AIOKafkaConsumer, answered: dict[int, float]) -> None:
