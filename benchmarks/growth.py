@@ -21,16 +21,17 @@ class Run(NamedTuple):
     megabytes: float
 
 
-def _interleaved(events: Iterator[Event], spaces: int) -> Iterator[Event]:
+def _interleaved(events: Iterator[Event], at_once: int) -> Iterator[Event]:
     """Many sittings go on at once. A space comes back after all the others: the worst for a cache."""
-    while sittings := list(islice(events, min(OPEN_SITTINGS, spaces) * SITTING_EVENTS)):
+    while sittings := list(islice(events, at_once * SITTING_EVENTS)):
         for turn in range(SITTING_EVENTS):
             yield from sittings[turn::SITTING_EVENTS]
 
 
 def _run(servers: Servers, stream: Stream, size: int, spaces: int) -> Run:
     site = Site(servers)
-    events = _interleaved(stream.events(size, spaces, site.settings.topic_prefix), spaces)
+    at_once = min(stream.scaled(OPEN_SITTINGS), spaces)
+    events = _interleaved(stream.events(size, spaces, site.settings.topic_prefix), at_once)
     with site.worker(cache_mib=stream.scaled(site.settings.cache_mib)) as usage:
         warm_up(site.settings, stream)
         seconds = seconds_to_fold(site.settings, events)
