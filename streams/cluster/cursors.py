@@ -29,7 +29,6 @@ class Gap:
         else:
             lost = f"offsets {self.cursor} to {self.oldest - 1} are lost, {self.skipped:,} in all"
         return f"{self.partition}: {lost}"
-        )
 
 
 def gaps(cursors: Mapping[str, int], spans: Mapping[str, range]) -> list[Gap]:
