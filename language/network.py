@@ -16,6 +16,8 @@ Weights = dict[str, NDArray[Any]]
 
 WEIGHT_STEP = 2.0**-10
 INPUT_STEP = 2.0**-8
+MOST_PRODUCTS = 2**18
+"""In one matrix product. For more, OpenBLAS wakes its threads, which then spin on the other cores."""
 
 
 @cache
@@ -41,9 +43,18 @@ class Dense:
         self._hidden, self._hidden_bias, self._output, self._output_bias = (
             weights[name] * WEIGHT_STEP for name in ("hidden", "hidden_bias", "output", "output_bias")
         )
+        self._rows_at_once = max(MOST_PRODUCTS // self._hidden.size, 1)
 
     def scores(self, inputs: Matrix, variant: int | list[int] = 0) -> Matrix:
         """`variant` chooses a row of the hidden layer's biases, for all the inputs or for each."""
-        scores: Matrix = np.maximum(inputs @ self._hidden + self._hidden_bias[variant], 0) @ self._output
+        biases, most = self._hidden_bias[variant], self._rows_at_once
+        if len(inputs) <= most:
+            return self._scores(inputs, biases)
+        biases = np.broadcast_to(biases, (len(inputs), biases.shape[-1]))
+        starts = range(0, len(inputs), most)
+        return np.concatenate([self._scores(inputs[at : at + most], biases[at : at + most]) for at in starts])
+
+    def _scores(self, inputs: Matrix, biases: Matrix) -> Matrix:
+        scores: Matrix = np.maximum(inputs @ self._hidden + biases, 0) @ self._output
         scores += self._output_bias
         return scores

@@ -24,7 +24,7 @@ from nucleate.schemas.events import BaseEvent, Role
 
 DATE_WORDS = word_list("date_words")
 READ_TOGETHER = 8
-"""Few enough for the work to stay in the processor's cache, and for BLAS to wake no threads."""
+"""Few enough for the work to stay in the processor's cache."""
 
 FAULT = Acts(*(float(name == "trouble") for name in Acts._fields))
 

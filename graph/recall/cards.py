@@ -73,7 +73,7 @@ class Cards(Index[StoredNode]):
         cosines = np.zeros(len(self._ids))
         if "meaning" in channels:
             vector = encoder.vector(encoder.terms([each.word for each in sought]))
-            cosines[:] = self._vectors[: len(self._ids)] @ vector / LENGTH**2
+            cosines[:] = np.vecdot(self._vectors[: len(self._ids)], vector) / LENGTH**2
         relevant = {row for row, share in shares.items() if share >= tuning.LEAST_SHARE}
         relevant.update((cosines >= tuning.LEAST_COSINE).nonzero()[0].tolist())
         measures = ("words" in channels) + ("meaning" in channels) or 1
