@@ -8,7 +8,9 @@ from itertools import count
 ROUND_SECONDS = 0.25
 """Each round walks only what was made since the last, so a short round is a short pause."""
 
-ROUNDS_A_CENSUS = 240
+ROUNDS_A_CENSUS = 2400
+"""Ten minutes: a walk of everything stops all partitions, and finds little."""
+
 FULL_GROWTH = 1.25
 """Spaces hold no cycles, and eviction frees them. So all is walked only when the heap has grown this much."""
 
