@@ -15,7 +15,6 @@ APPLICATION_ID = int.from_bytes(b"Nucl")
 LOCK_WAIT_SECONDS = 120
 LOCK_POLL_SECONDS = 0.002
 PAGE_CACHE_BYTES = 64 * 1024 * 1024
-CHECKPOINT_PAGES = 8192
 FAILURES = (sqlite3.DatabaseError, OverflowError)
 
 
@@ -44,7 +43,6 @@ class SqliteFile:
         self.rows("PRAGMA journal_mode = WAL")
         self.rows("PRAGMA synchronous = FULL")
         self.rows(f"PRAGMA cache_size = -{self._page_cache_bytes // 1024}")
-        self.rows(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
         if blank:
             with self.transaction("IMMEDIATE"):
                 if self._is_blank():
