@@ -18,7 +18,7 @@ BUSY_POLL_SECONDS = 0.02
 LISTED_A_SECOND = 5000
 """A long list of due spaces is asked for less often, in proportion."""
 
-PORTION_SPACES = 400
+PORTION_SPACES = 200
 """Woken at once, over all lanes. New events wait behind that many ticks."""
 
 LARGEST_PORTION_SPACES = 2000
