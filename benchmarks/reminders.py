@@ -20,21 +20,29 @@ from nucleate.schemas import Topics
 
 SPACES = 20_000
 EARLIER_MESSAGES = 3
-NOTICE = timedelta(minutes=20)
+NOTICE_MINUTES = 20
+RESTART_SECONDS = 15
 BUSY_SPACES = 40
 CALM_SECONDS = 10
 LOST_SECONDS = 600
 
 
-def _asking(stream: Stream, spaces: list[str], due: datetime) -> Iterator[Event]:
-    said = {"at": (due - NOTICE).isoformat(), "timezone": "UTC"}
-    for space in spaces:
-        yield from (event | said | {"space": space} for event in stream.events(EARLIER_MESSAGES, 1))
-        yield said | {
-            "type": "chat",
-            "space": space,
-            "text": f"Remind me at {due:%I:%M %p} to water the beans",
-        }
+def _said_before(moment: float) -> Event:
+    at = datetime.fromtimestamp(moment, UTC) - timedelta(minutes=NOTICE_MINUTES)
+    return {"type": "chat", "at": at.isoformat(), "timezone": "UTC"}
+
+
+def _set_reminders(settings: Settings, stream: Stream, spaces: list[str]) -> float:
+    """Return their instant. The time that the earlier messages took tells how far off it must be."""
+    said = _said_before(time.time())
+    earlier = (
+        each | said | {"space": name} for name in spaces for each in stream.events(EARLIER_MESSAGES, 1)
+    )
+    seconds = seconds_to_fold(settings, earlier)
+    instant = time.time() + seconds + CALM_SECONDS + RESTART_SECONDS
+    asking = _said_before(instant) | {"text": f"Remind me in {NOTICE_MINUTES} minutes to water the beans"}
+    seconds_to_fold(settings, (asking | {"space": name} for name in spaces))
+    return instant
 
 
 async def _nudged(settings: Settings, spaces: list[str]) -> list[float]:
@@ -57,11 +65,11 @@ def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
     settings, prefix = site.settings, site.settings.topic_prefix
     spaces = [f"{prefix}-asleep-{number}" for number in range(stream.scaled(SPACES))]
     with site.worker(timers=False):
-        seconds_to_fold(settings, _asking(stream, spaces, datetime.now(UTC)))
+        instant = _set_reminders(settings, stream, spaces)
         events = stream.events(sys.maxsize, BUSY_SPACES, f"{prefix}-calm")
         calm = delays(settings, events, lambda: time.sleep(CALM_SECONDS))
-    # All are due by now, so the instant is the start of a worker that has its timers on.
-    instant, heard = time.time(), list[float]()
+    heard = list[float]()
+    # A new worker has no space loaded. Should it start after the instant, that counts against it.
     with site.worker():
         events = stream.events(sys.maxsize, BUSY_SPACES, f"{prefix}-busy")
         busy = delays(settings, events, lambda: heard.extend(asyncio.run(_nudged(settings, spaces))))
