@@ -50,9 +50,13 @@ class Neo4jLink:
 
     def run(self, query: str, **parameters: object) -> Any:
         """Run a named query as a transaction of its own, or in the open one, and return its one value."""
-        text = PLAN_ONCE + QUERIES[query]
-        with self._translated():
-            return (self._transaction or self._session).run(text, {"in": parameters}).single(strict=True)[0]
+        text, runner = PLAN_ONCE + QUERIES[query], self._transaction or self._session
+        try:
+            with self._translated():
+                return runner.run(text, {"in": parameters}).single(strict=True)[0]
+        finally:
+            # The driver's result keeps these in a reference cycle, which only a full collection may free.
+            parameters.clear()
 
     def create_schema(self) -> None:
         with self._translated():

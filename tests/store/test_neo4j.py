@@ -1,3 +1,4 @@
+import weakref
 from contextlib import closing
 from dataclasses import replace
 
@@ -5,7 +6,8 @@ import pytest
 
 from nucleate.graph.store.errors import StoreError
 from nucleate.graph.store.neo4j import Neo4jStore
-from nucleate.graph.store.neo4j_link import QUERIES
+from nucleate.graph.store.neo4j_link import QUERIES, Neo4jLink
+from nucleate.streams.cache import uncollected
 from tests.cluster.rig import cypher, neo4j_address
 
 MAY_SCAN = {"schema", "all_heads", "prune", "facts", "every_cursor", "clear"}
@@ -29,3 +31,15 @@ def test_a_wrong_password_is_named_and_not_shown(servers):
     with pytest.raises(StoreError, match="refused the login") as refusal, closing(Neo4jStore(address)):
         pass
     assert "not-the-password" not in f"{refusal.value} {address}"
+
+
+def test_what_a_query_was_given_is_freed_without_a_collection(servers):
+    class Rows(list):
+        pass
+
+    with closing(Neo4jLink(neo4j_address(servers))) as link, uncollected():
+        rows = Rows(["a batch"])
+        kept = weakref.ref(rows)
+        link.run("facts", rows=rows)
+        del rows
+        assert kept() is None
