@@ -74,6 +74,8 @@ class Worker:
         stopping.cancel()
         self._inbox.close()
         await asyncio.wait([life], timeout=DRAIN_SECONDS if self._working else 0)
+        if self._working and not life.done():
+            log.warning("Out of time to drain. The next owner of these partitions does what is left.")
         life.cancel()
         await asyncio.wait([life])
         self._thread.close()
