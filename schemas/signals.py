@@ -21,6 +21,7 @@ class Nudge(Contract):
     priority: Priority
     timezone: str = Field(description="The zone of `text`: an IANA name, or an offset if it was guessed.")
     stale_at: datetime = Field(description="Do not show it after this.")
+    late: bool = Field(default=False, description="Nothing was running at its time, so it comes afterwards.")
 
 
 class Signal(Contract):
