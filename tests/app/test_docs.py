@@ -1,4 +1,4 @@
-"""The Python in the README and the docs runs, and prints what the text block after it shows."""
+"""The Python in the docs, today's and the released ones, runs and prints what the text after it shows."""
 
 import re
 import subprocess
@@ -10,20 +10,17 @@ import pytest
 from nucleate import Settings
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+RELEASED = ROOT / "tests/surface/promises/examples.md"
 EXAMPLE = re.compile(r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", re.DOTALL)
+EXAMPLES = {each: page.name for page in (RELEASED, *PAGES) for each in EXAMPLE.findall(page.read_text())}
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda p: p.name
-)
-def test_examples_run(page, tmp_path):
-    for code, shown in EXAMPLE.findall(page.read_text()):
-        done = subprocess.run(
-            [sys.executable, "-c", code], cwd=tmp_path, input="", capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr
-        assert not shown or done.stdout == shown
+@pytest.mark.parametrize(("code", "shown"), EXAMPLES, ids=EXAMPLES.values())
+def test_examples_run(code, shown, tmp_path):
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, input="", capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert not shown or done.stdout == shown
 
 
 def test_links_between_pages_lead_somewhere():
