@@ -18,7 +18,9 @@ EXAMPLES = {each: page.name for page in (RELEASED, *PAGES) for each in EXAMPLE.f
 
 @pytest.mark.parametrize(("code", "shown"), EXAMPLES, ids=EXAMPLES.values())
 def test_examples_run(code, shown, tmp_path):
-    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, input="", capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, input="", capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     assert not shown or done.stdout == shown
 
