@@ -3,13 +3,49 @@ name: nucleate
 x-nucleate: &nucleate
   build: .
   init: true
-  environment: &cluster
+  volumes:
+    - settings:/settings:ro
+  # The name by which a language model or a webhook on the host is reached.
+  extra_hosts:
+    - host.docker.internal:host-gateway
+  environment:
     NUCLEATE_KAFKA: kafka:19092
     NUCLEATE_NEO4J: bolt://neo4j:7687
     NUCLEATE_NEO4J_USER: neo4j
     NUCLEATE_NEO4J_PASSWORD: ${NUCLEATE_NEO4J_PASSWORD:-nucleate-local}
     NUCLEATE_REDIS: redis://redis:6379/0
-    NUCLEATE_LOG_FORMAT: json
+    NUCLEATE_CONFIG: /settings/nucleate.toml
+    NUCLEATE_MODEL: ${NUCLEATE_MODEL:+/settings}
+    NUCLEATE_HOSTS: ${NUCLEATE_HOSTS:+${NUCLEATE_HOSTS},serve}
+    # Each is passed on if it is set. A default here would override the user's file.
+    # A test fails unless every setting is listed.
+    NUCLEATE_SPACE:
+    NUCLEATE_ENCODER:
+    NUCLEATE_CACHE_MIB:
+    NUCLEATE_TIMERS:
+    NUCLEATE_LOG_FORMAT:
+    NUCLEATE_ENCRYPTION_KEY:
+    NUCLEATE_CALENDAR:
+    NUCLEATE_SOURCE:
+    NUCLEATE_TOPIC_PREFIX:
+    NUCLEATE_PARTITIONS:
+    NUCLEATE_REPLICATION:
+    NUCLEATE_RETENTION_DAYS:
+    NUCLEATE_FAILOVER_SECONDS:
+    NUCLEATE_WAIT_SECONDS:
+    NUCLEATE_SERVER_KEY:
+    NUCLEATE_ORIGINS:
+    NUCLEATE_RATE_LIMIT:
+    NUCLEATE_BODY_MIB:
+    NUCLEATE_WEBHOOK:
+    NUCLEATE_MCP_WITHOUT:
+    NUCLEATE_LLM_URL:
+    NUCLEATE_LLM_MODEL:
+    NUCLEATE_LLM_KEY:
+    NUCLEATE_LLM_INTENTS:
+    NUCLEATE_LLM_DAILY_TOKENS:
+    NUCLEATE_LLM_REPLY_TOKENS:
+    NUCLEATE_LLM_TIMEOUT_SECONDS:
 
 services:
   kafka:
@@ -31,6 +67,8 @@ services:
       KAFKA_LOG_DIRS: /var/lib/kafka/data
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
       KAFKA_OFFSETS_TOPIC_NUM_PARTITIONS: 1
+      # A consumer group that stops keeps its place, and so its unread signals, for 30 days.
+      KAFKA_OFFSETS_RETENTION_MINUTES: 43200
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
@@ -58,6 +96,9 @@ services:
       NEO4J_server_memory_pagecache_size: 512m
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_db_tx__log_preallocate: "false"
+      # Forgotten text stays in a log file until the file is full, and then until it is pruned.
+      NEO4J_db_tx__log_rotation_size: 8m
+      NEO4J_db_tx__log_rotation_retention__policy: keep_none
       # These two free the locks of a frozen worker.
       NEO4J_db_transaction_timeout: 30s
       NEO4J_db_lock_acquisition_timeout: 10s
@@ -73,7 +114,12 @@ services:
   redis:
     image: redis:7.4-alpine
     restart: unless-stopped
-    command: [redis-server, --appendonly, "yes", --save, ""]
+    # It writes no file: one would keep forgotten text, and workers refill an empty Redis.
+    # Redis neither reads nor deletes the append-only files of an earlier configuration.
+    command:
+      - sh
+      - -c
+      - rm -rf /data/appendonlydir && exec docker-entrypoint.sh redis-server --appendonly no --save ''
     ports:
       - 127.0.0.1:${REDIS_PORT:-6379}:6379
     volumes:
@@ -84,6 +130,30 @@ services:
       timeout: 3s
       retries: 10
 
+  # It copies the user's configuration file and model to where only the user of the containers can read.
+  settings:
+    build: .
+    user: root
+    network_mode: none
+    entrypoint: [python, /container_settings.py]
+    healthcheck:
+      disable: true
+    volumes:
+      - settings:/settings
+      - ./infra/container_settings.py:/container_settings.py:ro
+      # The folder above Nucleate's own, since Docker would create a missing folder, and give it to root.
+      - ${XDG_CONFIG_HOME:-~/.config}:/host/config:ro
+      - type: bind
+        source: ${NUCLEATE_CONFIG:-/dev/null}
+        target: /host/named.toml
+        read_only: true
+        bind: { create_host_path: false }
+      - type: bind
+        source: ${NUCLEATE_MODEL:-/dev/null}
+        target: /host/model
+        read_only: true
+        bind: { create_host_path: false }
+
   worker:
     <<: *nucleate
     restart: unless-stopped
@@ -93,6 +163,7 @@ services:
     tmpfs:
       - /tmp:mode=1777
     depends_on:
+      settings: { condition: service_completed_successfully }
       kafka: { condition: service_healthy }
       neo4j: { condition: service_healthy }
       redis: { condition: service_healthy }
@@ -101,11 +172,8 @@ services:
     <<: *nucleate
     restart: unless-stopped
     # Inside a container loopback is out of reach, and any other address needs a key.
+    # If the user has set none, the `settings` service supplies one.
     command: [serve, --host, 0.0.0.0]
-    environment:
-      <<: *cluster
-      NUCLEATE_SERVER_KEY: ${NUCLEATE_SERVER_KEY:-nucleate-local-key}
-      NUCLEATE_HOSTS: serve
     ports:
       - 127.0.0.1:${HTTP_PORT:-8765}:8765
     healthcheck:
@@ -162,6 +230,7 @@ configs:
     content: ${NUCLEATE_SERVER_KEY:-nucleate-local-key}
 
 volumes:
+  settings:
   prometheus:
   kafka:
   neo4j:

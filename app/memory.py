@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from nucleate import wiring
-from nucleate.graph.fold.retention import expired
-from nucleate.operations.base import within
+from nucleate.operations.base import forget_expired, within
 from nucleate.operations.decisions import DecisionOperations
 from nucleate.operations.enriching import ModelOperations
 from nucleate.operations.graph import GraphOperations
@@ -39,7 +38,8 @@ class Memory(
     """Spaces that events are published to, and that intents, concepts and context are read from.
 
     With a `folder` it is embedded there. Without one, the settings choose the cluster or the user's
-    own folder. Threads may share it. Reading changes nothing, and an unknown space reads as empty.
+    own folder. Threads may share it. An unknown space reads as empty. Reading changes nothing, except
+    that it first forgets what is past the space's retention limit.
     """
 
     def __init__(
@@ -78,7 +78,7 @@ class Memory(
     def send(self, events: Publishable | Iterable[Publishable]) -> list[str]:
         """Add events, and return their ids once they are durable. On a cluster, a worker folds them later.
 
-        `rejects` then says whether one was refused.
+        Embedded, the id of a refused event is left out. In both modes `rejects` says what was refused.
         """
         sent = checked(events)
         with self._using() as backend:
@@ -90,12 +90,14 @@ class Memory(
             return [each for each in backend.reader.rejects(space) if event_id in (None, each.event_id)]
 
     def advance(self, space: str, to: datetime | None = None) -> Receipt:
-        """Let time pass in a space, by default until now. Messages past its retention limit are forgotten."""
+        """Let time pass in a space, by default until now. Messages past its retention limit are forgotten.
+
+        A time in the future is only simulated, so it forgets nothing early.
+        """
         with self._using() as backend:
-            receipt = self._command("tick", space, at=to or datetime.now(UTC))
-            head = backend.reader.head(space)
-            if head.last_tick and (command := expired(head, head.last_tick.timestamp())):
-                receipt.add(self._purge("forget", space, **command.model_dump(exclude={"type", "space"})))
+            receipt = self._command("tick", space, at=to, simulated=to is not None)
+            if last_tick := backend.reader.head(space).last_tick:
+                receipt.add(forget_expired(backend, space, min(last_tick, datetime.now(UTC)).timestamp()))
             return receipt
 
     def signals(self, space: str, *, after: int = 0, limit: int | None = None) -> list[Signal]:

@@ -1,7 +1,10 @@
-"""Settings, from arguments, then NUCLEATE_* variables, then nucleate.toml."""
+"""Settings, from arguments, then NUCLEATE_* variables, then the user's own nucleate.toml or a named file."""
 
 import json
+import logging
 import os
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -31,7 +34,10 @@ from nucleate.streams.calendars.feed import Feed
 from nucleate.streams.mapping.source import TopicSource
 from nucleate.toml_files import read_toml
 
+log = logging.getLogger(__name__)
+
 FILE_NAME = "nucleate.toml"
+PATH_SETTINGS = ("data", "cache", "model", "kafka_ca_file", "kafka_cert_file", "kafka_key_file")
 SHORTEST_KEY = 16
 
 Place = Annotated[Path, AfterValidator(Path.expanduser)]
@@ -86,7 +92,7 @@ class Settings(BaseSettings):
     topic_prefix: str = Field(default="nucleate", pattern=r"^[A-Za-z0-9._-]{1,200}$")
     partitions: int = Field(default=4, ge=1)
     replication: int = Field(default=1, ge=1)
-    retention_days: float = Field(default=30, ge=0, allow_inf_nan=False)
+    retention_days: float = Field(default=7, ge=0, allow_inf_nan=False)
     failover_seconds: float = Field(default=10, ge=1, le=80)
     wait_seconds: float = Field(default=60, gt=0)
 
@@ -196,17 +202,46 @@ def _place(steps: tuple[int | str, ...]) -> str:
     return "".join(f" #{step + 1}" if isinstance(step, int) else f".{step}" for step in steps)[1:]
 
 
+def own_file() -> Path:
+    return user_config_path("nucleate") / FILE_NAME
+
+
 def file_in_use() -> Path | None:
-    named = os.environ.get("NUCLEATE_CONFIG")
-    usual = (Path(FILE_NAME), user_config_path("nucleate") / FILE_NAME)
-    return Path(named) if named else next(filter(Path.is_file, usual), None)
+    """Never one that merely lies in the working folder: an editor starts `mcp` in anybody's project."""
+    if named := os.environ.get("NUCLEATE_CONFIG"):
+        return Path(named).expanduser()
+    return own_file() if own_file().is_file() else None
 
 
 def _from_file() -> dict[str, Any]:
-    if (path := file_in_use()) is None:
+    path = file_in_use()
+    if not os.environ.get("NUCLEATE_CONFIG") and (ignored := _other_in_working_folder(FILE_NAME, path)):
+        _warn_once(
+            f"{str(ignored)!r} is NOT read, so no store, cluster or encryption key that it sets is in use. "
+            f"If it is yours, name it with --config or NUCLEATE_CONFIG, or move it to {own_file()}."
+        )
+    if path is None:
         return {}
     try:
-        values = read_toml(path.read_bytes())
+        table = read_toml(path.read_bytes())
     except (OSError, ValueError) as error:
         raise SettingsError(f"Cannot read {path}: {error}") from None
-    return {name.lower().replace("-", "_").removeprefix("nucleate_"): value for name, value in values.items()}
+    values = {name.lower().replace("-", "_").removeprefix("nucleate_"): each for name, each in table.items()}
+    for name in PATH_SETTINGS:
+        if isinstance(given := values.get(name), str):
+            values[name] = path.absolute().parent / Path(given).expanduser()
+            if not values[name].exists() and (ignored := _other_in_working_folder(given, None)):
+                _warn_once(f"`{name}` in {path} means {values[name]}, beside it, and not {str(ignored)!r}.")
+    return values
+
+
+def _other_in_working_folder(name: str, used: Path | None) -> Path | None:
+    with suppress(OSError):
+        if (found := Path(name).absolute()).exists() and not (used and found.samefile(used)):
+            return found
+    return None
+
+
+@cache
+def _warn_once(text: str) -> None:
+    log.warning("%s", text)

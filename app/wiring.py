@@ -33,6 +33,7 @@ from nucleate.streams.enriching.consumer import Consumer
 from nucleate.streams.enriching.endpoint import Endpoint
 from nucleate.streams.enriching.model import Model
 from nucleate.streams.log import Log
+from nucleate.streams.machine_zone import machine_zone
 from nucleate.streams.processor import Processor
 from nucleate.streams.reader import Reader
 from nucleate.streams.recall.briefer import Briefer
@@ -43,6 +44,7 @@ from nucleate.streams.showing.pipeline import cluster_pipeline, embedded_pipelin
 
 if TYPE_CHECKING:
     from nucleate.graph.store.neo4j_link import Neo4jAddress
+    from nucleate.streams.cluster.copies import Copies
     from nucleate.streams.cluster.snapshots import Snapshots
     from nucleate.streams.cluster.worker import Worker
 
@@ -79,6 +81,9 @@ class Backend:
     snapshots: "Snapshots | None" = None
     probes: Mapping[str, Callable[[], object]] = field(default_factory=dict)
     """For each server beside the store, a call that raises unless it answers."""
+
+    machine_zone: Callable[[], str | None] = lambda: None
+    """The guess for a space that has no zone. A cluster's machines say nothing of where its users are."""
 
 
 class Commons:
@@ -140,7 +145,9 @@ def open_backend(
 
             snapshots = stack.enter_context(closing(_snapshots(settings, store)))
             log = stack.enter_context(
-                closing(KafkaLog(kafka_address(settings), store, reader, settings.wait_seconds))
+                closing(
+                    KafkaLog(kafka_address(settings), store, reader, copies(settings), settings.wait_seconds)
+                )
             )
             surveying = partial(survey, kafka_address(settings), [each.topic for each in settings.source])
             yield Backend(
@@ -158,10 +165,13 @@ def open_backend(
             encoders.require_name(store, settings.encoder)
             cache.encoder = encoder
             embedded = EmbeddedLog(store, cache, encoder)
+            embedded.machine_zone = zone = cached(machine_zone)
             wake = embedded.wake if settings.timers else Receipt
             stack.enter_context(closing(embedded))
             pipeline = partial(embedded_pipeline, store)
-            yield Backend(embedded, *reading, *showing, pipeline, store, reader.context, wake)
+            yield Backend(
+                embedded, *reading, *showing, pipeline, store, reader.context, wake, machine_zone=zone
+            )
 
 
 def fetch_encoder(settings: Settings) -> None:
@@ -188,6 +198,7 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
 
     plan = WorkerPlan(
         kafka=kafka_address(settings),
+        neo4j=neo4j_address(settings),
         open_store=partial(open_store, settings),
         open_snapshots=partial(_snapshots, settings),
         load_encoder=partial(_encoder, settings),
@@ -251,6 +262,14 @@ def _snapshots(settings: Settings, store: Store) -> "Snapshots":
     return Snapshots(
         _told(settings.redis) or "", _told(settings.redis_password), settings.topic_prefix, store
     )
+
+
+def copies(settings: Settings) -> "Copies":
+    from nucleate.streams.cluster.copies import Copies
+
+    redis = _told(settings.redis) or "", _told(settings.redis_password)
+    sources = [each.topic for each in settings.source]
+    return Copies(kafka_address(settings), neo4j_address(settings), *redis, sources)
 
 
 def kafka_address(settings: Settings) -> KafkaAddress:

@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.figures import Figure
 from benchmarks.stream import Stream
 
-ONE_CORE = ("embedded", "recall")
+ONE_CORE = ("embedded", "recall", "calendars")
 NAMES = (*ONE_CORE, "cluster", "fairness", "reminders", "growth", "cold", "http", "map")
 
 

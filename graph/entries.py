@@ -1,13 +1,17 @@
 """Finding calendar entries, and their occurrences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta
-from heapq import merge
+from heapq import heappop, heappush, merge
 from itertools import islice
+from operator import attrgetter
 
 from nucleate.graph.nodes.time import StoredTime
 from nucleate.graph.ordered import Ordered
-from nucleate.graph.recurrence import Occurrence, occurrences
+from nucleate.graph.recurrence.occurrence import Occurrence, as_written
+from nucleate.graph.recurrence.slots import Slot, Slots, slots_of
+from nucleate.graph.recurrence.spans import micros
+from nucleate.graph.recurrence.versions import Versions
 from nucleate.graph.space import Index
 from nucleate.graph.zones import zone_or_offset
 from nucleate.language.verbs import root_of
@@ -20,8 +24,12 @@ WEEKS_KEPT = 256
 OCCURRENCES_A_WEEK = 50
 """How many of one series are looked at for clashes and context."""
 
+BACKDROP = timedelta(days=1)
+"""An entry this long clashes with nothing, like an all-day one: a conference, a week on call."""
+
 TITLE_CHARACTERS = 200
 NAMESAKES = 64
+_BY_ID = attrgetter("id")
 
 
 def roots_of(title: str) -> set[str]:
@@ -33,27 +41,75 @@ def _order(occurrence: Occurrence) -> tuple[datetime, str]:
     return occurrence.start, occurrence.entry.uid
 
 
+def takes_time(occurrence: Occurrence) -> bool:
+    return (
+        occurrence.entry.kind == "event"
+        and not occurrence.all_day
+        and timedelta() < occurrence.end - occurrence.start < BACKDROP
+    )
+
+
 class Entries(Index[StoredTime]):
-    """Short single entries are kept in order of start. Series are expanded on demand, a week at a time."""
+    """Events are filed by when they can take place. A series is expanded on demand, a week at a time."""
 
     of = StoredTime
 
     def __init__(self) -> None:
         self.by_uid: dict[str, dict[date | None, StoredTime]] = {}
+        self._versions: dict[str, Versions] = {}
+        self._leads: dict[str, StoredTime] = {}
         self._singles = Ordered()
         self._series: dict[str, dict[int, list[Occurrence]]] = {}
+        self._busy, self._free = Slots(), Slots()
+        self._slots: dict[tuple[str, date | None], tuple[Slots, list[Slot]]] = {}
         self._by_root: dict[str, Ordered] = {}
         self._roots: dict[str, set[str]] = {}
 
     def put(self, node: StoredTime) -> None:
         if node.entry:
-            self.by_uid.setdefault(node.entry.uid, {})[node.entry.recurrence_id] = node
-            self._file(node.entry.uid)
+            uid = node.entry.uid
+            nodes = self.by_uid.setdefault(uid, {})
+            nodes[node.entry.recurrence_id] = node
+            self._leads[uid] = nodes.get(None) or min(node, self._leads.get(uid, node), key=_BY_ID)
+            self._revise(uid, node.entry.recurrence_id)
 
     def drop(self, node: StoredTime) -> None:
         if node.entry:
-            self.by_uid[node.entry.uid].pop(node.entry.recurrence_id, None)
-            self._file(node.entry.uid)
+            uid, nodes = node.entry.uid, self.by_uid[node.entry.uid]
+            nodes.pop(node.entry.recurrence_id, None)
+            if nodes:
+                self._leads[uid] = nodes.get(None) or min(nodes.values(), key=_BY_ID)
+            self._revise(uid, node.entry.recurrence_id)
+            if not nodes:
+                del self.by_uid[uid], self._versions[uid], self._leads[uid]
+
+    def _revise(self, uid: str, recurrence_id: date | None) -> None:
+        """All versions are read in the zone of one, the lead. Only a change of that zone affects them all."""
+        lead, changed = self._leads[uid], [recurrence_id]
+        assert lead.revised_at
+        zone = zone_or_offset(lead.zone, lead.revised_at)
+        if uid not in self._versions or self._versions[uid].zone != zone:
+            self._versions[uid] = Versions(zone)
+            changed = list({*self.by_uid[uid], recurrence_id})
+        for each in changed:
+            self._file_version(uid, each)
+        self._file(uid)
+
+    def _file_version(self, uid: str, recurrence_id: date | None) -> None:
+        versions, node = self._versions[uid], self.by_uid[uid].get(recurrence_id)
+        index, slots = self._slots.pop((uid, recurrence_id), (self._free, []))
+        for slot in slots:
+            index.remove(slot, uid)
+        if not (node and node.entry):
+            versions.drop(recurrence_id)
+            return
+        versions.put(node.entry)
+        if node.entry.kind == "event" and (written := as_written(node.entry, versions.zone)):
+            index = self._busy if takes_time(written) else self._free
+            slots = list(slots_of(written, None if recurrence_id else versions.series))
+            self._slots[uid, recurrence_id] = index, slots
+            for slot in slots:
+                index.add(slot, uid)
 
     def _file(self, uid: str) -> None:
         versions = self.by_uid[uid]
@@ -78,12 +134,7 @@ class Entries(Index[StoredTime]):
         return self.by_uid[occurrence.entry.uid][occurrence.entry.recurrence_id]
 
     def of_entry(self, uid: str, start: datetime, end: datetime | None = None) -> Iterator[Occurrence]:
-        nodes = self.by_uid.get(uid)
-        if not nodes:
-            return iter(())
-        lead = nodes.get(None) or min(nodes.values(), key=lambda node: node.id)
-        versions = [node.entry for node in sorted(nodes.values(), key=lambda node: node.id) if node.entry]
-        return occurrences(versions, zone_or_offset(lead.zone, lead.revised_at or start), start, end)
+        return self._versions[uid].occurrences(start, end) if uid in self._versions else iter(())
 
     def first_after(self, uid: str, moment: datetime) -> Occurrence | None:
         return next(
@@ -95,21 +146,51 @@ class Entries(Index[StoredTime]):
         uids = [*self._singles.between((start - WEEK).timestamp(), end.timestamp()), *self._series]
         return merge(*(self.of_entry(uid, start, end) for uid in uids), key=_order)
 
-    def around(self, start: datetime, end: datetime) -> list[Occurrence]:
-        """The same for a span of at most a week, at a bounded cost for each series."""
+    def around(self, start: datetime, end: datetime) -> Iterator[Occurrence]:
+        """The events in a span of at most a week, by start. Only those that are read cost anything."""
         end = min(end, start + WEEK)
-        singles = self._singles.between((start - WEEK).timestamp(), end.timestamp())
-        found = [each for uid in singles for each in self._single(uid, start, end)]
-        weeks = sorted({(moment - FIRST_WEEK) // WEEK for moment in (start, end)})
-        for uid in self._series:
-            near = {each.original: each for week in weeks for each in self._week(uid, week)}
-            found += [each for each in near.values() if each.reaches(start) and each.start < end]
-        return sorted(found, key=_order)
+        candidates = merge(self._busy.candidates(start, end), self._free.candidates(start, end))
+        return self._confirmed(candidates, start, end, lambda each: each.entry.kind == "event")
 
-    def _single(self, uid: str, start: datetime, end: datetime) -> Iterator[Occurrence]:
-        node = self.by_uid[uid][None]
-        over = node.end is not None and node.end < start and not node.all_day
-        return iter(()) if over else self.of_entry(uid, start, end)
+    def next_of_each(self, start: datetime, end: datetime) -> Iterator[Occurrence]:
+        """The same, with only the first occurrence of each entry."""
+        seen = set()
+        for each in self.around(start, end):
+            if each.entry.uid not in seen:
+                seen.add(each.entry.uid)
+                yield each
+
+    def first_clash(self, ours: Occurrence) -> Occurrence | None:
+        """The earliest occurrence of another entry that takes some of the same time."""
+        others = (each for each in self._busy.candidates(ours.start, ours.end) if each[1] != ours.entry.uid)
+        return next(self._confirmed(others, ours.start, ours.end, takes_time), None)
+
+    def _confirmed(
+        self,
+        candidates: Iterator[tuple[int, str]],
+        start: datetime,
+        end: datetime,
+        wanted: Callable[[Occurrence], bool],
+    ) -> Iterator[Occurrence]:
+        """Expand each candidate's entry, and hold an occurrence back while an earlier one may still come."""
+        held: list[tuple[tuple[int, str], int, Occurrence]] = []
+        seen = set()
+        for candidate in candidates:
+            while held and held[0][0] < candidate:
+                yield heappop(held)[-1]
+            if (uid := candidate[1]) not in seen:
+                seen.add(uid)
+                for number, each in enumerate(filter(wanted, self._near(uid, start, end))):
+                    heappush(held, ((micros(each.start), uid), number, each))
+        while held:
+            yield heappop(held)[-1]
+
+    def _near(self, uid: str, start: datetime, end: datetime) -> Iterator[Occurrence]:
+        if uid not in self._series:
+            return self.of_entry(uid, start, end)
+        weeks = sorted({(moment - FIRST_WEEK) // WEEK for moment in (start, end)})
+        near = {each.original: each for week in weeks for each in self._week(uid, week)}
+        return (each for each in near.values() if each.reaches(start) and each.start < end)
 
     def _week(self, uid: str, week: int) -> list[Occurrence]:
         kept = self._series[uid]

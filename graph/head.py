@@ -6,7 +6,7 @@ from pydantic import Field
 
 from nucleate.graph.mutable import Mutable
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise it in any release that folds the same log into another memory."""
 
 
@@ -45,17 +45,27 @@ class Head(Mutable):
     wiped: int = 0
     """The position up to which erased events have left the store."""
 
+    # Set by each sweep for messages past the retention limit, and kept up by the fold of later events.
+    swept: int = 0
+    """The position of the last event that the latest sweep saw."""
+
+    oldest: float | None = None
+    """When the oldest message was said, of those that no open intent needs."""
+
+    exempt: dict[str, float] = Field(default_factory=dict)
+    """For each intent whose messages are spared, when the oldest of them was said."""
+
     # Kept by the fold.
     folded: int = 0
     clock: datetime | None = None
     timezone: str | None = None
+    guessed_zone: str | None = None
+    """Until the owner names a zone. It is `timezone` too, unless the owner writes with another offset."""
+
     last_folded_tick: datetime | None = None
     wake_at: datetime | None = None
     idle_at: float | None = None
     """When the deep pass of upkeep is due, unless another event comes first. Seconds since 1970."""
-
-    oldest: float | None = None
-    """When the oldest message was said."""
 
     keep_days: int = 0
     recent: list[int] = Field(default_factory=list)
@@ -64,6 +74,10 @@ class Head(Mutable):
     @property
     def refolding(self) -> bool:
         return self.clearing or self.folded < self.position
+
+    @property
+    def zone_known(self) -> bool:
+        return bool(self.timezone and not self.guessed_zone)
 
     @property
     def start(self) -> int:
@@ -82,7 +96,7 @@ class Head(Mutable):
     def unfolded(self, encoder: str) -> "Head":
         """The head of the next generation, with nothing folded yet."""
         fold_fields = {"folded": self.start, "recent": [], "keep_days": 0} | dict.fromkeys(
-            ("clock", "timezone", "last_folded_tick", "wake_at", "idle_at", "oldest")
+            ("clock", "timezone", "guessed_zone", "last_folded_tick", "wake_at", "idle_at")
         )
         fresh = {"generation": self.generation + 1, "encoder": encoder, "rules": RULES_VERSION}
         return self.model_copy(update=fold_fields | fresh | {"clearing": True})

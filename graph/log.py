@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Self
 
 from nucleate.graph.ids import UNNAMED_PREFIX, event_node_id, hash_of
+from nucleate.graph.masking import masked, masked_data
 from nucleate.graph.remains import StoredEvent
 from nucleate.schemas import Event, EventNode, limits
 
@@ -15,8 +16,10 @@ class LoggedEvent:
     """An event with its name, its arrival and, once accepted, its position in the log."""
 
     event: StoredEvent
+    """With its secrets masked, so that nothing that is made from it can hold one."""
+
     body: str
-    """Its canonical JSON."""
+    """Its canonical JSON, whole."""
 
     digest: str
     """What repeats are compared on."""
@@ -37,8 +40,17 @@ class LoggedEvent:
     home: tuple[str, int] | None = None
     """The space and position that a restored event first had. Replies name signals that were named so."""
 
+    record_time: datetime | None = None
+    """Its Kafka record's time, if that was in the future and so is not `received`. It names a reject."""
+
     read: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
     """What has been made of its text, until it is folded."""
+
+    whole: StoredEvent = field(init=False, compare=False, repr=False)
+    """As it was sent. It is only for the store, the search index, and someone who asks for it."""
+
+    def __post_init__(self) -> None:
+        self.whole, self.event = self.event, masked(self.event)
 
     @classmethod
     def arrived(cls, event: Event, received: datetime, origin: str, imported: str | None = None) -> Self:
@@ -58,8 +70,15 @@ class LoggedEvent:
     def historic(self) -> bool:
         return self.received - self.at > limits.HISTORIC_AGE
 
-    def view(self) -> EventNode:
-        sent = json.loads(self.body)
+    @property
+    def is_masked(self) -> bool:
+        return self.event is not self.whole
+
+    def view(self, *, whole: bool) -> EventNode:
+        event = self.whole if whole else self.event
+        sent = json.loads(self.body if event is self.whole else event.canonical())
+        if not whole and "data" in sent:
+            sent["data"] = masked_data(sent["data"])
         del sent["space"]
         own = {"id": self.node_id, "type": "event", "event_id": self.id, "event_type": self.event.type}
-        return EventNode.model_validate(sent | own | {"text": self.event.wording, "at": self.at})
+        return EventNode.model_validate(sent | own | {"text": event.wording, "at": self.at})

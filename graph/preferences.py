@@ -40,6 +40,7 @@ def configuration_of(space: Space) -> Configuration:
     chosen, zone = space.single(Preferences), space.head.timezone
     return Configuration(
         timezone=zone,
+        timezone_guessed=bool(zone and space.head.guessed_zone),
         day_first=chosen.reads_day_first(zone),
         owner=chosen.owner or None,
         assistant=chosen.assistant or None,

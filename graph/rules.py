@@ -14,6 +14,7 @@ Apply = Callable[[Step], None]
 class Stage(IntEnum):
     """Rules run by stage, and within a stage by the names of their file and function."""
 
+    MASK = auto()
     OBSERVE = auto()
     CLUSTER = auto()
     CRYSTALLIZE = auto()

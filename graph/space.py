@@ -10,6 +10,8 @@ from nucleate.graph.changes import EdgeKey
 from nucleate.graph.head import Head
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.base import StoredNode
+from nucleate.graph.nodes.secret_answer import SecretAnswer
+from nucleate.language.secrets import mask
 from nucleate.schemas import EdgeType
 
 NodeT = TypeVar("NodeT", bound=StoredNode)
@@ -46,7 +48,7 @@ class Space:
     ) -> None:
         self.head = head
         self.nodes = {node.id: node for node in nodes}
-        self.recent = deque(recent, maxlen=tuning.RECENT_EVENTS)
+        self.recent = deque(map(self.masked, recent), maxlen=tuning.RECENT_EVENTS)
         self._edges: dict[tuple[str, str], dict[EdgeKey, float]] = {}
         self._singles: dict[type[StoredNode], Any] = {}
         self._watchers: dict[type[StoredNode], list[Index[Any]]] = {}
@@ -57,6 +59,13 @@ class Space:
     def get(self, kind: type[NodeT], node_id: str | None) -> NodeT | None:
         node = self.nodes.get(node_id or "")
         return node if type(node) is kind else None
+
+    def masked(self, logged: LoggedEvent) -> LoggedEvent:
+        """Mask in an event of this space the secret that only an earlier turn gave away, and return it."""
+        if answer := self.get(SecretAnswer, SecretAnswer.id_for(logged.node_id)):
+            text = mask(logged.whole.wording, [answer.secret])
+            logged.event = logged.event.model_copy(update={"text": text})
+        return logged
 
     def single(self, kind: type[NodeT]) -> NodeT:
         """The one node of a type that a space has only one of; a blank one until it is saved."""

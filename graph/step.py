@@ -6,13 +6,14 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from nucleate.graph.changes import Announcement, Changes, EdgeKey
+from nucleate.graph.clock import believed_time, simulated_until
 from nucleate.graph.ids import event_node_id, hash_of, is_event
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.space import NodeT, Space
 from nucleate.graph.zones import zone_or_offset
 from nucleate.language.encoder import Encoder
-from nucleate.schemas import EdgeType, limits
+from nucleate.schemas import EdgeType, Tick, limits
 from nucleate.schemas.nodes import EDGE_WEIGHTS
 
 T = TypeVar("T")
@@ -26,18 +27,31 @@ class Step:
         self.logged = logged
         self.event = logged.event
         self.encoder = encoder
-        self.at = logged.at
+        self._simulated = simulated_until(logged, space.head.last_folded_tick)
+        self.at = self.time_of(logged)
         """When the event happened. Words are read as of then."""
 
         self.seconds = self.at.timestamp()
-        clock = space.head.clock or self.at
-        self.now = max(self.at, clock) if self.event.moves_clock else clock
-        """The space's time, which a late event does not turn back."""
+        reached = self.at
+        if not isinstance(self.event, Tick):
+            reached = min(self.at, self._simulated or logged.received)
+        clock = space.head.clock or reached
+        self.now = max(reached, clock) if self.event.moves_clock else clock
+        """The space's time. A late event does not turn it back, and only a tick takes it into the future."""
+
+        self.present = reached
+        """The time for intents. An event that arrives today leaves them at today, whatever was simulated."""
+        if not isinstance(self.event, Tick):
+            self.present = min(self.now, max(reached, logged.received))
 
         self.changes = Changes()
         self.worked_out: dict[object, Any] = logged.read
         logged.read = {}
         self._announced: dict[tuple[str, str], tuple[StoredNode | None, str, dict[str, object]]] = {}
+
+    def time_of(self, logged: LoggedEvent) -> datetime:
+        """When this event, or a recent one, is believed to have happened."""
+        return believed_time(logged, self.space.head.last_folded_tick, self._simulated)
 
     @property
     def zone(self) -> tzinfo:

@@ -38,6 +38,7 @@ ssl.keystore.password={site.kafka_password}
 log.dirs=data
 offsets.topic.replication.factor=1
 offsets.topic.num.partitions=1
+offsets.retention.minutes=43200
 transaction.state.log.replication.factor=1
 transaction.state.log.min.isr=1
 group.initial.rebalance.delay.ms=0

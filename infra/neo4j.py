@@ -16,6 +16,9 @@ SETTINGS = {
     "server.memory.pagecache.size": "512m",
     "dbms.usage_report.enabled": "false",
     "db.tx_log.preallocate": "false",
+    # Forgotten text stays in a log file until the file is full, and then until it is pruned.
+    "db.tx_log.rotation.size": "8m",
+    "db.tx_log.rotation.retention_policy": "keep_none",
     # These two free the locks of a frozen worker.
     "db.transaction.timeout": "30s",
     "db.lock.acquisition.timeout": "10s",

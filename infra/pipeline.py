@@ -8,6 +8,7 @@ from http import HTTPStatus
 from http.client import HTTPConnection
 from pathlib import Path
 
+from infra import user_settings
 from infra.commands import Command
 from infra.errors import InfraError, tail
 from infra.ports import HOST
@@ -96,5 +97,8 @@ def find_nucleate() -> Path:
 
 
 def _environment(site: Site) -> dict[str, str]:
-    # Credentials exported for another broker would not fit this one's plain listener.
-    return {key: value for key, value in os.environ.items() if key not in site.secured_kafka_env} | site.env
+    inherited = {
+        key: each for key, each in os.environ.items() if not key.upper().startswith(user_settings.PREFIX)
+    }
+    # The security that the user has set for another broker would not fit this one's plain listener.
+    return inherited | user_settings.variables() | site.env | {"NUCLEATE_KAFKA_SECURITY": "PLAINTEXT"}

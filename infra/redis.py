@@ -1,4 +1,6 @@
-"""Redis, with an append-only file so that its data survives SIGKILL."""
+"""Redis, which writes no file: one would keep forgotten text, and workers refill an empty Redis."""
+
+import shutil
 
 from infra.commands import Command
 from infra.ports import HOST
@@ -6,7 +8,7 @@ from infra.probes import ask_redis
 from infra.programs import REDIS
 from infra.server import LocalServer
 
-PERSISTENCE = ("--appendonly", "yes", "--save", "")
+PERSISTENCE = ("--appendonly", "no", "--save", "")
 
 
 class Redis(LocalServer):
@@ -17,6 +19,8 @@ class Redis(LocalServer):
         return (self.site.ports.redis,)
 
     def prepare(self) -> Command:
+        # Redis neither reads nor deletes the append-only files of an earlier configuration.
+        shutil.rmtree(self.folder / "appendonlydir", ignore_errors=True)
         return [REDIS.path(), "--bind", HOST, "--port", str(self.site.ports.redis), *PERSISTENCE]
 
     def ask(self) -> None:

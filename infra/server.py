@@ -87,8 +87,7 @@ class LocalServer(Server):
 
     def destroy(self) -> None:
         self.kill()
-        for data in ("data", "appendonlydir"):
-            shutil.rmtree(self.folder / data, ignore_errors=True)
+        shutil.rmtree(self.folder / "data", ignore_errors=True)
 
     def alive(self) -> bool:
         return self.process.pid is not None

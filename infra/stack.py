@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-from infra import compose, pipeline, servers
+from infra import compose, pipeline, servers, user_settings
 from infra.commands import announce
 from infra.errors import InfraError
 from infra.files import locked, write_private
@@ -17,6 +17,7 @@ ENV_FILE = "env"
 
 def up(folder: Path, *, servers_only: bool, free_ports: bool) -> None:
     """Start what is not running yet, in the way that the rest was started."""
+    user = {} if servers_only else user_settings.variables()
     with locked(folder / "lock"):
         if compose.started(folder) or servers.in_use(folder):
             site, composed = Site.load(folder), compose.started(folder)
@@ -25,10 +26,10 @@ def up(folder: Path, *, servers_only: bool, free_ports: bool) -> None:
             # A worker that outlived its servers would keep asking the old ports.
             pipeline.stop(site)
         if composed:
-            compose.up(site, servers_only=servers_only)
+            compose.up(site, user, servers_only=servers_only)
         else:
             _up_locally(site, servers_only=servers_only)
-        settings = site.env | (compose.variables(site) if composed else {})
+        settings = site.env | (compose.variables(site, user) if composed else {})
         lines = (f"export {key}={shlex.quote(value)}\n" for key, value in settings.items())
         write_private(folder / ENV_FILE, "".join(lines))
         if not servers_only:

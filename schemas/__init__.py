@@ -50,7 +50,7 @@ from nucleate.schemas.outlook import ExplainedIntent, Outlook, Rise
 from nucleate.schemas.planning import AgendaItem, Configuration, RankedIntent, TopicCalibration
 from nucleate.schemas.profile import Profile
 from nucleate.schemas.recall import Hit, Hop, Prompt
-from nucleate.schemas.signals import Nudge, Receipt, Reject, Signal
+from nucleate.schemas.signals import Copy, Deletion, Nudge, Receipt, Reject, Signal
 from nucleate.schemas.sky import Bridge, Constellation, Sky, Star
 from nucleate.schemas.snapshot import ContextItem, Snapshot, SpaceStats
 from nucleate.schemas.structure import Entity, Episode, Proposal, Rewrite, Saga, Thread
@@ -75,9 +75,11 @@ __all__ = [
     "Constrain",
     "Constraint",
     "ContextItem",
+    "Copy",
     "Correct",
     "Decide",
     "Decision",
+    "Deletion",
     "Depth",
     "Edge",
     "EdgeType",

@@ -4,7 +4,8 @@ import base64
 import codecs
 import math
 from collections.abc import Mapping
-from typing import Any, Literal
+from itertools import islice
+from typing import Any, Literal, get_args
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, from_json
@@ -29,6 +30,13 @@ RejectCode = Literal[
 EVENTS: TypeAdapter[Event] = TypeAdapter(Event, config=ConfigDict(defer_build=True))
 KEYWORD_FIELDS = ("type", "role", "kind", "status", "verdict", "priority", "eagerness", "confidence", "hint")
 PROBLEMS_SHOWN = 3
+PROBLEM_CHARACTERS = 500
+MOST_PROBLEMS = 1000
+"""Listing the problems of a failed validation costs many times as much as finding them."""
+
+MOST_FIELDS = 64
+"""No type of event has this many."""
+
 WIDEST_ESCAPE = len(r"\u0000")
 WIDEST_SCALAR = len('"2025-06-09T20:30:00.000000+12:00",')
 
@@ -74,6 +82,8 @@ def validate(fields: object, defaults: Mapping[str, str] | None = None) -> Event
     if "specversion" in fields:
         fields = _unwrapped(fields)
     most_bytes = _weigh(fields)
+    if len(fields) > MOST_FIELDS:
+        fields = _with_few_unknown(_tidied(fields))
     try:
         event = EVENTS.validate_python({**defaults, **fields} if defaults else fields)
     except ValidationError:
@@ -87,8 +97,17 @@ def _validate_tidied(fields: dict[str, object]) -> Event:
     try:
         return EVENTS.validate_python(fields)
     except ValidationError as error:
+        if (count := error.error_count()) > MOST_PROBLEMS:
+            raise InvalidEventError("invalid", f"{count:,} fields are unknown or wrong", fields) from None
         problems = dict.fromkeys(map(_explain, error.errors(include_url=False)[:PROBLEMS_SHOWN]))
         raise InvalidEventError("invalid", "; ".join(problems), fields) from None
+
+
+def _with_few_unknown(fields: dict[str, object]) -> dict[str, object]:
+    """Validation reports every unknown field, and a few are enough to refuse the event."""
+    known = {name for kind in get_args(get_args(Event)[0]) for name in kind.model_fields}
+    unknown = islice((name for name in fields if name not in known), PROBLEMS_SHOWN)
+    return {name: fields[name] for name in (*sorted(fields.keys() & known), *unknown)}
 
 
 def _tidied(fields: Mapping[Any, object]) -> dict[str, object]:
@@ -194,5 +213,5 @@ def _explain(error: ErrorDetails) -> str:
             return f"{field} is not a field of a {error['loc'][0]} event; your own fields go under 'meta'"
         case "string_pattern_mismatch":
             return f"{field} {'holds a control character' if error['loc'][1] == 'space' else 'is blank'}"
-    problem = error["msg"].removeprefix("Value error, ")
+    problem = error["msg"].removeprefix("Value error, ")[:PROBLEM_CHARACTERS]
     return f"{field}: {problem}" if len(error["loc"]) > 1 else problem

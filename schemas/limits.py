@@ -12,6 +12,15 @@ TAGS = 64
 CLOCK_LEAD = timedelta(days=1)
 """How far an event's `at` may run ahead of both its arrival and the space's last tick."""
 
+CLOCK_SKEW = timedelta(seconds=5)
+"""How far two clocks that are both right may differ."""
+
+STAMP_SKEW = timedelta(minutes=5)
+"""An event whose `at` runs further ahead of its arrival is read as of its arrival."""
+
+TICK_LEAP = timedelta(days=180)
+"""How far one published tick may take a space into the future, where no timers run."""
+
 HISTORIC_AGE = timedelta(days=1)
 """An event that arrives this long after it happened is history, not news."""
 

@@ -48,6 +48,7 @@ class Configuration(Contract):
     """A space's settings, and what feedback has added to them."""
 
     timezone: str | None
+    timezone_guessed: bool = Field(default=False, description="The owner has not named `timezone`.")
     day_first: bool
     owner: str | None
     assistant: str | None

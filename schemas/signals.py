@@ -1,6 +1,6 @@
 """What Nucleate says back: signals, rejects and receipts."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from pydantic import Field, JsonValue
@@ -11,6 +11,7 @@ from nucleate.schemas.kinds import AnyNode
 from nucleate.schemas.nodes import Priority
 
 NudgeReason = Literal["new", "due_soon", "due", "overdue", "missed"]
+CopyPlace = Literal["kafka", "neo4j_log", "neo4j_store", "redis", "source"]
 
 
 class Nudge(Contract):
@@ -56,6 +57,43 @@ class Reject(Contract):
     event_id: str | None = None
 
 
+class Copy(Contract):
+    """A server's files, in which forgotten text can outlast the `forget`."""
+
+    place: CopyPlace
+    until: datetime | None = Field(default=None, description="Null where no time can be promised.")
+    why: str
+
+
+class Deletion(Contract):
+    """When what was forgotten or erased leaves a cluster's files, if workers and consumers keep running."""
+
+    gone_by: datetime | None = Field(
+        description="From Nucleate's topics, Neo4j's log and Redis. Null if one of them has no `until`."
+    )
+    copies: list[Copy]
+
+    def describe(self) -> str:
+        """The same in sentences."""
+        reasons = [each.why for each in self.copies if each.until is None]
+        if self.gone_by:
+            promise = (
+                "It will be gone from Nucleate's Kafka topics, Neo4j's transaction log and Redis's files "
+                f"by {_minute_after(self.gone_by)}, if a worker runs and consumers keep reading."
+            )
+            return " ".join([promise, *reasons])
+        kafka = [
+            f"It will be gone from Nucleate's Kafka topics by {_minute_after(each.until)}."
+            for each in self.copies
+            if each.place == "kafka" and each.until
+        ]
+        return " ".join(["No date can be promised by which it leaves the servers' files.", *reasons, *kafka])
+
+
+def _minute_after(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC) + timedelta(minutes=1):%Y-%m-%d %H:%M} UTC"
+
+
 class Receipt(Contract):
     """What became of the events of one call."""
 
@@ -63,6 +101,9 @@ class Receipt(Contract):
     repeated: list[str] = Field(default=[], description="Ids of the events that the space already had.")
     rejected: list[Reject] = []
     signals: list[Signal] = []
+    deletion: Deletion | None = Field(
+        default=None, description="Of a `forget` or an `erase` on a cluster. The embedded mode keeps no copy."
+    )
 
     def add(self, other: "Receipt") -> None:
         """Take in the receipt of a later batch."""
@@ -70,3 +111,4 @@ class Receipt(Contract):
         self.repeated += other.repeated
         self.rejected += other.rejected
         self.signals += other.signals
+        self.deletion = other.deletion or self.deletion

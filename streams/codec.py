@@ -11,6 +11,7 @@ from nucleate.graph.nodes.base import NODE_TYPES, StoredNode
 from nucleate.graph.remains import STORED_EVENTS
 from nucleate.graph.store.errors import StoreError
 from nucleate.graph.store.rows import EventRow, NodeRow, RejectRow, SignalRow
+from nucleate.language.secrets import mask, mask_json
 from nucleate.schemas import InvalidEventError, Reject, Signal, limits
 
 SHOWN_TEXT_CHARACTERS = 1000
@@ -27,7 +28,7 @@ def event_row(logged: LoggedEvent) -> EventRow:
         logged.origin,
         logged.body,
         logged.at.isoformat(),
-        logged.event.wording[:SHOWN_TEXT_CHARACTERS],
+        logged.whole.wording[:SHOWN_TEXT_CHARACTERS],
         json.dumps(logged.anchors) if logged.anchors else None,
         logged.imported,
         json.dumps(logged.home) if logged.home else None,
@@ -89,12 +90,15 @@ def reject_id(origin: str, received: datetime) -> str:
 
 
 def reject_of(error: InvalidEventError, record: bytes, origin: str, received: datetime) -> Reject:
+    # More is read than is kept, since a secret that the cut falls in could not be recognized.
+    excerpt = mask_json(record[: 2 * limits.REJECT_EXCERPT_BYTES].decode(errors="surrogateescape"))
+    kept = excerpt.encode(errors="surrogateescape")[: limits.REJECT_EXCERPT_BYTES]
     return Reject(
         id=reject_id(origin, received),
         origin=origin,
         code=error.code,
-        reason=str(error),
-        record=record[: limits.REJECT_EXCERPT_BYTES].decode(errors="backslashreplace"),
+        reason=mask(str(error)),
+        record=kept.decode(errors="backslashreplace"),
         space=error.space,
         event_id=error.event_id,
     )

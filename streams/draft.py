@@ -61,6 +61,9 @@ class Draft:
         except Exception as error:
             raise FoldError(logged, error) from error
         self._changes.add(changes)
+        if not head.refolding:
+            # The fold disbelieves a tick from a wrong clock, so a refold takes back the time that it gave.
+            head.last_tick = head.last_folded_tick
         head.seq += len(signals)
         head.announced = max(head.announced, logged.position)
         self.signals += signals

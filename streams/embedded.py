@@ -5,15 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
 
+from nucleate.graph.head import Head
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.errors import FencedError
+from nucleate.graph.store.errors import FencedError, ScrubOwedError, StoreUnavailableError
 from nucleate.language.encoder import Encoder
-from nucleate.schemas import Receipt
+from nucleate.schemas import Erase, Forget, Receipt
 from nucleate.streams.cache import SpaceCache
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS, Log, Sent
 from nucleate.streams.processor import PRUNE_SECONDS, Outcome, Processor
-from nucleate.streams.timers import due_events, due_spaces
+from nucleate.streams.timers import Heartbeat, due_events, due_spaces
+
+SCRUB_RETRY_SECONDS = 30
+"""How often the timers look for a scrub that is owed."""
 
 
 class EmbeddedLog(Log):
@@ -24,43 +28,55 @@ class EmbeddedLog(Log):
         self._cache = cache
         self._encoder = encoder
         self._received = datetime.fromtimestamp(0, UTC)
-        self._prune_at = 0.0
+        self._prune_at = self._scrub_at = 0.0
         self._shared = False
+        self._heartbeat = Heartbeat(store)
+        self.machine_zone: Callable[[], str | None] = lambda: None
 
     @cached_property
     def _processor(self) -> Processor:
-        return Processor(self._store, self._cache, self._encoder())
+        processor = Processor(self._store, self._cache, self._encoder())
+        processor.machine_zone = self.machine_zone
+        return processor
 
     def append(self, events: Sequence[Sent]) -> Receipt:
         # Strictly rising, because arrival is all that tells apart two equal events with no `id` or `at`.
         self._received = max(datetime.now(UTC), self._received + timedelta(microseconds=1))
-        receipt = Receipt()
+        receipt, purged = Receipt(), False
         for batch in _batches(events, self._received):
             outcome = self._in_turn(partial(self._processed, batch))
             receipt.add(outcome.receipt)
-            for name, head in outcome.heads.items():
+            for head in outcome.heads.values():
                 if head.refolding:
-                    receipt.add(self._refolded(name))
-            if outcome.purges or any(head.purging for head in outcome.heads.values()):
-                self._store.scrub(wait=True)
+                    receipt.add(self._refolded(head))
+            purged = purged or bool(outcome.purges) or any(head.purging for head in outcome.heads.values())
+        if purged:
+            # Only a caller who asked for a removal is held up by the scrub, or hears that it failed.
+            self._store.scrub(wait=any(map(_asks_for_removal, events)))
         if events and time.monotonic() > self._prune_at:
             self._prune_at = time.monotonic() + PRUNE_SECONDS
             self._processor.prune()
         return receipt
 
     def send(self, events: Sequence[Sent]) -> list[str]:
-        """Here only folding makes an event durable."""
-        self.append(events)
-        return [LoggedEvent.arrived(sent.event, self._received, sent.origin).id for sent in events]
+        """Here only folding makes an event durable, so one that is refused has no id to return."""
+        refused = {(each.origin, each.event_id) for each in self.append(events).rejected}
+        arrivals = (LoggedEvent.arrived(sent.event, self._received, sent.origin) for sent in events)
+        return [each.id for each in arrivals if (each.origin, each.id) not in refused]
 
     def wake(self) -> Receipt:
+        self._heartbeat.beat()
+        if time.monotonic() >= self._scrub_at:
+            self._scrub_at = time.monotonic() + SCRUB_RETRY_SECONDS
+            self._store.scrub(wait=False)
         due = due_events(self._store, due_spaces(self._store))
         return self.append([Sent(event, "timer") for event in due])
 
     def catch_up(self, space: str) -> None:
         """There is no worker to wait for, so finish here a refold or a scrub that a crash cut short."""
-        if any(head.refolding for head in self._store.heads([space])):
-            self._refolded(space)
+        for head in self._store.heads([space]):
+            if head.refolding:
+                self._refolded(head)
         self._store.scrub(wait=False)
 
     def close(self) -> None:
@@ -72,12 +88,17 @@ class EmbeddedLog(Log):
             self._cache.current(name)
         return self._processor.process(batch)
 
-    def _refolded(self, space: str) -> Receipt:
+    def _refolded(self, head: Head) -> Receipt:
         receipt = Receipt()
         while True:
-            outcome = self._in_turn(partial(self._processor.refold, space))
+            try:
+                outcome = self._in_turn(partial(self._processor.refold, head.name))
+            except StoreUnavailableError as error:
+                if head.purging:
+                    raise ScrubOwedError(error) from error
+                raise
             receipt.add(outcome.receipt)
-            if not outcome.heads[space].refolding:
+            if not outcome.heads[head.name].refolding:
                 return receipt
 
     def _in_turn(self, work: Callable[[], Outcome]) -> Outcome:
@@ -94,6 +115,10 @@ class EmbeddedLog(Log):
         except BaseException:
             self._cache.drop()
             raise
+
+
+def _asks_for_removal(sent: Sent) -> bool:
+    return isinstance(sent.event, Erase) or (isinstance(sent.event, Forget) and not sent.event.expired)
 
 
 def _batches(events: Sequence[Sent], received: datetime) -> Iterator[list[LoggedEvent]]:

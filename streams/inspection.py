@@ -30,6 +30,14 @@ class Recorded(NamedTuple):
         )
 
 
+def scrub_needs(path: Path) -> int | None:
+    """The free bytes that an owed scrub needs. None if the store owes none."""
+    if not path.exists() or not path.stat().st_size:
+        return None
+    with closing(SqliteStore(path)) as store:
+        return store.scrub_needs()
+
+
 def recorded_in(path: Path) -> Recorded:
     if not path.exists() or not path.stat().st_size:
         return Recorded()

@@ -26,7 +26,7 @@ class Log(ABC):
 
     @abstractmethod
     def send(self, events: Sequence[Sent]) -> list[str]:
-        """Return the events' ids once they are durable, folded or not."""
+        """Return the events' ids once they are durable, folded or not. One known to be refused has none."""
 
     @abstractmethod
     def catch_up(self, space: str) -> None:

@@ -22,12 +22,14 @@ from nucleate.streams.admission import evidence_nodes, groundless, refusal, reje
 from nucleate.streams.cache import SpaceCache, uncollected
 from nucleate.streams.codec import event_from, reject_row
 from nucleate.streams.draft import Draft, FoldError
+from nucleate.streams.machine_zone import log_guess
 from nucleate.streams.presumption import Presumption
 from nucleate.streams.purging import Purge, purges
 from nucleate.streams.purging.erasing import erase, wipe
 from nucleate.streams.purging.forgetting import forget
 from nucleate.streams.purging.rejects import without_forgotten
 from nucleate.streams.purging.selection import SelectionError
+from nucleate.streams.purging.undoing import redoes, renamed
 
 log = logging.getLogger(__name__)
 
@@ -71,6 +73,7 @@ class Processor:
         """Called when a batch has been folded, and only waiting for the store is left."""
 
         self.presumption: Presumption | None = None
+        self.machine_zone: Callable[[], str | None] = lambda: None
 
     @uncollected()
     def process(
@@ -140,11 +143,14 @@ class Processor:
             ids[logged.event.space] += logged.node_id, *evidence_nodes(logged)
         receipt, rows, touched = Receipt(), list(rejects), {}
         known, purge = {} if all_new else self._known(ids), None
+        self._free_ids([each for each in events if redoes(each, known.get((each.event.space, each.node_id)))])
         with self._drafting(ids) as drafts:
             for logged in read_ahead(events, lambda each: (each.event.space, each.node_id) not in known):
                 space = logged.event.space
                 draft, seen = drafts[space], known.get((space, logged.node_id))
-                reject = groundless(logged, draft.space.head, known) or refusal(logged, draft.space, seen)
+                seen = None if redoes(logged, seen) else seen
+                reject = groundless(logged, draft.space.head, known)
+                reject = reject or refusal(logged, draft.space, seen, self._store)
                 if purges(logged) and not (reject or seen):
                     try:
                         purge = (erase if isinstance(logged.event, Erase) else forget)(
@@ -160,6 +166,7 @@ class Processor:
                 else:
                     known[space, logged.node_id] = Known(logged.digest, logged.origin)
                     receipt.accepted.append(logged.id)
+                    receipt.signals += log_guess(draft, logged, self.machine_zone)
                     receipt.signals += [] if purge else draft.append(logged)
                 # A refusal rests on the cached head, and a refold may be due, so those pass the fence too.
                 if not seen or draft.space.head.refolding:
@@ -170,6 +177,17 @@ class Processor:
                 if draft.space.head.position
             ]
             return self._commit(writes, receipt, rows, cursors, purge)
+
+    def _free_ids(self, redone: Sequence[LoggedEvent]) -> None:
+        """Take the ids of an undone import from its tombstones, before the commit that uses them again."""
+        ids = defaultdict(set)
+        for logged in redone:
+            ids[logged.event.space].add(logged.node_id)
+        for name, node_ids in ids.items():
+            with self._drafting([name]) as drafts:
+                write = drafts[name].write(self._lane_of(name))
+                write.rewritten_events = list(map(renamed, self._store.events_named(name, node_ids)))
+                self._commit([write], Receipt())
 
     def _known(self, ids: dict[str, list[str]]) -> dict[tuple[str, str], Known]:
         """An erased event that is still stored would pass for the original of a repeat, so it goes first."""

@@ -145,4 +145,4 @@ class Reader:
 
     def _events(self, head: Head) -> Iterator[Node]:
         logged = map(event_from, log_of(self._store, head))
-        return (each.view() for each in logged if each.event.in_graph)
+        return (each.view(whole=True) for each in logged if each.event.in_graph)

@@ -11,6 +11,26 @@ POLL_SECONDS = 0.25
 CLOCK_GRAIN = 0.002
 """Kafka keeps times in whole milliseconds, and a tick must not be stamped before its moment."""
 
+HEARTBEAT_FACT = "timers"
+HEARTBEAT_SECONDS = 60
+
+
+class Heartbeat:
+    """Tells every process that shares an embedded store that one of them runs its timers."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._last = 0.0
+
+    def beat(self) -> None:
+        if abs((now := time.time()) - self._last) >= HEARTBEAT_SECONDS:
+            self._store.record(HEARTBEAT_FACT, str(now), replace=True)
+            self._last = now
+
+
+def timers_run(store: Store) -> bool:
+    return time.time() - float(store.fact(HEARTBEAT_FACT) or 0) < 2 * HEARTBEAT_SECONDS
+
 
 def due_spaces(store: Store) -> list[str]:
     """Earliest first. It is one indexed query, however many spaces wait."""

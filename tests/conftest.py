@@ -1,5 +1,6 @@
 import os
 import secrets
+import time
 from contextlib import closing
 
 import pytest
@@ -17,7 +18,7 @@ KEPT_SETTINGS = {"NUCLEATE_TEST_SERVERS", "NUCLEATE_DOCKER", "NUCLEATE_CACHE", "
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_settings(tmp_path_factory):
-    """Keep the developer's cluster, data folder and nucleate.toml out of reach."""
+    """Keep the developer's cluster, data folder, time zone and nucleate.toml out of reach."""
     home = tmp_path_factory.mktemp("home")
     (home / "nucleate.toml").touch()
     with pytest.MonkeyPatch.context() as patch:
@@ -26,6 +27,8 @@ def _own_settings(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("NUCLEATE_CONFIG", str(home / "nucleate.toml"))
         patch.setenv("NUCLEATE_DATA", str(home / "data"))
+        patch.setenv("TZ", "UTC")
+        time.tzset()
         yield
 
 
@@ -50,6 +53,12 @@ def encoder(_own_settings):
 def memory(tmp_path):
     with Memory(tmp_path / "memory") as opened:
         yield opened
+
+
+@pytest.fixture
+def machine_in(monkeypatch):
+    """Set the zone that a memory or a command finds on the machine, from when it is opened."""
+    return lambda zone: monkeypatch.setenv("TZ", zone)
 
 
 @pytest.fixture

@@ -23,7 +23,9 @@ CRYSTAL_SECONDS = 0.9
 
 def serve_demo(folder: Path, settings: Settings, space: str, port: int) -> None:
     # The timers know only today's time, and would move the story's clock weeks ahead.
-    settings = wiring.embedded_in(folder, settings).model_copy(update={"timers": False, "calendar": ()})
+    # The user's webhooks would get an invented person's reminders.
+    off = {"timers": False, "calendar": (), "webhook": ()}
+    settings = wiring.embedded_in(folder, settings).model_copy(update=off)
     server, stopped = Server(settings, "127.0.0.1", port, space), Event()
     address = f"{server.url}/#map?{urlencode({'space': space})}"
     first, *rest = long_story(space)

@@ -75,7 +75,8 @@ def _home(backend: "Backend", space: str | None) -> "Home":
     from nucleate.streams.sources.source import DEFAULT_SPACE
 
     configuration = backend.reader.configuration(space or DEFAULT_SPACE)
-    return Home(configuration.timezone, configuration.owner)
+    guessed = configuration.timezone_guessed or not configuration.timezone
+    return Home(configuration.timezone or backend.machine_zone(), configuration.owner, guessed)
 
 
 def _report(reject: "Reject") -> None:

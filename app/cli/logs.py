@@ -37,10 +37,13 @@ def _wordless(value: object) -> object:
 
 
 def _message(record: logging.LogRecord) -> str:
+    """Our own errors and the libraries' lines may quote an address with a login in it."""
+    from nucleate.language.secrets import mask
+
     if record.args and isinstance(record.args, tuple):
-        return str(record.msg) % tuple(map(_wordless, record.args))
+        return mask(str(record.msg) % tuple(map(_wordless, record.args)))
     # Asyncio adds lines that spell out the task, and its error with it.
-    return record.getMessage().partition("\n")[0]
+    return mask(record.getMessage().partition("\n")[0])
 
 
 def _trace(record: logging.LogRecord) -> list[str]:

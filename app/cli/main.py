@@ -1,7 +1,9 @@
 """The `nucleate` command."""
 
 import io
+import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -34,8 +36,11 @@ from nucleate.cli.schema import schema
 from nucleate.cli.serve import serve
 from nucleate.cli.setup import setup
 from nucleate.cli.source import source
+from nucleate.cli.stopping import handling_stop
 from nucleate.cli.watch import watch
 from nucleate.cli.worker import worker
+
+WITH_TEMPORARY_FILES = ("save", "backup", "replay", "source", "demo")
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -114,6 +119,11 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _nucleate(
+    context: typer.Context,
+    config: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Read settings from this file.", show_default="the user's own"),
+    ] = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
@@ -123,6 +133,10 @@ def _nucleate(
     It runs embedded in a folder, unless NUCLEATE_KAFKA, NUCLEATE_NEO4J and NUCLEATE_REDIS select a cluster.
     --data always means the embedded mode.
     """
+    if config:
+        os.environ["NUCLEATE_CONFIG"] = str(config.expanduser().absolute())
+    if context.invoked_subcommand in WITH_TEMPORARY_FILES:
+        context.with_resource(handling_stop())
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """The options that commands share, and what they open."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta, timezone
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 from zoneinfo import ZoneInfo
@@ -73,4 +73,13 @@ def typed_moment(
         found = find_times(text, now, day_first=configuration.day_first, prefer=prefer)
         if len(found) != 1:
             raise UsageError(str(error)) from None
-    return found[0].start if found[0].grain in ("time", "part") else found[0].start.date()
+    start = found[0].start
+    if found[0].grain not in ("time", "part"):
+        return start.date()
+    if configuration.timezone and not configuration.timezone_guessed:
+        return start
+    # "9am" goes without an offset, so that it follows when the zone is set. "In 2 hours" is the same
+    # moment in every zone.
+    nearby = now.astimezone(timezone((now.utcoffset() or timedelta()) + timedelta(seconds=1)))
+    elsewhere = find_times(text, nearby, day_first=configuration.day_first, prefer=prefer)
+    return start if [each.start for each in elsewhere] == [start] else start.replace(tzinfo=None)

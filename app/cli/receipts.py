@@ -16,6 +16,8 @@ def show_receipt(receipt: "Receipt", as_json: bool, done: str) -> None:
         raise UsageError(f"Refused: {receipt.rejected[0].reason}.")
     if done and not as_json:
         say(done)
+        if receipt.deletion:
+            say(receipt.deletion.describe())
 
 
 def show_signals(receipt: "Receipt", as_json: bool) -> None:

@@ -16,6 +16,7 @@ def replay(
     data: DataOption = None,
 ) -> None:
     """Write one self-contained HTML page that shows a memory forming. It holds the messages' words."""
+    from nucleate.streams.saving.private_file import private_file
     from nucleate.web.standalone import replay_page
 
     with open_memory(data) as memory:
@@ -23,7 +24,8 @@ def replay(
     if not sky.events:
         raise UsageError(f"The space {name!r} is empty. `nucleate spaces` lists those that are not.")
     try:
-        file.write_bytes(replay_page(sky).encode())
+        with private_file(file) as stream:
+            stream.write(replay_page(sky).encode())
     except OSError as error:
         raise UsageError(f"Cannot write {str(file)!r}: {error.strerror}. Name another file.") from None
     note(f"Wrote {file}, with {len(sky.constellations):,} constellations and {len(sky.stars):,} messages.")

@@ -5,7 +5,6 @@ import os
 import shlex
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -22,7 +21,12 @@ DESKTOP_FILES = {
     "win32": r"%APPDATA%\Claude\claude_desktop_config.json",
 }
 SECRET_WORDS = ("KEY", "PASSWORD", "REDIS", "CALENDAR", "WEBHOOK")
-PATH_VARIABLES = ("NUCLEATE_CONFIG", "NUCLEATE_MODEL", "NUCLEATE_CACHE")
+PATH_VARIABLES = (
+    "NUCLEATE_CONFIG",
+    "NUCLEATE_MODEL",
+    "NUCLEATE_CACHE",
+    *(f"NUCLEATE_KAFKA_{each}_FILE" for each in ("CA", "CERT", "KEY")),
+)
 
 
 def setup(
@@ -37,44 +41,40 @@ def setup(
     """Fetch the model, record your name and time zone, and print what to paste into an assistant."""
     from nucleate import wiring
     from nucleate.memory import Memory
+    from nucleate.streams.machine_zone import machine_zone
 
     settings = settings_for(data)
     with Memory(settings=settings) as memory:
         space = chosen_space(memory, space)
         known = memory.configure(space)
-        zone = timezone or known.timezone or _local_zone()
+        named = None if known.timezone_guessed else known.timezone
+        guess = None if named else machine_zone()
         if sys.stdin.isatty() and not as_json:
             owner = owner or typer.prompt("Your name", known.owner or "", err=True)
-            zone = timezone or typer.prompt("Your time zone", zone or "UTC", err=True)
+            offered = named or guess or known.timezone or "UTC"
+            timezone = timezone or typer.prompt("Your time zone", offered, err=True)
         note("Loading the model. It is downloaded the first time.")
         wiring.fetch_encoder(settings)
-        known = memory.configure(space, owner=owner or None, timezone=zone)
+        if not timezone:
+            # Nobody has confirmed the machine's zone, so it stays a guess.
+            memory.publish({"type": "configure", "space": space, "timezone": guess, "guessed": True})
+        known = memory.configure(space, owner=owner or None, timezone=timezone)
     server = _server(settings, space)
     if as_json:
         return print_json({"mcpServers": {"nucleate": server}})
     who, place = known.owner or "not named (--owner)", known.timezone or "not set (--timezone)"
+    place += ", a guess that --timezone confirms or corrects" if known.timezone_guessed else ""
     say(f"The space {space!r} is ready. Its owner is {who}, and its time zone is {place}.")
     return say(_directions(server))
 
 
-def _local_zone() -> str | None:
-    from nucleate.schemas.moments import read_zone
-
-    for each in (os.environ.get("TZ", "").lstrip(":"), str(Path("/etc/localtime").resolve())):
-        with suppress(ValueError):
-            return read_zone(each.rpartition("zoneinfo/")[2])
-    return None
-
-
 def _server(settings: "Settings", space: str) -> dict[str, Any]:
     """An app starts it in another folder, and without this shell's PATH or variables."""
-    from nucleate.settings import FILE_NAME
-
     # Without -P, a module in that folder could stand in for one of ours.
     arguments = ["-P", "-m", "nucleate", "mcp", f"--space={space}"]
     if not settings.kafka:
         arguments += ["--data", str(settings.data.absolute())]
-    variables = {"NUCLEATE_CONFIG": FILE_NAME} if Path(FILE_NAME).is_file() else {}
+    variables = {}
     for name in (f"NUCLEATE_{each.upper()}" for each in ("config", *type(settings).model_fields)):
         if (value := os.environ.get(name)) and name != "NUCLEATE_DATA":
             variables[name] = "FILL IN" if name.endswith(SECRET_WORDS) else value

@@ -1,17 +1,17 @@
 """`nucleate watch`."""
 
-import subprocess
 import time
-from datetime import UTC, datetime
+from contextlib import ExitStack
+from threading import Event
 from typing import Annotated
 
 import typer
 
 from nucleate.cli.options import DataOption, JsonOption, SpaceOption, settings_for
 from nucleate.cli.output import describe, inert, note, print_json, say
+from nucleate.cli.stopping import handling_stop
 
 POLL_SECONDS = 0.1
-COMMAND_SECONDS = 60
 
 
 def watch(
@@ -31,33 +31,32 @@ def watch(
     """Print signals as they happen, one a line: of one space, or of all. It also runs the timers.
 
     --exec gives a shell command each nudge that is not stale: its sentence or, with --json, the signal.
+    The same command goes on where it left off, and one that fails is tried again.
     """
     from nucleate import wiring
+    from nucleate.cli.executing import NudgeCommand
+    from nucleate.operations.base import forget_expired
     from nucleate.streams.follower import Follower
 
-    with wiring.open_backend(settings_for(data)) as backend:
+    with wiring.open_backend(settings_for(data)) as backend, ExitStack() as stack:
+        for name in [space] if space else [head.name for head in backend.reader.heads()]:
+            forget_expired(backend, name, time.time())
         follower = Follower(backend.reader, space, after, note, backend.wake if follow else None)
+        stopped, runner = Event(), None
+        if command:
+            # A running command finishes and is recorded first, so that a restart does not repeat it.
+            stack.enter_context(handling_stop(lambda _: stopped.set()))
+            runner = NudgeCommand(backend, command, space, after, stopped, as_json=as_json, follow=follow)
         if follow:
             note("Watching. Press Ctrl-C to stop.")
-        while True:
+        while not stopped.is_set():
             for signal in follower.poll():
                 if as_json:
                     print_json(signal, indent=None)
                 else:
                     say(f"{signal.at:%Y-%m-%d %H:%M} {inert(signal.space)} #{signal.seq} {describe(signal)}")
-                if command and signal.nudge and signal.nudge.stale_at > datetime.now(UTC):
-                    _hand_over(command, signal.model_dump_json() if as_json else inert(signal.nudge.text))
+            if runner:
+                runner.catch_up()
             if not follow:
                 return
             time.sleep(POLL_SECONDS)
-
-
-def _hand_over(command: str, line: str) -> None:
-    """The command is the user's own. The nudge, which quotes others, is never a part of it."""
-    try:
-        done = subprocess.run(command, shell=True, input=f"{line}\n".encode(), timeout=COMMAND_SECONDS)
-    except subprocess.TimeoutExpired:
-        note(f"The --exec command was given up after {COMMAND_SECONDS} s.")
-    else:
-        if done.returncode:
-            note(f"The --exec command exited with status {done.returncode}.")

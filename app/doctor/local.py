@@ -13,7 +13,7 @@ from nucleate.language.model import is_kept, load_encoder
 from nucleate.schemas.errors import NucleateError
 from nucleate.settings import FILE_NAME, Settings, file_in_use
 from nucleate.streams.budget import MIB
-from nucleate.streams.inspection import Recorded, recorded_in
+from nucleate.streams.inspection import Recorded, recorded_in, scrub_needs
 
 SECONDS = 30
 LOW_DISK_MIB = 200
@@ -59,7 +59,15 @@ def store(settings: Settings, tell: Callable[[Recorded], None]) -> Finding:
         raise NucleateError(f"{path} cannot be written.")
     tell(recorded := recorded_in(path))
     found = key_fit("store", str(path), recorded, settings)
-    if found.status == "ok" and (free := shutil.disk_usage(nearest).free // MIB) < LOW_DISK_MIB:
+    free = shutil.disk_usage(nearest).free // MIB
+    if found.status == "ok" and (needed := scrub_needs(path)):
+        owed = f"A scrub is owed: {path} may still hold the bytes of forgotten or erased events."
+        mend = (
+            f"It needs {needed // MIB + 1} MiB of free disk, and there is {free} MiB. "
+            "With that much free, read any space, for example with `nucleate intents`."
+        )
+        return Finding("store", "fail", owed, mend)
+    if found.status == "ok" and free < LOW_DISK_MIB:
         return Finding("store", "warn", f"The disk of {path} has {free} MiB left.", "Free some space.")
     return found
 

@@ -1,15 +1,20 @@
 """Checks of a cluster."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable
 from functools import partial
 
 from nucleate import wiring
 from nucleate.doctor.finding import Check, Finding
 from nucleate.doctor.local import key_fit
+from nucleate.graph.tuning import DAY
 from nucleate.settings import Settings
+from nucleate.streams.backup.dumping import BACKED_UP
 from nucleate.streams.cluster import probes
 from nucleate.streams.cluster.admin import partition_counts
+from nucleate.streams.cluster.retention import SWEPT_FACT, SweepState
 from nucleate.streams.cluster.sourcing import lanes_of
 from nucleate.streams.inspection import Recorded
 
@@ -17,6 +22,9 @@ MEND = "Start it (`make up` starts all three), or correct NUCLEATE_{} and the lo
 MEND_SOURCES = "Create the topic or grant this user the right to read it, and run `nucleate source check`."
 MEND_PROGRESS = 'See "When a worker refuses to start" in docs/operations.md.'
 MEND_WORKERS = "Run `nucleate worker` with these settings."
+MEND_FORGETTING = 'Configure the servers as "What remains" in docs/forgetting.md says.'
+MEND_BACKUP = "Run `nucleate backup`, and schedule it daily."
+LONGEST_STAY_DAYS = 8
 
 
 def checks(settings: Settings, seconds: float, tell: Callable[[Recorded], None]) -> list[Check]:
@@ -31,7 +39,13 @@ def later_checks(settings: Settings) -> list[Check]:
     """Those that need Kafka and Neo4j."""
     sources = [Check("sources", partial(_sources, settings), MEND_SOURCES)] if settings.source else []
     workers = Check("workers", partial(_workers, settings), MEND_WORKERS)
-    return [*sources, Check("progress", partial(_progress, settings), MEND_PROGRESS), workers]
+    return [
+        *sources,
+        Check("progress", partial(_progress, settings), MEND_PROGRESS),
+        workers,
+        Check("forgetting", partial(_forgetting, settings), MEND_FORGETTING),
+        Check("backup", partial(_backup, settings), MEND_BACKUP),
+    ]
 
 
 def _kafka(settings: Settings) -> str:
@@ -70,3 +84,30 @@ def _workers(settings: Settings) -> str | Finding:
     if count := asyncio.run(probes.workers_of(wiring.kafka_address(settings))):
         return f"{count} running."
     return Finding("workers", "fail", "None is running, so no event is folded.", MEND_WORKERS)
+
+
+def _forgetting(settings: Settings) -> str | Finding:
+    key = SWEPT_FACT.format(settings.topic_prefix)
+    (swept,) = probes.facts_in_neo4j(wiring.neo4j_address(settings), key)
+    stays = wiring.copies(settings).stays(SweepState.model_validate_json(swept) if swept else None)
+    days = [None if each.seconds is None else math.ceil(each.seconds / DAY) for each in stays]
+    too_long = [
+        stay.why if count is None else f"{stay.why} That takes up to {count} days."
+        for stay, count in zip(stays, days, strict=True)
+        if count is None or count > LONGEST_STAY_DAYS
+    ]
+    if too_long:
+        return Finding("forgetting", "warn", f"Forgotten text stays. {' '.join(too_long)}", MEND_FORGETTING)
+    longest = max(filter(None, days), default=0)
+    within = f"{longest} days" if longest > 1 else "a day"
+    return f"Forgotten text leaves Nucleate's topics, Neo4j's log and Redis within {within}."
+
+
+def _backup(settings: Settings) -> str | Finding:
+    (began,) = probes.facts_in_neo4j(wiring.neo4j_address(settings), BACKED_UP)
+    if began is None:
+        return "None has been made."
+    age = f"The last one is {(days := (time.time() - float(began)) / DAY):.1f} days old"
+    if 0 < settings.retention_days < days:
+        return Finding("backup", "warn", f"{age}, so Kafka may lack what a restore needs.", MEND_BACKUP)
+    return f"{age}."

@@ -1,6 +1,7 @@
 """Publishing."""
 
 import asyncio
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from fastapi import Body, Request, Response
@@ -27,7 +28,7 @@ async def publish(request: Request, events: Events) -> Response:
 
     If one fails the schema, none is stored. A refusal that depends on what the space holds is in `rejected`.
     """
-    sent, spaces = await _checked(request, events)
+    sent, spaces = await _checked(events)
     service = service_for(request, "write", *spaces)
     receipt = await service.write(spaces, lambda seat: to_json(seat.backend.log.append(sent)))
     return Response(receipt, media_type=JSON)
@@ -37,17 +38,18 @@ async def publish(request: Request, events: Events) -> Response:
 async def send(request: Request, events: Events) -> Response:
     """Add one event or a list, and answer with their ids once they are durable.
 
-    On a cluster this waits only for Kafka. `/v1/rejects` says later whether one was refused.
+    Embedded, the id of a refused event is left out. On a cluster this waits only for Kafka.
+    In both modes `/v1/rejects` says what was refused.
     """
-    sent, spaces = await _checked(request, events)
+    sent, spaces = await _checked(events)
     service = service_for(request, "write", *spaces)
     ids = await service.sending.run(lambda seat: seat.backend.log.send(sent))
     service.feed.expect(spaces)
     return Response(to_json(ids), 202, media_type=JSON)
 
 
-async def _checked(request: Request, events: Any) -> tuple[list[Sent], set[str]]:
-    service_for(request, "write")
-    listed = events if isinstance(events, list) else [events]
-    sent = checked(listed) if len(listed) <= CHECKED_IN_PLACE else await asyncio.to_thread(checked, listed)
+async def _checked(events: Any) -> tuple[list[Sent], set[str]]:
+    listed = events if isinstance(events, list | Iterator) else [events]
+    few = isinstance(listed, list) and len(listed) <= CHECKED_IN_PLACE
+    sent = checked(listed) if few else await asyncio.to_thread(checked, listed)
     return sent, {each.event.space for each in sent}

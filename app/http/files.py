@@ -1,21 +1,23 @@
-"""Saving and restoring a space. The bytes travel, and no path does."""
+"""Saving and restoring a space. The bytes travel, and no path does.
+
+They pass through a temporary file that has no name, so nothing is left if the server is killed.
+"""
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from fastapi import Request
 from fastapi.responses import StreamingResponse
 
 from nucleate.client.files import CHUNK_BYTES
-from nucleate.http.problems import ProblemError
 from nucleate.http.routing import NO_STORE, Space, new_router, service_for
 from nucleate.schemas import Receipt
 from nucleate.service.pools import Seat
-from nucleate.streams.saving.file import SavedSpaceError
+from nucleate.streams.saving.file import SavedSpace
 
 MEDIA_TYPE = "application/octet-stream"
 CONTENT = {"content": {MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
@@ -26,21 +28,20 @@ router = new_router()
 @router.get("/save", response_class=StreamingResponse, responses={200: CONTENT}, tags=["Reads"])
 async def save(request: Request, space: Space) -> StreamingResponse:
     """A space's log, as the file that `/v1/restore` and `nucleate restore` read."""
-    folder = TemporaryDirectory(prefix="nucleate-")
 
     def saved(seat: Seat) -> BinaryIO:
-        seat.save(space, path := Path(folder.name, "space"))
-        return path.open("rb")
+        with ExitStack() as unless_saved:
+            file = unless_saved.enter_context(TemporaryFile())
+            seat.save_to(space, file)
+            file.seek(0)
+            unless_saved.pop_all()
+        return file
 
     def chunks(file: BinaryIO) -> Iterator[bytes]:
-        with folder, file:
+        with file:
             yield from iter(partial(file.read, CHUNK_BYTES), b"")
 
-    try:
-        file = await service_for(request, "read", space).searching.run(saved)
-    except BaseException:
-        folder.cleanup()
-        raise
+    file = await service_for(request, "read", space).searching.run(saved)
     return StreamingResponse(chunks(file), headers=NO_STORE, media_type=MEDIA_TYPE)
 
 
@@ -48,12 +49,9 @@ async def save(request: Request, space: Space) -> StreamingResponse:
 async def restore(request: Request, space: Space) -> Receipt:
     """Fill an empty space from what `/v1/save` gave."""
     service = service_for(request, "write", space)
-    with TemporaryDirectory(prefix="nucleate-") as folder:
-        path = Path(folder, "space")
-        with await asyncio.to_thread(path.open, "wb") as file:
-            async for chunk in request.stream():
-                await asyncio.to_thread(file.write, chunk)
-        try:
-            return await service.write([space], lambda seat: seat.restore(path, space=space))
-        except SavedSpaceError as error:
-            raise ProblemError(409, str(error).replace(str(path), "The body")) from None
+    with TemporaryFile() as file:
+        async for chunk in request.stream():
+            await asyncio.to_thread(file.write, chunk)
+        # It is checked first, so that a damaged file holds up no other write.
+        saved = await asyncio.to_thread(SavedSpace, "The body", file)
+        return await service.write([space], lambda seat: seat.restore_from(space, saved))

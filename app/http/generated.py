@@ -15,6 +15,7 @@ from pydantic_core import to_json
 
 from nucleate.client.operation import Operation
 from nucleate.client.table import OPERATIONS
+from nucleate.http.bodies import LIST_ITEMS
 from nucleate.http.paging import next_page, page
 from nucleate.http.problems import refused
 from nucleate.http.routing import JSON, NO_STORE, Space, new_router, service_for
@@ -22,8 +23,6 @@ from nucleate.schemas import limits
 from nucleate.schemas.events.base import Name, SpaceName
 from nucleate.schemas.moments import Moment
 from nucleate.service.pools import Seat
-
-LIST_ITEMS = 100_000
 
 Text = Annotated[str, Field(max_length=limits.ARGUMENT_CHARACTERS)]
 Whole = Annotated[int, Field(ge=-limits.SEQ, le=limits.SEQ)]
@@ -46,7 +45,8 @@ def _wire_type(hint: Any, text: Any) -> Any:
             operator.or_, (_wire_type(each, text) for each in arguments if get_origin(each) is not PathLike)
         )
     if origin in (Iterable, Sequence):
-        return Annotated[GenericAlias(list, _wire_type(arguments[0], text)), Field(max_length=LIST_ITEMS)]
+        items = GenericAlias(list, _wire_type(arguments[0], text))
+        return Annotated[items, Field(max_length=LIST_ITEMS, fail_fast=True)]
     return text if hint is str else PLAIN.get(hint, hint)
 
 

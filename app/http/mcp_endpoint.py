@@ -9,9 +9,10 @@ from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
 from mcp.server.auth.provider import AccessToken
 from mcp.server.context import ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message, Receive, Scope, Send
 
+from nucleate.http.bodies import require_few_values
 from nucleate.http.keyring import Keyring
 from nucleate.http.problems import ProblemError
 from nucleate.http.routing import key_of
@@ -25,6 +26,7 @@ from nucleate.streams.sources.source import DEFAULT_SPACE
 
 CHECK_SECONDS = 1
 MOST_SESSIONS = 2000
+MESSAGE_VALUES = 10_000
 
 
 class McpEndpoint:
@@ -56,7 +58,7 @@ class McpEndpoint:
         if request.method == "GET":
             await self._stream(scope, receive, send)
         else:
-            await self._sessions.handle_request(scope, receive, send)
+            await self._sessions.handle_request(scope, await _with_checked_body(scope, receive), send)
 
     async def _stream(self, scope: Scope, receive: Receive, send: Send) -> None:
         """An older client's standing stream, which ends with its key or with the server."""
@@ -90,6 +92,21 @@ class McpEndpoint:
         if self._space is None or (key.spaces and self._space not in key.spaces):
             raise ProblemError(422, "There are several spaces. Name one, as in /mcp?space=ada.", "space")
         return self._space
+
+
+async def _with_checked_body(scope: Scope, receive: Receive) -> Receive:
+    """The SDK parses and validates all of a message, so its size is checked before the SDK gets it."""
+    try:
+        body = await Request(scope, receive).body()
+    except ClientDisconnect:
+        raise ProblemError(400, "The body was cut off.", "body") from None
+    await require_few_values(body, MESSAGE_VALUES)
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replayed() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replayed
 
 
 def _caller(context: ServerRequestContext[Any, Any]) -> Caller:

@@ -25,7 +25,14 @@ ANSWER_SECONDS = Histogram(
 )
 FOLLOWERS = Gauge("nucleate_followers", "Open streams and subscriptions.", registry=REGISTRY)
 BACKEND_UP = Gauge("nucleate_backend_up", "1 if it answers this server.", ["backend"], registry=REGISTRY)
-WEBHOOKS_FAILING = Gauge("nucleate_webhooks_failing", "Webhooks whose last post failed.", registry=REGISTRY)
+WEBHOOKS_FAILING = Gauge(
+    "nucleate_webhooks_failing", "Webhooks with a signal that failed and still waits.", registry=REGISTRY
+)
+WEBHOOK_REFUSALS = Counter(
+    "nucleate_webhook_refusals",
+    "Posts that a webhook answered with a status other than 2xx.",
+    registry=REGISTRY,
+)
 LAST_BACKUP = Gauge(
     "nucleate_backup_timestamp_seconds", "When the last whole backup began; 0 if none.", registry=REGISTRY
 )

@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.routing import APIRoute
-from pydantic_core import from_json
 
-from nucleate.http.problems import MEDIA_TYPE, ProblemError
+from nucleate.client.table import OPERATIONS
+from nucleate.http import bodies
+from nucleate.http.problems import MEDIA_TYPE
 from nucleate.schemas.events.base import SpaceName
 from nucleate.service.keys import Access, Key
 from nucleate.service.service import Service
@@ -17,14 +18,29 @@ JSON = "application/json"
 NO_STORE = {"Cache-Control": "no-store"}
 PROBLEM = {"content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}}
 
+EVENT_ROUTES = ("publish", "send")
+"""Their spaces are in the body, and not in the query."""
 
-class StrictRequest(Request):
+LEAST_ACCESS: dict[str, Access] = {
+    "key": "calendar",
+    "calendar": "calendar",
+    **dict.fromkeys((*EVENT_ROUTES, "restore"), "write"),
+    **{each.name: "write" for each in OPERATIONS if each.writes({})},
+}
+"""By a route's name. Any other needs `read`."""
+
+ALL_SPACES_BY_DEFAULT = {each.name for each in OPERATIONS if not (each.needs_space or each.own_route)}
+
+
+class ArgumentsRequest(Request):
     async def json(self) -> Any:
-        """The standard parser lets NaN and half characters in, and recurses without a limit."""
-        try:
-            return from_json((await self.body()).removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
-        except ValueError as error:
-            raise ProblemError(400, f"The body is not JSON: {error}.", "body") from None
+        await bodies.require_few_values(body := await self.body(), bodies.LIST_ITEMS + bodies.MOST_FIELDS)
+        return bodies.parsed(body)
+
+
+class EventsRequest(Request):
+    async def json(self) -> Any:
+        return bodies.events_in(await self.body())
 
 
 class JsonRoute(APIRoute):
@@ -32,13 +48,22 @@ class JsonRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
+        request_type = EventsRequest if self.name in EVENT_ROUTES else ArgumentsRequest
 
         async def handle_as_json(request: Request) -> Response:
+            _require_access(request, self.name)
             others = [header for header in request.scope["headers"] if header[0] != b"content-type"]
             request.scope["headers"] = [*others, (b"content-type", JSON.encode())]
-            return await handle(StrictRequest(request.scope, request.receive))
+            return await handle(request_type(request.scope, request.receive))
 
         return handle_as_json
+
+
+def _require_access(request: Request, route: str) -> None:
+    """What can be refused without reading the body. The route checks again once it has its arguments."""
+    space = None if route in (*EVENT_ROUTES, "key", "spaces") else request.query_params.get("space")
+    spaces = [space] if space or route in ALL_SPACES_BY_DEFAULT else []
+    key_of(request).require(LEAST_ACCESS.get(route, "read"), *spaces)
 
 
 def new_router() -> APIRouter:

@@ -8,6 +8,7 @@ from signal import SIGINT, SIGTERM, signal
 from threading import current_thread, main_thread
 
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from nucleate import wiring
 from nucleate.http.app import create_app
@@ -18,6 +19,30 @@ BACKLOG = 2048
 GRACE_SECONDS = 5
 KEEP_ALIVE_SECONDS = 75
 """Longer than proxies and clients keep an idle connection, so that none is closed just as they reuse it."""
+
+HEADER_BYTES = 512 * 1024
+"""More than one read from a socket, which may also hold the end of the request before."""
+
+
+class BoundedHeaders(HttpToolsProtocol):
+    """httptools keeps any amount of headers, and it does so before a key can be checked."""
+
+    _header_bytes: int | None = None
+
+    def on_message_begin(self) -> None:
+        self._header_bytes = 0
+        super().on_message_begin()
+
+    def on_headers_complete(self) -> None:
+        self._header_bytes = None
+        super().on_headers_complete()
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        if self._header_bytes is not None and not self.transport.is_closing():
+            self._header_bytes += len(data)
+            if self._header_bytes > HEADER_BYTES:
+                self.send_400_response(f"The headers are over {HEADER_BYTES // 1024} KiB.")
 
 
 class Server(uvicorn.Server):
@@ -33,6 +58,7 @@ class Server(uvicorn.Server):
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
         config = uvicorn.Config(
             self.app,
+            http=BoundedHeaders,
             ws="none",
             lifespan="on",
             log_config=None,

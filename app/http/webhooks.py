@@ -1,33 +1,39 @@
 """Posting signals to the operator's addresses, signed as the Standard Webhooks specification says."""
 
 import asyncio
-import base64
-import hmac
 import json
 import logging
-import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import partial
 
 import httpx
+import standardwebhooks
+from standardwebhooks.webhooks import EmptyWebhookSecretError
 
 from nucleate.graph.ids import hash_of
-from nucleate.http.metrics import WEBHOOKS_FAILING
+from nucleate.http.metrics import WEBHOOK_REFUSALS, WEBHOOKS_FAILING
 from nucleate.service.pools import Pool, Seat
 from nucleate.service.service import Service
 from nucleate.service.trouble import Trouble
 from nucleate.settings import Webhook
-from nucleate.streams.backup.reserving import replayed_through
+from nucleate.streams.delivery import Delivery, Outcome, Send
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 ANSWER_SECONDS = 10
 FIRST_RETRY_SECONDS = 1.0
-LONGEST_RETRY_SECONDS = 300
-PAGE_SIGNALS = 50
-REFUSALS = {400, 413, 415, 422}
-"""These find fault with one signal, which would otherwise hold up its space for ever."""
+SECRET_PREFIX = "whsec_"
+OUTCOMES: dict[int, Outcome] = {
+    400: "refused",
+    409: "refused",
+    413: "refused",
+    415: "refused",
+    422: "refused",
+    500: "crashed",
+}
+"""The statuses that one signal can cause. Any other failure would meet the next signal too."""
 
 
 async def deliver_webhooks(service: Service) -> None:
@@ -35,102 +41,90 @@ async def deliver_webhooks(service: Service) -> None:
     await asyncio.gather(*(Courier(hook, service.pool("webhook")).run() for hook in hooks))
 
 
-def signature(secret: str, signal_id: str, stamp: int, body: bytes) -> str:
-    key = secret.encode()
-    if secret.startswith("whsec_"):
-        with suppress(ValueError):
-            key = base64.b64decode(secret.removeprefix("whsec_") + "==")
-    digest = hmac.digest(key, f"{signal_id}.{stamp}.".encode() + body, "sha256")
-    return f"v1,{base64.b64encode(digest).decode()}"
+def signers_for(secret: str) -> list[standardwebhooks.Webhook]:
+    """Without the prefix, a receiver may take a secret as base64 or as plain text, so both ways sign."""
+    signers = []
+    with suppress(ValueError, EmptyWebhookSecretError):
+        signers.append(standardwebhooks.Webhook(secret))
+    if not (signers and secret.startswith(SECRET_PREFIX)):
+        signers.append(standardwebhooks.Webhook(secret.encode()))
+    return signers
 
 
 class Courier:
-    """One address. Its place in each space is a fact in the store, so a restart loses nothing."""
+    """One address."""
 
     def __init__(self, hook: Webhook, pool: Pool) -> None:
-        self._hook, self._pool, self._url = hook, pool, hook.url.get_secret_value()
-        self._fact = f"webhook:{hash_of(str(self._url), *sorted(hook.spaces), *sorted(hook.types))}"
-        self._places: dict[str, int] = {}
-        self._retries: dict[str, tuple[float, float]] = {}
-        """For a space that failed, when to try again and how long the wait was."""
-
-        self._failing = False
+        self._pool, self._url = pool, hook.url.get_secret_value()
+        self._signers = signers_for(hook.secret.get_secret_value())
+        name = f"webhook:{hash_of(str(self._url), *sorted(hook.spaces), *sorted(hook.types))}"
+        self._delivery = Delivery(
+            name, hook.spaces, hook.types, self._warn, first_retry_seconds=FIRST_RETRY_SECONDS
+        )
+        self._counted_as_failing = False
+        self._logged: set[str] = set()
+        """The failures that were logged since the webhook last worked in every space."""
 
     async def run(self) -> None:
-        trouble = Trouble("Reading signals for a webhook")
+        trouble, loop = Trouble("Reading signals for a webhook"), asyncio.get_running_loop()
+        if len(self._signers) > 1:
+            self._warn(
+                f"Its secret lacks {SECRET_PREFIX}, so `webhook-signature` holds two signatures, with a "
+                "space between them. The receiver must accept either."
+            )
         async with httpx.AsyncClient(timeout=ANSWER_SECONDS) as http:
-            while True:
-                moved = False
-                async with trouble:
-                    for space, seq in (await self._pool.run(self._behind)).items():
-                        if time.monotonic() >= self._retries.get(space, (0, 0))[0]:
-                            moved |= await self._deliver(http, space, seq)
-                await asyncio.sleep(0 if moved else POLL_SECONDS)
+
+            def send(body: str) -> Outcome:
+                """Called in the pool's thread. The loop posts, since it can give up on a slow answer."""
+                return asyncio.run_coroutine_threadsafe(self._post(http, body), loop).result()
+
+            try:
+                while True:
+                    moved = False
+                    async with trouble:
+                        for space, seq in (await self._pool.run(self._behind)).items():
+                            moved |= await self._pool.run(partial(self._deliver, space, seq, send))
+                            self._count(failing=self._delivery.failing)
+                    await asyncio.sleep(0 if moved else POLL_SECONDS)
+            finally:
+                self._count(failing=False)
 
     def _behind(self, seat: Seat) -> dict[str, int]:
-        """A new webhook starts from now, and a new space from its first signal."""
-        store = seat.backend.store
-        heads = store.heads(self._hook.spaces or None)
-        if not self._places and store.fact(self._fact) is None:
-            with store.taking_turn():
-                for head in heads:
-                    store.record(self._fact_of(head.name), str(head.seq))
-                store.record(self._fact, "begun")
-        for head in heads:
-            if head.name not in self._places:
-                self._places[head.name] = int(store.fact(self._fact_of(head.name)) or 0)
-        return {head.name: head.seq for head in heads if head.seq > self._places[head.name]}
+        return self._delivery.behind(seat.backend.store)
 
-    async def _deliver(self, http: httpx.AsyncClient, space: str, seq: int) -> bool:
-        """One page, in order. It is read again for each try, so forgotten words are not sent later."""
-        place = before = self._places[space]
-        rows = await self._pool.run(lambda seat: seat.backend.store.signals(space, before, PAGE_SIGNALS))
-        replayed = await self._pool.run(lambda seat: replayed_through(seat.backend.store, space))
-        for row in rows:
-            stale = row.type == "intent.nudge" and row.seq <= replayed
-            wanted = not stale and (not self._hook.types or row.type in self._hook.types)
-            if wanted and not await self._posted(http, row.body.encode()):
-                wait = min(
-                    LONGEST_RETRY_SECONDS, 2 * self._retries.get(space, (0, 0))[1] or FIRST_RETRY_SECONDS
-                )
-                self._retries[space] = time.monotonic() + wait, wait
-                break
-            place = row.seq
-            self._retries.pop(space, None)
-        self._places[space] = place = place if rows else seq
-        if place > before:
-            await self._pool.run(partial(self._record, space=space, place=place))
-        return place > before
+    def _deliver(self, space: str, seq: int, send: Send, seat: Seat) -> bool:
+        return self._delivery.deliver(seat.backend.store, space, seq, send)
 
-    async def _posted(self, http: httpx.AsyncClient, body: bytes) -> bool:
-        signal_id, stamp = json.loads(body)["id"], int(time.time())
+    async def _post(self, http: httpx.AsyncClient, body: str) -> Outcome:
+        signal_id, now = json.loads(body)["id"], datetime.now(UTC)
         headers = {
             "Content-Type": "application/json",
             "webhook-id": signal_id,
-            "webhook-timestamp": str(stamp),
-            "webhook-signature": signature(self._hook.secret.get_secret_value(), signal_id, stamp, body),
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": " ".join(signer.sign(signal_id, now, body) for signer in self._signers),
         }
         try:
             # The answer's body is not read, so its size does not matter.
             async with (
                 asyncio.timeout(ANSWER_SECONDS),
-                http.stream("POST", str(self._url), content=body, headers=headers) as answer,
+                http.stream("POST", str(self._url), content=body.encode(), headers=headers) as answer,
             ):
-                outcome, done = str(answer.status_code), answer.is_success or answer.status_code in REFUSALS
-                if answer.status_code in REFUSALS:
-                    log.warning(
-                        "The webhook at %s refused the signal %s: %s.", self._url.host, signal_id, outcome
-                    )
+                if answer.is_success:
+                    return "accepted"
+                WEBHOOK_REFUSALS.inc()
+                failure, outcome = str(answer.status_code), OUTCOMES.get(answer.status_code, "unavailable")
         except (httpx.HTTPError, TimeoutError) as error:
-            outcome, done = type(error).__name__, False
-        if not (done or self._failing):
-            log.warning("The webhook at %s failed (%s), and will be tried again.", self._url.host, outcome)
-        WEBHOOKS_FAILING.inc((not done) - self._failing)
-        self._failing = not done
-        return done
+            failure, outcome = type(error).__name__, "unavailable"
+        if failure not in self._logged:
+            self._logged.add(failure)
+            self._warn(f"The signal {signal_id} failed ({failure}), and will be tried again.")
+        return outcome
 
-    def _record(self, seat: Seat, space: str, place: int) -> None:
-        seat.backend.store.record(self._fact_of(space), str(place), replace=True)
+    def _count(self, *, failing: bool) -> None:
+        WEBHOOKS_FAILING.inc(failing - self._counted_as_failing)
+        self._counted_as_failing = failing
+        if not failing:
+            self._logged.clear()
 
-    def _fact_of(self, space: str) -> str:
-        return f"{self._fact}:{hash_of(space)}"
+    def _warn(self, text: str) -> None:
+        log.warning("The webhook at %s: %s", self._url.host, text)

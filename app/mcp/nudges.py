@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from nucleate.graph.ids import hash_of
+from nucleate.language.secrets import mask
 from nucleate.mcp.caller import Caller
 from nucleate.mcp.wording import line
 from nucleate.schemas import Intent, Signal
@@ -29,8 +30,9 @@ def take_unshown(seat: Seat, caller: Caller) -> list[str]:
         if len(waiting) > SHOWN_AT_ONCE:
             place = waiting[SHOWN_AT_ONCE].seq - 1
         store.record(fact, str(place), replace=True)
+    # A nudge that an earlier release stored is not masked yet.
     return [
-        f"{line(each.nudge.text)} [{each.node.id}]"
+        f"{line(mask(each.nudge.text))} [{each.node.id}]"
         for each in waiting[:SHOWN_AT_ONCE]
         if each.nudge and each.node
     ]

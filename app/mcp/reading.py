@@ -50,7 +50,8 @@ class Context(Tool):
 
 class Recall(Tool):
     """Search everything remembered, by words and meaning. Each hit ends with its id. Rely on unmarked hits,
-    hedge those marked `cautious`, and take `associate-only` ones as leads."""
+    hedge those marked `cautious`, and take `associate-only` ones as leads. A secret shows as `***` unless the
+    query names it."""
 
     effect = "searches"
     query: Text = Field(description="A question or a few words, with the names in it.")
@@ -108,7 +109,8 @@ class Browse(Tool):
             nodes = [*memory.facts(space, about=self.entity)][self.offset : self.offset + self.limit]
             return wording.listing((wording.node(each, zone) for each in nodes), "There are none.")
         kind = "threads" if self.kind == "sources" else self.kind
-        found = memory.browse(space, kind, entity=self.entity, limit=self.limit, offset=self.offset)
+        with memory._reading(space) as backend:
+            found = backend.browser.browse(space, kind, self.entity, self.limit, self.offset, masked=True)
         if (
             kind == "entities"
             and self.entity

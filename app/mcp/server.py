@@ -86,7 +86,8 @@ class Toolbox:
 
     async def _run(self, tool: Tool, space: str) -> str:
         def work(seat: Seat) -> str:
-            return tool.run(seat, space, ZoneInfo(seat.backend.reader.head(space).timezone or "UTC"))
+            zone = seat.backend.reader.head(space).timezone or seat.backend.machine_zone()
+            return tool.run(seat, space, ZoneInfo(zone or "UTC"))
 
         if tool.writes():
             return await self._service.write([space], work)

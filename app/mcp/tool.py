@@ -2,6 +2,7 @@
 
 import inspect
 from abc import abstractmethod
+from itertools import islice
 from typing import Annotated, Any, ClassVar, Literal
 from zoneinfo import ZoneInfo
 
@@ -10,11 +11,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSche
 
 from nucleate.memory import Memory
 from nucleate.schemas import limits
+from nucleate.schemas.decoding import PROBLEMS_SHOWN
 from nucleate.schemas.moments import Moment
 
 Text = Annotated[str, Field(min_length=1, max_length=limits.ARGUMENT_CHARACTERS)]
 When = Annotated[Moment, WithJsonSchema({"type": "string", "examples": ["2025-06-09", "2025-06-09T20:30"]})]
-Texts = Annotated[list[Text], BeforeValidator(lambda each: [each] if isinstance(each, str) else each)]
+Texts = Annotated[
+    list[Text], Field(fail_fast=True), BeforeValidator(lambda each: [each] if isinstance(each, str) else each)
+]
 
 
 class Tool(BaseModel):
@@ -29,7 +33,14 @@ class Tool(BaseModel):
     @classmethod
     def _drop_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
         """Models fill the arguments that they do not need with null or nothing."""
-        return {name: value for name, value in given.items() if value not in (None, "")}
+        filled = {name: value for name, value in given.items() if value not in (None, "")}
+        # Validation reports every unknown argument, and a few are enough to say what is wrong.
+        known = cls.model_fields
+        kept = [
+            *filled.keys() & known,
+            *islice((name for name in filled if name not in known), PROBLEMS_SHOWN),
+        ]
+        return {name: filled[name] for name in kept}
 
     @classmethod
     def name(cls) -> str:

@@ -86,7 +86,8 @@ def outcome(receipt: Receipt, done: str, zone: ZoneInfo) -> str:
             changes.append(f"{what}: {intent(signal.node, zone)}")
         elif signal.type in ("decision.reversed", "calendar.clash"):
             changes.append(f"{what}: {line(signal.why)}")
-    return "\n".join(filter(None, (done, listing(changes, ""))))
+    copies = receipt.deletion.describe() if receipt.deletion else None
+    return "\n".join(filter(None, (done, copies, listing(changes, ""))))
 
 
 def _bracketed(details: Iterable[object]) -> str:

@@ -1,5 +1,6 @@
 """What every operation needs: the backend, one thread at a time."""
 
+import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
@@ -8,6 +9,7 @@ from threading import RLock
 from zoneinfo import ZoneInfo
 
 from nucleate import wiring
+from nucleate.graph.fold.retention import expired
 from nucleate.graph.zones import instant
 from nucleate.schemas import Receipt
 from nucleate.schemas.decoding import validate
@@ -34,16 +36,35 @@ class Operations:
             yield self._backend
 
     @contextmanager
-    def _reading(self, space: str) -> Iterator[wiring.Backend]:
+    def _reading(self, space: str, *, expire: bool = True) -> Iterator[wiring.Backend]:
+        """What is past the retention limit goes first, since no timer may be running."""
         require_name(space)
         with self._using() as backend:
             backend.log.catch_up(space)
+            if expire:
+                forget_expired(backend, space, time.time())
+            if backend.library.outdated.shows_secrets(space):
+                self._command("rebuild", space)
+                backend.library.outdated.mark_safe(space)
             yield backend
 
     def _moment(self, space: str, moment: date) -> datetime:
         """A date or a naive time is in the space's zone."""
         with self._using() as backend:
             return instant(read_moment(moment), ZoneInfo(backend.reader.head(space).timezone or "UTC"))
+
+
+def forget_expired(backend: wiring.Backend, space: str, now: float) -> Receipt:
+    """Enforce the space's retention limit as of `now`, in seconds since 1970."""
+    receipt = Receipt()
+    # A sweep's refold can close an intent, and so release the messages that it had spared.
+    while command := expired(backend.reader.head(space), now):
+        receipt.add(done := backend.log.append([Sent(command, "retention")]))
+        if done.rejected:
+            raise NucleateError(f"The retention limit cannot be enforced: {done.rejected[0].reason}.")
+        backend.retire_snapshot(space)
+        backend.library.drop(space)
+    return receipt
 
 
 @lru_cache(maxsize=1024)

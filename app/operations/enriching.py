@@ -2,14 +2,16 @@
 
 from itertools import islice
 
+from nucleate.graph.recall.question import Question
 from nucleate.operations.base import within
 from nucleate.operations.recall import RecallOperations
-from nucleate.schemas import Answer, Enrichment, Usage, limits
+from nucleate.schemas import Answer, Enrichment, Hit, Usage, limits
 from nucleate.settings import SettingsError
 from nucleate.streams.enriching.answering import answer
 from nucleate.streams.enriching.endpoint import UnavailableError
 from nucleate.streams.enriching.ledger import read_ledger
 from nucleate.streams.enriching.model import NotNowError, trouble_in
+from nucleate.streams.recall.outdated import MASKING_RULES
 
 HITS_A_SEARCH = 10
 
@@ -22,13 +24,16 @@ class ModelOperations(RecallOperations):
             profile, consumer = backend.reader.configuration(space).profile, backend.consumer
             if backend.reader.head(space).empty:
                 return Answer(evidence=[], queries=[question], note="The space is empty.")
-        return answer(
-            question,
-            lambda query: self.recall(space, query, k=HITS_A_SEARCH, mode="deep"),
-            consumer.model if consumer else None,
-            self._using,
-            profile,
-        )
+
+        def search(query: str) -> list[Hit]:
+            with self._reading(space) as backend:
+                return backend.library.recall(space, Question(query, HITS_A_SEARCH, "deep"), reveal=False)
+
+        found = answer(question, search, consumer.model if consumer else None, self._using, profile)
+        # Only after the model's last request: the secret that was asked for is for the caller alone.
+        with self._reading(space) as backend:
+            backend.library.reveal(space, question, found.evidence)
+        return found
 
     def enrich(self, space: str | None = None, *, limit: int | None = None) -> Enrichment:
         """Have the model read what is pending in a space, or in all, in at most `limit` requests.
@@ -73,7 +78,12 @@ class ModelOperations(RecallOperations):
             with self._reading(space):
                 return [space]
         with self._using() as backend:
-            return [head.name for head in backend.reader.heads() if not (head.empty or head.refolding)]
+            heads = [head for head in backend.reader.heads() if not (head.empty or head.refolding)]
+        for head in heads:
+            # Reading a space enforces its retention limit, and masks what an earlier release folded.
+            if head.keep_days or head.rules < MASKING_RULES:
+                self._names(head.name)
+        return [head.name for head in heads]
 
     def _annotate(self, space: str, fields: dict[str, object]) -> bool:
         return bool(self._command("annotation", space, **fields).accepted)

@@ -81,7 +81,7 @@ class IntentOperations(Operations):
             "keep_days": keep_days,
             "profile": profile if profile is None or isinstance(profile, Profile) else load_profile(profile),
         }
-        with self._reading(space) as backend:
+        with self._reading(space, expire=False) as backend:
             if changes := {name: value for name, value in (reading | speaking).items() if value is not None}:
                 self._command("configure", space, **changes)
             return backend.reader.configuration(space)

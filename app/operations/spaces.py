@@ -79,8 +79,9 @@ class SpaceOperations(Operations):
 
     def _purge(self, event_type: str, space: str, **fields: object) -> Receipt:
         with self._using() as backend:
+            # First, since the command can remove the events and then fail for want of disk.
+            backend.library.drop(space)
             receipt = self._command(event_type, space, **fields)
             if receipt.accepted:
                 backend.retire_snapshot(space)
-                backend.library.drop(space)
             return receipt

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from redis import RedisError
 
+from nucleate.graph.fold.retention import expired
 from nucleate.graph.head import Head
 from nucleate.schemas import Snapshot
 from nucleate.service.pools import Pool, Seat
@@ -41,7 +42,10 @@ def versions(seat: Seat, spaces: list[str]) -> dict[str, Version]:
     """Of the snapshots that are ready. One at position 0 is blank, and only stands in during a purge."""
     if snapshots := seat.backend.snapshots:
         return {space: version for space, version in snapshots.versions(spaces).items() if version[1]}
-    return {head.name: version_of(head) for head in seat.backend.store.heads(spaces) if not head.refolding}
+    heads = seat.backend.store.heads(spaces)
+    return {
+        head.name: version_of(head) for head in heads if not (head.refolding or expired(head, time.time()))
+    }
 
 
 class Contexts:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from nucleate.graph.store.rows import SignalRow
+from nucleate.operations.base import forget_expired
 from nucleate.service.contexts import Contexts, Version, version_of, versions
 from nucleate.service.pools import Pool, Seat
 from nucleate.service.trouble import Trouble
@@ -61,6 +62,7 @@ class Feed:
         return sum(map(len, self._readers.values()))
 
     async def standing(self, space: str) -> Standing:
+        await self._pool.run(lambda seat: forget_expired(seat.backend, space, time.time()))
         return (await self._pool.run(partial(_standings, spaces=[space])))[space]
 
     @contextmanager

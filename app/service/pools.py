@@ -6,11 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from os import PathLike, fspath
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from nucleate.memory import Memory
+from nucleate.schemas import Receipt
 from nucleate.schemas.errors import NucleateError
 from nucleate.settings import Settings
+from nucleate.streams import saving
+from nucleate.streams.saving.file import SavedSpace
 from nucleate.wiring import Backend, Commons, open_backend
 
 T = TypeVar("T")
@@ -35,6 +38,15 @@ class Seat(Memory):
     def backend(self) -> Backend:
         with self._using() as backend:
             return backend
+
+    def save_to(self, space: str, stream: BinaryIO) -> None:
+        with self._reading(space) as backend:
+            saving.save_to(backend.store, backend.reader.head(space), stream)
+
+    def restore_from(self, space: str, saved: SavedSpace) -> Receipt:
+        with self._reading(space) as backend:
+            saving.restore(backend.store, saved, space)
+            return self._command("rebuild", space)
 
     def _import_name(self, path: str | PathLike[str]) -> str:
         """The caller is elsewhere, so its path is only a name here."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import islice
 
 from nucleate.graph.context.candidate import Candidate, source
 from nucleate.graph.entries import Entries, roots_of
@@ -64,9 +65,7 @@ def intents(space: Space, now: datetime) -> Iterator[Candidate]:
 def entries(space: Space, now: datetime) -> Iterator[Candidate]:
     """The next occurrence of each of the next few entries. One that is close brings what it is about."""
     index = space.index(Entries)
-    coming = [each for each in index.around(now, now + HORIZON) if each.entry.kind == "event"]
-    nexts = {each.entry.uid: each for each in reversed(coming)}
-    for each in [each for each in coming if nexts[each.entry.uid] is each][:SHOWN_ENTRIES]:
+    for each in islice(index.next_of_each(now, now + HORIZON), SHOWN_ENTRIES):
         node, close = index.node_of(each), each.start - now <= UPCOMING
         when = f"{each.start:%a %Y-%m-%d}" if each.all_day else day(each.start, now, timed=True)
         yield Candidate(

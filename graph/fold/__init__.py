@@ -18,7 +18,6 @@ def fold(space: Space, logged: LoggedEvent, encoder: Encoder) -> tuple[Changes, 
     """Apply the next event of the space's log. If this raises, the space must be loaded afresh."""
     head = space.head
     step = Step(space, logged, encoder)
-    head.timezone = head.timezone or logged.event.timezone
     for apply in rules_for(type(logged.event)):
         apply(step)
     if logged.event.moves_clock:

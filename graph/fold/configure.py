@@ -1,7 +1,5 @@
 """A space's settings."""
 
-from nucleate.graph.entries import Entries
-from nucleate.graph.fold.calendar import place
 from nucleate.graph.intents.schedule import Schedule, keep
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.preferences import Preferences
@@ -17,18 +15,12 @@ SETTINGS = [
 
 @rule(Stage.OBSERVE, Configure)
 def configure(step: Step) -> None:
-    """Take over what the event gives. Entries that were placed in a guessed zone are placed again."""
+    """Take over what the event gives. Its zone is taken in `zone.py`."""
     space, preferences = step.space, step.space.single(Preferences)
     for name in SETTINGS:
         if (value := getattr(step.event, name)) is not None:
             setattr(preferences, name, value)
     step.save(preferences)
-    if zone := step.event.timezone:
-        space.head.timezone = zone
-        for node in [node for versions in space.index(Entries).by_uid.values() for node in versions.values()]:
-            if node.zone is None:
-                place(node, zone)
-                step.save(node)
     for _, intent_id in list(space.index(Schedule).alarms.pairs):
         if (intent := space.get(StoredIntent, intent_id)) and intent.held_until:
             intent.held_until = min(intent.held_until, step.at)

@@ -112,6 +112,7 @@ def _crystallize(step: Step, concern: Concern, density: float, threshold: float)
         threshold=threshold,
         why=f"It has come up on {concern.sittings} occasions since {since:%Y-%m-%d}, and is not resolved.",
         around=concern.around,
+        owners=concern.owners,
         last_speaker=concern.last_speaker,
         new_at=step.at,
     )

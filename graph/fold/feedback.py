@@ -1,11 +1,15 @@
 """The owner's feedback on an intent."""
 
+from datetime import date, datetime
+
 from nucleate.graph.checks import check
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.answers import answer_of
-from nucleate.graph.intents.deadlines import Deadline, set_deadline
+from nucleate.graph.intents.deadlines import Deadline, is_guessing, set_deadline
+from nucleate.graph.intents.utterance import utterance_of
 from nucleate.graph.intents.verdicts import MOVES, give_verdict, named_intent, objection
 from nucleate.graph.log import LoggedEvent
+from nucleate.graph.passage import Passage
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.space import Space
 from nucleate.graph.step import Step
@@ -33,13 +37,23 @@ def take_feedback(step: Step) -> None:
         intent.learn(telling_in(intent.title))
     if feedback.due:
         intent.anchor, intent.anchor_words = None, ()
-        set_deadline(step, intent, Deadline(feedback.due, intent.by))
+        set_deadline(step, intent, Deadline(feedback.due, intent.by, exact=_has_offset(feedback.due)))
     until = instant(feedback.until, step.zone, tuning.MORNING) if feedback.until else None
+    if feedback.verdict == "snooze":
+        local = feedback.until if is_guessing(step) and not _has_offset(feedback.until) else None
+        intent.snooze_passage = Passage.whole(local.isoformat(), step.at) if local else None
     give_verdict(step, intent, feedback.verdict, until)
+
+
+def _has_offset(moment: date | None) -> bool:
+    return isinstance(moment, datetime) and moment.tzinfo is not None
 
 
 @rule(Stage.FOLLOW, Chat)
 def take_answer(step: Step) -> None:
     """A bare answer to a nudge is feedback too."""
     if answer := answer_of(step):
+        if answer.verdict == "snooze":
+            passage = Passage.whole(utterance_of(step).text, step.at)
+            answer.intent.snooze_passage = passage if answer.until and is_guessing(step) else None
         give_verdict(step, *answer)

@@ -5,6 +5,7 @@ from nucleate.graph.intents.bearings import Bearing, bearings_of, mention, stron
 from nucleate.graph.intents.deadlines import deadline_of, set_deadline, times_in
 from nucleate.graph.intents.life import move, update
 from nucleate.graph.intents.matters import Matters
+from nucleate.graph.intents.ownership import owns, take_on
 from nucleate.graph.intents.schedule import keep
 from nucleate.graph.intents.utterance import turns_before, utterance_of
 from nucleate.graph.nodes.intent import StoredIntent
@@ -43,8 +44,11 @@ def _reinforce(step: Step, intent: StoredIntent, bearings: list[Bearing], main: 
     step.cite(intent.id, intent.evidence)
     moved = intent.kind != "emergent" and _reschedule(step, intent, main, bearings)
     mention(step, intent, main.clause)
-    if said.role == "user" and not intent.answered:
-        intent.answered, intent.new_at = True, None
+    if said.role == "user" and owns(said, intent):
+        if not intent.answered:
+            intent.answered, intent.new_at = True, None
+        if main.clause.acts.ack >= tuning.REPLY_CHANCE:
+            take_on(said, intent)
     if intent.status == "dismissed":
         keep(step, intent)
     elif main.act == "progress" and intent.status != "in_progress":
@@ -60,7 +64,7 @@ def _reinforce(step: Step, intent: StoredIntent, bearings: list[Bearing], main: 
 def _reschedule(step: Step, intent: StoredIntent, main: Bearing, bearings: list[Bearing]) -> bool:
     """Any time that is named gives an undated intent one. A dated one moves only when that is meant."""
     said = utterance_of(step)
-    for bearing in (main, *bearings):
+    for bearing in (each for each in (main, *bearings) if each.may_change):
         clause, acts = bearing.clause, bearing.clause.acts
         reminder, postponed = said.asks_for_reminder(clause), bearing.postponing >= tuning.POSTPONING_CHANCE
         meant = reminder or postponed or acts.new + acts.postpone + acts.ack > acts.none + acts.about
@@ -89,7 +93,9 @@ def _withdraw_declined(step: Step, bearings: list[Bearing]) -> bool:
         for each in step.space.index(Matters).by_event.get(turn.id, ())
     )
     open_requests = [
-        each for key in sorted(asked) if (each := step.space.get(StoredIntent, key)) and not each.answered
+        each
+        for key in sorted(asked)
+        if (each := step.space.get(StoredIntent, key)) and not each.answered and owns(said, each)
     ]
     named = [each for each in open_requests if any(bearing.matter is each for bearing in bearings)]
     for intent in named or open_requests:

@@ -1,11 +1,23 @@
-"""Forgetting a part of a dismissed intent's evidence does not bring it back."""
+"""What forgetting must not change: a dismissal, a nudge that is owed, an occurrence that left its place."""
 
+from datetime import datetime
+
+from nucleate.graph.entries import Entries
+from nucleate.graph.fold.calendar import place
 from nucleate.graph.ids import event_node_id
-from nucleate.graph.intents.life import move
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.anchoring import Anchored, follow
+from nucleate.graph.intents.answers import Nudges, Sent
+from nucleate.graph.intents.life import move, update
+from nucleate.graph.intents.schedule import keep
+from nucleate.graph.intents.wording import nudge_text, why_now, zone_label
 from nucleate.graph.nodes.intent import StoredIntent
-from nucleate.graph.remains import Forgot
+from nucleate.graph.nodes.time import StoredTime
+from nucleate.graph.remains import Forgot, Tombstone
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
+from nucleate.schemas import Calendar, Nudge
+from nucleate.schemas.signals import NudgeReason
 
 
 @rule(Stage.FOLLOW, Forgot)
@@ -21,3 +33,68 @@ def keep_dismissed(step: Step) -> None:
         if shares and all(intent.status != "dismissed" for _, intent in shares.values()):
             heir = max(sorted(shares), key=lambda each: shares[each][0])
             move(step, shares[heir][1], "dismiss", "The owner dismissed it.")
+
+
+@rule(Stage.NOTICE, Forgot)
+def keep_nudges(step: Step) -> None:
+    """A refold is silent. So send a recent nudge that the outbox lacks, and do not repeat one that it has."""
+    assert isinstance(step.event, Forgot)
+    if (nudged := step.event.nudged) is None:
+        return
+    for intent_id, at in sorted(nudged.kept.items()):
+        if (intent := step.space.get(StoredIntent, intent_id)) and intent.alarm and intent.alarm <= at:
+            intent.nudged_through, intent.held_until = at, None
+            keep(step, intent)
+    latest = {each.intent: each.at for each in step.space.single(Nudges).sent if each.at > nudged.since}
+    for intent_id, at in latest.items():
+        intent = step.space.get(StoredIntent, intent_id)
+        if intent and intent_id not in nudged.kept and _is_still_wanted(intent, at, step.now):
+            _send_again(step, intent, at)
+
+
+def _is_still_wanted(intent: StoredIntent, sent_at: datetime, now: datetime) -> bool:
+    put_off = intent.last_at > sent_at and intent.due is not None and intent.due > now
+    return intent.live and intent.status != "snoozed" and not put_off
+
+
+def _send_again(step: Step, intent: StoredIntent, sent_at: datetime) -> None:
+    reason: NudgeReason = "due" if intent.due else "new"
+    if intent.due and intent.due > step.now and not intent.reminder:
+        reason = "missed" if intent.missed_at else "due_soon"
+    nudge = Nudge(
+        text=nudge_text(intent, reason, step.now),
+        reason=reason,
+        priority=intent.priority,
+        timezone=zone_label(intent),
+        stale_at=sent_at + tuning.STALE_AFTER,
+    )
+    step.announce("intent.nudge", intent, why_now(intent, step.now), nudge=nudge)
+    nudges = step.space.single(Nudges)
+    sent = Sent(step.signal_id("intent.nudge", intent.id), intent.id, sent_at)
+    nudges.sent = (*nudges.sent, sent)[-tuning.ANSWERABLE_NUDGES :]
+    step.save(nudges)
+
+
+@rule(Stage.FOLLOW, Tombstone)
+def keep_cancelled(step: Step) -> None:
+    """Without its exception, a series would have the occurrence at its usual time again."""
+    assert isinstance(step.event, Tombstone)
+    if (occurrence := step.event.occurrence) is None:
+        return
+    entry = Calendar(space=step.event.space, status="cancelled", **occurrence.model_dump())
+    known = step.space.index(Entries).by_uid.get(entry.uid, {}).get(entry.recurrence_id)
+    node = StoredTime(
+        id=known.id if known else step.new_id(StoredTime),
+        kind="entry",
+        title="",
+        start=None,
+        end=None,
+        all_day=False,
+        entry=entry,
+        revised_at=occurrence.at,
+    )
+    place(node, entry.zone or step.zone_name)
+    step.save(node)
+    for intent in step.space.index(Anchored).having("anchor", entry.uid):
+        if follow(step, intent, entry.uid, intent.anchored_at or intent.crystallized_at):
+            update(step, intent, "Its deadline follows a calendar entry.")

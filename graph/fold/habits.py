@@ -9,6 +9,7 @@ from nucleate.graph.intents import tuning
 from nucleate.graph.intents.bearings import bearings_of
 from nucleate.graph.intents.deadlines import Deadline, set_deadline
 from nucleate.graph.intents.life import move
+from nucleate.graph.intents.ownership import owns
 from nucleate.graph.intents.raising import raise_intent
 from nucleate.graph.intents.schedule import keep
 from nucleate.graph.intents.statements import text_of
@@ -67,7 +68,7 @@ def notice_habit(step: Step) -> None:
     habit_id, today = Habit.prefix + cluster.id, step.local.date()
     habit = step.space.get(Habit, habit_id) or Habit(id=habit_id)
     if (routine := step.space.get(StoredIntent, habit.intent)) and routine.status != "done":
-        if routine.matchable and routine.status != "dismissed":
+        if routine.matchable and routine.status != "dismissed" and owns(utterance_of(step), routine):
             step.cite(routine.id, routine.evidence)
             routine.last_at = max(routine.last_at, step.at)
             move(step, routine, "finish", "It was done again.")

@@ -1,12 +1,13 @@
 """What the passing of time does to intents: snoozes end, routines move on, and silence expires them."""
 
+from datetime import datetime
 from itertools import islice
 
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.life import move, update
 from nucleate.graph.intents.raising import JUST_BEFORE
-from nucleate.graph.intents.routines import occurrences_from, pass_occurrences
-from nucleate.graph.intents.schedule import Schedule
+from nucleate.graph.intents.routines import JUST_AFTER, missed_moment, occurrences_from, pass_occurrences
+from nucleate.graph.intents.schedule import Schedule, may_be_late, pending
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
@@ -16,7 +17,7 @@ from nucleate.schemas.events import BaseEvent
 @rule(Stage.LAPSE, BaseEvent)
 def let_time_pass(step: Step) -> None:
     lapses = step.space.index(Schedule).lapses
-    while lapses.pairs and (lapsed := lapses.up_to(step.now.timestamp())):
+    while lapses.pairs and (lapsed := lapses.up_to(step.present.timestamp())):
         for intent_id in lapsed:
             intent = step.space.get(StoredIntent, intent_id)
             assert intent
@@ -27,9 +28,12 @@ def _lapse(step: Step, intent: StoredIntent) -> None:
     if intent.snoozed_until:
         intent.woke_at, intent.nudged_through = intent.snoozed_until, intent.snoozed_until - JUST_BEFORE
         move(step, intent, "reopen", "Its snooze is over.")
-    elif not intent.rule:
+        return
+    if may_be_late(step, intent):
+        intent.owed_at = intent.owed_at or _unsent(step, intent)
+    if not intent.rule:
         move(step, intent, "expire", f"Nothing has been said of it for {tuning.SILENCE.days} days.")
-    elif not pass_occurrences(intent, step.now):
+    elif not pass_occurrences(intent, step.present):
         move(step, intent, "expire", "Its last occurrence has passed.")
     elif _is_abandoned(step, intent):
         move(step, intent, "expire", "It has not been done for a long while.")
@@ -38,9 +42,20 @@ def _lapse(step: Step, intent: StoredIntent) -> None:
         update(step, intent, "An occurrence has passed with no word of it.")
 
 
+def _unsent(step: Step, intent: StoredIntent) -> datetime | None:
+    """The moment of a nudge that this lapse would pass over, because nothing was running to send it."""
+    if intent.alarm and intent.alarm <= step.present:
+        return max((each.at for each in pending(intent) if each.at <= step.present), default=None)
+    if intent.rule and intent.due:
+        following = next(occurrences_from(intent, max(intent.due, intent.nudged_through) + JUST_AFTER), None)
+        if following and missed_moment(intent, following) <= step.present:
+            return following
+    return None
+
+
 def _is_abandoned(step: Step, intent: StoredIntent) -> bool:
     """A reminder or a to-do repeats until it is called off."""
-    if intent.reminder or intent.todo or step.now - intent.last_at <= tuning.SILENCE:
+    if intent.reminder or intent.todo or step.present - intent.last_at <= tuning.SILENCE:
         return False
     unanswered = list(islice(occurrences_from(intent, intent.last_at), tuning.ROUTINE_LAPSES))
-    return bool(unanswered) and unanswered[-1] < step.now
+    return bool(unanswered) and unanswered[-1] < step.present

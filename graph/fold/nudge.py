@@ -2,10 +2,11 @@
 
 from datetime import datetime, time, timedelta
 
+from nucleate.graph.clock import came_through_kafka
 from nucleate.graph.intents import ranking, tuning
 from nucleate.graph.intents.answers import Nudges, Sent
-from nucleate.graph.intents.schedule import Planned, Schedule, keep, pending
-from nucleate.graph.intents.wording import nudge_text, why_now, zone_label
+from nucleate.graph.intents.schedule import Planned, Schedule, keep, may_be_late, pending
+from nucleate.graph.intents.wording import late_text, nudge_text, why_now, zone_label
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.preferences import Preferences
 from nucleate.graph.rules import Stage, alarm, rule
@@ -25,12 +26,9 @@ def nudge(step: Step) -> None:
     head, schedule = step.space.head, step.space.index(Schedule)
     if isinstance(step.event, Tick):
         head.last_folded_tick = max(step.at, head.last_folded_tick or step.at)
-    if schedule.alarms.pairs and (now := _present(step)):
-        due = filter(
-            None, [step.space.get(StoredIntent, each) for each in schedule.alarms.up_to(now.timestamp())]
-        )
-        for intent in sorted(due, key=lambda each: (-ranking.score(each, now), each.id)):
-            _consider(step, intent, now)
+    if schedule.alarms.pairs:
+        for intent in sorted(_due(step), key=lambda each: (-ranking.score(each, step.present), each.id)):
+            _consider(step, intent, step.present)
             keep(step, intent)
 
 
@@ -41,14 +39,20 @@ def next_moment(space: Space) -> float | None:
     return min(soonest)[0] if soonest else None
 
 
-def _present(step: Step) -> datetime | None:
-    """Ticks tell the time, and so does news. History does not, and nor does a clock that runs ahead."""
-    if isinstance(step.event, Tick):
-        return step.now
-    if step.logged.historic or not step.event.moves_clock:
-        return None
-    received = step.logged.received
-    return min(step.now, max(received, step.space.head.last_folded_tick or received))
+def _due(step: Step) -> list[StoredIntent]:
+    """Ticks tell the time, and so does news, but not history.
+
+    An event from Kafka may have waited there for days, and its arrival would then date a nudge that is
+    stale already. So it nudges only for what it changes, and leaves the rest to the tick behind it.
+    """
+    if not isinstance(step.event, Tick):
+        if step.logged.historic or not step.event.moves_clock:
+            return []
+        if came_through_kafka(step.logged):
+            changed = (each for each in step.saved(StoredIntent) if each.last_at == step.at)
+            return [each for each in changed if each.alarm and step.at <= each.alarm <= step.present]
+    due = step.space.index(Schedule).alarms.up_to(step.present.timestamp())
+    return [intent for each in due if (intent := step.space.get(StoredIntent, each))]
 
 
 def _consider(step: Step, intent: StoredIntent, now: datetime) -> None:
@@ -57,17 +61,36 @@ def _consider(step: Step, intent: StoredIntent, now: datetime) -> None:
     if not reached:
         return
     planned = next(
-        (each for each in reversed(reached) if each.asked_for and now - each.at <= tuning.STALE_AFTER),
-        reached[-1],
+        (each for each in reversed(reached) if each.asked_for and now - each.at <= tuning.LATE_AFTER),
+        reached[-1]._replace(asked_for=any(each.asked_for for each in reached)),
     )
-    moment = planned.at if planned.asked_for else max(planned.at, intent.held_until or planned.at)
     latest = now if isinstance(step.event, Tick) else max(now, step.logged.received)
-    if step.space.single(Preferences).nudges and latest - moment <= tuning.STALE_AFTER:
+    moment, allowed = _moment(intent, planned), may_be_late(step, intent)
+    if step.space.single(Preferences).nudges and (allowed or latest - moment <= tuning.LATE_AFTER):
+        late = allowed and _is_late(intent, reached, planned, latest)
         if not planned.asked_for and (later := _held_until(step, intent, now)):
-            intent.held_until = later
-            return
-        _send(step, intent, planned, now, moment + tuning.STALE_AFTER)
-    intent.nudged_through, intent.held_until = now, None
+            # With a budget of 0, an expired intent would otherwise be held back every day for ever.
+            if intent.live or step.space.single(Preferences).daily_budget:
+                intent.held_until, intent.owed_at = later, planned.at if late else intent.owed_at
+                return
+        elif late:
+            _send(step, intent, _late_nudge(intent, planned, latest), now)
+        else:
+            stale_at = max(moment + tuning.STALE_AFTER, latest + tuning.LEAST_DELIVERY_TIME)
+            _send(step, intent, _timely_nudge(intent, planned, now, stale_at), now)
+    intent.nudged_through, intent.held_until, intent.owed_at = now, None, None
+
+
+def _moment(intent: StoredIntent, planned: Planned) -> datetime:
+    return planned.at if planned.asked_for else max(planned.at, intent.held_until or planned.at)
+
+
+def _is_late(intent: StoredIntent, reached: list[Planned], planned: Planned, now: datetime) -> bool:
+    """It is if it stands for one that was missed by over a day. Being held back does not make it so."""
+    if planned.at == intent.owed_at:
+        return True
+    moments = [_moment(intent, each) for each in reached if each.reason != "due_soon" or each == planned]
+    return now - min(moments) > tuning.LATE_AFTER and now - planned.at > tuning.ON_TIME_WITHIN
 
 
 def _held_until(step: Step, intent: StoredIntent, now: datetime) -> datetime | None:
@@ -95,7 +118,7 @@ def _held_until(step: Step, intent: StoredIntent, now: datetime) -> datetime | N
     )
 
 
-def _send(step: Step, intent: StoredIntent, planned: Planned, now: datetime, stale_at: datetime) -> None:
+def _timely_nudge(intent: StoredIntent, planned: Planned, now: datetime, stale_at: datetime) -> Nudge:
     reason = _reason(intent, planned, now)
     if reason == "due_soon" and intent.due:
         stale_at = min(stale_at, intent.due)
@@ -103,9 +126,27 @@ def _send(step: Step, intent: StoredIntent, planned: Planned, now: datetime, sta
     if not intent.reminder and intent.due:
         stale_at = min(stale_at, instant(now.astimezone(intent.tz).date() + A_DAY, intent.tz))
     text = nudge_text(intent, reason, now)
-    details = Nudge(
+    return Nudge(
         text=text, reason=reason, priority=intent.priority, timezone=zone_label(intent), stale_at=stale_at
     )
+
+
+def _late_nudge(intent: StoredIntent, planned: Planned, now: datetime) -> Nudge:
+    due = intent.due
+    if intent.rule:
+        missed = intent.missed_due or planned.at
+        due = missed if planned.reason == "missed" else max(missed, planned.at)
+    return Nudge(
+        text=late_text(intent, due, now),
+        reason=_reason(intent, planned, now),
+        priority=intent.priority,
+        timezone=zone_label(intent),
+        stale_at=now + tuning.STALE_AFTER,
+        late=True,
+    )
+
+
+def _send(step: Step, intent: StoredIntent, details: Nudge, now: datetime) -> None:
     step.announce("intent.nudge", intent, why_now(intent, now), nudge=details)
     nudges = step.space.single(Nudges)
     sent = Sent(step.signal_id("intent.nudge", intent.id), intent.id, now)
@@ -115,5 +156,5 @@ def _send(step: Step, intent: StoredIntent, planned: Planned, now: datetime, sta
 
 def _reason(intent: StoredIntent, planned: Planned, now: datetime) -> NudgeReason:
     """A nudge that was held back or snoozed may find its intent overdue."""
-    late = intent.due and not intent.reminder and intent.due < now and planned.at != intent.due
-    return "overdue" if late and planned.reason != "missed" else planned.reason
+    passed = intent.due and not intent.reminder and intent.due < now and planned.at != intent.due
+    return "overdue" if passed and planned.reason != "missed" else planned.reason

@@ -11,6 +11,8 @@ from nucleate.graph.intents.deadlines import (
     Deadline,
     deadline_of,
     deadline_pointed_to,
+    is_guessing,
+    passage_of,
     set_deadline,
     times_in,
 )
@@ -142,6 +144,9 @@ def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline |
         step, intent, deadline_of(said, clauses) or agreed or deadline_pointed_to(step, said, clauses)
     ):
         anchor(step, intent, text_of(said, clauses))
+        # A time that is over in the guessed zone may still be to come in the owner's.
+        if not intent.due and is_guessing(step) and times_in(said, clauses):
+            intent.passage = passage_of(said, clauses)
     _introduce(step, intent)
     return True
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from nucleate.graph.intents import tuning
+from nucleate.graph.intents.ownership import owns
 from nucleate.graph.intents.utterance import turns_before, utterance_of
 from nucleate.graph.nodes.base import StoredNode
 from nucleate.graph.nodes.intent import StoredIntent
@@ -50,7 +51,7 @@ def answer_of(step: Step) -> Answer | None:
     ):
         return None
     said = utterance_of(step)
-    if said.role != "user":
+    if said.role != "user" or not owns(said, intent):
         return None
     if verdict := next(
         (each for each in WORDED if PHRASES[f"reply_{each}"].fullmatch(said.text.strip())), None
@@ -77,10 +78,10 @@ def _nudged(step: Step, event: Chat) -> StoredIntent | None:
         interrupted = any(
             isinstance(each.event, Chat)
             and each.event.role != "assistant"
-            and (each.at > nudge.at or each.id == event.reply_to)
+            and (step.time_of(each) > nudge.at or each.id == event.reply_to)
             for each in turns_before(step)
         )
         if interrupted or abs(step.at - nudge.at) > tuning.TURN_SILENCE:
             return None
     intent = step.space.get(StoredIntent, nudge.intent)
-    return intent if intent and intent.live else None
+    return intent if intent and (intent.live or intent.status == "expired") else None

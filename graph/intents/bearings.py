@@ -8,11 +8,12 @@ import numpy as np
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.answers import answer_of
 from nucleate.graph.intents.matters import Concerns
+from nucleate.graph.intents.ownership import Say, is_trouble, name_of, say_of
 from nucleate.graph.intents.pairing import Pair, pairs_of
 from nucleate.graph.intents.utterance import FAULT, utterance_of
 from nucleate.graph.nodes.concern import Concern
 from nucleate.graph.nodes.intent import StoredIntent
-from nucleate.graph.nodes.matter import Matter
+from nucleate.graph.nodes.matter import ANY_OWNER, Matter
 from nucleate.graph.step import Step, once_a_step
 from nucleate.language.acts.reader import Clause
 from nucleate.language.gists import telling
@@ -33,6 +34,9 @@ class Bearing(NamedTuple):
     postponing: float = 0.0
     """That it moves the deadline, given that it is about the matter."""
 
+    may_change: bool = True
+    """False when the speaker has no say in the matter, and only mentions it."""
+
 
 @cache
 def trained_network() -> Dense:
@@ -45,11 +49,22 @@ def bearings_of(step: Step) -> list[Bearing]:
     if answer_of(step) or not (pairs := pairs_of(step)):
         return []
     found: list[Bearing] = []
-    for bearing in sorted(filter(None, judged(step, pairs)), key=lambda each: -each.chance):
+    allowed = (_as_allowed(step, each) for each in judged(step, pairs) if each)
+    for bearing in sorted(filter(None, allowed), key=lambda each: -each.chance):
         further = any(each.clause is bearing.clause for each in found)
         if bearing.chance >= (tuning.FURTHER_BEARING_CHANCE if further else _least_chance(step, bearing)):
             found.append(bearing)
     return found
+
+
+def _as_allowed(step: Step, bearing: Bearing) -> Bearing | None:
+    say = say_of(step, bearing.clause, bearing.matter)
+    if say is Say.CHANGE:
+        return bearing
+    # Anyone may tell of a trouble, and it is often one that several people share.
+    if say is Say.NONE and not (is_trouble(bearing.matter) and bearing.act == "about"):
+        return None
+    return bearing._replace(act="about", may_change=False)
 
 
 def _least_chance(step: Step, bearing: Bearing) -> float:
@@ -89,13 +104,16 @@ def _bearing(step: Step, pair: Pair, chances: list[float]) -> Bearing | None:
 
 def strongest(bearings: list[Bearing]) -> dict[str, Bearing]:
     """For each matter, the bearing that changes most."""
-    ordered = sorted(bearings, key=lambda each: (ACTS.index(each.act), each.chance))
+    ordered = sorted(bearings, key=lambda each: (ACTS.index(each.act), each.may_change, each.chance))
     return {each.matter.id: each for each in ordered}
 
 
 def mention(step: Step, matter: Matter, clause: Clause) -> None:
     """Record the message as evidence, and learn the words that it uses for the matter."""
     said = utterance_of(step)
+    if not matter.evidence:
+        # A concern is its first teller's. One that the owner is told of is the owner's too.
+        matter.owners = (name_of(said.speaker), *(() if said.role == "user" else (ANY_OWNER,)))
     matter.learn(word for word in telling(clause.tokens) if word in said.words)
     matter.last_at, matter.last_speaker = max(matter.last_at, step.at), said.speaker
     matter.awaits_answer = said.role == "other" and (

@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.utterance import Utterance
+from nucleate.graph.intents.wording import guess_note
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.nodes.time import StoredTime
+from nucleate.graph.owner import is_owners
+from nucleate.graph.passage import Passage
 from nucleate.graph.step import Step
 from nucleate.graph.zones import instant
 from nucleate.language import TimeMention
 from nucleate.language.acts.reader import Clause
 from nucleate.language.gists import telling
 from nucleate.language.phrases import PHRASES
-from nucleate.schemas import Calendar, EdgeType
+from nucleate.schemas import Calendar, Configure, EdgeType
 from nucleate.schemas.moments import as_stored
 
 WEEK = timedelta(days=7)
@@ -28,6 +31,9 @@ class Deadline(NamedTuple):
     by: bool = False
     rule: str | None = None
     text: str = ""
+    passage: Passage | None = None
+    exact: bool = False
+    """It was given with an offset, so it is right in any zone."""
 
 
 def times_in(said: Utterance, clauses: Sequence[Clause]) -> list[TimeMention]:
@@ -39,11 +45,26 @@ def deadline_of(said: Utterance, clauses: Sequence[Clause], *, moved: bool = Fal
     """The time in these clauses or, failing that, in a neighbour that is about nothing else."""
     reminder = any(map(said.asks_for_reminder, clauses))
     for searched in (clauses, *([each] for each in _neighbours(said, clauses))):
-        ahead = [each for each in times_in(said, searched) if each.end > said.logged.at or each.rule]
-        usable = [each for each in ahead if each.role != "from" or reminder or moved or each.rule]
-        if usable:
-            return _deadline(_chosen(usable[::-1] if moved else usable), said.logged.at, reminder)
+        if times := times_in(said, searched):
+            passage = passage_of(said, searched)._replace(reminder=reminder, moved=moved)
+            if deadline := deadline_among(times, passage):
+                return deadline
     return None
+
+
+def passage_of(said: Utterance, clauses: Sequence[Clause]) -> Passage:
+    start, stop = said.spans[clauses[0].number][0], said.spans[clauses[-1].number][1]
+    return Passage(said.text, start, stop, said.at, any(map(said.asks_for_reminder, clauses))).trimmed()
+
+
+def deadline_among(times: list[TimeMention], passage: Passage) -> Deadline | None:
+    """The deadline that a passage's times give, if any was still to come when it was said."""
+    at, reminder, moved = passage.at, passage.reminder, passage.moved
+    ahead = [each for each in times if each.end > at or each.rule]
+    usable = [each for each in ahead if each.role != "from" or reminder or moved or each.rule]
+    if not usable:
+        return None
+    return _deadline(_chosen(usable[::-1] if moved else usable), at, reminder)._replace(passage=passage)
 
 
 def deadline_pointed_to(step: Step, said: Utterance, clauses: Sequence[Clause]) -> Deadline | None:
@@ -103,11 +124,15 @@ def _deadline(when: TimeMention, at: datetime, reminder: bool) -> Deadline:
 
 def set_deadline(step: Step, intent: StoredIntent, deadline: Deadline | None) -> bool:
     """Say whether that is a change. The caller saves the intent."""
-    before = intent.due, intent.rule
-    intent.zone = step.zone_name or intent.zone
+    before, note, guessing = (intent.due, intent.rule), guess_note(intent), is_guessing(step)
+    intent.zone = _zone_for(step, deadline) or intent.zone
     intent.due = deadline and instant(deadline.due, intent.tz, tuning.END_OF_DAY)
     intent.all_day = deadline is not None and not isinstance(deadline.due, datetime)
-    intent.by, intent.zone_guessed = bool(deadline and deadline.by), bool(deadline and not intent.zone)
+    intent.by = bool(deadline and deadline.by)
+    mark_guessed(intent, note, guessed=bool(guessing and deadline and not deadline.exact))
+    # Moving one occurrence of a routine leaves the words of its rule in force.
+    if not intent.rule or (deadline and deadline.rule):
+        intent.passage = deadline.passage if deadline and guessing else None
     if deadline and deadline.rule:
         intent.kind, intent.rule, intent.first, intent.habit = "routine", deadline.rule, intent.due, False
     if (intent.due, intent.rule) == before:
@@ -115,6 +140,32 @@ def set_deadline(step: Step, intent: StoredIntent, deadline: Deadline | None) ->
     intent.held_until = None
     _keep_time_node(step, intent, deadline)
     return True
+
+
+def is_guessing(step: Step) -> bool:
+    """Whether the event's local times are read in a zone that neither it nor the owner has named."""
+    event = step.event
+    named = _todo_zone(step) or (event.timezone and not (isinstance(event, Configure) and event.guessed))
+    return not (named or step.space.head.zone_known)
+
+
+def mark_guessed(intent: StoredIntent, old_note: str, *, guessed: bool) -> None:
+    """Set the mark, and bring up to date the remark on it that ends `why`."""
+    intent.zone_guessed = guessed
+    if old_note and intent.why.endswith(old_note):
+        intent.why = intent.why.removesuffix(old_note) + guess_note(intent)
+
+
+def _todo_zone(step: Step) -> str | None:
+    event = step.event
+    return event.zone if isinstance(event, Calendar) and event.kind == "todo" else None
+
+
+def _zone_for(step: Step, deadline: Deadline | None) -> str | None:
+    """Someone else's words are read in their zone, but the owner is nudged by the owner's clock."""
+    if (deadline and deadline.rule) or is_owners(step.event, step.space):
+        return _todo_zone(step) or step.zone_name
+    return step.space.head.timezone
 
 
 def _keep_time_node(step: Step, intent: StoredIntent, deadline: Deadline | None) -> None:

@@ -3,7 +3,9 @@
 from typing import Literal
 
 from nucleate.graph.history import record
-from nucleate.graph.intents.routines import complete_occurrence
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.raising import JUST_BEFORE
+from nucleate.graph.intents.routines import complete_occurrence, occurrences_from
 from nucleate.graph.intents.schedule import keep
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.step import Step
@@ -44,6 +46,10 @@ def move(step: Step, intent: StoredIntent, how: Move, why: str) -> None:
     status = TRANSITIONS[intent.status].get(how)
     if status is None:
         return
+    if how != "expire":
+        intent.owed_at = None
+        if not intent.live:
+            _resume(step, intent)
     if status == "done" and intent.rule and complete_occurrence(intent, step.at):
         status, why = "open", "This occurrence is done."
     if status != intent.status:
@@ -57,6 +63,14 @@ def move(step: Step, intent: StoredIntent, how: Move, why: str) -> None:
         step.announce(SIGNALS[status], intent, why)
     else:
         update(step, intent, why)
+
+
+def _resume(step: Step, intent: StoredIntent) -> None:
+    """What came due while an intent was closed is not sent late when it is taken up again."""
+    since = step.at - JUST_BEFORE if intent.rule else step.present - tuning.LATE_AFTER
+    intent.nudged_through = max(intent.nudged_through, since)
+    if intent.rule and intent.due and intent.due < step.at:
+        intent.due = next(occurrences_from(intent, step.at), intent.due)
 
 
 def update(step: Step, intent: StoredIntent, why: str) -> None:

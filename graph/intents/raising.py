@@ -7,6 +7,7 @@ from typing import Any
 from nucleate.graph.fold.accumulate import cluster_of
 from nucleate.graph.ids import event_node_id
 from nucleate.graph.intents import tuning
+from nucleate.graph.intents.ownership import owners_in
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.step import Step
 from nucleate.schemas import EdgeType, limits
@@ -25,7 +26,7 @@ def raise_intent(step: Step, evidence: Sequence[str], words: Sequence[str], **fi
         zone=step.zone_name,
         evidence=cited[-limits.EVIDENCE_IDS :],
         words=tuple(words[: tuning.OWN_WORDS]),
-        **fields,
+        **{"owners": owners_in(step)} | fields,
     )
     for number, event_id in enumerate(cited):
         step.link(event_node_id(event_id), EdgeType.REINFORCES if number else EdgeType.GROUNDS, intent.id)

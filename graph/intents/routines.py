@@ -26,8 +26,7 @@ def missed_moment(intent: StoredIntent, due: datetime) -> datetime:
     """When an occurrence counts as missed: the next morning, or when the next one comes."""
     days = 2 if intent.habit and "DAILY" not in (intent.rule or "") else 1
     morning = instant(due.astimezone(intent.tz).date() + timedelta(days), intent.tz, tuning.MORNING)
-    # A reminder is still sent up to a day late, after an outage.
-    latest = due + tuning.STALE_AFTER if intent.reminder and not intent.all_day else morning
+    latest = due + tuning.LATE_AFTER if intent.reminder and not intent.all_day else morning
     return min(latest, next(occurrences_from(intent, due + JUST_AFTER), latest))
 
 

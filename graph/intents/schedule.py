@@ -11,6 +11,7 @@ from nucleate.graph.ordered import Ordered
 from nucleate.graph.space import Index
 from nucleate.graph.step import Step
 from nucleate.graph.zones import instant
+from nucleate.schemas import Tick
 from nucleate.schemas.signals import NudgeReason
 
 
@@ -62,10 +63,19 @@ def _lapse(intent: StoredIntent) -> datetime | None:
 
 def pending(intent: StoredIntent) -> list[Planned]:
     """The nudges that are still to come, in order. Of two at one moment, the later matters more."""
-    if not intent.live or intent.status == "snoozed":
-        return []
-    coming = (each for each in _planned(intent) if each.at > intent.nudged_through)
+    planned = [*_planned(intent)] if intent.live and intent.status != "snoozed" else []
+    if intent.owed_at:
+        asked_for = intent.reminder or intent.owed_at == intent.woke_at
+        planned.insert(0, Planned(intent.owed_at, "due", asked_for))
+    coming = (each for each in planned if each.at > intent.nudged_through)
     return sorted(coming, key=lambda each: (each.at, each.asked_for, each.reason == "missed"))
+
+
+def may_be_late(step: Step, intent: StoredIntent) -> bool:
+    """Whether a nudge is still sent over a day after its moment. For history it is only in a replay."""
+    replaying = isinstance(step.event, Tick) and step.logged.historic and not step.logged.imported
+    expected = intent.reminder or intent.woke_at or (intent.due and not intent.habit)
+    return bool(expected) and (replaying or not intent.imported_at)
 
 
 def _planned(intent: StoredIntent) -> Iterator[Planned]:

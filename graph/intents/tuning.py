@@ -67,6 +67,9 @@ SAME_FAULT_SHARE = 0.6
 
 # Lapsing
 SILENCE = timedelta(days=30)
+OLD_AFTER = timedelta(days=7)
+"""An event that arrives this long after it happened is old history."""
+
 ROUTINE_LAPSES = 3
 HABIT_SIGHTINGS = 4
 DAILY_HABIT_SIGHTINGS = 5
@@ -74,7 +77,12 @@ DAILY_HABIT_SIGHTINGS = 5
 # Nudging
 MORNING = time(9)
 END_OF_DAY = time(23, 59)
+LATE_AFTER = timedelta(days=1)
+ON_TIME_WITHIN = timedelta(hours=1)
+"""A nudge this near its moment is not late, whatever was missed before it."""
+
 STALE_AFTER = timedelta(days=1)
+LEAST_DELIVERY_TIME = timedelta(hours=12)
 UNANSWERED_FOR = timedelta(hours=1)
 SOON = timedelta(hours=1)
 LEAST_NOTICE = timedelta(hours=3)

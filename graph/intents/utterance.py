@@ -1,6 +1,7 @@
 """A message as the rules about intents read it."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property
 from itertools import filterfalse
 
@@ -73,6 +74,10 @@ class Utterance:
     def spans(self) -> list[tuple[int, int]]:
         return self._cut.spans()
 
+    @property
+    def at(self) -> datetime:
+        return self._step.time_of(self.logged)
+
     def text_of(self, clause: Clause) -> str:
         return self.text[slice(*self.spans[clause.number])]
 
@@ -94,7 +99,7 @@ class Utterance:
     def times(self) -> list[TimeMention]:
         step = self._step
         day_first = step.space.single(Preferences).reads_day_first(step.zone_name)
-        return find_times(self.text, self.logged.at.astimezone(step.zone), day_first=day_first)
+        return find_times(self.text, self.at.astimezone(step.zone), day_first=day_first)
 
     def asks_for_reminder(self, clause: Clause) -> bool:
         hinted = self.role == "user" and ("me" in clause.tokens or "set" in clause.tokens)
@@ -123,7 +128,7 @@ def turns_before(step: Step) -> list[LoggedEvent]:
             elif (
                 earlier.thread == event.thread
                 and earlier.role != "assistant"
-                and abs(step.at - logged.at) <= tuning.TURN_SILENCE
+                and abs(step.at - step.time_of(logged)) <= tuning.TURN_SILENCE
             ):
                 turns.append(logged)
     return turns

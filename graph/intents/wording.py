@@ -13,10 +13,14 @@ def zone_label(intent: StoredIntent) -> str:
     return intent.zone or str(intent.tz)
 
 
+def _on_day(local: datetime) -> str:
+    return f"on {WEEKDAYS[local.weekday()]} {local:%Y-%m-%d}"
+
+
 def when(intent: StoredIntent, moment: datetime, now: datetime) -> str:
     local = moment.astimezone(intent.tz)
     days = (local.date() - now.astimezone(intent.tz).date()).days
-    day = NEAR_DAYS.get(days) or f"on {WEEKDAYS[local.weekday()]} {local:%Y-%m-%d}"
+    day = NEAR_DAYS.get(days) or _on_day(local)
     return day if intent.all_day else f"{day} at {local:%H:%M}"
 
 
@@ -31,6 +35,16 @@ def why_now(intent: StoredIntent, now: datetime) -> str:
     return (
         f"It {'was' if intent.due < now else 'is'} due {when(intent, intent.due, now)}.{guess_note(intent)}"
     )
+
+
+def late_text(intent: StoredIntent, due: datetime | None, now: datetime) -> str:
+    """It names the date, since "yesterday" may be untrue by the time that it is shown."""
+    text = f"Late reminder: {intent.title.rstrip('.')}."
+    if not due:
+        return text
+    local = due.astimezone(intent.tz)
+    moment = _on_day(local) if intent.all_day else f"{_on_day(local)} at {local:%H:%M}"
+    return f"{text} It {'was' if due <= now else 'is'} due {moment}.{guess_note(intent)}"
 
 
 def nudge_text(intent: StoredIntent, reason: NudgeReason, now: datetime) -> str:

@@ -4,6 +4,7 @@ from datetime import datetime, tzinfo
 from typing import Literal
 
 from nucleate.graph.nodes.matter import Matter
+from nucleate.graph.passage import Passage
 from nucleate.graph.zones import zone_or_offset
 from nucleate.schemas import Intent
 from nucleate.schemas.nodes import LIVE_INTENTS
@@ -18,6 +19,10 @@ class StoredIntent(Matter, Intent):
 
     type: Literal["intent"] = "intent"
     zone: str | None = None
+    passage: Passage | None = None
+    snooze_passage: Passage | None = None
+    """The words that set `due` and `snoozed_until`, kept while the zone is not known."""
+
     reminder: bool = False
     """The owner asked to be reminded of it."""
 
@@ -57,8 +62,18 @@ class StoredIntent(Matter, Intent):
 
     woke_at: datetime | None = None
     held_until: datetime | None = None
+    owed_at: datetime | None = None
+    """The moment of a nudge that is still to be sent, although the intent has moved on or expired."""
+
     alarm: datetime | None = None
     lapse: datetime | None = None
+
+    # From history
+    imported_at: datetime | None = None
+    """When the history that raised it arrived. It is cleared once the intent is live in the present."""
+
+    old: bool = False
+    """The owner has said nothing of it since old history."""
 
     @property
     def caption(self) -> str:
@@ -77,7 +92,12 @@ class StoredIntent(Matter, Intent):
 
     @property
     def matchable(self) -> bool:
-        """Expired ones still match, since ticks evict nothing; dismissed ones, so as not to come back."""
+        """Expired ones still match, since ticks evict nothing; dismissed ones, so as not to come back.
+
+        A repeating reminder from old history does not, or a passing mention would start it again for ever.
+        """
+        if self.old and self.rule and self.reminder and self.status == "expired":
+            return False
         return self.status not in ("done", "cancelled")
 
     @property

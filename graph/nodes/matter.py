@@ -6,6 +6,9 @@ from datetime import datetime
 from nucleate.graph.intents import tuning
 from nucleate.graph.nodes.base import StoredNode
 
+ANY_OWNER = ""
+"""Stands for every speaker whose role is `user`."""
+
 
 class Matter(StoredNode):
     words: tuple[str, ...]
@@ -13,6 +16,9 @@ class Matter(StoredNode):
 
     around: tuple[str, ...] = ()
     """Those said beside it, and of it since, latest last."""
+
+    owners: tuple[str, ...] = (ANY_OWNER,)
+    """The names of those whose affair it is, in lower case."""
 
     evidence: list[str]
     last_at: datetime

@@ -42,9 +42,9 @@ class Asking:
         events, nodes = ([each for each in ranked if each.spot.is_event is kind] for kind in (True, False))
         share = tuning.DEEP_NODES_SHARE if question.mode == "deep" else tuning.NODES_SHARE
         nodes = nodes[: max(math.ceil(share * question.k), question.k - len(events))]
-        # A recorded event says no more than the node that it made.
+        # A recorded event says no more than the node that it made, unless it holds a secret.
         held = [node for each in nodes if isinstance(node := self.space.nodes[each.spot.id], Held)]
-        made = {event_id for node in held for event_id in node.evidence}
+        made = {event_id for node in held for event_id in node.evidence} - self.transcript.masked.keys()
         events = [
             each for each in events if each.spot.id not in made or not self.transcript.is_record(each.spot.id)
         ]

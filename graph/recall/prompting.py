@@ -1,5 +1,7 @@
 """The prompt for one turn: the context window, the thread's summary, and what the message recalls."""
 
+from collections.abc import Callable
+
 from nucleate.graph.context import snapshot_of
 from nucleate.graph.fold.fade import Recalls
 from nucleate.graph.nodes.entity import StoredEntity
@@ -10,6 +12,9 @@ from nucleate.graph.recall.question import Question
 from nucleate.graph.recall.spreading import Spot
 from nucleate.graph.upkeep.threads import Threads
 from nucleate.language.lines import one_line
+from nucleate.language.secrets import mask
+from nucleate.language.secrets.requests import requested_kind
+from nucleate.language.words import READ_CHARACTERS
 from nucleate.schemas import Hit, Prompt
 from nucleate.schemas.budget import fitted, tokens_in
 
@@ -19,12 +24,20 @@ QUOTED_TYPES = ("event", "fact", "decision", "tradeoff", "constraint", "pattern"
 NOTES = {"cite": "", "cautious": " (may be beside the point)", "associate-only": " (only associated)"}
 
 
-def prompt_for(asking: Asking, message: str, thread: str | None, max_tokens: int) -> Prompt:
-    """Recall is served first and the context last, which so has whatever the others leave."""
-    space = asking.space
+def prompt_for(
+    asking: Asking, message: str, thread: str | None, max_tokens: int, reveal: Callable[[list[Hit]], None]
+) -> Prompt:
+    """Recall is served first and the context last, which so has whatever the others leave.
+
+    `reveal` puts back the secrets that the message names. It is used only if the message asks for one.
+    """
+    space, typed = asking.space, message[:READ_CHARACTERS]
+    message = mask(typed)
     since = asking.now.timestamp() - tuning.TOLD_LATELY
     told = {each for each, when in space.single(Recalls).latest if when >= since}
     hits = _recalled(asking, message, thread, told)
+    if message == typed and requested_kind(message):
+        reveal(hits)
     lines = {hit.id: _line(hit) for hit in hits}
     groups = _by_entity(asking, hits)
     room = int(max_tokens * (1 - tuning.CONTEXT_SHARE - tuning.SUMMARY_SHARE))

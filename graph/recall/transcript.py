@@ -25,6 +25,9 @@ class Transcript:
         self.clipped: dict[str, int] = {}
         """The positions of the events whose text is longer than what is kept."""
 
+        self.masked: dict[str, int] = {}
+        """The positions of the events that hold secrets."""
+
         self.latest: dict[str, deque[str]] = defaultdict(partial(deque, maxlen=tuning.HINT_TURNS))
         self._characters = 0
 
@@ -36,7 +39,7 @@ class Transcript:
         self.index.add(self._kept(events))
 
     def _kept(self, events: Iterable[LoggedEvent]) -> Iterator[Document]:
-        """Keep the start of each event, and give the whole."""
+        """Keep the masked start of each event, and give the whole, so that a secret too can be found."""
         for logged in events:
             event, self.through = logged.event, logged.position
             if not event.in_graph:
@@ -44,7 +47,9 @@ class Transcript:
             speaker, thread = vars(event).get("speaker"), thread_name(event)
             at = logged.at.astimezone(zone_or_offset(event.timezone or self._zone, logged.at))
             document = Document(logged.id, event.wording, at, speaker, thread, event.type, tuple(event.tags))
-            yield document
+            if logged.is_masked:
+                self.masked[logged.id] = logged.position
+            yield document._replace(text=logged.whole.wording) if logged.is_masked else document
             if len(document.text) > KEPT_CHARACTERS:
                 self.clipped[logged.id] = logged.position
                 document = document._replace(text=document.text[:KEPT_CHARACTERS])

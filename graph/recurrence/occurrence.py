@@ -4,6 +4,7 @@ from datetime import date, datetime, time, tzinfo
 from typing import NamedTuple
 
 from nucleate.graph.recurrence.clocks import DAY, place, wall_of
+from nucleate.graph.recurrence.spans import MICROSECOND, micros
 from nucleate.graph.zones import named_zone
 from nucleate.schemas import Calendar
 
@@ -20,6 +21,11 @@ class Occurrence(NamedTuple):
     original: datetime
     """Its name: the start that it had in its series, before any move. For a to-do that has both a
     start and a due time this is the start, as in RECURRENCE-ID."""
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Its start and its length, in microseconds."""
+        return micros(self.start), (self.end - self.start) // MICROSECOND
 
     def reaches(self, moment: datetime) -> bool:
         return self.end > moment or self.start >= moment

@@ -1,5 +1,6 @@
 """The starts that an entry's rule, added dates and excluded dates leave, before any is moved."""
 
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
 from datetime import date, datetime, time, tzinfo
 from heapq import merge
@@ -24,9 +25,20 @@ class Series:
         self.clock = self._clock(anchor)
         self._wall = wall_of(anchor, self.clock)
         self._first = place(anchor, self._zone)
-        self._rule = self._read_rule()
+        self.rule = self._read_rule()
         self._excluded = {self.original(one) for one in entry.exdates if isinstance(one, datetime)}
         self._excluded_days = {one for one in entry.exdates if not isinstance(one, datetime)}
+        self.listed = sorted(map(self.original, entry.rdates))
+        """The starts that need no rule: DTSTART and each RDATE."""
+
+        # Deleting a series from its first occurrence on leaves an UNTIL before its start.
+        if not self.rule or self._first <= last_allowed(self.rule.until, self.clock):
+            insort(self.listed, seen_in(self._first, self.clock))
+
+    @property
+    def naming(self) -> tuple[object, ...]:
+        """All that `original` depends on."""
+        return self.by_day, self.clock, self._zone, self._wall.time(), self._wall.fold
 
     def original(self, moment: date) -> datetime:
         """The start in this series that an RDATE, EXDATE or RECURRENCE-ID means."""
@@ -42,21 +54,19 @@ class Series:
     def excludes(self, original: datetime) -> bool:
         return original in self._excluded or self.day_of(original) in self._excluded_days
 
-    def originals(self, after: datetime) -> Iterator[datetime]:
-        listed = [self.original(one) for one in self._entry.rdates]
-        # Deleting a series from its first occurrence on leaves an UNTIL before its start.
-        if not self._rule or self._first <= last_allowed(self._rule.until, self.clock):
-            listed.append(seen_in(self._first, self.clock))
-        ruled = self._ruled(self._rule, after) if self._rule else ()
-        in_order = merge(sorted(one for one in listed if one >= after), ruled)
+    def originals(self, after: datetime, until: datetime) -> Iterator[datetime]:
+        """`until` ends the search, which would otherwise go through every excluded start that follows."""
+        indexes = range(bisect_left(self.listed, after), bisect_right(self.listed, until))
+        ruled = self._ruled(self.rule, after, until) if self.rule else ()
+        in_order = merge(map(self.listed.__getitem__, indexes), ruled)
         return (one for one, _ in groupby(in_order) if not self.excludes(one))
 
-    def _ruled(self, rule: Rule, after: datetime) -> Iterator[datetime]:
+    def _ruled(self, rule: Rule, after: datetime, until: datetime) -> Iterator[datetime]:
         first = self._wall.replace(tzinfo=self.clock)
         if place(self._wall, self.clock) != self._first:
             first = first.replace(fold=1)
         coming, previous = starts(rule, first, after), None
-        while start := next(coming, None):
+        while (start := next(coming, None)) and start <= until:
             day = self.day_of(start)
             if day in self._excluded_days or (self.by_day and day == previous):
                 # The rest of the day may hold thousands of starts.

@@ -20,10 +20,20 @@ def walls(rule: Rule, since: int) -> Iterator[int]:
     return _even(rule, since) if rule.is_even else _uneven(rule, since)
 
 
+def last_wall(rule: Rule) -> int:
+    """The latest start that COUNT allows."""
+    if not rule.total:
+        return LAST_SECOND
+    if rule.is_even:
+        return min(
+            rule.first + (rule.total - 1) * PERIOD_SECONDS[rule.frequency] * rule.interval, LAST_SECOND
+        )
+    return _last(rule)
+
+
 def _even(rule: Rule, since: int) -> Iterator[int]:
     step = PERIOD_SECONDS[rule.frequency] * rule.interval
-    last = min(rule.first + (rule.total - 1) * step, LAST_SECOND) if rule.total else LAST_SECOND
-    return iter(range(since + (rule.first - since) % step, last + 1, step))
+    return iter(range(since + (rule.first - since) % step, last_wall(rule) + 1, step))
 
 
 def _uneven(rule: Rule, since: int) -> Iterator[int]:

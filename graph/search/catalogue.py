@@ -10,7 +10,7 @@ from nucleate.graph.search.columns import NOBODY, Column, Directions, Flags, Row
 from nucleate.graph.search.postings import Postings
 from nucleate.graph.search.records import Document, Where, seconds_of
 from nucleate.graph.search.threads import Threads
-from nucleate.graph.search.tokens import digest_of, ideographs_of, literals_of
+from nucleate.graph.search.tokens import digest_of, words_to_file
 from nucleate.language.encoder import Encoder
 from nucleate.language.words import READ_CHARACTERS, split_words
 
@@ -52,7 +52,7 @@ class Catalogue:
             # People address each other by name whatever the topic.
             topics.append([term for term in self.encoder.terms(words) if term.word not in self.by_name])
         novel = self.postings.add(
-            [words + literals_of(text) + ideographs_of(text) for text, words in zip(texts, said, strict=True)]
+            [words_to_file(document.text, words) for document, words in zip(documents, said, strict=True)]
         )
         self.keys += [document.key for document in documents]
         self.threads.add(documents, seconds)

@@ -29,7 +29,7 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 
 class TextIndex:
-    """Finds documents without keeping their texts. It reads the first 8,000 characters of each.
+    """Finds documents without keeping their texts. Every word counts, but only the start for meaning.
 
     Searches change nothing and may overlap each other, but not `add`.
     """

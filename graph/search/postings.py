@@ -65,8 +65,9 @@ class Postings:
         novel = content & ((before == NOBODY) | (rows - before > tuning.NOVEL_AFTER_DOCUMENTS))
 
         self._documents += count
-        self._lengths.extend(np.bincount(places[content], minlength=count).tolist())
-        self._total_length += int(np.count_nonzero(content))
+        lengths = np.bincount(places[content], minlength=count).clip(max=tuning.LONGEST_DOCUMENT_WORDS)
+        self._lengths.extend(lengths.tolist())
+        self._total_length += int(lengths.sum())
         mean = max(1.0, self._total_length / self._documents)
         self.brevity = 1 / (1 + tuning.LENGTH_PENALTY * (self._lengths.values / mean - 1))
         novelties: list[int] = np.bincount(places[novel], minlength=count).tolist()

@@ -1,7 +1,8 @@
-"""What a text is matched by. Only its first `READ_CHARACTERS` are read."""
+"""What a text is matched by."""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from hashlib import blake2b
 
 from nucleate.language.words import LINK, LONGEST_WORD, READ_CHARACTERS, split_words
@@ -13,6 +14,26 @@ LONG_RUN = b"0" * (LONGEST_WORD + 1)
 
 SYMBOL = re.compile(r"[\u2190-\u2bff\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")
 IDEOGRAPH = re.compile(r"[\u3400-\u9fff]")
+
+LAST_SPACE = re.compile(r"(?s).*\s")
+OVERLAP = 2 * LONGEST_WORD
+
+
+def words_to_file(text: str, first: list[str] | None = None) -> list[str]:
+    """All that a text of any length is found by. `first` is `split_words(text)`, if that is at hand."""
+    if first is not None and len(text) <= READ_CHARACTERS:
+        return first + literals_of(text) + ideographs_of(text)
+    return [word for part in _parts(text) for word in words_to_file(part, split_words(part))]
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Each short enough to be read whole. They are cut at a space, or else overlap by more than a word."""
+    start = 0
+    while (end := start + READ_CHARACTERS) < len(text):
+        space = LAST_SPACE.match(text, start + READ_CHARACTERS // 2, end)
+        yield text[start : space.end() if space else end]
+        start = space.end() if space else end - OVERLAP
+    yield text[start:]
 
 
 def literals_of(text: str) -> list[str]:

@@ -39,6 +39,9 @@ RELATED_VOCABULARY = 20_000
 SHORTLIST = 200
 
 # Words
+LONGEST_DOCUMENT_WORDS = 500
+"""A document with more distinct words counts as this long, or a word in it would count for nothing."""
+
 LENGTH_PENALTY = 0.2
 """A word counts 1 / (1 + this) in a document of twice the mean length."""
 

@@ -81,7 +81,8 @@ class Store(ABC):
     def scrub(self, *, wait: bool) -> None:
         """Rid the store's files of the bytes that were purged, where it can. Call it outside a turn.
 
-        Another process's open read can prevent that. Without `wait`, it is then left for the next call.
+        A lack of disk or another process's open read can prevent that. It is then left for the next call,
+        and with `wait` this raises `ScrubOwedError`.
         """
 
     # Reading

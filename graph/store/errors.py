@@ -11,6 +11,17 @@ class StoreUnavailableError(StoreError):
     """The store did not answer, or could not write. A commit may or may not have happened."""
 
 
+class ScrubOwedError(StoreUnavailableError):
+    """A forget or an erase is committed, but the store's files may still hold the bytes."""
+
+    def __init__(self, cause: Exception) -> None:
+        super().__init__(
+            "The events are removed and no read serves them, but a scrub is still owed: their bytes may "
+            f"remain in the store's files. {cause} Once that is mended, the next read of the space finishes "
+            "the scrub. `nucleate doctor` fails until then."
+        )
+
+
 class FencedError(StoreError):
     """Another writer has moved a space or a cursor on. Nothing was written."""
 

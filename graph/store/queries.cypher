@@ -98,9 +98,9 @@ CALL () {
 }
 CALL () {
     UNWIND $in.rewritten_events AS row
-    MATCH (e:Node {space: row[0], id: row[2]}) USING INDEX e:Node(space, id)
-    SET e.event_id = row[3], e.digest = row[4], e.received = row[5], e.origin = row[6], e.body = row[7],
-        e.at = row[8], e.text = row[9], e.anchors = row[10], e.imported = row[11], e.home = row[12]
+    MATCH (e:Event {space: row[0], position: row[1]}) USING INDEX SEEK e:Event(space, position)
+    SET e.id = row[2], e.event_id = row[3], e.digest = row[4], e.received = row[5], e.origin = row[6],
+        e.body = row[7], e.at = row[8], e.text = row[9], e.anchors = row[10], e.imported = row[11], e.home = row[12]
 }
 CALL () {
     UNWIND $in.rewritten_signals AS row
@@ -313,3 +313,6 @@ CALL () {
     REMOVE r.lane
 }
 RETURN 1
+
+// name: settings
+SHOW SETTINGS YIELD name, value WHERE name IN $in.names RETURN collect([name, value])

@@ -113,7 +113,7 @@ class SpaceWrite:
     removed_edges: list[EdgeKey] = field(default_factory=list)
     signals: list[SignalRow] = field(default_factory=list)
     rewritten_events: list[EventRow] = field(default_factory=list)
-    """Each replaces the event at its position, and keeps that one's `id`."""
+    """Each replaces the event at its position."""
 
     rewritten_signals: list[SignalRow] = field(default_factory=list)
     """Each replaces the signal with its `seq`, and keeps that one's age."""

@@ -1,8 +1,9 @@
 """The store of the embedded mode."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from pydantic_core import from_json, to_json
@@ -10,7 +11,7 @@ from pydantic_core import from_json, to_json
 from nucleate.graph.head import Head
 from nucleate.graph.ids import EVENT_PREFIX, id_ranges
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.errors import FencedError
+from nucleate.graph.store.errors import FencedError, ScrubOwedError, StoreUnavailableError
 from nucleate.graph.store.rows import (
     Commit,
     Cursor,
@@ -25,7 +26,7 @@ from nucleate.graph.store.rows import (
     SpaceRows,
     SpaceWrite,
 )
-from nucleate.graph.store.sqlite_file import PAGE_CACHE_BYTES, SqliteFile
+from nucleate.graph.store.sqlite_file import MIB, PAGE_CACHE_BYTES, SqliteFile
 
 LISTED = "IN (SELECT value FROM json_each(?))"
 BY_SOURCE = "edges INDEXED BY edges_by_source WHERE space = ?"
@@ -35,6 +36,9 @@ UNSCRUBBED = "unscrubbed"
 """A fact that names the latest commit to purge, so that a scrub is still owed after a crash."""
 
 VACUUMED = "vacuumed:"
+LOW_DISK_BYTES = 64 * MIB
+RETRY_FACTOR = 10
+"""After a `VACUUM` fails, readers leave it alone for this many times as long as it ran."""
 
 
 def _listed(values: Collection[object]) -> str:
@@ -45,6 +49,7 @@ class SqliteStore(Store):
     def __init__(self, path: Path, page_cache_bytes: int = PAGE_CACHE_BYTES) -> None:
         self._file = SqliteFile(path, page_cache_bytes)
         self._rows, self._each = self._file.rows, self._file.each
+        self._purged, self._vacuum_after = False, 0.0
 
     def close(self) -> None:
         self._file.close()
@@ -73,6 +78,7 @@ class SqliteStore(Store):
                 self._fence(write)
                 self._write(write, commit.now)
                 if write.purges:
+                    self._purged = True
                     self.record(UNSCRUBBED, f"{write.head.version}:{write.head.name}", replace=True)
             if commit.removed_rejects:
                 self._rows(f"DELETE FROM rejects WHERE id {LISTED}", _listed(commit.removed_rejects))
@@ -127,8 +133,14 @@ class SqliteStore(Store):
             if rows:
                 self._each(statement, [(write.head.name, *row) for row in rows])
 
-    def taking_turn(self) -> AbstractContextManager[None]:
-        return self._file.transaction("IMMEDIATE")
+    @contextmanager
+    def taking_turn(self) -> Iterator[None]:
+        with self._file.transaction("IMMEDIATE"):
+            yield
+        # People delete when the disk is nearly full, so the slices of a purge must not pile up in the log.
+        if self._purged and self._file.free_bytes() < LOW_DISK_BYTES:
+            self._file.release_wal()
+        self._purged = False
 
     def prune(self, before: float) -> None:
         self._rows(
@@ -142,12 +154,30 @@ class SqliteStore(Store):
         """`secure_delete` would not do: it misses the stale copies that rebalancing leaves inside pages."""
         if (owed := self.fact(UNSCRUBBED)) is None:
             return
+        try:
+            if wait or time.monotonic() >= self._vacuum_after:
+                self._scrub(owed, wait=wait)
+        except StoreUnavailableError as error:
+            if wait:
+                raise ScrubOwedError(error) from error
+
+    def _scrub(self, owed: str, *, wait: bool) -> None:
         if not owed.startswith(VACUUMED):
-            self._rows("VACUUM")
+            self._file.require_room_to_vacuum()
+            began = time.monotonic()
+            try:
+                self._file.vacuum()
+            except StoreUnavailableError:
+                self._vacuum_after = began + RETRY_FACTOR * (time.monotonic() - began)
+                raise
             before, owed = owed, VACUUMED + owed
             self._rows("UPDATE facts SET value = ? WHERE key = ? AND value = ?", owed, UNSCRUBBED, before)
         if self._file.empty_wal(wait=wait):
             self._rows("DELETE FROM facts WHERE key = ? AND value = ?", UNSCRUBBED, owed)
+
+    def scrub_needs(self) -> int | None:
+        """The free bytes that the scrub needs, if one is owed."""
+        return None if self.fact(UNSCRUBBED) is None else self._file.vacuum_needs()
 
     def reading(self, space: str) -> AbstractContextManager[None]:
         return self._file.transaction("DEFERRED")

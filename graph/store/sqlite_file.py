@@ -1,9 +1,11 @@
 """One SQLite file: opening it, its transactions and its errors."""
 
+import os
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,13 @@ APPLICATION_ID = int.from_bytes(b"Nucl")
 LOCK_WAIT_SECONDS = 120
 LOCK_POLL_SECONDS = 0.002
 PAGE_CACHE_BYTES = 64 * 1024 * 1024
+MIB = 1024 * 1024
+VACUUM_OVERHEAD = 1.05
+"""The write-ahead log has a header for each page."""
+
+VACUUM_SPARE_BYTES = MIB
+"""Left free for other writers."""
+
 FAILURES = (sqlite3.DatabaseError, OverflowError)
 
 
@@ -86,11 +95,45 @@ class SqliteFile:
                 return False
             if time.monotonic() > deadline:
                 raise StoreUnavailableError(
-                    f"Another process keeps a transaction open on {self.path}, so the bytes of what was "
-                    "removed are still in its files. End that process, and then read any space."
+                    f"Another process keeps a transaction open on {self.path}. End that process."
                 )
             time.sleep(LOCK_POLL_SECONDS)
         return True
+
+    def free_bytes(self) -> int:
+        return shutil.disk_usage(self.path.parent).free
+
+    def vacuum_needs(self) -> int:
+        """The free bytes that a `VACUUM` needs on this disk.
+
+        It copies the live pages to a temporary file, and from there to the write-ahead log.
+        """
+        pages, free, size = (
+            self.rows(f"PRAGMA {name}")[0][0] for name in ("page_count", "freelist_count", "page_size")
+        )
+        copies = 2 if _temporary_folder().stat().st_dev == self.path.stat().st_dev else 1
+        return int(copies * VACUUM_OVERHEAD * (pages - free) * size) + VACUUM_SPARE_BYTES
+
+    def require_room_to_vacuum(self) -> None:
+        self.release_wal()
+        if (free := self.free_bytes()) < (needed := self.vacuum_needs()):
+            raise StoreUnavailableError(
+                f"Rewriting {self.path} needs {needed / MIB:,.1f} MiB of free disk, "
+                f"and there is {free / MIB:,.1f} MiB."
+            )
+
+    def vacuum(self) -> None:
+        try:
+            self.rows("VACUUM")
+        except StoreUnavailableError:
+            self.release_wal()
+            raise
+
+    def release_wal(self) -> None:
+        """Give the disk back what the write-ahead log has taken, if that can be done at once."""
+        with suppress(StoreUnavailableError):
+            if not self._db.in_transaction:
+                self.empty_wal(wait=False)
 
     def each(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         """Run a statement for each row inside a write transaction, and count the rows changed."""
@@ -110,11 +153,13 @@ class SqliteFile:
         try:
             yield
             self.rows("RELEASE inner" if nested else "COMMIT")
-        except BaseException:
+        except BaseException as error:
             # SQLite has already rolled back by itself after some errors, a full disk among them.
             if self._db.in_transaction:
                 for statement in ("ROLLBACK TO inner", "RELEASE inner") if nested else ("ROLLBACK",):
                     self.rows(statement)
+            if isinstance(error, StoreUnavailableError):
+                self.release_wal()
             raise
 
     def _translated(self, error: Exception) -> StoreError:
@@ -123,3 +168,10 @@ class SqliteFile:
         if isinstance(error, sqlite3.DataError | OverflowError):
             return RefusedError(f"SQLite refused a value: {error}.")
         return StoreError(f"Cannot use {self.path}: {error}")
+
+
+def _temporary_folder() -> Path:
+    """The first of the folders that SQLite tries, in its order."""
+    named = [os.environ.get(name, "") for name in ("SQLITE_TMPDIR", "TMPDIR")]
+    usable = (each for each in (*named, "/var/tmp", "/usr/tmp", "/tmp") if os.access(each, os.W_OK))
+    return Path(next(usable, "."))

@@ -34,7 +34,9 @@ class BaseEvent(Contract):
     type: str
     space: SpaceName = Field(description="The memory that the event belongs to.")
     id: Label | None = Field(default=None, description="The producer's name for it, unique in its space.")
-    timezone: Zone | None = Field(default=None, description="For this event, and a space that has none.")
+    timezone: Zone | None = Field(
+        default=None, description="For this event. The owner's is the space's too, if none is known."
+    )
     at: datetime | None = Field(default=None, description="When it happened. By default, when it arrived.")
     tags: list[Label] = Field(default=[], max_length=limits.TAGS)
     meta: dict[str, JsonValue] | None = Field(default=None, description="Comes back on its signals.")

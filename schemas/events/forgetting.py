@@ -18,13 +18,18 @@ class Forget(Command):
     """Remove the events that fit every selector that is given, and all that was derived from them."""
 
     type: Literal["forget"] = "forget"
-    events: list[Label] | None = Field(default=None, min_length=1, description="Their ids.")
+    events: list[Label] | None = Field(default=None, min_length=1, fail_fast=True, description="Their ids.")
     thread: Label | None = None
     tag: Label | None = None
     imported: Label | None = Field(default=None, description="The absolute path of an ingested file.")
-    types: list[Label] | None = Field(default=None, min_length=1, description="Narrows the other selectors.")
+    types: list[Label] | None = Field(
+        default=None, min_length=1, fail_fast=True, description="Narrows the other selectors."
+    )
     since: datetime | None = Field(default=None, description="The earliest `at`.")
     until: datetime | None = Field(default=None, description="Exclusive.")
+    expired: bool = Field(
+        default=False, description="In place of selectors: what `keep_days` no longer keeps."
+    )
 
     @field_validator("since", "until", mode="before")
     @classmethod
@@ -33,7 +38,10 @@ class Forget(Command):
 
     @model_validator(mode="after")
     def _select_something(self) -> Self:
-        if not (self.events or self.thread or self.tag or self.imported or self.since or self.until):
+        selectors = self.events, self.thread, self.tag, self.imported, self.since
+        if self.expired and (any(selectors) or self.types):
+            raise ValueError("'expired' takes no selector but 'until'")
+        if not (any(selectors) or self.until or self.expired):
             raise ValueError("name what to forget: events, a thread, a tag, an import, or since and until")
         if self.since and self.until and self.until <= self.since:
             raise ValueError("'until' is exclusive, so it must be later than 'since'")

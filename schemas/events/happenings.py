@@ -42,10 +42,10 @@ class Calendar(BaseEvent):
     zone: Zone | None = Field(default=None, description="The zone whose wall clock the entry repeats in.")
     status: EntryStatus = "confirmed"
     rrule: Label | None = Field(default=None, description="An RFC 5545 rule such as FREQ=WEEKLY;BYDAY=TU.")
-    rdates: list[Moment] = []
-    exdates: list[Moment] = []
+    rdates: list[Moment] = Field(default=[], fail_fast=True)
+    exdates: list[Moment] = Field(default=[], fail_fast=True)
     location: str = ""
-    attendees: list[Label] = []
+    attendees: list[Label] = Field(default=[], fail_fast=True)
     description: str = ""
 
     @property
@@ -71,3 +71,4 @@ class Tick(BaseEvent):
 
     in_graph = False
     type: Literal["tick"] = "tick"
+    simulated: bool = Field(default=False, description="`at` may be in the future, as for `advance`.")

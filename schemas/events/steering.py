@@ -18,6 +18,7 @@ class Configure(Command):
     """Change those of the space's settings that are given. `timezone` replaces the space's zone."""
 
     type: Literal["configure"] = "configure"
+    guessed: bool = Field(default=False, description="`timezone` is a guess, which replaces no known zone.")
     day_first: bool | None = None
     owner: Name | None = None
     assistant: Name | None = None

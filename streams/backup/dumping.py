@@ -17,7 +17,7 @@ from nucleate.graph.store.sealing import lock
 from nucleate.streams.backup.file import BackupError, Header, Part
 from nucleate.streams.cluster.address import PARTITIONS_FACT
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS
-from nucleate.streams.saving.file import write_lines
+from nucleate.streams.saving.file import write_lines, written_whole
 
 BACKED_UP = "backed up"
 """The fact that says when the last whole backup began."""
@@ -43,7 +43,8 @@ class Dump:
 
     def write(self) -> Dumped:
         began = time.time()
-        write_lines(self._path, self._lines(began))
+        with written_whole(self._path) as stream:
+            write_lines(stream, self._lines(began))
         self._store.record(BACKED_UP, str(began), replace=True)
         return self._dumped
 

@@ -69,6 +69,12 @@ def changes(
             yield entry.model_copy(update={"id": name} | _precedence(entry, known, now))
 
 
+def first_sighting_id(event_id: str) -> str | None:
+    """The id that a followed entry with this event's content gets in a space that lacks the entry."""
+    stem, _, _ = event_id.rpartition("-")
+    return f"{stem}-{hash_of(None)}" if stem.startswith(ID_PREFIX) else None
+
+
 def _is_settled(known: Calendar, entry: Calendar, others: Collection[str], *, missing: bool) -> bool:
     if any(tag in others for tag in known.tags):
         return DROPPED not in known.tags

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from nucleate.graph.tuning import DAY
 from nucleate.schemas import Topics
 from nucleate.schemas.errors import NucleateError
 
@@ -33,7 +34,11 @@ class KafkaAddress:
     topics: Topics = field(default_factory=Topics)
     partitions: int = 4
     replication: int = 1
-    retention_days: float = 30
+    retention_days: float = 7
+
+    @property
+    def retention_seconds(self) -> float:
+        return self.retention_days * DAY
 
     @property
     def group(self) -> str:

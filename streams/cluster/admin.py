@@ -1,19 +1,22 @@
-"""What takes Kafka's admin client: making sure of the topics, and asking about the workers' group."""
+"""What takes Kafka's admin client: the topics, their configuration and records, and consumer groups."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
 
-from aiokafka import errors
-from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, NewTopic
+from aiokafka import TopicPartition, errors
+from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, NewTopic, RecordsToDelete
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from nucleate.graph.store.base import Store
 from nucleate.streams.cluster.address import PARTITIONS_FACT, ClusterError, KafkaAddress
+from nucleate.streams.cluster.retention import TopicConfig, swept_config
 
 READY_SECONDS = 30
 POLL_SECONDS = 0.1
-MILLISECONDS_A_DAY = 86_400_000
+SET_ON_TOPIC = 1
+"""Kafka's code for the source of a value that is not the broker's default."""
 
 
 @asynccontextmanager
@@ -72,9 +75,62 @@ async def add_partitions(address: KafkaAddress, count: int) -> None:
             await asyncio.sleep(POLL_SECONDS)
 
 
+async def topic_configs(address: KafkaAddress) -> dict[str, TopicConfig]:
+    """Of those of Nucleate's own topics that exist."""
+    async with _admin(address) as admin:
+        names = sorted({*address.topics.inputs, *address.topics.outputs} & set(await admin.list_topics()))
+        answers = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, n) for n in names])
+    found = {}
+    for code, _, _, name, entries in (resource for answer in answers for resource in answer.resources):
+        _require_done(code, f"show the configuration of {name}")
+        overrides = {key: value for key, value, _, source, *_ in entries if source == SET_ON_TOPIC}
+        found[name] = TopicConfig({key: value for key, value, *_ in entries}, overrides)
+    return found
+
+
+async def set_topic_configs(address: KafkaAddress, configs: Mapping[str, Mapping[str, str]]) -> None:
+    """A value that is left out goes back to the broker's default."""
+    resources = [ConfigResource(ConfigResourceType.TOPIC, *each) for each in configs.items()]
+    async with _admin(address) as admin:
+        answers = await admin.alter_configs(resources)
+    for code, _, _, name in (resource for answer in answers for resource in answer.resources):
+        _require_done(code, f"change the configuration of {name}")
+
+
+async def delete_records(address: KafkaAddress, before: Mapping[TopicPartition, int]) -> None:
+    async with _admin(address) as admin:
+        try:
+            await admin.delete_records({each: RecordsToDelete(offset) for each, offset in before.items()})
+        except errors.TopicAuthorizationFailedError as error:
+            _require_done(error.errno, f"delete records of {address.topics.prefix}.*")
+
+
+async def committed_offsets(
+    address: KafkaAddress, partitions: Collection[TopicPartition]
+) -> dict[str, dict[TopicPartition, int]]:
+    """By group, but for the workers': its offsets in the topics that it reads, or -1 where it has none."""
+    found = {}
+    async with _admin(address) as admin:
+        for group, protocol, *_ in await admin.list_consumer_groups():
+            # A share group keeps no offsets.
+            if group == address.group or protocol == "share":
+                continue
+            offsets = await admin.list_consumer_group_offsets(group, partitions=list(partitions))
+            # aiokafka returns nothing, and does not raise, when the whole request is refused.
+            if not offsets:
+                raise ClusterError(f"Kafka would not say how far the consumer group {group} has read.")
+            topics = {each.topic for each, at in offsets.items() if at.offset >= 0}
+            found[group] = {each: at.offset for each, at in offsets.items() if each.topic in topics}
+    return found
+
+
+def _require_done(code: int, asked: str) -> None:
+    if code:
+        raise ClusterError(f"Kafka would not {asked} ({errors.for_code(code).__name__}).")
+
+
 async def _create(admin: AIOKafkaAdminClient, names: list[str], address: KafkaAddress) -> None:
-    retention = round(address.retention_days * MILLISECONDS_A_DAY) if address.retention_days > 0 else -1
-    config = {"retention.ms": str(retention)}
+    config = swept_config(address.retention_seconds)
     topics = [NewTopic(name, address.partitions, address.replication, topic_configs=config) for name in names]
     for name, code, *message in (await admin.create_topics(topics)).topic_errors:
         if errors.for_code(code) not in (errors.NoError, errors.TopicAlreadyExistsError):

@@ -156,7 +156,7 @@ class Batcher:
         if forwards := [fate for fate in fates if isinstance(fate, Outgoing)]:
             await self._forwarder.send(forwards)
             metrics.FORWARDED.inc(len(forwards))
-        seconds = await self._commit(fates, {each.record.lane: each.record.offset + 1 for each in batch})
+        seconds = await self._commit(fates, {each.record.lane: each.next_offset for each in batch})
         self._pace.note(sum(each.weight for each in batch), seconds)
         metrics.BATCH_SECONDS.observe(seconds)
         metrics.DELAY_SECONDS.observe(max(0, time.time() - batch[0].record.timestamp_ms / 1000))

@@ -6,6 +6,7 @@ seek is replaced, and each fetch is checked against the inbox. Acks serve lag mo
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -90,6 +91,22 @@ async def _fetch_from_each(thread: Any, partitions: set[TP], seconds: float, lim
     return fetched
 
 
+async def _fetch_with_positions(
+    thread: Any, partitions: set[TP], seconds: float, limit: int
+) -> tuple[Any, dict[str, int]]:
+    """Also where the client now stands, which is past the markers and aborted records that it left out."""
+    fetched = await _fetch_from_each(thread, partitions, seconds, limit)
+    # The public `position` waits for as long as a partition has none.
+    subscription = thread._ensure_consumer()._subscription.subscription
+    assignment = subscription and subscription.assignment
+    states = {each: assignment.state_value(each) for each in partitions} if assignment else {}
+    return fetched, {
+        lane_name(*each): state.position
+        for each, state in states.items()
+        if state and state.has_valid_position
+    }
+
+
 class FaustFeed:
     """Fills an inbox from the input topics. Make it on the loop that runs it."""
 
@@ -102,6 +119,8 @@ class FaustFeed:
         self._router = router
         self._read_epoch = self._sought_epoch = -1
         self._next: dict[str, int] = {}
+        self._positions: dict[str, int] = {}
+        self._skips: dict[tuple[str, int], int] = {}
         self._app = app = _app(address, session_seconds)
         app.agent(app.topic(*address.topics.inputs, *router.sources), name="deliver")(self._deliver)
         app.on_partitions_revoked.connect(self._on_revoked)
@@ -143,7 +162,8 @@ class FaustFeed:
             message = event.message
             lane, stamp = lane_name(message.topic, message.partition), round(message.timestamp * 1000)
             record = Record(lane, message.offset, stamp, message.value, message.headers, message.key)
-            self._inbox.deliver(Delivery(record, self._router.route(record), event.ack))
+            skips = self._skips.pop((lane, message.offset), 0)
+            self._inbox.deliver(Delivery(record, self._router.route(record), event.ack, skips))
 
     async def _on_revoked(self, *_: Any, **__: Any) -> None:
         self.joined = False
@@ -173,7 +193,7 @@ class FaustFeed:
         epoch = self._read_epoch = inbox.epoch
         try:
             if self._sought_epoch != epoch:
-                self._next = dict(inbox.start or {})
+                self._next, self._skips = dict(inbox.start or {}), {}
                 await self._consumer.seek_wait(
                     {TP(*partition_of(lane)): at for lane, at in self._next.items()}
                 )
@@ -182,8 +202,13 @@ class FaustFeed:
             runs = {
                 lane_name(*each): [record.offset for record in records] for each, records in fetched.items()
             }
+            passed = {
+                lane: at
+                for lane, at in self._positions.items()
+                if lane not in runs and at != self._next.get(lane, at)
+            }
             if epoch == inbox.epoch:
-                await self._check_jumps(runs)
+                await self._check_jumps({lane: offsets[0] for lane, offsets in runs.items()} | passed)
         except (errors.KafkaError, KafkaUnavailableError, TimeoutError) as error:
             if isinstance(error, errors.TopicAuthorizationFailedError | errors.GroupAuthorizationFailedError):
                 raise ClusterError(f"Kafka denies this user access: {error}") from error
@@ -191,22 +216,35 @@ class FaustFeed:
             inbox.reset()
         if epoch != inbox.epoch:
             return {}
-        for lane, offsets in runs.items():
-            inbox.expect(lane, offsets)
-            self._next[lane] = offsets[-1] + 1
+        self._announce(runs, passed)
         return fetched
+
+    def _announce(self, runs: dict[str, list[int]], passed: dict[str, int]) -> None:
+        """Cursors pass the offsets that hold no record too. Once deleted, those would look like a loss."""
+        for lane, offsets in runs.items():
+            self._inbox.expect(lane, offsets)
+            self._next[lane] = max(offsets[-1] + 1, self._positions.get(lane, 0))
+            if skips := self._next[lane] - offsets[-1] - 1:
+                self._skips[lane, offsets[-1]] = skips
+        for lane, position in passed.items():
+            self._next[lane] = position
+            self._inbox.expect(lane, [position - 1])
+            nothing = Record(lane, position - 1, round(time.time() * 1000), None, ())
+            self._inbox.deliver(Delivery(nothing, None, lambda: None))
 
     async def _poll(self, partitions: set[TP]) -> Any:
         """Ask the consumer's thread directly. Faust's own way there starts several tasks a call."""
         thread, waiting = self._consumer._thread, self._inbox.waiting
         full = {TP(*partition_of(lane)) for lane in waiting.full()}
         seconds, limit = BUSY_POLL_SECONDS if full else POLL_SECONDS, min(waiting.share, FETCHED_RECORDS)
-        fetch = _fetch_from_each(thread, partitions - full, seconds, limit)
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(fetch, thread.thread_loop))
+        fetch = _fetch_with_positions(thread, partitions - full, seconds, limit)
+        running = asyncio.run_coroutine_threadsafe(fetch, thread.thread_loop)
+        fetched, self._positions = await asyncio.wrap_future(running)
+        return fetched
 
-    async def _check_jumps(self, runs: dict[str, list[int]]) -> None:
+    async def _check_jumps(self, resumed: dict[str, int]) -> None:
         """aiokafka jumps in silence when its offset has left the partition. Other jumps lose nothing."""
-        jumped = {lane: self._next[lane] for lane, offsets in runs.items() if offsets[0] != self._next[lane]}
+        jumped = {lane: self._next[lane] for lane, offset in resumed.items() if offset != self._next[lane]}
         await self._offsets.checked(jumped)
-        if any(runs[lane][0] < offset for lane, offset in jumped.items()):
+        if any(resumed[lane] < offset for lane, offset in jumped.items()):
             self._inbox.reset()

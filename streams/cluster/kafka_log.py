@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Sequence
+from functools import partial
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -12,10 +13,13 @@ from nucleate.graph.store.base import Store
 from nucleate.schemas import Receipt, Reject
 from nucleate.streams.cluster.address import ClusterError, KafkaAddress
 from nucleate.streams.cluster.admin import ensure_topics
+from nucleate.streams.cluster.copies import Copies
 from nucleate.streams.cluster.routing import import_headers, lane_name, time_of
 from nucleate.streams.cluster.sender import Outgoing, Sender
+from nucleate.streams.cluster.sweeper import sweep_state
 from nucleate.streams.codec import reject_id
 from nucleate.streams.log import BATCH_EVENTS, Log, Sent
+from nucleate.streams.purging import purges
 from nucleate.streams.reader import Reader
 
 T = TypeVar("T")
@@ -25,8 +29,10 @@ IN_FLIGHT_EVENTS = 5 * BATCH_EVENTS
 
 
 class KafkaLog(Log):
-    def __init__(self, address: KafkaAddress, store: Store, reader: Reader, patience_seconds: float) -> None:
-        self._address, self._store, self._reader = address, store, reader
+    def __init__(
+        self, address: KafkaAddress, store: Store, reader: Reader, copies: Copies, patience_seconds: float
+    ) -> None:
+        self._address, self._store, self._reader, self._copies = address, store, reader, copies
         self._patience = patience_seconds
         self._sender = Sender(address)
         self._has_topics = False
@@ -58,7 +64,10 @@ class KafkaLog(Log):
         arrivals, ends = self._produce(events)
         self._wait(lambda: self._records_left(ends))
         self._wait(lambda: self._refolds_left(spaces))
-        return self._receipt(events, arrivals, seqs)
+        receipt = self._receipt(events, arrivals, seqs)
+        if {each.id for each in arrivals if purges(each)} & {*receipt.accepted, *receipt.repeated}:
+            receipt.deletion = self._copies.deletion(partial(sweep_state, self._store, self._address))
+        return receipt
 
     def _produce(self, events: Sequence[Sent]) -> tuple[list[LoggedEvent], dict[str, int]]:
         """The events as the worker will see them, and the offset past the last of them in each lane."""

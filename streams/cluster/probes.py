@@ -26,6 +26,11 @@ def _fact(link: Neo4jLink, key: str) -> str | None:
     return next(iter(link.run("fact", key=key)), None)
 
 
+def facts_in_neo4j(address: Neo4jAddress, *keys: str) -> list[str | None]:
+    with closing(Neo4jLink(address)) as link:
+        return [_fact(link, key) for key in keys]
+
+
 def redis_version(url: str, password: str | None, seconds: float) -> str:
     """No part of the URL is repeated, since it can hold a password."""
     try:

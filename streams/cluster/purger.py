@@ -36,7 +36,7 @@ class Purger:
 
     def start(self, delivery: Delivery, cursor: Cursor, ended: Callable[[], object]) -> None:
         """It is committed with the cursor, so what it removed is never delivered again."""
-        logged, cursor = delivery.fate, cursor._replace(offset=delivery.record.offset + 1)
+        logged, cursor = delivery.fate, cursor._replace(offset=delivery.next_offset)
         assert isinstance(logged, LoggedEvent)
         task = asyncio.create_task(self._purge(logged, cursor))
         task.add_done_callback(lambda _: ended())

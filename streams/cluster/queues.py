@@ -18,6 +18,12 @@ class Delivery(NamedTuple):
     record: Record
     fate: Fate
     ack: Callable[[], object]
+    skips: int = 0
+    """How many of the offsets that follow it hold only transaction markers and aborted records."""
+
+    @property
+    def next_offset(self) -> int:
+        return self.record.offset + 1 + self.skips
 
     @property
     def weight(self) -> int:

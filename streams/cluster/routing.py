@@ -12,6 +12,7 @@ from nucleate.graph.log import LoggedEvent
 from nucleate.graph.store.rows import RejectRow
 from nucleate.schemas import Event, InvalidEventError, limits
 from nucleate.schemas.decoding import decode
+from nucleate.streams.admission import not_after_now
 from nucleate.streams.cluster.sender import Outgoing
 from nucleate.streams.codec import reject_of, reject_row
 from nucleate.streams.mapping.mapper import mapped
@@ -87,7 +88,7 @@ def import_headers(imported: str | None) -> list[tuple[str, bytes]]:
 
 
 Fate = LoggedEvent | Outgoing | RejectRow | None
-"""None is for a record that a source's filter leaves out."""
+"""None is for a record that a source's filter leaves out, and for an offset that holds no record."""
 
 
 class Router:
@@ -108,7 +109,7 @@ class Router:
                 return self._forwarded(event, event.canonical().encode(), origin, received)
             event = decode(record.value)
             if self.lane_of(event.space) == record.lane:
-                return LoggedEvent.arrived(event, time_of(received), origin, record.imported())
+                return not_after_now(LoggedEvent.arrived(event, time_of(received), origin, record.imported()))
             return self._forwarded(event, record.value or b"", origin, received, record.imported())
         except InvalidEventError as error:
             refusal = error

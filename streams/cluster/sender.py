@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from aiokafka import AIOKafkaProducer, errors
+from aiokafka import AIOKafkaProducer, TopicPartition, errors
 
 from nucleate.streams.cluster.address import KafkaAddress
 
@@ -62,12 +62,31 @@ class Sender:
 
     async def close(self) -> None:
         producer, self._producer = self._producer, None
-        if producer is None:
-            return
-        try:
-            await asyncio.wait_for(producer.stop(), STOP_SECONDS)
-        except (errors.KafkaError, OSError):
-            # `stop` flushes first, and an idempotent producer would retry for ever.
-            with suppress(errors.KafkaError, OSError):
-                await asyncio.wait_for(producer._sender.close(), STOP_SECONDS)
-            await producer.client.close()
+        if producer is not None:
+            await _stop(producer)
+
+
+async def write_markers(address: KafkaAddress, partitions: Sequence[TopicPartition]) -> None:
+    """Commit a transaction that has no records. Its marker takes an offset, and no consumer is given it."""
+    producer = AIOKafkaProducer(**address.client_options(), transactional_id=address.group)
+    try:
+        async with asyncio.timeout(SEND_SECONDS):
+            await producer.start()
+            async with producer.transaction():
+                for partition in partitions:
+                    # aiokafka's public way to add a partition is to send it a record.
+                    producer._txn_manager.maybe_add_partition_to_txn(partition)
+    except (errors.KafkaError, OSError) as error:
+        raise address.unavailable(error) from error
+    finally:
+        await _stop(producer)
+
+
+async def _stop(producer: AIOKafkaProducer) -> None:
+    try:
+        await asyncio.wait_for(producer.stop(), STOP_SECONDS)
+    except (errors.KafkaError, OSError):
+        # `stop` flushes first, and an idempotent producer would retry for ever.
+        with suppress(errors.KafkaError, OSError):
+            await asyncio.wait_for(producer._sender.close(), STOP_SECONDS)
+        await producer.client.close()

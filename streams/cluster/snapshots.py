@@ -27,18 +27,22 @@ def blank_snapshot(head: Head) -> Snapshot:
     return Snapshot(space=head.name, generation=head.generation)
 
 
+def connect(url: str, password: str | None) -> Redis:
+    try:
+        return Redis.from_url(
+            url,
+            password=password,
+            retry=Retry(NoBackoff(), 1),
+            socket_timeout=SOCKET_SECONDS,
+            socket_connect_timeout=SOCKET_SECONDS,
+        )
+    except ValueError:
+        raise ClusterError("NUCLEATE_REDIS is not a URL such as redis://localhost:6379.") from None
+
+
 class Snapshots:
     def __init__(self, url: str, password: str | None, prefix: str, store: Store) -> None:
-        try:
-            self._redis = Redis.from_url(
-                url,
-                password=password,
-                retry=Retry(NoBackoff(), 1),
-                socket_timeout=SOCKET_SECONDS,
-                socket_connect_timeout=SOCKET_SECONDS,
-            )
-        except ValueError:
-            raise ClusterError("NUCLEATE_REDIS is not a URL such as redis://localhost:6379.") from None
+        self._redis = connect(url, password)
         self._put = self._redis.register_script(
             files(__package__).joinpath("put_snapshot.lua").read_text("utf-8")
         )

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from nucleate.graph.store.base import Store
+from nucleate.graph.store.neo4j_link import Neo4jAddress
 from nucleate.graph.store.rows import Commit
 from nucleate.language.encoder import Encoder
 from nucleate.streams.budget import Budget
@@ -29,12 +30,13 @@ from nucleate.streams.cluster.patience import Patience
 from nucleate.streams.cluster.purger import Purger
 from nucleate.streams.cluster.refiller import Refiller
 from nucleate.streams.cluster.relay import Relay
-from nucleate.streams.cluster.routing import Router
+from nucleate.streams.cluster.routing import Router, lane_name
 from nucleate.streams.cluster.sender import Sender
 from nucleate.streams.cluster.settler import Settler
 from nucleate.streams.cluster.snapshots import Snapshots
 from nucleate.streams.cluster.sourcing import begin_sources
 from nucleate.streams.cluster.store_thread import StoreThread
+from nucleate.streams.cluster.sweeper import Sweeper
 from nucleate.streams.cluster.waker import Waker
 from nucleate.streams.mapping.source import TopicSource
 from nucleate.streams.presumption import Presumption
@@ -52,6 +54,7 @@ class WorkerPlan:
     open_store: Callable[[], Store]
     open_snapshots: Callable[[Store], Snapshots]
     load_encoder: Callable[[Store], Encoder]
+    neo4j: Neo4jAddress
     session_seconds: float
     cache_bytes: int
     timers: bool
@@ -114,6 +117,9 @@ class Worker:
         for client in (offsets, forwarder, sender, ticker):
             stack.push_async_callback(client.close)
         await patience.insist(partial(begin_sources, plan.kafka, plan.sources, store, thread, offsets))
+        sweeper = Sweeper(plan.kafka, plan.neo4j, store, thread)
+        # Before the first `forget` is folded, since its receipt tells what the last sweep found.
+        await patience.insist(sweeper.sweep)
 
         def owns(space: str) -> bool:
             return router.lane_of(space) in inbox.lanes
@@ -144,6 +150,7 @@ class Worker:
             settler.run(),
             Refiller(store, thread, snapshots, settler, router, lambda: inbox.lanes).run(),
             self._prune(processor),
+            sweeper.run(lambda: lane_name(router.topic, 0) in inbox.lanes),
             collect(),
             Health(feed, batcher, relay, offsets).watch(self.pulse, plan.heartbeat),
             *wakes,

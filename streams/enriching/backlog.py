@@ -106,7 +106,7 @@ class Backlog:
         rows = self._store.events_at(name, [progress.unread[job]]) if job in progress.unread else []
         if not rows or rows[0].forgotten:
             return None
-        logged = event_from(rows[0])
+        logged = space.masked(event_from(rows[0]))
         event, speaker = logged.event, getattr(logged.event, "speaker", None)
         at = logged.at.astimezone(zone_or_offset(event.timezone or space.head.timezone, logged.at))
         text = event.wording[: prompts.MESSAGE_CHARACTERS]
@@ -125,7 +125,7 @@ class Backlog:
             return None
         shown, cited = _shown(node, progress), self._store.evidence(name, [node.id]).get(node.id, [])
         rows = self._store.events_at(name, {position for position, each in cited if each in shown})
-        if not (events := [event_from(row) for row in rows if not row.forgotten]):
+        if not (events := [space.masked(event_from(row)) for row in rows if not row.forgotten]):
             progress.described.add(job)
             return None
         return Job(

@@ -10,6 +10,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from nucleate.graph.log import LoggedEvent
+from nucleate.language.secrets import mask
 from nucleate.schemas import Hit, Profile, limits
 from nucleate.schemas.profile import PromptName
 
@@ -83,4 +84,9 @@ def to_ask(profile: Profile, question: str, evidence: Sequence[Hit], searched: S
         {"number": number} | _item(hit.at, hit.speaker, hit.text[:EXCERPT_CHARACTERS])
         for number, hit in enumerate(evidence, 1)
     ]
-    return _request("ask", profile, "ask", {"evidence": items, "searched": searched, "question": question})
+    return _request(
+        "ask",
+        profile,
+        "ask",
+        {"evidence": items, "searched": [*map(mask, searched)], "question": mask(question)},
+    )

@@ -17,6 +17,7 @@ def erase(store: Store, draft: Draft, logged: LoggedEvent) -> Purge:
     head.erased, head.purging = head.position, True
     head.folded = head.announced = head.start
     head.events, head.last_tick, head.told = 0, None, None
+    head.oldest, head.exempt = None, {}
     rejects = store.rejects_of(head.name) + [row for row in store.rejects_of(None) if names(row, head.name)]
     return Purge(head.name, removed_rejects=[row.id for row in rejects], erases=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from nucleate.graph.head import Head
-from nucleate.graph.ids import UNNAMED_PREFIX
+from nucleate.graph.ids import UNNAMED_PREFIX, event_node_id
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.remains import Forgot, Tombstone
 from nucleate.graph.store.base import Store
@@ -17,33 +17,67 @@ from nucleate.streams.draft import Draft
 from nucleate.streams.pages import log_of
 from nucleate.streams.purging import Purge
 from nucleate.streams.purging.rejects import blanked_rejects
+from nucleate.streams.purging.retention import sweep
 from nucleate.streams.purging.selection import selected
 from nucleate.streams.purging.signals import blanked_signals
-from nucleate.streams.purging.words import words_in
+from nucleate.streams.purging.undoing import is_undone, undoes_import, undone_origin
+from nucleate.streams.purging.versions import Versions, versions_of
 
 
-def forget(store: Store, draft: Draft, logged: LoggedEvent) -> Purge:
-    """Append a `forget` to the draft, and return what else its commit must do."""
+def forget(store: Store, draft: Draft, logged: LoggedEvent) -> Purge | None:
+    """Append a `forget` to the draft, and return what else its commit must do.
+
+    A sweep that finds nothing past the retention limit needs no refold, and is left to the caller to append.
+    """
     command, head = logged.event, draft.space.head
     assert isinstance(command, Forget)
-    rows = selected(store, head, command)
+    found = sweep(store, draft.space, logged) if command.expired else selected(store, head, command)
+    if command.expired and not found:
+        return None
+    rows = [row for row in found if not row.forgotten]
+    # To undo an import is to go back to the versions that the calendar had before it.
+    undoing = undoes_import(command)
+    versions = Versions() if undoing else versions_of(store, head, rows)
+    rows += versions.rows
     named = {row.id for row in rows}
     orphans, unanchored = _commands_on(store, head, {row.event_id for row in rows})
     rows = sorted({*rows, *orphans}, key=lambda row: row.position)
-    events = [event_from(row).event for row in rows]
-    words = {word for event in events for word in words_in(event.model_dump(exclude={"space", "type", "id"}))}
-    signals, unheard = blanked_signals(store, head, rows, words, logged.at)
-    tombstones = [_tombstone(head, row, logged) for row in rows]
-    purge = Purge(head.name, [row for row in unanchored if row.id not in named] + tombstones, signals)
-    purge.rejects = blanked_rejects(store, head.name, words)
+    events = [event_from(row).whole for row in rows]
+    blanked = blanked_signals(store, head, rows, logged.at)
+
+    purge = Purge(head.name, [row for row in unanchored if row.id not in named], blanked.rows)
+    for row, event in zip(rows, events, strict=True):
+        # A limit on messages must not take away the zone that the space's reminders are read in.
+        gave_zone = command.expired and event.timezone == head.timezone
+        zone, occurrence = event.timezone if gave_zone else None, versions.cancelled.get(row.position)
+        tombstone = Tombstone(space=head.name, timezone=zone, occurrence=occurrence)
+        origin = undone_origin(logged) if undoing and row.imported else "" if row.imported else row.origin
+        purge.events.append(_in_place_of(row, tombstone, logged, origin))
+    for_good = [*filter(is_undone, found), *versions.outlived]
+    purge.events += [_in_place_of(row, Tombstone(space=head.name), logged, "") for row in for_good]
+    purge.rejects = blanked_rejects(store, head.name, [event.wording for event in events])
 
     told = list(map(Told.parse, told_of(draft.space)))
-    head.told = [json.dumps(each._replace(mark="") if each.id in unheard else each) for each in told]
+    head.told = [json.dumps(each._replace(mark="") if each.id in blanked.nodes else each) for each in told]
     head.events -= sum(event.in_graph for event in events)
     head.purging = True
-    kept = Forgot(space=head.name, at=command.at, meta=command.meta, dismissed=_still_dismissed(told, named))
+    dismissed = _still_dismissed(told, named)
+    kept = Forgot(
+        space=head.name, at=command.at, meta=command.meta, dismissed=dismissed, nudged=blanked.nudged
+    )
     draft.append(replace(logged, event=kept, body=kept.canonical(), imported=None))
+    _reserve(store, draft, versions.reserved_ids, logged)
     return purge
+
+
+def _reserve(store: Store, draft: Draft, ids: list[str], cause: LoggedEvent) -> None:
+    """Append a tombstone under each id that is free."""
+    space = cause.event.space
+    names, tombstone = {event_node_id(each): each for each in ids}, Tombstone(space=space)
+    taken = store.known({space: list(names)}) if names else {}
+    for node_id, name in names.items():
+        if (space, node_id) not in taken:
+            draft.append(LoggedEvent(tombstone, tombstone.canonical(), "", name, node_id, cause.received, ""))
 
 
 def _commands_on(store: Store, head: Head, ids: Collection[str]) -> tuple[list[EventRow], list[EventRow]]:
@@ -73,11 +107,9 @@ def _still_dismissed(told: list[Told], gone: set[str]) -> list[list[str]]:
     return list(filter(None, left))
 
 
-def _tombstone(head: Head, row: EventRow, cause: LoggedEvent) -> EventRow:
+def _in_place_of(row: EventRow, tombstone: Tombstone, cause: LoggedEvent, origin: str) -> EventRow:
     """The node id stays, since it is what keeps a resend out. An id that is a digest does not."""
     unnamed = row.event_id.startswith(UNNAMED_PREFIX)
     event_id = f"{UNNAMED_PREFIX}forgotten-{row.position}" if unnamed else row.event_id
-    now, body = cause.received.isoformat(), Tombstone(space=head.name).canonical()
-    return EventRow(
-        row.position, row.id, event_id, "", now, "" if row.imported else row.origin, body, now, ""
-    )
+    now = cause.received.isoformat()
+    return EventRow(row.position, row.id, event_id, "", now, origin, tombstone.canonical(), now, "")

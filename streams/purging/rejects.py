@@ -8,17 +8,17 @@ from nucleate.graph.ids import UNNAMED_PREFIX, event_node_id
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import RejectRow
 from nucleate.schemas import Reject
-from nucleate.streams.purging.words import words_in
+from nucleate.streams.purging.words import Openings
 
 QUOTING_CODES = ("invalid", "not_json")
 """Their reasons may quote a value."""
 
 
-def blanked_rejects(store: Store, space: str, words: set[str]) -> list[RejectRow]:
-    """All of the space's, and those of no known space that name it or share a word."""
-    strays = [
-        row for row in store.rejects_of(None) if names(row, space) or words & words_in(_reject(row).record)
-    ]
+def blanked_rejects(store: Store, space: str, texts: Sequence[str]) -> list[RejectRow]:
+    """All of the space's, and those of no known space that name it or are a copy of a forgotten text."""
+    unplaced = store.rejects_of(None)
+    openings = Openings(texts if unplaced else ())
+    strays = [row for row in unplaced if names(row, space) or openings.are_in(_reject(row).record)]
     return [blank for row in (*store.rejects_of(space), *strays) if (blank := _blank(row)) != row]
 
 

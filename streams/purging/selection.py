@@ -12,6 +12,7 @@ from nucleate.graph.store.rows import EventRow
 from nucleate.schemas import Erase, Forget, Rebuild, limits
 from nucleate.streams.codec import event_from
 from nucleate.streams.pages import log_of
+from nucleate.streams.purging.parts import later_parts
 
 IDS_NAMED = 5
 STDIN = "-"
@@ -28,23 +29,21 @@ def import_name(path: str | os.PathLike[str]) -> str:
 
 
 def selected(store: Store, head: Head, command: Forget) -> list[EventRow]:
-    """In log order. It is empty only if events named by id are forgotten already."""
+    """An event that is named by id may be a tombstone already, and brings the rest of a split message."""
     named = {event_node_id(event_id): event_id for event_id in command.events or ()}
-    missing, found, again = dict(named), [], False
+    missing, found = dict(named), []
     for row in log_of(store, head):
         if named and missing.pop(row.id, None) is None:
             continue
-        if row.forgotten:
-            again = bool(named)
-        elif _fits(row, command):
+        if bool(named) if row.forgotten else _fits(row, command):
             found.append(row)
     if missing:
         ids = ", ".join(map(repr, list(missing.values())[:IDS_NAMED]))
         more = f" and {len(missing) - IDS_NAMED} more" if len(missing) > IDS_NAMED else ""
         raise SelectionError(f"the space has no event {ids}{more}, so nothing was forgotten")
-    if not (found or again):
+    if not found:
         raise SelectionError("no event of the space fits all that was named, so nothing was forgotten")
-    return found
+    return [*found, *later_parts(store, head, found)] if named else found
 
 
 def _fits(row: EventRow, command: Forget) -> bool:

@@ -1,52 +1,58 @@
-"""Blanking the stored signals that could hold forgotten words."""
+"""Blanking the stored signals that were derived from forgotten events."""
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from nucleate.graph.head import Head
+from nucleate.graph.intents import tuning
+from nucleate.graph.remains import Nudged
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow, SignalRow
-from nucleate.schemas import Signal
+from nucleate.schemas import Intent, Signal
 from nucleate.streams.codec import signal_row
-from nucleate.streams.pages import log_of, signals_after
-from nucleate.streams.purging.words import words_in
+from nucleate.streams.pages import signals_after
+from nucleate.streams.purging.provenance import Provenance
 
 BLANK = "signal.forgotten"
-WORDLESS = (BLANK, "intent.retracted", "space.refolded", "space.erased")
-WORDED_FIELDS = ("title", "asked_by", "agent", "result", "why")
+WORDLESS = (BLANK, "space.refolded", "space.erased")
 
 
-def blanked_signals(
-    store: Store, head: Head, forgotten: Sequence[EventRow], words: set[str], now: datetime
-) -> tuple[list[SignalRow], set[str]]:
-    """The blanks, and the ids of the nodes that they were about.
+class Blanked(NamedTuple):
+    rows: list[SignalRow]
+    nodes: set[str]
+    """The ids of the nodes that the blanks were about."""
 
-    A signal goes if a forgotten event caused it or had fed its node. A title can also borrow from a
-    turn that is not evidence, so a later signal goes if it has a word that its own events do not explain.
-    """
-    if not forgotten:
-        return [], set()
-    ids, earlier, shared = {row.event_id for row in forgotten}, set(), {}
-    for row in log_of(store, head):
-        if row.position < forgotten[0].position:
-            earlier.add(row.event_id)
-        if common := words_in(row.text) & words:
-            shared[row.event_id] = common
-    blanks, nodes = [], set()
+    nudged: Nudged | None
+
+
+def blanked_signals(store: Store, head: Head, forgotten: Sequence[EventRow], now: datetime) -> Blanked:
+    """A nudge that only names a forgotten event keeps its words, since it may be yet to be delivered."""
+    provenance, ids = Provenance(store, head, forgotten), {row.event_id for row in forgotten}
+    nudged = Nudged(since=head.clock - tuning.STALE_AFTER) if head.clock else None
+    rows, nodes = [], set()
     for signal in signals_after(store, head.name, 0):
-        if signal.type in WORDLESS or signal.cause in earlier:
+        # A refold's retraction has only an id. That of a declined request shows the whole intent.
+        if signal.type in WORDLESS or (signal.node and not signal.node.model_dump(exclude={"id", "type"})):
             continue
-        events = {signal.cause, *signal.evidence, getattr(signal.node, "closed_by", None) or signal.cause}
-        borrowed = (_words_of(signal) & words).difference(*(shared.get(each, ()) for each in events))
-        if borrowed or not events.isdisjoint(ids) or (signal.node and signal.node.id in nodes):
-            blanks.append(_blank(signal, now))
+        names = provenance.names_forgotten(signal)
+        if provenance.is_derived(signal) or (names and not signal.nudge):
+            rows.append(_blank(signal, now))
             nodes.update([signal.node.id] if signal.node else [])
-    return blanks, nodes
+        elif signal.nudge and signal.node:
+            if names:
+                rows.append(_without(signal, ids))
+            if nudged and signal.nudge.stale_at >= nudged.since:
+                nudged.kept[signal.node.id] = signal.at
+    return Blanked(rows, nodes, nudged)
 
 
-def _words_of(signal: Signal) -> set[str]:
-    of_node = [getattr(signal.node, name, None) for name in WORDED_FIELDS]
-    return words_in([signal.why, signal.nudge and signal.nudge.text, *of_node])
+def _without(nudge: Signal, ids: set[str]) -> SignalRow:
+    assert isinstance(nudge.node, Intent)
+    if nudge.cause in ids:
+        nudge.cause, nudge.meta = "", None
+    nudge.evidence = nudge.node.evidence = [each for each in nudge.evidence if each not in ids]
+    return signal_row(nudge)
 
 
 def _blank(signal: Signal, now: datetime) -> SignalRow:

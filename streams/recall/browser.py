@@ -38,8 +38,10 @@ class Browser:
     def __init__(self, store: Store, cache: SpaceCache) -> None:
         self._store, self._cache = store, cache
 
-    def browse(self, name: str, kind: str, entity: str | None, limit: int, offset: int) -> list[Node]:
-        """Latest first."""
+    def browse(
+        self, name: str, kind: str, entity: str | None, limit: int, offset: int, *, masked: bool = False
+    ) -> list[Node]:
+        """Latest first. Only the plain list of events is the record itself, and has their secrets."""
         if kind != EVENTS and kind not in kinds():
             raise ValueError(
                 f"There is no kind {kind!r}. Choose from {', '.join([EVENTS, *sorted(kinds())])}."
@@ -51,7 +53,8 @@ class Browser:
         if kind == EVENTS:
             rows = reversed(self._cited(space, about)) if about else log_backwards(self._store, space.head)
             events = (logged for logged in map(event_from, rows) if about or logged.event.in_graph)
-            return [logged.view() for logged in islice(events, offset, offset + limit)]
+            page = map(space.masked, islice(events, offset, offset + limit))
+            return [logged.view(whole=not (masked or about)) for logged in page]
         nodes = [node for node in space.every(kinds()[kind]) if not getattr(node, "merged_into", None)]
         nodes.sort(key=lambda node: (getattr(node, "last_at", 0), node.id), reverse=True)
         if about:

@@ -10,6 +10,7 @@ from nucleate.graph.recall.cards import CARD_BYTES
 from nucleate.graph.recall.hits import hit_of
 from nucleate.graph.recall.prompting import prompt_for
 from nucleate.graph.recall.question import Question
+from nucleate.graph.recall.revealing import asked_for
 from nucleate.graph.recall.transcript import Transcript
 from nucleate.graph.recall.web import Web
 from nucleate.graph.space import Space
@@ -20,6 +21,7 @@ from nucleate.streams.budget import Shelf
 from nucleate.streams.cache import SpaceCache, uncollected
 from nucleate.streams.codec import event_from
 from nucleate.streams.pages import events_between
+from nucleate.streams.recall.outdated import OutdatedSpaces
 
 
 class Library:
@@ -28,20 +30,41 @@ class Library:
     def __init__(self, store: Store, cache: SpaceCache, encoder: Callable[[], Encoder]) -> None:
         self._store, self._cache, self._load_encoder = store, cache, encoder
         self._transcripts = Shelf[Transcript](cache.budget)
+        self.outdated = OutdatedSpaces(store)
 
     @cached_property
     def _encoder(self) -> Encoder:
         return self._load_encoder()
 
-    def recall(self, space: str, question: Question) -> list[Hit]:
+    def recall(self, space: str, question: Question, *, reveal: bool = True) -> list[Hit]:
+        """Secrets are masked, but with `reveal` not those that the question asks for."""
         if (asking := self.asking(space)) is None:
             return []
         hits = [hit_of(asking, each) for each in asking.answer(question)]
         clipped = asking.transcript.clipped
         long = {clipped[hit.id]: hit for hit in hits if hit.type == "event" and hit.id in clipped}
         for row in self._store.events_at(space, long) if long else ():
-            long[row.position].text = event_from(row).event.wording
+            long[row.position].text = asking.space.masked(event_from(row)).event.wording
+        if reveal:
+            self._reveal(asking, question.text, hits, guess=True)
         return hits
+
+    def reveal(self, space: str, query: str, hits: list[Hit]) -> None:
+        """Give their whole text to the hits whose secrets a query asks for."""
+        if asking := self.asking(space):
+            self._reveal(asking, query, hits, guess=True)
+
+    def _reveal(self, asking: Asking, query: str, hits: list[Hit], *, guess: bool) -> None:
+        space, masked = asking.space, asking.transcript.masked
+        holding = {masked[hit.id]: hit for hit in hits if hit.type == "event" and hit.id in masked}
+        if not holding:
+            return
+        rows = {row.position: row for row in self._store.events_at(space.head.name, holding)}
+        found = [space.masked(event_from(rows[position])) for position in holding if position in rows]
+        wanted = asked_for(asking, query, found, guess=guess)
+        for logged in found:
+            if logged.id in wanted:
+                holding[logged.position].text = logged.whole.wording
 
     def adjacent(self, space: str, question: Question) -> list[Hit]:
         asking = self.asking(space)
@@ -53,7 +76,9 @@ class Library:
         if message is None:
             latest = asking.transcript.latest.get(thread or "")
             message = asking.transcript.documents[latest[-1]].text if latest else ""
-        return prompt_for(asking, message, thread, max_tokens)
+        return prompt_for(
+            asking, message, thread, max_tokens, partial(self._reveal, asking, message, guess=False)
+        )
 
     def asking(self, name: str) -> Asking | None:
         """The space as the store has it now. None if it is empty."""
@@ -80,6 +105,8 @@ class Library:
         self.drop(head.name)
         rows = events_between(self._store, head.name, transcript.through, head.position)
         with uncollected():
-            transcript.add(map(event_from, rows))
-        self._transcripts.put(head.name, transcript, transcript.nbytes + CARD_BYTES * len(space.nodes))
+            transcript.add(map(space.masked, map(event_from, rows)))
+        # Until a refold ends, it is not known which of the messages answer a request for a secret.
+        if not head.refolding:
+            self._transcripts.put(head.name, transcript, transcript.nbytes + CARD_BYTES * len(space.nodes))
         return transcript

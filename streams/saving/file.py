@@ -2,21 +2,20 @@
 
 import codecs
 import json
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from tempfile import mkstemp
 from typing import BinaryIO
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, JsonValue, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from nucleate.graph.remains import STORED_EVENTS
 from nucleate.schemas import limits
 from nucleate.schemas.errors import NucleateError
+from nucleate.streams.saving.private_file import private_file
 
 FORMAT = "nucleate-space"
 BACKUP_FORMAT = "nucleate-backup"
@@ -40,42 +39,31 @@ class Entry(BaseModel):
     received: AwareDatetime
     origin: str
     home: tuple[str, int]
-    anchors: tuple[str, ...] = ()
+    anchors: tuple[str, ...] = Field(default=(), fail_fast=True)
     imported: str | None = None
     event: dict[str, JsonValue]
 
 
-def write(path: Path, space: str, entries: Iterable[Entry]) -> None:
+def write(stream: BinaryIO, space: str, entries: Iterable[Entry]) -> None:
     header = json.dumps({"format": FORMAT, "version": VERSION, "space": space})
     lines = (each.model_dump_json(exclude_defaults=True) for each in entries)
-    write_lines(path, map(str.encode, chain([header], lines)))
+    write_lines(stream, map(str.encode, chain([header], lines)))
 
 
-def write_lines(path: Path, lines: Iterable[bytes]) -> None:
+def write_lines(stream: BinaryIO, lines: Iterable[bytes]) -> None:
     """With a checksum after them."""
     checksum = sha256()
-    with written_whole(path) as stream:
-        for line in lines:
-            checksum.update(line)
-            stream.write(line + b"\n")
-        stream.write(CHECKSUM % checksum.hexdigest().encode() + b"\n")
+    for line in lines:
+        checksum.update(line)
+        stream.write(line + b"\n")
+    stream.write(CHECKSUM % checksum.hexdigest().encode() + b"\n")
 
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[BinaryIO]:
-    """The file appears whole or not at all, and only its owner can read it."""
     try:
-        if path.exists() and not path.is_file():
-            raise SavedSpaceError(f"Cannot write {path}: it is not a regular file.")
-        descriptor, unfinished = mkstemp(prefix=".nucleate-", dir=path.parent)
-        try:
-            with os.fdopen(descriptor, "wb") as stream:
-                yield stream
-                stream.flush()
-                os.fsync(descriptor)
-            Path(unfinished).replace(path)
-        finally:
-            Path(unfinished).unlink(missing_ok=True)
+        with private_file(path) as stream:
+            yield stream
     except OSError as error:
         raise SavedSpaceError(f"Cannot write {path}: {error.strerror}.") from error
 
@@ -83,7 +71,8 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
 class SavedSpace:
     """A file that has been checked to its end."""
 
-    def __init__(self, path: Path, stream: BinaryIO) -> None:
+    def __init__(self, path: Path | str, stream: BinaryIO) -> None:
+        """`path` is only what errors call it."""
         self._path, self._stream = path, stream
         self.space = self._space_in(next(self._lines(), b""))
         seen = set()

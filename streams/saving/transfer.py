@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from nucleate.graph.head import Head
 from nucleate.graph.ids import hash_of
@@ -16,13 +17,18 @@ from nucleate.schemas import Tick
 from nucleate.streams.codec import event_row
 from nucleate.streams.log import BATCH_BYTES, BATCH_EVENTS
 from nucleate.streams.pages import log_of
-from nucleate.streams.saving.file import Entry, SavedSpace, SavedSpaceError, write
+from nucleate.streams.saving.file import Entry, SavedSpace, SavedSpaceError, write, written_whole
 
 
 def save(store: Store, head: Head, path: Path) -> None:
+    with written_whole(path) as stream:
+        save_to(store, head, stream)
+
+
+def save_to(store: Store, head: Head, stream: BinaryIO) -> None:
     if head.empty:
         raise SavedSpaceError(f"There is no space {head.name!r}. `nucleate spaces` lists them.")
-    write(path, head.name, _entries(store, head))
+    write(stream, head.name, _entries(store, head))
 
 
 def _entries(store: Store, head: Head) -> Iterator[Entry]:

@@ -64,7 +64,7 @@ class Chart:
         constellations = [self._constellation(space, each, each_has, sought) for each in chosen]
         worded = {*recent, *holding}
         rows = rows_named(self._store, name, [*worded, *(s for each in constellations for s in each.stars)])
-        stars = {key: star_of(row, words=words or key in worded) for key, row in rows.items()}
+        stars = {key: star_of(space, row, words=words or key in worded) for key, row in rows.items()}
         for each in constellations:
             each.stars = [star for star in each.stars if star in stars]
         totals = dict.fromkeys(GALAXIES, 0)

@@ -38,7 +38,9 @@ def outlook_of(store: Store, space: Space, limit: int) -> Outlook:
     for each in awake[:limit]:
         cited = sorted(rows[event_id] for event_id in each.intent.evidence if event_id in rows)
         curve = _curve(space, each.intent, _earliest(store, name, each.intent, cited))
-        explained.append(ExplainedIntent(**dict(each), curve=curve, messages=list(map(star_of, cited))))
+        explained.append(
+            ExplainedIntent(**dict(each), curve=curve, messages=[star_of(space, row) for row in cited])
+        )
     snoozed = [each for each in space.every(StoredIntent) if each.status == "snoozed"]
     snoozed.sort(key=lambda each: (each.snoozed_until or now, each.id))
     return Outlook(

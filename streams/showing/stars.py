@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from pydantic_core import from_json
-
 from nucleate.graph.ids import event_node_id
+from nucleate.graph.space import Space
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
 from nucleate.schemas.sky import Star
+from nucleate.streams.codec import event_from
 
 OPENING_CHARACTERS = 600
 
@@ -19,10 +19,11 @@ def rows_named(store: Store, space: str, event_ids: Iterable[str]) -> dict[str, 
     return {row.event_id: row for row in rows if not row.forgotten}
 
 
-def star_of(row: EventRow, *, words: bool = True) -> Star:
+def star_of(space: Space, row: EventRow, *, words: bool = True) -> Star:
     at = datetime.fromisoformat(row.at)
     if not words:
         return Star(id=row.event_id, at=at)
-    sent, cut = from_json(row.body), "…" * (len(row.text) > OPENING_CHARACTERS)
+    event = space.masked(event_from(row)).event
+    sent, cut = vars(event), "…" * (len(event.wording) > OPENING_CHARACTERS)
     speaker = sent.get("speaker") or sent.get("source") or (sent["type"] if sent["type"] != "chat" else None)
-    return Star(id=row.event_id, at=at, speaker=speaker, text=row.text[:OPENING_CHARACTERS] + cut)
+    return Star(id=row.event_id, at=at, speaker=speaker, text=event.wording[:OPENING_CHARACTERS] + cut)

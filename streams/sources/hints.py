@@ -13,6 +13,7 @@ class Home(NamedTuple):
 
     timezone: str | None = None
     owner: str | None = None
+    timezone_guessed: bool = False
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,12 @@ def events_of(message: Message, role: Role, source: Source) -> Iterator[Found]:
         yield Found(message.origin, text.encode()[: limits.REJECT_EXCERPT_BYTES], event, exported=True)
 
 
+def first_part_of(event_id: str) -> str | None:
+    """The id of the message that this would be a later part of, if an import had made it."""
+    first, _, number = event_id.rpartition("#")
+    return first if first and number.isdecimal() else None
+
+
 def _own_fields(message: Message, role: Role, source: Source) -> dict[str, object]:
     if message.note is not None:
         return {"type": "activity", "source": "note", "data": {"file": _label(message.note)}}

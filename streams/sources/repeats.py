@@ -11,6 +11,8 @@ from typing import NamedTuple
 from nucleate.graph.ids import event_node_id, hash_of
 from nucleate.graph.store.base import Store
 from nucleate.streams.log import Sent
+from nucleate.streams.purging.undoing import is_undone
+from nucleate.streams.sources.message_events import first_part_of
 
 
 class Sifted(NamedTuple):
@@ -25,7 +27,14 @@ class Repeats:
 
     def sift(self, batch: Sequence[Sent]) -> Sifted:
         keys = [(sent.event.space, event_node_id(sent.event.id or "")) for sent in batch]
-        digests = self._stored(keys)
+        firsts = {
+            key: (sent.event.space, event_node_id(first))
+            for key, sent in zip(keys, batch, strict=True)
+            if (first := first_part_of(sent.event.id or ""))
+        }
+        digests = self._stored([*keys, *firsts.values()])
+        # A forgotten message stays forgotten, even if it has since grown a further part.
+        digests |= {key: "" for key, first in firsts.items() if digests.get(first) == ""}
         new, changed = [], 0
         for key, sent in zip(keys, batch, strict=True):
             digest = hash_of(sent.event.canonical())
@@ -45,4 +54,5 @@ class Repeats:
         for head in self._store.heads(list(ids)):
             if head.erasing:
                 del ids[head.name]
-        return {key: known.digest or "" for key, known in self._store.known(ids).items()} if ids else {}
+        stored = self._store.known(ids) if ids else {}
+        return {key: known.digest or "" for key, known in stored.items() if not is_undone(known)}

@@ -65,10 +65,11 @@ class Import:
 
     @cached_property
     def zone(self) -> tzinfo:
-        if name := self.timezone or self.home.timezone:
-            return ZoneInfo(read_zone(name))
-        self.hints.on_note(f"{self.name}: local times are read as UTC; --timezone names their zone")
-        return UTC
+        name = self.timezone or self.home.timezone
+        if not self.timezone and (not name or self.home.timezone_guessed):
+            remark = f"local times are read as {name or 'UTC'}; --timezone names their zone"
+            self.hints.on_note(f"{self.name}: {remark}")
+        return ZoneInfo(read_zone(name)) if name else UTC
 
 
 class Source:

@@ -13,20 +13,20 @@ def texts(memory):
     return [node["text"] for node in memory.export("ada")["nodes"] if node["type"] == "event"]
 
 
-def test_only_a_limit_that_the_owner_sets_deletes_what_was_said(story, tmp_path):
+def test_only_a_limit_that_the_owner_sets_deletes_what_was_said(memory, tmp_path):
+    today = datetime.now(UTC).date()
+    story = Story(memory, monday=today - timedelta(days=today.weekday(), weeks=52))
     story.says("mon 09:00", "The greenhouse label reads zqxplum")
     story.books("mon 10:00", "Choir", "fri 19:00", rrule="FREQ=WEEKLY")
     story.says("mon+50 09:00", "The greenhouse needs paint")
     story.waits("mon+51 09:00")
-    assert len(texts(story.memory)) == 3
-    assert story.memory.configure("ada", keep_days=30).keep_days == 30
+    assert len(texts(memory)) == 3
+    assert memory.configure("ada", keep_days=30).keep_days == 30
     story.waits("tue+51 09:00")
-    assert texts(story.memory) == ["Choir", "The greenhouse needs paint"]
     assert in_folder(tmp_path / "memory", "zqxplum") == []
-    story.waits("wed+54 08:00")
-    assert len(texts(story.memory)) == 2
-    story.waits("thu+54 08:00")
-    assert texts(story.memory) == ["Choir"]
+    assert texts(memory) == ["Choir", "The greenhouse needs paint"]
+    memory.configure("ada", keep_days=7)
+    assert texts(memory) == ["Choir"]
 
 
 def test_a_limit_can_be_lifted(story):

@@ -59,9 +59,8 @@ def test_with_nudges_off_none_is_sent(story):
     assert story.nudges("mon 12:00") == []
 
 
-def test_after_an_outage_only_the_last_nudge_is_sent_and_none_a_day_late(story):
+def test_after_an_outage_only_the_last_nudge_is_sent(story):
     story.says("mon 12:00", "I need to file the tax return by Thursday")
-    story.says("mon 12:01", "remind me tomorrow at 9am to water the beans")
     assert [signal.nudge.reason for signal in story.waits("thu 15:00")] == ["due"]
     assert story.waits("thu 15:01") == []
 

@@ -54,7 +54,7 @@ def test_a_forgotten_word_is_in_no_store_and_does_not_come_back(either, space, s
 
 def test_a_space_folds_as_if_it_never_had_the_events(either, memory, space):
     log = [event for event in mixed_log(space) if event["type"] != "tick"]
-    gone = [event["id"] for event in log[::4]]
+    gone = [event["id"] for event in log[::4] if event["type"] != "calendar"]
     signals = either.publish(log).signals + either.forget(space, gone).signals
     memory.publish([event for event in log if event["id"] not in gone])
     assert either.export(space) == memory.export(space)

@@ -31,7 +31,9 @@ function resend({ reason, record }, place) {
   const cut = new TextEncoder().encode(record).length >= EXCERPT_BYTES;
   ask({
     title: "Mend and resend",
-    note: cut ? `${reason} Only its first 4 KiB were kept, so paste the whole record.` : reason,
+    note: cut
+      ? `${reason} Only its first 4 KiB were kept, so paste the whole record.`
+      : `${reason}${record.includes("***") ? " Type any secret again in place of its ***." : ""}`,
     field: h("textarea", { rows: 9, spellcheck: "false", required: true }, record),
     verb: "Resend",
     async act(body) {

@@ -1,0 +1,160 @@
+"""Moving an intent from the zone that was guessed to the space's own."""
+
+from datetime import datetime, timedelta, tzinfo
+
+from nucleate.graph.entries import Entries
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.anchoring import follow
+from nucleate.graph.intents.deadlines import Deadline, deadline_among, mark_guessed, set_deadline
+from nucleate.graph.intents.life import update
+from nucleate.graph.intents.routines import JUST_AFTER, occurrences_from
+from nucleate.graph.intents.schedule import keep
+from nucleate.graph.intents.wording import guess_note
+from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.nodes.time import StoredTime
+from nucleate.graph.passage import Passage
+from nucleate.graph.preferences import Preferences
+from nucleate.graph.step import Step
+from nucleate.graph.zones import instant
+from nucleate.language import TimeMention
+from nucleate.schemas.moments import as_stored
+
+ELAPSED_RULES = ("FREQ=HOURLY", "FREQ=MINUTELY")
+
+
+def redate(step: Step, intent: StoredIntent, zone: str) -> None:
+    """Give the intent the times that it would have had if the zone had been known from the start."""
+    if (intent.rule or intent.todo) and intent.zone and not (intent.zone_guessed or intent.passage):
+        return  # It has a zone of its own, on whose clock it repeats.
+    shown, old = _shown(intent), intent.model_copy()
+    intent.zone = zone
+    _move_first_mention(intent)
+    _move_snooze(step, intent)
+    counterpart = _move_routine(step, intent, old) if intent.rule else _move_deadline(step, intent, old)
+    mark_guessed(intent, guess_note(old), guessed=intent.zone_guessed and not step.space.head.zone_known)
+    if old.due and counterpart:
+        _move_nudges(step, intent, counterpart - old.due)
+    # Quiet hours are other hours in this zone, so what they held back is looked at again.
+    intent.held_until = intent.held_until and min(intent.held_until, step.now)
+    if step.space.head.zone_known:
+        intent.passage = intent.snooze_passage = None
+    if _shown(intent) == shown:
+        keep(step, intent)
+    else:
+        update(step, intent, f"Its time was read again in {zone}.")
+
+
+def _shown(intent: StoredIntent) -> tuple[object, ...]:
+    return intent.due, intent.rule, intent.snoozed_until, intent.zone_guessed, intent.why
+
+
+def _times(step: Step, passage: Passage, intent: StoredIntent) -> list[TimeMention]:
+    return passage.times(intent.tz, day_first=step.space.single(Preferences).reads_day_first(intent.zone))
+
+
+def _read(step: Step, passage: Passage | None, intent: StoredIntent) -> Deadline | None:
+    return deadline_among(_times(step, passage, intent), passage) if passage else None
+
+
+def _same_clock_time(moment: datetime, old: tzinfo, new: tzinfo) -> datetime:
+    return instant(moment.astimezone(old).replace(tzinfo=None), new)
+
+
+def _move_first_mention(intent: StoredIntent) -> None:
+    """A reminder with no time comes on the morning after it was asked for."""
+    if intent.reminder and intent.answered and intent.new_at and intent.new_at > intent.nudged_through:
+        day = intent.crystallized_at.astimezone(intent.tz).date()
+        intent.new_at = instant(day + timedelta(days=1), intent.tz, tuning.MORNING)
+
+
+def _move_snooze(step: Step, intent: StoredIntent) -> None:
+    if intent.snoozed_until and intent.snooze_passage:
+        for when in _times(step, intent.snooze_passage, intent)[:1]:
+            timed = when.grain in ("time", "part")
+            intent.snoozed_until = instant(
+                as_stored(when.start) if timed else when.start.date(), intent.tz, tuning.MORNING
+            )
+
+
+def _move_deadline(step: Step, intent: StoredIntent, old: StoredIntent) -> datetime | None:
+    if intent.anchor:
+        follow(step, intent, intent.anchor, intent.anchored_at or intent.crystallized_at)
+    elif deadline := _read(step, old.passage, intent):
+        # "Today at 9" may have been over in the guessed zone, and so have given no deadline until now.
+        intent.new_at = None if intent.reminder and not old.due else intent.new_at
+        set_deadline(step, intent, deadline)
+    elif old.due:
+        node = step.space.get(StoredTime, intent.deadline)
+        set_deadline(step, intent, _without_passage(step, intent, old, node.title if node else ""))
+    return intent.due
+
+
+def _without_passage(step: Step, intent: StoredIntent, old: StoredIntent, title: str) -> Deadline:
+    """Go by the deadline's title: the time as feedback or a model wrote it, or its bare words."""
+    assert old.due
+    # A bare hour is a time only after a word such as "at", which the title leaves out.
+    text = f"at {title}" if title.isdigit() else title
+    words = Passage.whole(text, old.crystallized_at)._replace(reminder=old.reminder)
+    before, after = _read(step, words, old), _read(step, words, intent)
+    local = old.due.astimezone(old.tz)
+    kept = Deadline(local.date() if old.all_day else old.due, old.by, text=title)
+    if not old.zone_guessed:
+        return kept._replace(exact=True)
+    if old.todo:
+        return kept if old.all_day or _has_offset(step, old.todo) else Deadline(_wall(local), old.by)
+    if before and after and before.due == kept.due:
+        return kept._replace(due=after.due)
+    fixed = old.all_day or (before and after and before.due == after.due)
+    return kept if fixed else kept._replace(due=_wall(local))
+
+
+def _wall(local: datetime) -> datetime:
+    return local.replace(tzinfo=None)
+
+
+def _has_offset(step: Step, todo: str) -> bool:
+    node = step.space.index(Entries).by_uid.get(todo, {}).get(None)
+    due = node and node.entry and (node.entry.due or node.entry.start)
+    return isinstance(due, datetime) and due.tzinfo is not None
+
+
+def _move_routine(step: Step, intent: StoredIntent, old: StoredIntent) -> datetime:
+    """Return what the occurrence that was due has become. An earlier one may be due before it."""
+    assert old.rule
+    assert old.first
+    assert old.due
+    if (read := _read(step, old.passage, intent)) and read.rule:
+        intent.rule, intent.first = read.rule, instant(read.due, intent.tz, tuning.END_OF_DAY)
+    elif not (old.rule.startswith(ELAPSED_RULES) or (old.todo and _has_offset(step, old.todo))):
+        intent.first = _same_clock_time(old.first, old.tz, intent.tz)
+
+    def moved(moment: datetime) -> datetime:
+        return moment if intent.first == old.first else _same_clock_time(moment, old.tz, intent.tz)
+
+    intent.done_through = old.done_through and moved(old.done_through)
+    intent.missed_due = old.missed_due and moved(old.missed_due)
+    counterpart = moved(old.due) if old.zone_guessed else old.due
+    if next(occurrences_from(old, old.due), None) != old.due:
+        intent.due = counterpart  # The owner moved this one occurrence.
+    elif old.due == old.first:
+        intent.due = intent.first
+    else:
+        since = min(counterpart, step.now)
+        since = max(since, intent.done_through + JUST_AFTER) if intent.done_through else since
+        intent.due = next(occurrences_from(intent, since), counterpart)
+    return counterpart
+
+
+def _move_nudges(step: Step, intent: StoredIntent, shift: timedelta) -> None:
+    """A nudge that was not sent is still sent, even if its new moment is past.
+
+    One that was sent at the wrong hour is sent again only if the right hour is still to come.
+    """
+    before = intent.nudged_through
+    latest = step.now if before >= intent.crystallized_at else before
+    unsent = [each - JUST_AFTER for each in (intent.new_at, intent.woke_at) if each and each > before]
+    intent.nudged_through = min(before + shift, latest, *unsent)
+    # These do not follow the deadline, so they must not come round a second time.
+    for name in ("new_at", "woke_at", "missed_at"):
+        if (moment := getattr(intent, name)) and intent.nudged_through < moment <= before:
+            setattr(intent, name, None)

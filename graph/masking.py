@@ -1,0 +1,52 @@
+"""An event without its secrets, which is all that the fold and most readers may see."""
+
+from typing import TypeVar
+
+from pydantic import BaseModel, JsonValue
+
+from nucleate.language.secrets import MASK, find_secrets, mask
+from nucleate.schemas.events.annotating import FoundFact
+
+Model = TypeVar("Model", bound=BaseModel)
+
+WORDED_FIELDS = frozenset(
+    {"text", "title", "description", "location", "summary", "topic", "context", "poles", "note", "subject"}
+    | {"result", "name", "alias", "facts", "intents", "quote"}
+)
+"""The others are ids and labels, which must go on naming the same thing."""
+
+
+def masked(event: Model) -> Model:
+    """The same object if it holds no secret."""
+    changed = {
+        name: shown
+        for name, value in vars(event).items()
+        if name in WORDED_FIELDS and value and (shown := _masked_field(value)) != value
+    }
+    return event.model_copy(update=changed) if changed else event
+
+
+def _masked_field(value: object) -> object:
+    if isinstance(value, str):
+        return mask(value)
+    if isinstance(value, list):
+        return [_masked_field(each) for each in value if not _states_a_secret(each)]
+    return masked(value) if isinstance(value, BaseModel) else value
+
+
+def _states_a_secret(item: object) -> bool:
+    """A fact has the name and the value in different fields, and says nothing without the value."""
+    if not isinstance(item, FoundFact):
+        return False
+    return any(find_secrets(f"{item.subject} {item.predicate}{link}{item.object}") for link in (" ", ": "))
+
+
+def masked_data(value: JsonValue, name: str = "") -> JsonValue:
+    """A producer's own JSON, where a field's name may say that its value is a secret."""
+    if isinstance(value, dict):
+        return {key: masked_data(each, key) for key, each in value.items()}
+    if isinstance(value, list):
+        return [masked_data(each, name) for each in value]
+    if isinstance(value, str) and (shown := mask(value)) != value:
+        return shown
+    return MASK if find_secrets(f'"{name}": "{value}"') and isinstance(value, str | int) else value

@@ -1,0 +1,64 @@
+"""Which of the recalled messages a query asks to see with their secrets."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.nodes.secret_answer import SecretAnswer
+from nucleate.graph.recall.asking import Asking
+from nucleate.graph.search.tokens import words_to_file
+from nucleate.language.secrets import find_secrets
+from nucleate.language.secrets.requests import wanted_by
+from nucleate.language.secrets.secret import lowered, names_in
+from nucleate.language.verbs import root_of
+from nucleate.language.words import READ_CHARACTERS
+
+LEAST_PART_CHARACTERS = 6
+
+
+class Holder(NamedTuple):
+    """A message that holds secrets."""
+
+    id: str
+    kinds: set[str]
+    secrets: list[str]
+    roots: set[str]
+    """Of its other words, and those of the request that it answers."""
+
+
+def asked_for(asking: Asking, query: str, found: Sequence[LoggedEvent], *, guess: bool) -> set[str]:
+    """The ids of those whose secret the query quotes, or names best.
+
+    "Wifi password" names the wifi's better than the bank's. With `guess`, a query such as "internet
+    password", whose other words fit none, gets the first that was found.
+    """
+    query = query[:READ_CHARACTERS]
+    wanted, holders = wanted_by(query), [_holder(asking, each) for each in found]
+    words = words_to_file(query)
+    quoted = {each.id for each in holders if any(_quotes(query, words, secret) for secret in each.secrets)}
+    fits = {each.id: len(wanted.about & each.roots) for each in holders if wanted.kinds & each.kinds}
+    best = max(fits.values(), default=0)
+    if best or not wanted.about:
+        return quoted | {event_id for event_id, fit in fits.items() if fit == best}
+    return quoted or set(list(fits)[: guess and wanted.is_plain])
+
+
+def _holder(asking: Asking, logged: LoggedEvent) -> Holder:
+    whole, around = logged.whole.wording, logged.event.wording
+    secrets = find_secrets(whole)
+    if answer := asking.space.get(SecretAnswer, SecretAnswer.id_for(logged.node_id)):
+        secrets.append(answer.secret)
+        around += f" {asking.transcript.documents[answer.request].text}"
+    return Holder(
+        logged.id,
+        {each.kind for each in secrets} | {str(name.lastgroup) for name in names_in(lowered(around))},
+        [whole[each.start : each.end] for each in secrets],
+        {root_of(word.removesuffix("'s")) for word in words_to_file(around)},
+    )
+
+
+def _quotes(query: str, words: list[str], secret: str) -> bool:
+    """It has all of the secret's words, or a part that nobody would type by chance."""
+    own = words_to_file(secret)
+    parts = (word for word in own if len(word) >= LEAST_PART_CHARACTERS and not word.isalpha())
+    return (set(own) <= set(words) if own else secret in query) or any(word in words for word in parts)

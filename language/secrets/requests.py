@@ -1,0 +1,51 @@
+"""Whether a text asks for a secret, and for which."""
+
+from typing import NamedTuple
+
+from nucleate.language.secrets.secret import NAME, PATTERNS, WORDS, before, lowered, names_in
+from nucleate.language.verbs import root_of
+from nucleate.language.wordlists import EMPTY_WORDS
+from nucleate.language.words import split_words
+
+KINDS = tuple(NAME.groupindex)
+REQUEST_CHARACTERS = 300
+BARE_REQUEST_WORDS = 3
+
+
+class Wanted(NamedTuple):
+    """What a query says of the secret that it looks for."""
+
+    kinds: set[str]
+    about: set[str]
+    """The roots of the words that say which: "bank" in "my bank password"."""
+
+    is_plain: bool
+    """Its name for the secret has no other meaning, as "key" has."""
+
+
+def requested_kind(text: str) -> str | None:
+    """The kind of secret that a message ends by asking for, or announcing: "what's the wifi password?"."""
+    lower = lowered(text[-REQUEST_CHARACTERS:]).rstrip()
+    for name in names_in(lower):
+        is_bare = lower.endswith(("?", ":")) and len(lower.split()) <= BARE_REQUEST_WORDS
+        if PATTERNS["request_end"].match(lower, name.end()) and (
+            is_bare or before("request", lower, name.start())
+        ):
+            return name.lastgroup
+    return None
+
+
+def wanted_by(query: str) -> Wanted:
+    lower = lowered(query)
+    names, words = names_in(lower), split_words(lower)
+    spaced = f" {' '.join(words)} "
+    others = {(kind, word) for kind in KINDS for word in WORDS[kind] if f" {word} " in spaced}
+    named = {(str(name.lastgroup), name[0]) for name in names} | others
+    # Of "alarm code", only "code" is said of any secret.
+    general = [*(word for _, word in others), *(name[0].split(" ")[-1] for name in names)]
+    skipped = EMPTY_WORDS | WORDS["asking"] | set(split_words(" ".join(general)))
+    return Wanted(
+        {kind for kind, _ in named},
+        {root_of(word.removesuffix("'s")) for word in words if word not in skipped},
+        any(word not in WORDS["ambiguous"] for _, word in named),
+    )

@@ -1,0 +1,94 @@
+"""Which messages the retention limit takes, and which it spares for an intent that is open and dated."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from nucleate.graph.fold.retention import cutoff, is_exempt
+from nucleate.graph.ids import ARCHIVE_PREFIX, event_node_id
+from nucleate.graph.intents.deadlines import NEIGHBOURS
+from nucleate.graph.intents.verdicts import REASONS
+from nucleate.graph.log import LoggedEvent
+from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.space import Space
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.rows import EventRow
+from nucleate.language import find_times
+from nucleate.language.phrases import PHRASES
+from nucleate.schemas import Activity, Chat, Forget
+from nucleate.streams.codec import event_from
+from nucleate.streams.pages import log_of
+from nucleate.streams.purging.provenance import borrowed_words, events_before, turn_before
+from nucleate.streams.purging.words import words_in
+
+
+def sweep(store: Store, space: Space, logged: LoggedEvent) -> list[EventRow]:
+    """The messages to forget, in log order. The head notes what is left, and so when the next sweep is due.
+
+    During a refold the graph cannot say which intents are open, so the sweep waits for the next command.
+    """
+    head, command = space.head, logged.event
+    assert isinstance(command, Forget)
+    if head.refolding or not head.keep_days:
+        return []
+    until = cutoff(head, logged.received.timestamp())
+    until = min(until, command.until or until)
+    needed_by = _needed(store, space)
+    found = []
+    head.swept, head.oldest, head.exempt = head.position, None, {}
+    for row in log_of(store, head):
+        if row.forgotten or not isinstance(event_from(row).event, Chat | Activity):
+            continue
+        at = datetime.fromisoformat(row.at)
+        seconds = at.timestamp()
+        if row.event_id in needed_by:
+            for intent_id in needed_by[row.event_id]:
+                head.exempt[intent_id] = min(seconds, head.exempt.get(intent_id, seconds))
+        elif at < until:
+            found.append(row)
+        elif head.oldest is None or seconds < head.oldest:
+            head.oldest = seconds
+    return found
+
+
+def _needed(store: Store, space: Space) -> dict[str, set[str]]:
+    """For each event that is spared, the intents that need it."""
+    name, intents = space.head.name, list(space.every(StoredIntent))
+    if not (exempt := list(filter(is_exempt, intents))):
+        return {}
+    linked = store.evidence(name, [intent.id for intent in intents])
+    evidence = {each.id: [event for _, event in linked[each.id]] or each.evidence for each in intents}
+    founded: dict[str, list[StoredIntent]] = {}
+    for intent in intents:
+        for event_id in evidence[intent.id][:1]:
+            founded.setdefault(event_id, []).append(intent)
+    needed_by: dict[str, set[str]] = {}
+    for intent in exempt:
+        needs = {*evidence[intent.id], *_answers(store, name, intent), *_context(store, space, intent)}
+        # A spared message may state a second task, which must not reopen for want of what closed it.
+        others = [other for event_id in needs for other in founded.get(event_id, ()) if other.closed_by]
+        needs.update(other.closed_by or "" for other in others)
+        for event_id in needs:
+            needed_by.setdefault(event_id, set()).add(intent.id)
+    return needed_by
+
+
+def _answers(store: Store, space: str, intent: StoredIntent) -> Iterator[str]:
+    """A bare "in an hour" is no evidence, but the intent's history names it."""
+    for row in store.nodes(space, ARCHIVE_PREFIX + intent.id):
+        if row.fields["why"] in REASONS.values():
+            yield row.fields["cause"]
+
+
+def _context(store: Store, space: Space, intent: StoredIntent) -> Iterator[str]:
+    """The earlier messages that gave the intent its title, or the day that "by then" means."""
+    name, title = space.head.name, words_in(intent.title)
+    founders = [edge.source for edge in store.edges_to(name, [intent.id]) if edge.type == "GROUNDS"]
+    for row in store.events_named(name, [*founders, *map(event_node_id, intent.evidence[:2])]):
+        founder = event_from(row)
+        if founder.at != intent.crystallized_at:
+            continue
+        before = events_before(store, space.head, row.position)
+        if (turn := turn_before(founder, before)) and title & borrowed_words(founder, turn):
+            yield turn.id
+        if PHRASES["pointer"].search(founder.event.wording):
+            yield from (each.id for each in before[:NEIGHBOURS] if find_times(each.event.wording, each.at))
