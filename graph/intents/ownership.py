@@ -33,6 +33,10 @@ THIRD_PERSONS = frozenset(("his", "her", "their"))
 HIRED = frozenset(("they", "they've", "accountant", "landlady", "landlord", "lawyer", "plumber"))
 """What these do, they do for the speaker: "the plumber fixed the tap"."""
 
+DETERMINERS = frozenset(("the", "my", "our"))
+PLACEHOLDERS = frozenset(("me", "you", "user", "owner", "human"))
+"""A producer's word for the owner, which is no name."""
+
 NOT_ORDERS = frozenset(("need", "have", "want", "think", "feel"))
 """After "don't", these have lost an "I"."""
 
@@ -52,12 +56,16 @@ class Say(IntEnum):
 
 
 def name_of(speaker: str | None) -> str:
-    return " ".join(split_words(speaker or "")) or (speaker or ANY_OWNER)
+    name = " ".join(split_words(speaker or "")) or (speaker or ANY_OWNER)
+    return ANY_OWNER if name in PLACEHOLDERS else name
 
 
 def _is_same(name: str, other: str) -> bool:
-    """One app knows her as "Ada", and another as "Ada Lovelace"."""
-    return all(one == two for one, two in zip(name.split(), other.split(), strict=False))
+    """One app knows her as "Ada", another as "Ada L", and a third as "Ada Lovelace"."""
+    pairs = enumerate(zip(name.split(), other.split(), strict=False))
+    return all(
+        one == two or (at and one.isalpha() and (one == two[0] or two == one[0])) for at, (one, two) in pairs
+    )
 
 
 def owners_in(step: Step) -> tuple[str, ...]:
@@ -71,19 +79,28 @@ def owners_in(step: Step) -> tuple[str, ...]:
     own = (name_of(said.speaker),) if said.role == "user" else ()
     if own and any(map(said.asks_for_reminder, said.clauses)):
         return own
-    if own and not SPEAKER.isdisjoint(words) and (HEARER | ANYONE).isdisjoint(words):
+    asks = any(_puts_to_another(clause.tokens) for clause in said.clauses)
+    if own and not asks and not SPEAKER.isdisjoint(words):
         return own
     opening = next((word for word in words if word not in GREETINGS), "")
     if opening in step.space.single(Speakers).owners:
         return (*own, opening)
-    return own if own and (HEARER | ANYONE).isdisjoint(words) else (*own, ANY_OWNER)
+    return own if own and not asks else (*own, ANY_OWNER)
+
+
+def _puts_to_another(tokens: Sequence[str]) -> bool:
+    """It does in "can you send it" and "I need you to send it", and does not in "I'll send you the file"."""
+    first = next((token for token in tokens if token in SPEAKER | HEARER | ANYONE), "i")
+    return first not in SPEAKER or any(
+        one in HEARER | ANYONE and two == "to" for one, two in pairwise(tokens)
+    )
 
 
 def owns(said: Utterance, matter: Matter) -> bool:
     name = name_of(said.speaker)
     if said.role == "user":
         return any(_is_same(name, owner) for owner in matter.owners)
-    return said.role == "other" and bool(name) and name in matter.owners
+    return said.role == "other" and is_trouble(matter) and bool(name) and name in matter.owners
 
 
 def take_on(said: Utterance, matter: Matter) -> None:
@@ -133,7 +150,7 @@ def _say_of(step: Step, clause: Clause, matter: Matter, task: Task) -> Say:
     asker = matter.asked_by if isinstance(matter, StoredIntent) else None
     if asker and said.role != "assistant" and _is_same(name or "someone", name_of(asker)):
         return Say.CHANGE
-    if not HEARERS.isdisjoint(tokens) or ("for", "you") in pairwise(tokens):
+    if _is_possessed(tokens, HEARERS, task) or ("for", "you") in pairwise(tokens):
         return Say.MENTION if said.role == "assistant" and "remind" in said.text.lower() else Say.CHANGE
     if said.role == "assistant":
         return Say.MENTION
@@ -143,14 +160,14 @@ def _say_of(step: Step, clause: Clause, matter: Matter, task: Task) -> Say:
     if doer is not None and (HEARER | THANKS).isdisjoint(doer):
         return Say.MENTION if SPEAKER.isdisjoint(doer) else Say.NONE
     thanks = any(not THANKS.isdisjoint(each.tokens) for each in said.clauses)
-    addressed = thanks or not HEARER.isdisjoint(tokens) or any(owner in tokens for owner in matter.owners)
+    addressed = thanks or not HEARER.union(HEARERS, matter.owners).isdisjoint(tokens)
     return Say.CHANGE if named or (addressed and (SPEAKER | SPEAKERS).isdisjoint(tokens)) else Say.MENTION
 
 
 def _is_an_order_not_to(tokens: Sequence[str]) -> bool:
     """An order is about the hearer's affairs, though it has no "you": "don't buy a tent"."""
     first, second, *_ = [*(each for each in tokens if each not in LINKS | GREETINGS), "", ""]
-    forbids = first in ("don't", "dont", "stop", "skip") or (first, second) == ("do", "not")
+    forbids = first in ("don't", "dont", "stop") or (first, second) == ("do", "not")
     return forbids and second not in NOT_ORDERS and "me" not in tokens
 
 
@@ -163,8 +180,9 @@ def _is_of_a_third_person(step: Step, clause: Clause, task: Task) -> bool:
             return False
         if token in THIRD_PERSON and any(_is_person(step, word) for word in task.words[1:]):
             return False
-        unknown = name.isalpha() and not is_common(name) and name.title() in utterance_of(step).text
-        if token in THIRD_PERSON or _is_person(step, name) or unknown:
+        if at and tokens[at - 1] in DETERMINERS and _is_possessed(rest, THIRD_PERSONS, task):
+            return True
+        if token in THIRD_PERSON or _is_person(step, name, said_now=True):
             # In "Bob's moved it", the "'s" is a verb.
             possessor = token != name and token not in THIRD_PERSON and not any(map(base_of, rest[:1]))
             if _is_possessed(tokens[at:], THIRD_PERSONS | {token} if possessor else THIRD_PERSONS, task):
@@ -177,12 +195,14 @@ def _is_of_a_third_person(step: Step, clause: Clause, task: Task) -> bool:
     return False
 
 
-def _is_person(step: Step, word: str) -> bool:
+def _is_person(step: Step, word: str, *, said_now: bool = False) -> bool:
     """The speaker's own name does not count: a log line or a status may call its writer by it."""
     said, word = utterance_of(step), word.removesuffix("'s")
     speakers = step.space.single(Speakers)
     if word in (name_of(said.speaker).split() or speakers.owners):
         return False
+    if said_now and word.isalpha() and not is_common(word) and word.title() in said.text:
+        return True
     return word in GIVEN_NAMES or word in ROLES or word in PARENTS or word in speakers.words
 
 

@@ -40,10 +40,13 @@ OWN_AFFAIRS = [
     ("take out the bins", "done"),
     ("defrost the chicken", "all done!"),
     ("cancel the magazine", "never mind"),
+    ("go running", "skip the run today, that's my plan"),
+    ("return the drill", "I returned the drill to your brother"),
 ]
 SPEAKERS = {
     "in another thread": {"speaker": "Bob", "role": "other", "thread": "pub"},
     "in the same thread": {"speaker": "Bob", "role": "other"},
+    "with the owner's name": {"speaker": "Ada", "role": "other"},
     "without a name": {"speaker": None, "role": "other"},
     "as a second owner": {"speaker": "Bob"},
     "as the assistant": {"speaker": "Pip", "role": "assistant"},
@@ -58,12 +61,23 @@ OF_THIRD_PERSONS = [
     ("book the flights", "they booked their flights"),
     ("wash the car", "Tom will wash his car on Friday instead"),
     ("write the report", "Sam has started writing his report"),
+    ("pay the rent", "the neighbours paid their rent"),
+    ("take my pills", "the kids took their pills"),
     ("book a haircut", "dad cancelled his haircut"),
 ]
 STILL_CLOSED = [
     ("remind me at 5pm to take my pills", {}, "I took my pills", {}),
     ("remind me at 5pm to take my pills", {}, "took my pills", {"speaker": "Ada Lovelace", "thread": "x"}),
     ("remind me at 5pm to take my pills", {}, "took my pills", {"speaker": None}),
+    ("remind me at 5pm to take my pills", {}, "took my pills", {"speaker": "me"}),
+    (
+        "remind me at 5pm to take my pills",
+        {"speaker": "Ada L."},
+        "took my pills",
+        {"speaker": "Ada Lovelace"},
+    ),
+    ("remind me at 5pm to send the report", {}, "Ada sent the report", {}),
+    ("I need you to send the report by Friday", {}, "sent the report", {"speaker": "Ben"}),
     ("remind me at 5pm to pay the rent", {}, "Rent paid", {}),
     ("remind me at 5pm to pay the rent", {}, "Phew paid the rent", {}),
     ("remind me at 5pm to pay the rent", {}, "Bob paid the rent for me", {}),
@@ -151,6 +165,12 @@ def test_a_request_to_the_team_belongs_to_the_one_who_agrees(story):
     assert story.intent().status == "open"
     story.says("mon 11:00", "I sent the budget")
     assert story.intent().status == "done"
+
+
+def test_a_promise_to_someone_is_the_promisers_own(story):
+    story.says("mon 09:00", "I'll send you the invoice by Friday")
+    story.says("mon 10:00", "I sent my invoice", speaker="Bob")
+    assert story.intent().status == "open"
 
 
 def test_a_second_owner_does_not_keep_up_the_firsts_habit(story):
