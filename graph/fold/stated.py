@@ -114,7 +114,8 @@ def _raise(step: Step, said: Utterance, statement: Statement, agreed: Deadline |
     task = text_of(said, clauses, with_times=False)
     words = telling_in(task)
     threshold = min(threshold_for(step, base, words), tuning.STATED_WEIGHT)
-    if density < threshold or any(words == each.words for each in step.saved(StoredIntent)):
+    handled = (each for each in step.saved(StoredIntent) if each.status != "expired")
+    if density < threshold or any(words == each.words for each in handled):
         return False
     asker = one_line(said.speaker or "") if asked else None
     before = _said_before(step, said, statement)

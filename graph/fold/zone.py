@@ -48,5 +48,5 @@ def _adopt(step: Step, zone: str, *, guessed: bool) -> None:
     for intent in sorted(space.every(StoredIntent), key=lambda each: each.id):
         settled = was_known and intent.zone and not intent.zone_guessed
         read_at_offset = not intent.zone and intent.crystallized_at.utcoffset()
-        if intent.live and not settled and not (guessed and read_at_offset):
+        if (intent.live or intent.status == "expired") and not settled and not (guessed and read_at_offset):
             redate(step, intent, zone)

@@ -38,7 +38,7 @@ def redate(step: Step, intent: StoredIntent, zone: str) -> None:
     intent.held_until = intent.held_until and min(intent.held_until, step.now)
     if step.space.head.zone_known:
         intent.passage = intent.snooze_passage = None
-    if _shown(intent) == shown:
+    if _shown(intent) == shown or not intent.live:
         keep(step, intent)
     else:
         update(step, intent, f"Its time was read again in {zone}.")

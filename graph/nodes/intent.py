@@ -94,9 +94,9 @@ class StoredIntent(Matter, Intent):
     def matchable(self) -> bool:
         """Expired ones still match, since ticks evict nothing; dismissed ones, so as not to come back.
 
-        A repeating reminder from old history does not, or a passing mention would start it again for ever.
+        A routine from old history does not, or a passing mention would start it again for ever.
         """
-        if self.old and self.rule and self.reminder and self.status == "expired":
+        if self.old and self.rule and self.status == "expired":
             return False
         return self.status not in ("done", "cancelled")
 

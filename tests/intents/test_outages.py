@@ -188,6 +188,21 @@ def test_the_owner_takes_an_old_routine_up_again_only_on_purpose(memory, answer,
     assert json.dumps(memory.export("ada")) == before
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "title"),
+    [
+        (DAILY, "remind me in 2 hours to take the antibiotics", "Take the antibiotics"),
+        (DAILY, DAILY, "Take the antibiotics"),
+        ("I go swimming every Thursday", "remind me every morning to inject the cat", "Inject the cat"),
+    ],
+)
+def test_the_first_message_after_old_history_raises_its_own_reminder(memory, old, new, title):
+    memory.publish(chat("ada", old, at="2023-03-01T10:00:00Z"))
+    memory.publish(chat("ada", new))
+    (intent,) = memory.intents("ada")
+    assert (intent.title, intent.due > datetime.now(UTC)) == (title, True)
+
+
 def test_a_replay_nudges_on_time_through_today(memory):
     start = ago(10).replace(hour=9, minute=0, second=0, microsecond=0)
     memory.publish(chat("ada", DAILY, at=start + HOUR, timezone="UTC"))

@@ -318,3 +318,14 @@ def test_the_commands_use_the_machines_zone_and_leave_it_a_guess(memory, machine
     nucleate("setup", "--timezone", LISBON, env=env)
     due = only(memory, "default").due
     assert f"{due:%m-%d %H:%M%z}" == "12-24 09:00+0000"
+
+
+def test_a_routine_that_was_expired_when_the_zone_became_known_resumes_in_it(memory):
+    say(memory, PILLS)
+    memory.advance("ada")
+    assert [
+        each.type for each in memory.publish({"type": "configure", "space": "ada", "timezone": TOKYO}).signals
+    ] == []
+    (expired,) = memory.intents("ada", status="expired")
+    memory.feedback("ada", expired.id, "accept")
+    assert (f"{only(memory).due:%H:%M%z}", only(memory).zone_guessed) == ("09:00+0900", False)
