@@ -58,7 +58,7 @@ def bearings_of(step: Step) -> list[Bearing]:
 
 
 def _as_allowed(step: Step, bearing: Bearing) -> Bearing | None:
-    say = say_of(step, bearing.clause, bearing.matter)
+    say = say_of(step, bearing.clause, bearing.matter, cancels=bearing.act == "cancel")
     if say is Say.CHANGE:
         return bearing
     # Anyone may tell of a trouble, and it is often one that several people share.

@@ -115,19 +115,26 @@ class Task(NamedTuple):
     words: Sequence[str]
     roots: set[str]
     verb: str | None
+    excusable: bool
+    """The clause calls it off in the conversation where it was raised, and it is no reminder."""
 
 
-def say_of(step: Step, clause: Clause, matter: Matter) -> Say:
+def say_of(step: Step, clause: Clause, matter: Matter, *, cancels: bool) -> Say:
     """A clause that does not name the task, such as "thanks", has no more say than those that do."""
     words = split_words(matter.title) if isinstance(matter, StoredIntent) else matter.words
     verb = root_of(words[0]) if words and not is_trouble(matter) else None
-    task, said = Task(words, _roots([*words, *matter.words]), verb), utterance_of(step)
+    shared = isinstance(matter, StoredIntent) and not matter.reminder and matter.thread == thread_of(step)
+    task, said = Task(words, _roots([*words, *matter.words]), verb, cancels and shared), utterance_of(step)
     nearby = said.clauses[max(0, clause.number - NEARBY_CLAUSES) : clause.number + NEARBY_CLAUSES + 1]
     naming = [each for each in nearby if not task.roots.isdisjoint(_roots(each.tokens))]
     own = _say_of(step, clause, matter, task)
     if not naming or any(each is clause for each in naming):
         return own
     return min(own, max(_say_of(step, each, matter, task) for each in naming))
+
+
+def thread_of(step: Step) -> str | None:
+    return step.event.thread if isinstance(step.event, Chat) else None
 
 
 def is_trouble(matter: Matter) -> bool:
@@ -154,7 +161,7 @@ def _say_of(step: Step, clause: Clause, matter: Matter, task: Task) -> Say:
         return Say.MENTION if said.role == "assistant" and "remind" in said.text.lower() else Say.CHANGE
     if said.role == "assistant":
         return Say.MENTION
-    if _is_an_order_not_to(tokens):
+    if _is_an_order_not_to(tokens) or (task.excusable and (SPEAKER | SPEAKERS).isdisjoint(tokens)):
         return Say.CHANGE
     doer = _before(tokens, task.verb)
     if doer is not None and (HEARER | THANKS).isdisjoint(doer):

@@ -7,7 +7,7 @@ from typing import Any
 from nucleate.graph.fold.accumulate import cluster_of
 from nucleate.graph.ids import event_node_id
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.ownership import owners_in
+from nucleate.graph.intents.ownership import owners_in, thread_of
 from nucleate.graph.nodes.intent import StoredIntent
 from nucleate.graph.step import Step
 from nucleate.schemas import EdgeType, limits
@@ -24,6 +24,7 @@ def raise_intent(step: Step, evidence: Sequence[str], words: Sequence[str], **fi
         last_at=step.at,
         nudged_through=step.at - JUST_BEFORE,
         zone=step.zone_name,
+        thread=thread_of(step),
         evidence=cited[-limits.EVIDENCE_IDS :],
         words=tuple(words[: tuning.OWN_WORDS]),
         **{"owners": owners_in(step)} | fields,

@@ -23,6 +23,9 @@ class StoredIntent(Matter, Intent):
     snooze_passage: Passage | None = None
     """The words that set `due` and `snoozed_until`, kept while the zone is not known."""
 
+    thread: str | None = None
+    """The conversation that it was raised in."""
+
     reminder: bool = False
     """The owner asked to be reminded of it."""
 

@@ -167,6 +167,20 @@ def test_a_request_to_the_team_belongs_to_the_one_who_agrees(story):
     assert story.intent().status == "done"
 
 
+@pytest.mark.parametrize(
+    ("text", "thread", "status"),
+    [
+        ("no need to hire a canopy, the hall is free", "party", "cancelled"),
+        ("no need to hire a canopy, the hall is free", "pub", "open"),
+        ("I'm not hiring a canopy after all", "party", "open"),
+    ],
+)
+def test_those_who_were_told_of_a_plan_can_call_it_off(story, text, thread, status):
+    story.says("mon 09:00", "I need to hire a canopy by Friday", thread="party")
+    story.hears("mon 10:00", text, thread=thread)
+    assert story.intent().status == status
+
+
 def test_a_promise_to_someone_is_the_promisers_own(story):
     story.says("mon 09:00", "I'll send you the invoice by Friday")
     story.says("mon 10:00", "I sent my invoice", speaker="Bob")
