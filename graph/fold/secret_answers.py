@@ -8,7 +8,7 @@ from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.secret_answer import SecretAnswer
 from nucleate.graph.rules import Stage, rule
 from nucleate.graph.step import Step
-from nucleate.language.secrets.named import secret_in_answer
+from nucleate.language.secrets.named import secret_after_mention, secret_in_answer
 from nucleate.language.secrets.requests import requested_kind
 from nucleate.schemas import Chat
 
@@ -31,9 +31,12 @@ def mask_answer(step: Step) -> None:
 def answer_in(logged: LoggedEvent, earlier: Iterable[LoggedEvent]) -> SecretAnswer | None:
     """The secret that a message gives in answer to one of the `earlier` events, which are latest first."""
     for turns, turn in enumerate(_turns(logged, earlier)):
-        if (kind := requested_kind(turn.whole.wording)) and (
-            secret := secret_in_answer(logged.whole.wording, kind, at_once=not turns)
-        ):
+        said, reply = turn.whole.wording, logged.whole.wording
+        if kind := requested_kind(said):
+            secret = secret_in_answer(reply, kind, at_once=not turns)
+        else:
+            secret = None if turns else secret_after_mention(said, reply)
+        if secret:
             return SecretAnswer(id=SecretAnswer.id_for(logged.node_id), request=turn.id, secret=secret)
     return None
 

@@ -5,26 +5,30 @@ from collections.abc import Iterator
 
 from nucleate.language.secrets.secret import MASK, PATTERNS, WORDS, Secret, before, lowered, names_in
 from nucleate.language.verbs import VERBS, root_of
-from nucleate.language.wordlists import FUNCTION_WORDS
+from nucleate.language.wordlists import FUNCTION_WORDS, word_list
 
 LINKED = re.compile(f"{PATTERNS['qualifier'].pattern}??{PATTERNS['link'].pattern}", re.VERBOSE)
 CHANGED_TO = re.compile(rf"{PATTERNS['qualifier'].pattern}??\ (?:to|as)\ ", re.VERBOSE)
-UNLINKED = re.compile(r"[_-]\w{1,30}[\"']? ?[=:] ?| {1,3}|(?<=[^\x00-\x7f])")
-"""Only a space, as in "pin 4821", or the rest of a variable's name, as in `TOKEN_PROD=`."""
+UNLINKED = re.compile(r"[_-]\w{1,30}[\"']? ?[=:] ?| \| | {1,3}|(?<=[^\x00-\x7f])")
+"""Only a space, as in "pin 4821", a table's bar, or the rest of a variable's name, as in `TOKEN_PROD=`."""
 
 VALUE = re.compile(
-    r"[!-~]++(?=[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef])|(?:[^\s\"&]++|\"(?![,}\]])|&(?![a-z_]{2,20}=))+"
+    r"[!-~]++(?=[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef])"
+    r"|(?:[^\s\"&<]++|\"(?![,}\]])|&(?![a-z_]{2,20}=)|<(?!/\w{1,30}>))+"
 )
-"""It ends at a space, at a script without spaces, or where a JSON string or a URL's parameter does."""
+"""It ends at a space, at a script without spaces, or where a JSON string, a parameter or an element does."""
 
 PHRASE = re.compile(r"[^\W_][\w'\u2019-]{0,40}(?: [^\W_][\w'\u2019-]{0,40}){0,23}")
 LISTED_WORDS = re.compile(r"(?:(?:\d\d?[.)] ?)?[a-z]{3,8}\b[,\s]{0,3}){12,24}")
 NO_WORD = re.compile(r"\d|[a-z][A-Z]|[^\W_][!@#$%^&*+=~_?]+[^\W_]|[@#$%^&*+=~]")
 DIGIT = re.compile(r"\d")
 SENTENCE_END = re.compile(r"[.!] ")
+COMMA = re.compile(r",? and |,\s{0,3}|\n")
 CLOSING = ".,;:!?)\"'`\u201d\u2019\u3002"
 ARTICLES = ("the ", "a ", "my ")
 NOT_VALUES = FUNCTION_WORDS | WORDS["remarks"]
+COMMON_WORDS = word_list("common_words") | VERBS | WORDS["endings"]
+SUFFIXES = tuple(WORDS["suffixes"])
 VERB_ROOTS = frozenset(map(root_of, VERBS))
 
 NEAR_CHARACTERS = 100
@@ -46,6 +50,21 @@ def named_secrets(text: str) -> Iterator[Secret]:
         if name.start() >= done and (secret := values[name.lastgroup].named(name)):
             done = secret.end
             yield secret
+            yield from values[name.lastgroup].further(name, secret)
+
+
+def secret_after_mention(earlier: str, text: str) -> Secret | None:
+    """A password in a turn of its own, after one that names it and gives none: "it's Maple2024 now"."""
+    lower = lowered(text[:VALUE_CHARACTERS])
+    if not DIGIT.search(lower):
+        return None
+    opening = PATTERNS["answer_opening"].match(lower)
+    secret = _Values(text, lower, "password").unlike_a_word(opening.end() if opening else 0)
+    if not secret or len(text[secret.end :].split()) > 1:
+        return None
+    said = earlier[-NEAR_CHARACTERS:]
+    is_named = any(name.lastgroup == "password" for name in names_in(lowered(said)))
+    return secret if is_named and not any(named_secrets(said)) else None
 
 
 def secret_in_answer(text: str, kind: str, *, at_once: bool) -> Secret | None:
@@ -69,6 +88,9 @@ class _Values:
 
     def named(self, name: re.Match[str]) -> Secret | None:
         lower, (start, end) = self.lower, name.span()
+        is_other = name[0] in ("key", "pass") and before("other_name", lower, start)
+        if is_other or PATTERNS["compound"].match(lower, end):
+            return None
         link = LINKED.match(lower, end)
         if not link and (changed := CHANGED_TO.match(lower, end)) and before("changed", lower, start):
             link = changed
@@ -77,13 +99,54 @@ class _Values:
                 return None
             if secret := self._assigned(name, link) or self.at(link.end()):
                 return secret
-            if not before("general", lower, start) and (secret := self.words_at(link.end())):
+            is_general = name[0] == "passwords" or before("general", lower, start)
+            if not is_general and (secret := self.words_at(link.end())):
                 return secret
-        if (gap := UNLINKED.match(lower, end)) and (secret := self.at(gap.end(), linked=False)):
+        gap = UNLINKED.match(lower, end)
+        if gap and (secret := self.at(gap.end(), linked=False) or self._bare_word(name, gap.end())):
             return secret
         has_digit = DIGIT.search(lower, max(0, start - NEAR_CHARACTERS), start)
         earlier = before("earlier", lower, start) if has_digit else None
         return (earlier and self.at(earlier.start("value"), linked=False)) or self.later(end)
+
+    def _bare_word(self, name: re.Match[str], start: int) -> Secret | None:
+        """A plain word with no link before it: "open it with the password marigold"."""
+        if self.kind != "password" or name[0] == "passwords":
+            return None
+        is_used = before("using", self.lower, name.start())
+        if is_used and (quoted := self._quoted(start)):
+            return quoted
+        word = self._value(start).lower()
+        is_last = self.lower[start + len(word) : start + len(word) + 1] in ("", "\n")
+        if not (is_used or (is_last and before("label", self.lower, name.start()))):
+            return None
+        is_rare = word.isalpha() and word not in COMMON_WORDS and not word.endswith(SUFFIXES)
+        fits = is_rare and len(word) >= LEAST_FAR_CHARACTERS and not _is_remark(word)
+        return self._secret(start, word) if fits else None
+
+    def further(self, name: re.Match[str], first: Secret) -> Iterator[Secret]:
+        """The other values in the sentence: an old password, or the rest of a list of codes."""
+        end = first.end
+        while self.kind == "pin" and (comma := COMMA.match(self.lower, end)):
+            code = self.at(comma.end(), linked=False)
+            if not code or code.end - code.start != first.end - first.start:
+                return
+            end = code.end
+            yield code
+        if self.kind == "password":
+            for found in PATTERNS["further"].finditer(self.lower, name.end(), self._sentence_end(end)):
+                if secret := self.unlike_a_word(found.start("value")):
+                    yield secret
+
+    def unlike_a_word(self, start: int) -> Secret | None:
+        """Letters and digits together, which is enough to take it for a password far from its name."""
+        value = self._value(start)
+        fits = len(value) >= LEAST_FAR_CHARACTERS and any(map(str.isalpha, value))
+        return self.at(start, linked=False) if fits else None
+
+    def _sentence_end(self, position: int) -> int:
+        stop = SENTENCE_END.search(self.lower, position, position + NEAR_CHARACTERS)
+        return stop.start() if stop else position + NEAR_CHARACTERS
 
     def _assigned(self, name: re.Match[str], link: re.Match[str]) -> Secret | None:
         """A variable or a field takes any value, but `key` alone is also a sort key or a map's."""
@@ -156,8 +219,7 @@ class _Values:
         """A value further on in the sentence: "the password didn't work, try …"."""
         if self.kind == "card":
             return None
-        stop = SENTENCE_END.search(self.lower, position, position + NEAR_CHARACTERS)
-        end = stop.start() if stop else position + NEAR_CHARACTERS
+        end = self._sentence_end(position)
         if not DIGIT.search(self.lower, position, end):
             return None
         for found in PATTERNS["later"].finditer(self.lower, max(position, self._searched), end):

@@ -77,6 +77,30 @@ https://example.org/feed?user=1&access_token=«abcdef123»&page=2
 Authorization: Bearer «abcdefghij»
 curl -u ada:«letmein» example.org
 mysql -u root -p«letmein» shop
+change my password from «Autumn2023» to «Winter2024» on Friday
+new password: «Zx9!kkw2» (the old one was «Summer2023»)
+my passwords are «Alpha123x» and «Beta456y»
+backup codes: «1234 5678», «8765 4321» and «2468 1357»
+the PIN is «4821», 100 a day at most
+Wifi password «bluebirdhouse»
+wifi: CasaVerde / «limoncello2019»
+the password is all lowercase, «greenteapot»
+use the password «marigold» to open the pdf
+log in with bob@example.com / «Pelican77!»
+**Password:** «Nimbus2000»
+| password | «Nimbus2000» |
+<password>«Nimbus2000»</password>
+Your Uber code is «4417». Never share it.
+az login -u kim -p «Walnut12»
+the code to get in is «8842#»
+bike lock combo is «3917»
+G-«482913» is your Google verification code.
+dbPass: "«letmein9»"
+Cookie: sessionid=«8f14e45fceea167a; theme=dark»
+ALTER USER app WITH PASSWORD '«letmein»';
+echo '«letmein»' | sudo -S apt update
+net user bob «P@ssw0rd1» /add
+requests.get(url, auth=("bob", "«letmein»"))
 """.strip().split("\n")
 
 ORDINARY = """
@@ -116,6 +140,17 @@ max_tokens=1500, key=len, primary_key=True
 password = os.environ["DB_PASSWORD"]
 API_KEY=$API_KEY
 the zip code is 90210
+passwords are overrated
+move my passwords to 1Password
+the password hash is argon2id
+ssh with password authentication is off
+use the password manager
+wifi password anyone
+log in with Office365
+the keyboard combo is Ctrl+Alt+F1
+the primary key is user_id2
+the key-value-store2 is slow
+remind me to pass 2025-report to Tom
 mein Passwort ist abgelaufen
 """.strip().split("\n")
 
@@ -154,7 +189,7 @@ def test_a_request_for_a_secret_is_told_from_talk_of_one(text, kind):
     assert requested_kind(text) == kind
 
 
-@pytest.mark.parametrize("unit", ["password is ", "pin: ", "token=", "key,", "password for a "])
+@pytest.mark.parametrize("unit", ["password is ", "pin: ", "token=", "key ", "password for a "])
 def test_the_characters_read_grow_no_faster_than_the_text(unit, monkeypatch):
     read, pattern = [], named.VALUE
 
