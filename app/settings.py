@@ -218,7 +218,8 @@ def _from_file() -> dict[str, Any]:
     if not os.environ.get("NUCLEATE_CONFIG") and (ignored := _other_in_working_folder(FILE_NAME, path)):
         _warn_once(
             f"{str(ignored)!r} is NOT read, so no store, cluster or encryption key that it sets is in use. "
-            f"If it is yours, name it with --config or NUCLEATE_CONFIG, or move it to {own_file()}."
+            f"If it is yours, run `nucleate --config {FILE_NAME} COMMAND`, name it in NUCLEATE_CONFIG, "
+            f"or move it to {own_file()}."
         )
     if path is None:
         return {}
