@@ -66,7 +66,9 @@ class Recall(Tool):
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         filters = self.model_dump(include={"since", "until", "speaker"})
         hits = memory.recall(space, self.query, k=self.k, mode=DEPTHS[self.depth], **filters)
-        return wording.listing((wording.hit(each, zone) for each in hits), "Nothing remembered fits that.")
+        return wording.listing(
+            (wording.hit(each, self.query, zone) for each in hits), "Nothing remembered fits that."
+        )
 
 
 class Intents(Tool):
@@ -162,7 +164,9 @@ class Adjacent(Tool):
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         hits = memory.adjacent(space, self.topic, k=self.k)
-        return wording.listing((wording.hit(each, zone) for each in hits), "Nothing borders it yet.")
+        return wording.listing(
+            (wording.hit(each, self.topic, zone) for each in hits), "Nothing borders it yet."
+        )
 
 
 def _statistics(memory: Memory, space: str, zone: ZoneInfo) -> str:

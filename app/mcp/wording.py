@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from nucleate.language.lines import excerpt
 from nucleate.schemas import AgendaItem, Hit, Intent, Node, Receipt
 from nucleate.schemas.budget import tokens_in
 
@@ -48,11 +49,13 @@ def intent(each: Intent, zone: ZoneInfo) -> str:
     return f"{line(each.title)}{_bracketed(details)} [{each.id}]"
 
 
-def hit(each: Hit, zone: ZoneInfo) -> str:
+def hit(each: Hit, query: str, zone: ZoneInfo) -> str:
     source = (line(each.speaker) if each.speaker else "") if each.type == "event" else each.type
     doubts = [each.use != "cite" and each.use, each.corrected_by and "since corrected"]
     opening = " ".join(filter(None, (moment(each.at, zone), source)))
-    return f"{opening}: {line(each.text)}{_bracketed(doubts)} [{line(each.id)}]"
+    return (
+        f"{opening}: {line(excerpt(each.text, query, LINE_CHARACTERS))}{_bracketed(doubts)} [{line(each.id)}]"
+    )
 
 
 def node(each: Node, zone: ZoneInfo) -> str:

@@ -11,7 +11,7 @@ from nucleate.graph.recall.hits import hit_of
 from nucleate.graph.recall.question import Question
 from nucleate.graph.recall.spreading import Spot
 from nucleate.graph.upkeep.threads import Threads
-from nucleate.language.lines import one_line
+from nucleate.language.lines import excerpt, one_line
 from nucleate.language.secrets import mask
 from nucleate.language.secrets.requests import requested_kind
 from nucleate.language.words import READ_CHARACTERS
@@ -25,20 +25,23 @@ NOTES = {"cite": "", "cautious": " (may be beside the point)", "associate-only":
 
 
 def prompt_for(
-    asking: Asking, message: str, thread: str | None, max_tokens: int, reveal: Callable[[list[Hit]], None]
+    asking: Asking,
+    message: str,
+    thread: str | None,
+    max_tokens: int,
+    complete: Callable[[list[Hit], str | None], None],
 ) -> Prompt:
     """Recall is served first and the context last, which so has whatever the others leave.
 
-    `reveal` puts back the secrets that the message names. It is used only if the message asks for one.
+    `complete` gives hits their whole text, with the secrets that a request names.
     """
     space, typed = asking.space, message[:READ_CHARACTERS]
     message = mask(typed)
     since = asking.now.timestamp() - tuning.TOLD_LATELY
     told = {each for each, when in space.single(Recalls).latest if when >= since}
     hits = _recalled(asking, message, thread, told)
-    if message == typed and requested_kind(message):
-        reveal(hits)
-    lines = {hit.id: _line(hit) for hit in hits}
+    complete(hits, message if message == typed and requested_kind(message) else None)
+    lines = {hit.id: _line(hit, message) for hit in hits}
     groups = _by_entity(asking, hits)
     room = int(max_tokens * (1 - tuning.CONTEXT_SHARE - tuning.SUMMARY_SHARE))
     recalled = fitted([(heading, [lines[each] for each in ids]) for heading, ids in groups.items()], room)
@@ -76,9 +79,10 @@ def _recalled(asking: Asking, message: str, thread: str | None, told: set[str]) 
     return fresh[: tuning.PROMPT_HITS]
 
 
-def _line(hit: Hit) -> str:
+def _line(hit: Hit, message: str) -> str:
+    text = excerpt(hit.text, message)
     who = hit.speaker if hit.type == "event" else hit.type.capitalize()
-    return f"{hit.at:%Y-%m-%d} {one_line(f'{who}: {hit.text}' if who else hit.text)}{NOTES[hit.use]}"
+    return f"{hit.at:%Y-%m-%d} {one_line(f'{who}: {text}' if who else text)}{NOTES[hit.use]}"
 
 
 def _by_entity(asking: Asking, hits: list[Hit]) -> dict[str, list[str]]:

@@ -26,11 +26,11 @@ class Holder(NamedTuple):
     """Of its other words, and those of the request that it answers."""
 
 
-def asked_for(asking: Asking, query: str, found: Sequence[LoggedEvent], *, guess: bool) -> set[str]:
+def asked_for(asking: Asking, query: str, found: Sequence[LoggedEvent]) -> set[str]:
     """The ids of those whose secret the query quotes, or names best.
 
-    "Wifi password" names the wifi's better than the bank's. With `guess`, a query such as "internet
-    password", whose other words fit none, gets the first that was found.
+    "Wifi password" names the wifi's better than the bank's, and "Hulu password" names neither. Where the
+    name has other meanings, as in "birthday card for mum", all the other words must fit.
     """
     query = query[:READ_CHARACTERS]
     wanted, holders = wanted_by(query), [_holder(asking, each) for each in found]
@@ -38,9 +38,8 @@ def asked_for(asking: Asking, query: str, found: Sequence[LoggedEvent], *, guess
     quoted = {each.id for each in holders if any(_quotes(query, words, secret) for secret in each.secrets)}
     fits = {each.id: len(wanted.about & each.roots) for each in holders if wanted.kinds & each.kinds}
     best = max(fits.values(), default=0)
-    if best or not wanted.about:
-        return quoted | {event_id for event_id, fit in fits.items() if fit == best}
-    return quoted or set(list(fits)[: guess and wanted.is_plain])
+    needed = min(1, len(wanted.about)) if wanted.is_plain else max(1, len(wanted.about))
+    return quoted | {event_id for event_id, fit in fits.items() if fit == best >= needed}
 
 
 def _holder(asking: Asking, logged: LoggedEvent) -> Holder:

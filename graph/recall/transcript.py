@@ -11,6 +11,7 @@ from nucleate.graph.search import ANYWHERE, Document, TextIndex, Where
 from nucleate.graph.upkeep.threads import thread_name
 from nucleate.graph.zones import zone_or_offset
 from nucleate.language.encoder import Encoder
+from nucleate.language.secrets import find_secrets
 
 KEPT_CHARACTERS = 1000
 DOCUMENT_BYTES = 400
@@ -49,13 +50,19 @@ class Transcript:
             document = Document(logged.id, event.wording, at, speaker, thread, event.type, tuple(event.tags))
             if logged.is_masked:
                 self.masked[logged.id] = logged.position
-            yield document._replace(text=logged.whole.wording) if logged.is_masked else document
+            yield document._replace(text=self._with_secrets(logged, thread)) if logged.is_masked else document
             if len(document.text) > KEPT_CHARACTERS:
                 self.clipped[logged.id] = logged.position
                 document = document._replace(text=document.text[:KEPT_CHARACTERS])
             self.documents[logged.id] = document
             self.latest[thread].append(logged.id)
             self._characters += len(document.text)
+
+    def _with_secrets(self, logged: LoggedEvent, thread: str) -> str:
+        """A secret is found by its kind too, and a bare answer by the turns that asked for it."""
+        whole = logged.whole.wording
+        kinds = " ".join(sorted({each.kind for each in find_secrets(whole)}))
+        return f"{whole} {kinds or self.hint(thread)}"
 
     def is_record(self, event_id: str) -> bool:
         return self.documents[event_id].kind not in ("chat", "calendar", "activity", "correct")

@@ -20,7 +20,7 @@ class Wanted(NamedTuple):
     """The roots of the words that say which: "bank" in "my bank password"."""
 
     is_plain: bool
-    """Its name for the secret has no other meaning, as "key" has."""
+    """It is a request, or only a name, or its name for the secret has no other meaning, as "key" has."""
 
 
 def requested_kind(text: str) -> str | None:
@@ -43,9 +43,14 @@ def wanted_by(query: str) -> Wanted:
     named = {(str(name.lastgroup), name[0]) for name in names} | others
     # Of "alarm code", only "code" is said of any secret.
     general = [*(word for _, word in others), *(name[0].split(" ")[-1] for name in names)]
-    skipped = EMPTY_WORDS | WORDS["asking"] | set(split_words(" ".join(general)))
+    naming = WORDS["asking"] | {*KINDS, *split_words(" ".join(general))}
+    is_bare = set(words) <= naming | {"my", "our"}
     return Wanted(
         {kind for kind, _ in named},
-        {root_of(word.removesuffix("'s")) for word in words if word not in skipped},
-        any(word not in WORDS["ambiguous"] for _, word in named),
+        {
+            root_of(word.removesuffix("'s"))
+            for word in words
+            if word not in EMPTY_WORDS and word not in naming
+        },
+        is_bare or bool(requested_kind(query)) or any(word not in WORDS["ambiguous"] for _, word in named),
     )

@@ -41,30 +41,31 @@ class Library:
         if (asking := self.asking(space)) is None:
             return []
         hits = [hit_of(asking, each) for each in asking.answer(question)]
-        clipped = asking.transcript.clipped
-        long = {clipped[hit.id]: hit for hit in hits if hit.type == "event" and hit.id in clipped}
-        for row in self._store.events_at(space, long) if long else ():
-            long[row.position].text = asking.space.masked(event_from(row)).event.wording
-        if reveal:
-            self._reveal(asking, question.text, hits, guess=True)
+        self._complete(asking, hits, question.text if reveal else None)
         return hits
 
     def reveal(self, space: str, query: str, hits: list[Hit]) -> None:
         """Give their whole text to the hits whose secrets a query asks for."""
         if asking := self.asking(space):
-            self._reveal(asking, query, hits, guess=True)
+            self._complete(asking, hits, query)
 
-    def _reveal(self, asking: Asking, query: str, hits: list[Hit], *, guess: bool) -> None:
-        space, masked = asking.space, asking.transcript.masked
-        holding = {masked[hit.id]: hit for hit in hits if hit.type == "event" and hit.id in masked}
-        if not holding:
-            return
-        rows = {row.position: row for row in self._store.events_at(space.head.name, holding)}
-        found = [space.masked(event_from(rows[position])) for position in holding if position in rows]
-        wanted = asked_for(asking, query, found, guess=guess)
+    def _complete(self, asking: Asking, hits: list[Hit], query: str | None) -> None:
+        """Read what the transcript lacks: the rest of a long message, and the secrets asked for."""
+        space, transcript = asking.space, asking.transcript
+        partial_hits = {
+            position: hit
+            for hit in hits
+            for lacking in (transcript.clipped, transcript.masked if query else {})
+            if hit.type == "event" and (position := lacking.get(hit.id)) is not None
+        }
+        rows = self._store.events_at(space.head.name, partial_hits) if partial_hits else ()
+        found = [space.masked(event_from(row)) for row in rows]
+        holding = [each for each in found if each.is_masked]
+        wanted = asked_for(asking, query, holding) if query and holding else set()
         for logged in found:
-            if logged.id in wanted:
-                holding[logged.position].text = logged.whole.wording
+            partial_hits[logged.position].text = (
+                logged.whole if logged.id in wanted else logged.event
+            ).wording
 
     def adjacent(self, space: str, question: Question) -> list[Hit]:
         asking = self.asking(space)
@@ -76,9 +77,7 @@ class Library:
         if message is None:
             latest = asking.transcript.latest.get(thread or "")
             message = asking.transcript.documents[latest[-1]].text if latest else ""
-        return prompt_for(
-            asking, message, thread, max_tokens, partial(self._reveal, asking, message, guess=False)
-        )
+        return prompt_for(asking, message, thread, max_tokens, partial(self._complete, asking))
 
     def asking(self, name: str) -> Asking | None:
         """The space as the store has it now. None if it is empty."""

@@ -10,7 +10,7 @@ import pytest
 from nucleate import Memory
 from nucleate.cli.logs import TextLines
 from nucleate.graph import log
-from nucleate.mcp.reading import Browse
+from nucleate.mcp.reading import Browse, Recall
 from nucleate.streams import draft
 from tests.knowledge.endpoint import Endpoint
 from tests.story import Story
@@ -90,6 +90,12 @@ def told(tmp_path_factory):
         ("bank", []),
         ("walrus", []),
         ("the key to the shed", []),
+        ("credit card", ["1111 1111"]),
+        ("what's my card number?", ["1111 1111"]),
+        ("billing key", ["zq7vt2"]),
+        ("where are my keys?", []),
+        ("a birthday card for the plumber", []),
+        ("what is my Hulu password?", []),
     ],
 )
 def test_a_recall_shows_only_the_secret_that_it_asks_for(told, query, shown):
@@ -116,6 +122,16 @@ def test_a_reply_that_gives_no_secret_stays(story):
     story.says("mon 09:02", "Lasagne")
     texts = [each.text for each in story.memory.recall("ada", "fridge lasagne", only="events")]
     assert {"it's on the fridge", "Lasagne"} <= set(texts)
+
+
+def test_a_password_in_a_turn_of_its_own_is_masked_and_found_by_the_turn_before(story):
+    story.says("mon 09:00", "I changed the router password", thread="home")
+    story.says("mon 09:01", "it's Tapir2024 now", thread="home")
+    story.hears("mon 10:00", "what's the password for the NAS?", thread="work")
+    story.says("mon 10:01", "marzipan", thread="work")
+    assert not leaked(story.context(), story.signals(), story.memory.recall("ada", "router, NAS"))
+    assert leaked(story.memory.prompt("ada", "what was the NAS password again")) == ["marzipan"]
+    assert leaked(story.memory.recall("ada", "router password")) == ["tapir"]
 
 
 def test_a_language_model_is_sent_no_secret(tmp_path):
@@ -169,5 +185,7 @@ def test_a_word_far_into_a_message_is_found_and_can_be_forgotten(story, filler, 
     long = story.says("mon 10:00", text[:position] + word + text[:5000])
     hit = story.memory.recall("ada", word.strip(" ,"))[0]
     assert (hit.id, word in hit.text) == (long, True)
+    assert word in story.memory.prompt("ada", word.strip(" ,")).text
+    assert word in Recall(query=word.strip(" ,")).run(story.memory, "ada", ZoneInfo("UTC"))
     story.memory.forget("ada", hit.id)
     assert story.memory.recall("ada", word.strip(" ,"), mode="keyword") == []
