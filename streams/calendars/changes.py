@@ -51,10 +51,11 @@ def changes(
     feed: Feed, copy: Copy, held: Mapping[EntryKey, Winner], others: Collection[str], now: datetime
 ) -> Iterator[Calendar]:
     """`others` are the tags of the space's other feeds. An entry that two have is left to the first."""
+    listed_since = _listed_since(copy, now)
     missing = {
         key: _without(known.entry, copy)
         for key, known in held.items()
-        if feed.tag in known.entry.tags and copy.lacks(key)
+        if feed.tag in known.entry.tags and copy.lacks(key) and not _aged_out(known.entry, copy, listed_since)
     }
     for key, entry in (copy.entries | missing).items():
         known = held.get(key)
@@ -73,6 +74,20 @@ def first_sighting_id(event_id: str) -> str | None:
     """The id that a followed entry with this event's content gets in a space that lacks the entry."""
     stem, _, _ = event_id.rpartition("-")
     return f"{stem}-{hash_of(None)}" if stem.startswith(ID_PREFIX) else None
+
+
+def _listed_since(copy: Copy, now: datetime) -> datetime:
+    """How far back the copy certainly reaches. A series does not tell, since it is listed until it ends."""
+    singles = (each for each in copy.entries.values() if not (each.rrule or each.rdates or each.recurrence_id))
+    ends = ((each.end or each.start, zone_of(each, UTC)) for each in singles if each.kind == "event")
+    return min([now, *(instant(end, zone) for end, zone in ends if end)])
+
+
+def _aged_out(entry: Calendar, copy: Copy, listed_since: datetime) -> bool:
+    """Many servers list only the last few weeks. What is older than that took place all the same."""
+    if entry.kind != "event" or (entry.uid, None) in copy.entries:
+        return False
+    return next(occurrences([entry], UTC, listed_since), None) is None
 
 
 def _is_settled(known: Calendar, entry: Calendar, others: Collection[str], *, missing: bool) -> bool:

@@ -71,13 +71,21 @@ def agenda(memory):
 def test_a_missing_entry_is_cancelled_and_one_that_comes_back_is_restored(memory, host):
     own = {"type": "calendar", "space": "ada", "uid": "own", "title": "Own", "start": "2025-06-20"}
     memory.publish(own)
-    dentist, choir = meeting("dentist", "SEQUENCE:4"), meeting("choir", day=5)
+    dentist, choir = meeting("dentist", "SEQUENCE:4", day=7), meeting("choir", day=5)
     assert refresh(memory, host, dentist, choir) == 2
     for _ in range(2):
         assert [refresh(memory, host, choir), refresh(memory, host, choir)] == [1, 0]
         assert agenda(memory) == [("Choir", 5), ("Own", 20)]
         assert [refresh(memory, host, dentist, choir), refresh(memory, host, dentist, choir)] == [1, 0]
-        assert agenda(memory) == [("Dentist", 3), ("Choir", 5), ("Own", 20)]
+        assert agenda(memory) == [("Choir", 5), ("Dentist", 7), ("Own", 20)]
+
+
+def test_what_a_server_drops_for_its_age_stays_but_a_series_that_goes_on_does_not(memory, host):
+    course, gym = meeting("course", "RRULE:FREQ=DAILY;COUNT=2"), meeting("gym", "RRULE:FREQ=YEARLY", day=1)
+    choir = meeting("choir", day=20)
+    refresh(memory, host, gym, course, meeting("dentist", day=9), choir)
+    assert [refresh(memory, host, choir), refresh(memory, host)] == [1, 0]
+    assert agenda(memory) == [("Course", 3), ("Course", 4), ("Dentist", 9), ("Choir", 20)]
 
 
 def test_new_stamps_add_no_event_even_after_a_restart_and_a_rebuild(tmp_path, host):
@@ -123,14 +131,14 @@ def test_two_calendars_share_an_entry_without_taking_turns_at_it(memory, host):
             memory, host, *work, name="work", beside=["home"]
         )
 
-    shared, review = meeting("dentist"), meeting("review", day=5)
+    shared, review = meeting("dentist", "RRULE:FREQ=YEARLY"), meeting("review", day=5)
     assert [both([shared], [shared, review]) for _ in range(2)] == [2, 0]
     assert [both([], [shared, review]) for _ in range(2)] == [2, 0]
     assert agenda(memory) == [("Dentist", 3), ("Review", 5)]
 
 
 def test_an_unreadable_entry_is_spared_and_holds_nothing_else_up(memory, host, caplog):
-    refresh(memory, host, meeting("dentist"), meeting("choir", day=5))
+    refresh(memory, host, meeting("dentist"), meeting("choir", "RRULE:FREQ=YEARLY", day=5))
     refresh(memory, host, meeting("dentist", "RRULE:FREQ=SOMETIMES"))
     assert agenda(memory) == [("Dentist", 3)]
     assert "unreadable entries" in caplog.text
