@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from nucleate.graph.ids import hash_of
+from nucleate.graph.intents.wording import deliverable
 from nucleate.language.secrets import mask
 from nucleate.mcp.caller import Caller
 from nucleate.mcp.wording import line
@@ -43,8 +44,8 @@ def _note(signal: Signal, latest: dict[str, Signal]) -> None:
     if not isinstance(intent := signal.node, Intent):
         return
     if signal.nudge:
-        if signal.nudge.stale_at > datetime.now(UTC):
-            latest[intent.id] = signal
+        if nudge := deliverable(signal, datetime.now(UTC)):
+            latest[intent.id] = signal.model_copy(update={"nudge": nudge})
     elif before := latest.get(intent.id):
         moved = isinstance(before.node, Intent) and before.node.due != intent.due
         if moved or signal.type in CLOSED_BY or intent.status not in ("open", "in_progress"):

@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
+from nucleate.graph.intents import tuning
 from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.schemas import Intent, Nudge, Signal
 from nucleate.schemas.signals import NudgeReason
 
 NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
@@ -57,3 +59,22 @@ def nudge_text(intent: StoredIntent, reason: NudgeReason, now: datetime) -> str:
     if intent.reminder or not intent.due:
         return f"Reminder: {title}.{guess_note(intent)}"
     return f"{title}: i{why_now(intent, now)[1:]}"
+
+
+def deliverable(signal: Signal, now: datetime) -> Nudge | None:
+    """Its nudge as it may be shown now. A reminder or a deadline that went stale on its way comes late."""
+    nudge, intent = signal.nudge, signal.node
+    if nudge is None or nudge.stale_at > now:
+        return nudge
+    if signal.historic or not isinstance(intent, Intent):
+        return None
+    undated_reminder = nudge.reason == "new" and intent.kind == "stated" and not intent.asked_by
+    if nudge.reason not in ("due", "overdue") and not undated_reminder:
+        return None
+    text = nudge.text
+    if not nudge.late:
+        # Without a named zone, `due` has the offset that it was read at.
+        zone = nudge.timezone if "/" in nudge.timezone else None
+        said_at = {"zone": zone, "crystallized_at": intent.due or intent.crystallized_at}
+        text = late_text(StoredIntent.model_construct(**dict(intent) | said_at), intent.due, now)
+    return nudge.model_copy(update={"text": text, "late": True, "stale_at": now + tuning.STALE_AFTER})

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pydantic_core import from_json
 
 from nucleate.graph.head import Head
+from nucleate.graph.intents.wording import deliverable
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Commit, Settled, SignalRow, SpaceWrite
 from nucleate.schemas import Signal
@@ -60,19 +61,20 @@ class Reconciler:
 
     async def _settle(self, head: Head, relayed: int, sender: Sender) -> None:
         store, name, out = self._store, head.name, self._out[head.name]
-        owed, muted = self._owed(name, relayed)
+        owed, rewritten = self._owed(name, relayed)
         # Where the replay could not make all that was sent, `seq` must still never go back.
         head.seq = max([head.seq, *out])
-        store.commit(Commit(time.time(), [SpaceWrite(head, rewritten_signals=muted)]))
+        store.commit(Commit(time.time(), [SpaceWrite(head, rewritten_signals=rewritten)]))
         for start in range(0, len(owed), BATCH_EVENTS):
             rows, topics = owed[start : start + BATCH_EVENTS], self._address.topics
             await sender.send([Outgoing(topics.of_signal(row.type), name, row.body.encode()) for row in rows])
         store.settle([Settled(name, head.seq, None)], [])
         record_replayed(store, name, max([relayed, *out]))
-        self.sent, self.muted = self.sent + len(owed), self.muted + len(muted)
+        self.sent += len(owed)
+        self.muted += sum(row.type != NUDGE for row in rewritten)
 
     def _owed(self, space: str, after: int) -> tuple[list[SignalRow], list[SignalRow]]:
-        """Those to send, and among them the nudges that are muted: past their time, or overtaken."""
+        """Those to send, and among them the nudges that are now late, or else muted."""
         owed: dict[int, SignalRow] = {}
         latest: dict[str, int] = {}
         while rows := self._store.signals(space, after, BATCH_EVENTS):
@@ -82,17 +84,13 @@ class Reconciler:
                     owed[row.seq] = row
                 if owed and row.type.startswith("intent."):
                     latest[from_json(row.body)["node"]["id"]] = row.seq
-        now, muted = datetime.now(UTC), []
+        now, rewritten = datetime.now(UTC), []
         for row in [each for each in owed.values() if each.type == NUDGE]:
             signal = Signal.model_validate_json(row.body)
-            if (
-                signal.nudge
-                and signal.node
-                and (signal.nudge.stale_at < now or latest[signal.node.id] > row.seq)
-            ):
+            overtaken = signal.node and latest[signal.node.id] > row.seq
+            if (nudge := None if overtaken else deliverable(signal, now)) != signal.nudge:
                 # Leaving it out would make a gap in `seq`.
-                owed[row.seq] = signal_row(
-                    signal.model_copy(update={"type": "intent.updated", "nudge": None})
-                )
-                muted.append(owed[row.seq])
-        return list(owed.values()), muted
+                change = {"type": NUDGE if nudge else "intent.updated", "nudge": nudge}
+                owed[row.seq] = signal_row(signal.model_copy(update=change))
+                rewritten.append(owed[row.seq])
+        return list(owed.values()), rewritten

@@ -6,6 +6,7 @@ import re
 import warnings
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import httpx2
 import pytest
@@ -21,6 +22,7 @@ from nucleate.schemas.budget import tokens_in
 from nucleate.service.service import Service
 from tests.commands import eventually
 from tests.http.serving import bearer, overdue_reminder, said, serving
+from tests.story import Story
 
 ADMIN = "a key for every space"
 CALLS = {
@@ -134,6 +136,26 @@ async def test_a_nudge_rides_on_the_next_result_once_unless_it_is_settled(site, 
         assert re.search(r"Tell the user now:\n- Reminder: Water the beans. \[i-\w+]$", told)
     async with connected(site, ADMIN, space) as again:
         assert "Tell the user" not in await use(again, "agenda")
+
+
+async def test_a_reminder_that_nobody_came_for_is_shown_late_and_once(site, beside, space, monkeypatch):
+    monday = datetime.now(UTC).date() + timedelta(days=14 - datetime.now(UTC).weekday())
+    story = Story(beside, space, "Asia/Tokyo", monday)
+    story.waits("mon 07:00")
+    story.says("mon 07:00", "remind me every day at 9am to take the statin")
+    story.says("mon 07:01", "I need to file the tax return by Tuesday")
+    story.says("mon 07:02", "remind me to buy stamps")
+    story.says("mon 07:03", "remind me at 5pm to call the bank")
+    story.nudges("wed 12:00", every=timedelta(hours=3))
+    story.says("wed 12:01", "I called the bank")
+    monkeypatch.setattr("nucleate.mcp.nudges.datetime", Mock(now=lambda _: story.time("sat 10:00")))
+    async with connected(site, ADMIN, space) as client:
+        assert sorted(re.findall(r"- (Late .*) \[i-", await use(client, "agenda"))) == [
+            "Late reminder: Buy stamps.",
+            f"Late reminder: File the tax return. It was due on Tuesday {story.day('tue')}.",
+            f"Late reminder: Take the statin. It was due on Wednesday {story.day('wed')} at 09:00.",
+        ]
+        assert "Tell the user" not in await use(client, "agenda")
 
 
 async def test_a_listener_hears_when_the_context_changes(site, beside, space):

@@ -118,7 +118,7 @@ def test_neo4j_is_destroyed_under_load_and_a_backup_and_kafka_bring_all_of_it_ba
         finally:
             stopping.set()
     memory.publish(loading.result())
-    assert (restored["muted"], restored["gaps"]) == (1, [])
+    assert (restored["muted"], restored["gaps"]) == (0, [])
     with rig.memory() as cluster, rig.store() as store:
         for space in SPACES:
             eventually(lambda: event_ids(cluster, space) == event_ids(memory, space))  # noqa: B023
@@ -132,8 +132,9 @@ def test_neo4j_is_destroyed_under_load_and_a_backup_and_kafka_bring_all_of_it_ba
         numbered = [(each.name, seq + 1) for each in store.heads() for seq in range(each.seq)]
     out = eventually(lambda: len(found := signals_out(rig)) >= len(numbered) and found)
     assert sorted((each["space"], each["seq"]) for each in out) == sorted(numbered)
-    nudged = [each["space"] for each in out if each["nudge"] and each["space"] not in SPACES]
-    assert [nudged.count(name) for name in ("nudged before", "too late", "in time")] == [1, 0, 1]
+    nudges = [each for each in out if each["nudge"] and each["space"] not in SPACES]
+    late = sorted((each["space"], each["nudge"]["late"]) for each in nudges)
+    assert late == [("in time", False), ("nudged before", False), ("too late", True)]
 
 
 def test_cursor_reset_gets_past_lost_retention_and_a_restore_names_the_same_gap(rig, tmp_path):
