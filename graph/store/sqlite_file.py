@@ -164,7 +164,10 @@ class SqliteFile:
 
     def _translated(self, error: Exception) -> StoreError:
         if isinstance(error, sqlite3.OperationalError):
-            return StoreUnavailableError(f"Cannot use {self.path}: {error}.")
+            # With no room for the write-ahead log's index, SQLite says only "disk I/O error".
+            full = "I/O" in str(error) and self.path.exists() and self.free_bytes() < MIB
+            cause = "the disk is full. Nothing is damaged; free some space" if full else error
+            return StoreUnavailableError(f"Cannot use {self.path}: {cause}.")
         if isinstance(error, sqlite3.DataError | OverflowError):
             return RefusedError(f"SQLite refused a value: {error}.")
         return StoreError(f"Cannot use {self.path}: {error}")

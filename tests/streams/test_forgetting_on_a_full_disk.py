@@ -60,6 +60,13 @@ def test_a_really_small_disk_is_not_filled(small_disk):
         finish(memory, folder)
 
 
+def test_a_disk_with_no_room_to_open_the_store_is_named_as_the_cause(small_disk):
+    Memory(small_disk / "data").close()
+    (small_disk / "ballast").write_bytes(bytes(shutil.disk_usage(small_disk).free))
+    with pytest.raises(StoreUnavailableError, match="the disk is full"):
+        Memory(small_disk / "data")
+
+
 def test_no_rewrite_is_begun_without_room(memory, tmp_path, monkeypatch):
     fill(memory)
     with monkeypatch.context() as patch:
