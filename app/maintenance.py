@@ -1,12 +1,15 @@
 """The operator's ways out: backing up, restoring, moving cursors and adding partitions."""
 
 import asyncio
+import time
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 
 from nucleate import wiring
+from nucleate.graph.fold.retention import expired
+from nucleate.operations.base import forget_expired
 from nucleate.settings import Settings, SettingsError
 from nucleate.streams.backup import file, reserving
 from nucleate.streams.backup.dumping import Dump, Dumped
@@ -42,6 +45,11 @@ def back_up(settings: Settings, path: Path) -> Dumped:
     with closing(wiring.open_store(settings)) as store:
         if not store.heads():
             raise file.BackupError("The store holds no space, so nothing was written over an earlier backup.")
+        # On a cluster that is left to the workers, since a backup must not wait for one.
+        if not topic and (spaces := [head.name for head in store.heads() if expired(head, time.time())]):
+            with wiring.open_backend(settings) as backend:
+                for space in spaces:
+                    forget_expired(backend, space, time.time())
         return Dump(store, topic, path).write()
 
 

@@ -26,7 +26,11 @@ def keep_dates(step: Step) -> None:
 
 def is_exempt(intent: StoredIntent | None) -> bool:
     """Whether it is open and has a moment, so that the limit spares the messages that it needs."""
-    return bool(intent and intent.live and (intent.due or intent.snoozed_until or intent.woke_at))
+    if not (intent and intent.live):
+        return False
+    # Nobody asked for a habit, and it would keep every report for as long as it lasts.
+    dated = intent.due and not intent.habit
+    return bool(dated or intent.reminder or intent.snoozed_until or intent.woke_at)
 
 
 @rule(Stage.NUDGE, BaseEvent)

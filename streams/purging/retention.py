@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import pairwise
+from operator import attrgetter
 
 from nucleate.graph.fold.retention import cutoff, is_exempt
 from nucleate.graph.ids import ARCHIVE_PREFIX, event_node_id
 from nucleate.graph.intents.deadlines import NEIGHBOURS
+from nucleate.graph.intents.tuning import OLD_AFTER, SILENCE
 from nucleate.graph.intents.verdicts import REASONS
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.intent import StoredIntent
@@ -63,13 +66,31 @@ def _needed(store: Store, space: Space) -> dict[str, set[str]]:
             founded.setdefault(event_id, []).append(intent)
     needed_by: dict[str, set[str]] = {}
     for intent in exempt:
-        needs = {*evidence[intent.id], *_answers(store, name, intent), *_context(store, space, intent)}
+        said = _of_routine(store, name, intent, evidence[intent.id]) if intent.rule else evidence[intent.id]
+        needs = {*said, *_answers(store, name, intent), *_context(store, space, intent)}
         # A spared message may state a second task, which must not reopen for want of what closed it.
         others = [other for event_id in needs for other in founded.get(event_id, ()) if other.closed_by]
         needs.update(other.closed_by or "" for other in others)
         for event_id in needs:
             needed_by.setdefault(event_id, set()).add(intent.id)
     return needed_by
+
+
+def _of_routine(store: Store, space: str, routine: StoredIntent, evidence: list[str]) -> Iterator[str]:
+    """A routine may never close, so the reports that it was done go, except those that keep it open."""
+    said = sorted(map(event_from, store.events_named(space, list(map(event_node_id, evidence)))), key=attrgetter("at"))
+    # Any later word of it may be why a routine from old history is live.
+    if not said or said[0].received - said[0].at > OLD_AFTER:
+        yield from evidence
+        return
+    kept = said[0]
+    for each, following in pairwise(said):
+        bridges = not routine.reminder and following.at - kept.at > SILENCE
+        times = find_times(each.event.wording, each.at.astimezone(routine.tz))
+        if each is said[0] or bridges or any(when.rule or when.start > each.at for when in times):
+            kept = each
+            yield each.id
+    yield said[-1].id
 
 
 def _answers(store: Store, space: str, intent: StoredIntent) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The retention limit counts from today, and spares what an open, dated intent needs."""
 
 from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
 
@@ -121,3 +122,36 @@ def test_spared_messages_cause_no_further_work(story, tmp_path):
     memory.feedback("ada", intent.id, "dismiss")
     memory._backend.wake()
     assert in_folder(tmp_path / "memory", "zqxplum") == []
+
+
+def test_a_reminder_with_no_time_is_spared_until_it_is_sent(memory):
+    memory.publish(chat("ada", "remind me to buy stamps", at=ago(3)))
+    memory.configure("ada", keep_days=1)
+    assert [each.title for each in memory.intents("ada")] == ["Buy stamps"]
+    assert [each.nudge.late for each in memory.advance("ada").signals if each.nudge] == [True]
+
+
+def test_a_backup_holds_nothing_past_the_limit(memory, tmp_path):
+    said = [chat("ada", "the zqxplum", at=ago(30)), chat("ada", "the zqxpear")]
+    memory.publish([*said, {"type": "configure", "space": "ada", "keep_days": 7}])
+    nucleate("backup", tmp_path / "backup", "--data", tmp_path / "memory")
+    assert [word in (tmp_path / "backup").read_text() for word in ("zqxplum", "zqxpear")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("stated", "kept"),
+    [("remind me every Monday at 9am to water the ferns", [9]), ("I need to water the ferns every Monday", [4, 8, 9])],
+)
+def test_a_routine_does_not_keep_every_report(memory, monkeypatch, stated, kept):
+    story = Story(memory, monday=MONDAY - timedelta(weeks=8))
+    with monkeypatch.context() as patch:
+        patch.setattr("nucleate.streams.embedded.datetime", clock := Mock())
+        for week in range(10):
+            clock.now.return_value = story.time(f"mon+{week} 10:00").astimezone(UTC)
+            story.says(f"mon+{week} 10:00", f"I watered the ferns, round {week}" if week else stated)
+    before = story.intent()
+    assert len(before.evidence) == 10
+    memory.configure("ada", keep_days=7)
+    assert sorted(texts(memory)) == sorted([stated, *(f"I watered the ferns, round {week}" for week in kept)])
+    after = story.intent()
+    assert (after.id, after.status, after.due) == (before.id, "open", before.due)
