@@ -6,9 +6,11 @@ from threading import Event
 
 from nucleate.cli.output import inert, note
 from nucleate.graph.ids import hash_of
+from nucleate.graph.intents.wording import deliverable
 from nucleate.graph.store.errors import StoreUnavailableError
 from nucleate.schemas import Intent, Signal
 from nucleate.streams.delivery import NUDGE, Delivery, Outcome
+from nucleate.streams.pages import signals_after
 from nucleate.wiring import Backend
 
 COMMAND_SECONDS = 60
@@ -64,10 +66,23 @@ class NudgeCommand:
         signal = Signal.model_validate_json(body)
         if signal.nudge is None:
             return "accepted"
-        if reason := "it is stale" if signal.nudge.stale_at <= datetime.now(UTC) else self._answered(signal):
+        nudge = deliverable(signal, datetime.now(UTC))
+        stale = not nudge or (nudge != signal.nudge and self._is_superseded(signal))
+        if (reason := "it is stale" if stale else self._answered(signal)) or not nudge:
             note(f"Nudge {signal.seq} of {signal.space!r} is not given to the command: {reason}.")
             return "accepted"
-        return self._run(signal.model_dump_json() if self._as_json else inert(signal.nudge.text))
+        signal.nudge = nudge
+        return self._run(signal.model_dump_json() if self._as_json else inert(nudge.text))
+
+    def _is_superseded(self, signal: Signal) -> bool:
+        """By a later nudge for its intent, or by a new time for it."""
+        if not isinstance(intent := signal.node, Intent):
+            return True
+        return any(
+            each.nudge or (each.node.due != intent.due and not intent.rule)
+            for each in signals_after(self._backend.store, signal.space, signal.seq)
+            if isinstance(each.node, Intent) and each.node.id == intent.id
+        )
 
     def _answered(self, signal: Signal) -> str | None:
         """A nudge may have waited for hours, and the user may have dealt with its intent meanwhile."""

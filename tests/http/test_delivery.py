@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
+from unittest.mock import Mock
 
 import pytest
 from standardwebhooks import Webhook
@@ -15,6 +16,7 @@ from nucleate.cli.main import app
 from nucleate.http import webhooks
 from tests.commands import eventually, spawn
 from tests.http.serving import overdue_reminder, said, serving
+from tests.story import Story
 
 SECRET = "whsec_bWFrZSBhIHNlY3JldCBvZiB5b3VyIG93bg=="
 
@@ -128,6 +130,23 @@ def test_a_command_gets_what_it_missed_or_failed_once(either, space, tmp_path, m
     (tmp_path / "refused").unlink()
     assert watch() == ["Reminder: Water the beans."]
     assert watch() == []
+
+
+def test_a_command_that_was_away_for_days_gets_each_reminder_once_and_late(memory, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    watch = ["watch", "--data", "memory", "--no-follow", "--exec", "cat >> heard"]
+    story = Story(memory, monday=datetime.now(UTC).date() + timedelta(14 - datetime.now(UTC).weekday()))
+    story.waits("mon 07:00")
+    story.says("mon 07:00", "remind me every day at 9am to take the statin")
+    story.says("mon 07:01", "I need to file the tax return by Tuesday")
+    assert CliRunner().invoke(app, watch).exit_code == 0
+    story.nudges("wed 12:00", every=timedelta(hours=3))
+    monkeypatch.setattr("nucleate.cli.executing.datetime", Mock(now=lambda _: story.time("sat 10:00")))
+    assert CliRunner().invoke(app, watch).exit_code == 0
+    assert sorted((tmp_path / "heard").read_text().splitlines()) == [
+        f"Late reminder: File the tax return. It was due on Tuesday {story.day('tue')}.",
+        f"Late reminder: Take the statin. It was due on Wednesday {story.day('wed')} at 09:00.",
+    ]
 
 
 def test_a_nudge_of_the_first_timer_round_is_not_repeated_after_sigterm(memory, tmp_path, monkeypatch):
