@@ -1,6 +1,7 @@
 """Saying when an intent is due, and why it is brought up now."""
 
 from datetime import datetime
+from typing import Any
 
 from nucleate.graph.intents import tuning
 from nucleate.graph.nodes.intent import StoredIntent
@@ -75,6 +76,6 @@ def deliverable(signal: Signal, now: datetime) -> Nudge | None:
     if not nudge.late:
         # Without a named zone, `due` has the offset that it was read at.
         zone = nudge.timezone if "/" in nudge.timezone else None
-        said_at = {"zone": zone, "crystallized_at": intent.due or intent.crystallized_at}
-        text = late_text(StoredIntent.model_construct(**dict(intent) | said_at), intent.due, now)
+        fields: dict[str, Any] = dict(intent, zone=zone, crystallized_at=intent.due or intent.crystallized_at)
+        text = late_text(StoredIntent.model_construct(**fields), intent.due, now)
     return nudge.model_copy(update={"text": text, "late": True, "stale_at": now + tuning.STALE_AFTER})

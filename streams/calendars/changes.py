@@ -78,7 +78,9 @@ def first_sighting_id(event_id: str) -> str | None:
 
 def _listed_since(copy: Copy, now: datetime) -> datetime:
     """How far back the copy certainly reaches. A series does not tell, since it is listed until it ends."""
-    singles = (each for each in copy.entries.values() if not (each.rrule or each.rdates or each.recurrence_id))
+    singles = (
+        each for each in copy.entries.values() if not (each.rrule or each.rdates or each.recurrence_id)
+    )
     ends = ((each.end or each.start, zone_of(each, UTC)) for each in singles if each.kind == "event")
     return min([now, *(instant(end, zone) for end, zone in ends if end)])
 

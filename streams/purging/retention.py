@@ -78,7 +78,9 @@ def _needed(store: Store, space: Space) -> dict[str, set[str]]:
 
 def _of_routine(store: Store, space: str, routine: StoredIntent, evidence: list[str]) -> Iterator[str]:
     """A routine may never close, so the reports that it was done go, except those that keep it open."""
-    said = sorted(map(event_from, store.events_named(space, list(map(event_node_id, evidence)))), key=attrgetter("at"))
+    said = sorted(
+        map(event_from, store.events_named(space, list(map(event_node_id, evidence)))), key=attrgetter("at")
+    )
     # Any later word of it may be why a routine from old history is live.
     if not said or said[0].received - said[0].at > OLD_AFTER:
         yield from evidence

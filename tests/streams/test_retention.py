@@ -140,7 +140,10 @@ def test_a_backup_holds_nothing_past_the_limit(memory, tmp_path):
 
 @pytest.mark.parametrize(
     ("stated", "kept"),
-    [("remind me every Monday at 9am to water the ferns", [9]), ("I need to water the ferns every Monday", [4, 8, 9])],
+    [
+        ("remind me every Monday at 9am to water the ferns", [9]),
+        ("I need to water the ferns every Monday", [4, 8, 9]),
+    ],
 )
 def test_a_routine_does_not_keep_every_report(memory, monkeypatch, stated, kept):
     story = Story(memory, monday=MONDAY - timedelta(weeks=8))
