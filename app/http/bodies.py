@@ -27,7 +27,7 @@ PARSER_LEVELS = 256
 """The parser stops at less deep a nesting than this."""
 
 # The closing quote is optional, or an unclosed string would be searched again from each quote inside it.
-TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[][{},:]', re.DOTALL)
+TOKEN = re.compile(rb'"(?>(?:[^"\\]++|\\.)*)"?|[][{},:]', re.DOTALL)
 LIST_START = re.compile(rb"[ \t\r\n]*+\[(?![ \t\r\n]*+])")
 COMMA, COLON = b",:"
 OPENING, CLOSING = b"[{", b"]}"

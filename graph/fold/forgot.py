@@ -42,7 +42,9 @@ def keep_nudges(step: Step) -> None:
     if (nudged := step.event.nudged) is None:
         return
     for intent_id, at in sorted(nudged.kept.items()):
-        if (intent := step.space.get(StoredIntent, intent_id)) and intent.alarm and intent.alarm <= at:
+        intent = step.space.get(StoredIntent, intent_id)
+        # A nudge from a simulated future does not count once the tick that led there is forgotten.
+        if intent and intent.alarm and intent.alarm <= at <= max(step.now, step.logged.received):
             intent.nudged_through, intent.held_until = at, None
             keep(step, intent)
     latest = {each.intent: each.at for each in step.space.single(Nudges).sent if each.at > nudged.since}

@@ -53,7 +53,7 @@ def _is_owners(step: Step) -> bool:
 def reach_the_present(step: Step) -> None:
     """History ends at the first event of today. A replay that gets near today goes on as if it were live."""
     today = step.event.moves_clock and not step.logged.historic
-    if not today and not (isinstance(step.event, Tick) and not step.logged.imported and not _is_old(step)):
+    if not today and not (isinstance(step.event, Tick) and step.event.simulated and not _is_old(step)):
         return
     for _, intent_id in list(step.space.index(FromHistory).pairs):
         intent = step.space.get(StoredIntent, intent_id)

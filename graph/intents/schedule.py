@@ -73,7 +73,7 @@ def pending(intent: StoredIntent) -> list[Planned]:
 
 def may_be_late(step: Step, intent: StoredIntent) -> bool:
     """Whether a nudge is still sent over a day after its moment. For history it is only in a replay."""
-    replaying = isinstance(step.event, Tick) and step.logged.historic and not step.logged.imported
+    replaying = isinstance(step.event, Tick) and step.event.simulated and step.logged.historic
     expected = intent.reminder or intent.woke_at or (intent.due and not intent.habit)
     return bool(expected) and (replaying or not intent.imported_at)
 

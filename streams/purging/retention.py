@@ -7,8 +7,9 @@ from operator import attrgetter
 
 from nucleate.graph.fold.retention import cutoff, is_exempt
 from nucleate.graph.ids import ARCHIVE_PREFIX, event_node_id
+from nucleate.graph.intents.answers import Nudges
 from nucleate.graph.intents.deadlines import NEIGHBOURS
-from nucleate.graph.intents.tuning import OLD_AFTER, SILENCE
+from nucleate.graph.intents.tuning import OLD_AFTER, SILENCE, STALE_AFTER
 from nucleate.graph.intents.verdicts import REASONS
 from nucleate.graph.log import LoggedEvent
 from nucleate.graph.nodes.intent import StoredIntent
@@ -35,7 +36,12 @@ def sweep(store: Store, space: Space, logged: LoggedEvent) -> list[EventRow]:
         return []
     until = cutoff(head, logged.received.timestamp())
     until = min(until, command.until or until)
-    needed_by = _needed(store, space)
+    intents = list(space.every(StoredIntent))
+    needed_by = _needed(store, space, intents, list(filter(is_exempt, intents)))
+    # After a long outage an intent expires as it sends its late nudge, which has yet to be delivered.
+    nudged = {each.intent for each in space.single(Nudges).sent if logged.received - each.at < STALE_AFTER}
+    just_expired = [each for each in intents if each.id in nudged and each.status == "expired"]
+    needed_today = _needed(store, space, intents, just_expired)
     found = []
     head.swept, head.oldest, head.exempt = head.position, None, {}
     for row in log_of(store, head):
@@ -46,18 +52,21 @@ def sweep(store: Store, space: Space, logged: LoggedEvent) -> list[EventRow]:
         if row.event_id in needed_by:
             for intent_id in needed_by[row.event_id]:
                 head.exempt[intent_id] = min(seconds, head.exempt.get(intent_id, seconds))
-        elif at < until:
+        elif at < until and row.event_id not in needed_today:
             found.append(row)
-        elif head.oldest is None or seconds < head.oldest:
-            head.oldest = seconds
+        else:
+            seconds = max(seconds, until.timestamp())
+            head.oldest = seconds if head.oldest is None else min(seconds, head.oldest)
     return found
 
 
-def _needed(store: Store, space: Space) -> dict[str, set[str]]:
-    """For each event that is spared, the intents that need it."""
-    name, intents = space.head.name, list(space.every(StoredIntent))
-    if not (exempt := list(filter(is_exempt, intents))):
+def _needed(
+    store: Store, space: Space, intents: list[StoredIntent], exempt: list[StoredIntent]
+) -> dict[str, set[str]]:
+    """For each event that is spared, those of the `exempt` intents that need it."""
+    if not exempt:
         return {}
+    name = space.head.name
     linked = store.evidence(name, [intent.id for intent in intents])
     evidence = {each.id: [event for _, event in linked[each.id]] or each.evidence for each in intents}
     founded: dict[str, list[StoredIntent]] = {}

@@ -274,11 +274,11 @@ print(index.rank(query, CHANNELS, 9, ANYWHERE, None))
     )
 
 
-def test_only_the_start_of_a_very_long_text_is_read(each_encoder):
+def test_the_last_word_of_a_very_long_text_is_found(each_encoder):
     filler = " ".join(f"w{number}" for number in range(50_000))
     index = indexed(each_encoder, [Document("long", f"kayak {filler} zqxplum", NOW)])
     assert keys(index, "kayak") == keys(index, filler, hint=filler) == ["long"]
-    assert keys(index, "zqxplum") == []
+    assert keys(index, "zqxplum") == ["long"]
 
 
 @pytest.mark.parametrize("channel", CHANNELS)

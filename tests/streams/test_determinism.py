@@ -65,6 +65,7 @@ def test_among_other_spaces_in_a_cache_too_small_for_them(tmp_path, expected):
 
 @pytest.mark.parametrize(("seed", "zone"), [("1", "Pacific/Chatham"), ("2", "America/Los_Angeles")])
 def test_under_any_hash_seed_and_host_zone(tmp_path, expected, seed, zone):
+    """The log names the owner's zone, so the machine's is never needed."""
     env = {"PYTHONHASHSEED": seed, "TZ": zone, "NUCLEATE_DATA": str(tmp_path)}
     nucleate("ingest", write_log(tmp_path / "log.jsonl", LOG), env=env)
     assert nucleate_json("export", env=env) == expected[0]

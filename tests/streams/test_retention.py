@@ -5,6 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from nucleate.graph.log import LoggedEvent
 from tests.commands import nucleate
 from tests.http.serving import serving
 from tests.logs import chat
@@ -158,3 +159,15 @@ def test_a_routine_does_not_keep_every_report(memory, monkeypatch, stated, kept)
     assert sorted(texts(memory)) == sorted([stated, *(f"I watered the ferns, round {week}" for week in kept)])
     after = story.intent()
     assert (after.id, after.status, after.due) == (before.id, "open", before.due)
+
+
+def test_a_late_nudge_outlives_the_limit_though_its_intent_expires_as_it_is_sent(memory, monkeypatch):
+    arrived = LoggedEvent.arrived
+    with monkeypatch.context() as back_then:
+        back_then.setattr(LoggedEvent, "arrived", lambda event, _, *rest: arrived(event, ago(60), *rest))
+        memory.configure("ada", keep_days=7, timezone="UTC")
+        memory.publish([chat("ada", "remind me in 2 hours to water the beans"), chat("ada", "nice day")])
+    memory.advance("ada")
+    (late,) = [each for each in memory.signals("ada") if each.nudge]
+    assert (late.nudge.late, late.node.title, late.node.status) == (True, "Water the beans", "expired")
+    assert texts(memory) == ["remind me in 2 hours to water the beans"]
