@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nucleate.client import AsyncClient, Client, ServerError
-    from nucleate.enricher import Enricher
+    from nucleate.integrations.enricher import Enricher
     from nucleate.memory import Memory
-    from nucleate.schemas.errors import NucleateError
+    from nucleate.schemas.contract import NucleateError
     from nucleate.settings import Settings
 
 __all__ = ["AsyncClient", "Client", "Enricher", "Memory", "NucleateError", "ServerError", "Settings"]
 
 # This file runs before every subpackage, so it imports nothing of theirs until asked.
 _HOMES = {
-    "Enricher": "enricher",
+    "Enricher": "integrations.enricher",
     "Memory": "memory",
-    "NucleateError": "schemas.errors",
+    "NucleateError": "schemas.contract",
     "Settings": "settings",
 }
 _HOMES |= dict.fromkeys(("AsyncClient", "Client", "ServerError"), "client")

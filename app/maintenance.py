@@ -8,17 +8,17 @@ from functools import partial
 from pathlib import Path
 
 from nucleate import wiring
-from nucleate.graph.fold.retention import expired
+from nucleate.graph.curation.retention import expired
 from nucleate.operations.base import forget_expired
 from nucleate.settings import Settings, SettingsError
-from nucleate.streams.backup import file, reserving
-from nucleate.streams.backup.dumping import Dump, Dumped
+from nucleate.streams.backup import backup_file, loading
+from nucleate.streams.backup.dump import Dump, Dumped
 from nucleate.streams.backup.loading import finish_refolds, load
-from nucleate.streams.cluster import cursors
-from nucleate.streams.cluster.address import KafkaAddress
-from nucleate.streams.cluster.growing import Grown, grow
-from nucleate.streams.cluster.offsets import partition_of, spans_of
-from nucleate.streams.cluster.recovering import CaughtUp, Recovery
+from nucleate.streams.kafka import cursors
+from nucleate.streams.kafka.address import KafkaAddress
+from nucleate.streams.kafka.catch_up import Grown, grow
+from nucleate.streams.kafka.offsets import partition_of, spans_of
+from nucleate.streams.kafka.recovery import CaughtUp, Recovery
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Restored:
 
 
 @dataclass(frozen=True)
-class Standing:
+class CursorPosition:
     partition: str
     cursor: int | None
     oldest: int
@@ -43,10 +43,12 @@ class Standing:
 def back_up(settings: Settings, path: Path) -> Dumped:
     topic = wiring.kafka_address(settings).topics.events if wiring.is_cluster(settings) else None
     with closing(wiring.open_store(settings)) as store:
-        if not store.heads():
-            raise file.BackupError("The store holds no space, so nothing was written over an earlier backup.")
+        if not store.metas():
+            raise backup_file.BackupError(
+                "The store holds no space, so nothing was written over an earlier backup."
+            )
         # On a cluster that is left to the workers, since a backup must not wait for one.
-        if not topic and (spaces := [head.name for head in store.heads() if expired(head, time.time())]):
+        if not topic and (spaces := [meta.name for meta in store.metas() if expired(meta, time.time())]):
             with wiring.open_backend(settings) as backend:
                 for space in spaces:
                     forget_expired(backend, space, time.time())
@@ -56,29 +58,29 @@ def back_up(settings: Settings, path: Path) -> Dumped:
 def restore(settings: Settings, path: Path | None, *, accept_gaps: bool = False) -> Restored:
     """Without a file, the store is made from what Kafka has."""
     with ExitStack() as stack:
-        backup = stack.enter_context(file.opened(path)) if path else None
-        header, recovery = backup.header if backup else file.Header(), None
+        backup = stack.enter_context(backup_file.opened(path)) if path else None
+        header, recovery = backup.header if backup else backup_file.Header(), None
         if wiring.is_cluster(settings) or not backup:
             recovery = Recovery(_idle_cluster(settings), settings.source, header)
             asyncio.run(recovery.survey(accept_gaps))
         store = stack.enter_context(closing(wiring.open_store_to_restore(settings, header.sealing)))
         loaded, caught_up = load(store, backup.parts(store) if backup else ()), CaughtUp()
-        spaces = sum(not head.empty for head in store.heads())
+        spaces = sum(not meta.empty for meta in store.metas())
         if recovery:
             caught_up = asyncio.run(
                 recovery.catch_up(store, loaded, partial(wiring.processor, settings, store))
             )
         else:
-            finish_refolds(wiring.processor(settings, store), store.heads())
-        reserving.release(store)
+            finish_refolds(wiring.processor(settings, store), store.metas())
+        loading.release(store)
     return Restored(spaces, **asdict(caught_up), gaps=recovery.gaps if recovery else [])
 
 
-def standings(settings: Settings) -> list[Standing]:
+def standings(settings: Settings) -> list[CursorPosition]:
     spans = _spans(settings)
     with closing(wiring.open_store(settings)) as store:
         at = {lane: offset for lane, offset in cursors.offsets_in(store).items() if offset >= 0}
-    return [Standing(lane, at.get(lane), span.start, span.stop) for lane, span in spans.items()]
+    return [CursorPosition(lane, at.get(lane), span.start, span.stop) for lane, span in spans.items()]
 
 
 def skip_gaps(settings: Settings, *, dry_run: bool = False) -> list[cursors.Gap]:

@@ -21,7 +21,7 @@ from nucleate.schemas import Event, InvalidEventError, Receipt, Reject, Signal, 
 from nucleate.schemas.decoding import validate
 from nucleate.schemas.events import BaseEvent
 from nucleate.settings import Settings
-from nucleate.streams.log import Sent
+from nucleate.streams.core.log import Submission
 
 Publishable = Mapping[str, Any] | Event
 
@@ -96,7 +96,7 @@ class Memory(
         """
         with self._using() as backend:
             receipt = self._command("tick", space, at=to, simulated=to is not None)
-            if last_tick := backend.reader.head(space).last_tick:
+            if last_tick := backend.reader.meta(space).last_tick:
                 receipt.add(forget_expired(backend, space, min(last_tick, datetime.now(UTC)).timestamp()))
             return receipt
 
@@ -108,10 +108,10 @@ class Memory(
             return list(islice(backend.reader.signals(space, after), limit))
 
 
-def checked(events: Publishable | Iterable[Publishable]) -> list[Sent]:
+def checked(events: Publishable | Iterable[Publishable]) -> list[Submission]:
     """One event or many, once every one has passed the schema."""
     listed = [events] if isinstance(events, Mapping | BaseEvent | str | bytes) else events
-    return [Sent(_checked(fields, index), f"events[{index}]") for index, fields in enumerate(listed)]
+    return [Submission(_checked(fields, index), f"events[{index}]") for index, fields in enumerate(listed)]
 
 
 def _checked(fields: object, index: int) -> Event:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path, user_config_path, user_data_path
 from pydantic import (
@@ -29,9 +30,9 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
-from nucleate.schemas.errors import NucleateError
-from nucleate.streams.calendars.feed import Feed
-from nucleate.streams.mapping.source import TopicSource
+from nucleate.schemas.contract import NucleateError
+from nucleate.schemas.events.base import SpaceName
+from nucleate.streams.kafka.source_mapping import TopicSource
 from nucleate.toml_files import read_toml
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,8 @@ log = logging.getLogger(__name__)
 FILE_NAME = "nucleate.toml"
 PATH_SETTINGS = ("data", "cache", "model", "kafka_ca_file", "kafka_cert_file", "kafka_key_file")
 SHORTEST_KEY = 16
+CALENDAR_NAME_CHARACTERS = 100
+CALENDAR_SCHEMES = {"http": "http", "https": "https", "webcal": "https", "webcals": "https"}
 
 Place = Annotated[Path, AfterValidator(Path.expanduser)]
 Upper = BeforeValidator(lambda value: str(value).strip().upper())
@@ -65,6 +68,38 @@ class SettingsError(NucleateError, ValueError):
     """A setting is wrong or missing."""
 
 
+class CalendarFeed(BaseModel):
+    """A `[[calendar]]` of the settings file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    url: SecretStr
+    space: SpaceName = "default"
+    name: str = Field(default="calendar", min_length=1, max_length=CALENDAR_NAME_CHARACTERS)
+    minutes: float = Field(default=15, ge=1, le=7 * 24 * 60)
+
+    @field_validator("url")
+    @classmethod
+    def _require_web_address(cls, url: SecretStr) -> SecretStr:
+        try:
+            parts = urlsplit(url.get_secret_value().strip())
+            usable = parts.scheme in CALENDAR_SCHEMES and parts.hostname and parts.port != 0
+        except ValueError:  # its message quotes the address
+            usable = False
+        if not usable:
+            raise ValueError("is not an address that starts with https://, http:// or webcal://")
+        return SecretStr(parts._replace(scheme=CALENDAR_SCHEMES[parts.scheme], fragment="").geturl())
+
+    @property
+    def tag(self) -> str:
+        """What its events carry, and its entries are known by."""
+        return f"followed:{self.name}"
+
+    @property
+    def label(self) -> str:
+        return f"The calendar {self.name!r} of {self.space!r}"
+
+
 class Settings(BaseSettings):
     """Each is also a variable: `kafka_user` is NUCLEATE_KAFKA_USER. docs/settings.md describes them."""
 
@@ -78,7 +113,7 @@ class Settings(BaseSettings):
     timers: bool = True
     log_format: Annotated[Literal["text", "json"], Lower] = "text"
     encryption_key: SecretStr | None = None
-    calendar: Annotated[tuple[Feed, ...], NoDecode] = ()
+    calendar: Annotated[tuple[CalendarFeed, ...], NoDecode] = ()
     source: Annotated[tuple[TopicSource, ...], NoDecode] = ()
 
     kafka: str | None = None
@@ -158,7 +193,7 @@ class Settings(BaseSettings):
 
     @field_validator("calendar")
     @classmethod
-    def _tell_calendars_apart(cls, feeds: tuple[Feed, ...]) -> tuple[Feed, ...]:
+    def _tell_calendars_apart(cls, feeds: tuple[CalendarFeed, ...]) -> tuple[CalendarFeed, ...]:
         if len({feed.label for feed in feeds}) < len(feeds):
             raise ValueError("give each calendar of a space a `name` of its own")
         return feeds

@@ -15,38 +15,37 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.sealing.lock import unlocked
+from nucleate.graph.store.encryption.keys import unlocked
 from nucleate.graph.store.sqlite import SqliteStore
 from nucleate.graph.store.sqlite_file import PAGE_CACHE_BYTES
-from nucleate.language.encoder import Encoder
-from nucleate.language.model import load_encoder
+from nucleate.language.embedding.encoder import Encoder
+from nucleate.language.embedding.model import load_encoder
+from nucleate.queries.knowledge import KnowledgeQueries
+from nucleate.queries.nodes import NodeQueries
+from nucleate.queries.search import SearchService
+from nucleate.queries.spaces import SpaceQueries
+from nucleate.queries.star_map import StarMap
+from nucleate.queries.vitals import cluster_pipeline, embedded_pipeline
 from nucleate.schemas import Pipeline, Receipt, Snapshot, Topics
 from nucleate.settings import Settings, SettingsError
-from nucleate.streams import encoders
-from nucleate.streams.backup.reserving import reserved, unless_restoring
-from nucleate.streams.budget import MIB, Budget
-from nucleate.streams.cache import SpaceCache
-from nucleate.streams.cluster.address import KafkaAddress
-from nucleate.streams.embedded import EmbeddedLog
-from nucleate.streams.enriching.backlog import Backlog
-from nucleate.streams.enriching.consumer import Consumer
-from nucleate.streams.enriching.endpoint import Endpoint
-from nucleate.streams.enriching.model import Model
-from nucleate.streams.log import Log
-from nucleate.streams.machine_zone import machine_zone
-from nucleate.streams.processor import Processor
-from nucleate.streams.reader import Reader
-from nucleate.streams.recall.briefer import Briefer
-from nucleate.streams.recall.browser import Browser
-from nucleate.streams.recall.library import Library
-from nucleate.streams.showing.chart import Chart
-from nucleate.streams.showing.pipeline import cluster_pipeline, embedded_pipeline
+from nucleate.streams.backup.loading import reserved, unless_restoring
+from nucleate.streams.core import encoders
+from nucleate.streams.core.cache import MIB, MemoryBudget, SpaceCache
+from nucleate.streams.core.embedded import EmbeddedLog
+from nucleate.streams.core.log import Log
+from nucleate.streams.core.machine_zone import machine_zone
+from nucleate.streams.core.processor import Processor
+from nucleate.streams.enrich.consumer import Consumer
+from nucleate.streams.enrich.endpoint import Endpoint
+from nucleate.streams.enrich.model import Model
+from nucleate.streams.enrich.queue import EnrichmentQueue
+from nucleate.streams.kafka.address import KafkaAddress
 
 if TYPE_CHECKING:
-    from nucleate.graph.store.neo4j_link import Neo4jAddress
-    from nucleate.streams.cluster.copies import Copies
-    from nucleate.streams.cluster.snapshots import Snapshots
-    from nucleate.streams.cluster.worker import Worker
+    from nucleate.graph.store.neo4j_connection import Neo4jAddress
+    from nucleate.streams.kafka.copies import Copies
+    from nucleate.streams.kafka.snapshots import Snapshots
+    from nucleate.streams.kafka.worker import Worker
 
 STORE_FILE = "nucleate.sqlite"
 PAGE_CACHE_SHARE = 1 / 8
@@ -61,14 +60,14 @@ class Backend:
     """One mode's way to write and to read."""
 
     log: Log
-    reader: Reader
-    library: Library
-    browser: Browser
-    briefer: Briefer
-    backlog: Backlog
+    reader: SpaceQueries
+    library: SearchService
+    browser: NodeQueries
+    briefer: KnowledgeQueries
+    backlog: EnrichmentQueue
     consumer: Consumer | None
     cache: SpaceCache
-    chart: Chart
+    chart: StarMap
     pipeline: Callable[[], Pipeline]
     store: Store
     context: Callable[[str], Snapshot]
@@ -86,7 +85,7 @@ class Backend:
     """The guess for a space that has no zone. A cluster's machines say nothing of where its users are."""
 
 
-class Commons:
+class SharedResources:
     """What backends in one process can share: the limit on their caches, and the encoder."""
 
     def __init__(self, settings: Settings) -> None:
@@ -94,7 +93,7 @@ class Commons:
         self.page_cache_bytes = (
             0 if is_cluster(settings) else min(PAGE_CACHE_BYTES, int(PAGE_CACHE_SHARE * limit))
         )
-        self.budget = Budget(limit - self.page_cache_bytes)
+        self.budget = MemoryBudget(limit - self.page_cache_bytes)
         self._encoders: dict[str, Encoder] = {}
         self._loading = Lock()
 
@@ -125,29 +124,27 @@ def is_cluster(settings: Settings) -> bool:
 
 @contextmanager
 def open_backend(
-    settings: Settings, commons: Commons | None = None, *, writer: bool = True
+    settings: Settings, shared_resources: SharedResources | None = None, *, writer: bool = True
 ) -> Iterator[Backend]:
     """Any backend can write. Of those that share `commons`, the one that mostly does is the `writer`."""
-    commons = commons or Commons(settings)
-    pages = commons.page_cache_bytes if writer else READER_PAGE_CACHE_BYTES
+    shared_resources = shared_resources or SharedResources(settings)
+    pages = shared_resources.page_cache_bytes if writer else READER_PAGE_CACHE_BYTES
     with ExitStack() as stack:
         store = stack.enter_context(closing(open_store(settings, pages)))
-        cache = SpaceCache(store, commons.budget)
-        reader, encoder = Reader(store, cache), cached(partial(commons.encoder, store))
-        library = Library(store, cache, encoder)
-        browser = Browser(store, cache)
-        briefer, backlog = Briefer(cache, browser, library), Backlog(store, cache, encoder)
+        cache = SpaceCache(store, shared_resources.budget)
+        reader, encoder = SpaceQueries(store, cache), cached(partial(shared_resources.encoder, store))
+        library = SearchService(store, cache, encoder)
+        browser = NodeQueries(store, cache)
+        briefer, backlog = KnowledgeQueries(cache, browser, library), EnrichmentQueue(store, cache, encoder)
         reading = reader, library, browser, briefer, backlog, _consumer(settings, backlog)
-        showing = cache, Chart(store, cache)
+        showing = cache, StarMap(store, cache)
         if is_cluster(settings):
-            from nucleate.streams.cluster.kafka_log import KafkaLog
-            from nucleate.streams.cluster.survey import survey
+            from nucleate.streams.kafka.kafka_log import KafkaLog
+            from nucleate.streams.kafka.survey import survey
 
             snapshots = stack.enter_context(closing(_snapshots(settings, store)))
             log = stack.enter_context(
-                closing(
-                    KafkaLog(kafka_address(settings), store, reader, copies(settings), settings.wait_seconds)
-                )
+                closing(KafkaLog(kafka_address(settings), store, copies(settings), settings.wait_seconds))
             )
             surveying = partial(survey, kafka_address(settings), [each.topic for each in settings.source])
             yield Backend(
@@ -156,8 +153,8 @@ def open_backend(
                 *showing,
                 partial(cluster_pipeline, store, surveying, snapshots.reach),
                 store,
-                lambda name: snapshots.as_new_as(reader.head(name)) or reader.context(name),
-                retire_snapshot=lambda name: snapshots.retire(reader.head(name)),
+                lambda name: snapshots.as_new_as(reader.meta(name)) or reader.context(name),
+                retire_snapshot=lambda name: snapshots.retire(reader.meta(name)),
                 snapshots=snapshots,
                 probes={"kafka": log.reach, "redis": snapshots.reach},
             )
@@ -194,7 +191,7 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
             "A worker needs NUCLEATE_KAFKA, NUCLEATE_NEO4J and NUCLEATE_REDIS. "
             "The embedded mode has none: it folds events as they are published."
         )
-    from nucleate.streams.cluster.worker import Worker, WorkerPlan
+    from nucleate.streams.kafka.worker import Worker, WorkerPlan
 
     plan = WorkerPlan(
         kafka=kafka_address(settings),
@@ -223,8 +220,10 @@ def open_store_to_restore(settings: Settings, sealing: str | None) -> Store:
 
 def processor(settings: Settings, store: Store, lane_of: Callable[[str], str] | None = None) -> Processor:
     """For a command that folds in place of the workers."""
-    commons = Commons(settings)
-    return Processor(store, SpaceCache(store, commons.budget), commons.encoder(store), lane_of)
+    shared_resources = SharedResources(settings)
+    return Processor(
+        store, SpaceCache(store, shared_resources.budget), shared_resources.encoder(store), lane_of
+    )
 
 
 def _bare_store(settings: Settings, page_cache_bytes: int = PAGE_CACHE_BYTES) -> Store:
@@ -236,17 +235,17 @@ def _bare_store(settings: Settings, page_cache_bytes: int = PAGE_CACHE_BYTES) ->
 
 
 def neo4j_address(settings: Settings) -> "Neo4jAddress":
-    from nucleate.graph.store.neo4j_link import Neo4jAddress
+    from nucleate.graph.store.neo4j_connection import Neo4jAddress
 
     password = _told(settings.neo4j_password)
     return Neo4jAddress(settings.neo4j or "", settings.neo4j_user, password, settings.neo4j_database)
 
 
 def _encoder(settings: Settings, store: Store) -> Encoder:
-    return Commons(settings).encoder(store)
+    return SharedResources(settings).encoder(store)
 
 
-def _consumer(settings: Settings, backlog: Backlog) -> Consumer | None:
+def _consumer(settings: Settings, backlog: EnrichmentQueue) -> Consumer | None:
     if not (settings.llm_url or settings.llm_model):
         return None
     if not (settings.llm_url and settings.llm_model):
@@ -257,7 +256,7 @@ def _consumer(settings: Settings, backlog: Backlog) -> Consumer | None:
 
 
 def _snapshots(settings: Settings, store: Store) -> "Snapshots":
-    from nucleate.streams.cluster.snapshots import Snapshots
+    from nucleate.streams.kafka.snapshots import Snapshots
 
     return Snapshots(
         _told(settings.redis) or "", _told(settings.redis_password), settings.topic_prefix, store
@@ -265,7 +264,7 @@ def _snapshots(settings: Settings, store: Store) -> "Snapshots":
 
 
 def copies(settings: Settings) -> "Copies":
-    from nucleate.streams.cluster.copies import Copies
+    from nucleate.streams.kafka.copies import Copies
 
     redis = _told(settings.redis) or "", _told(settings.redis_password)
     sources = [each.topic for each in settings.source]

@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from unittest.mock import patch
 
 from nucleate.cli.main import main
+from nucleate.graph.core import pipeline
 
 
 @contextmanager
 def no_rules() -> Iterator[None]:
-    with (
-        patch.object(import_module("nucleate.graph.fold"), "rules_for", lambda _: ()),
-        patch.object(import_module("nucleate.graph.reading"), "_READERS", []),
-    ):
+    with patch.multiple(pipeline, rules_for=lambda _: (), READERS=(), ALARMS=()):
         yield
 
 

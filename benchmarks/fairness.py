@@ -13,7 +13,7 @@ from benchmarks.stream import Event, Stream
 from infra.servers import Servers
 from nucleate import Settings, wiring
 from nucleate.schemas import Topics
-from nucleate.streams.cluster.routing import Router
+from nucleate.streams.kafka.routing import Router
 
 FLOOD_EVENTS = 30_000
 CALM_SECONDS = 15
@@ -24,7 +24,7 @@ BYSTANDER_PACE = 100
 def _refold(settings: Settings, command: Event) -> None:
     seconds_to_fold(settings, [command])
     with closing(wiring.open_store(settings)) as store:
-        while store.heads([command["space"]])[0].refolding:
+        while store.metas([command["space"]])[0].refolding:
             sleep(POLL_SECONDS)
 
 

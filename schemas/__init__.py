@@ -1,7 +1,6 @@
 """The contracts: what goes in, what comes out, and the topics that carry it."""
 
 from nucleate.schemas.decoding import InvalidEventError
-from nucleate.schemas.enriching import Answer, Enrichment, Usage
 from nucleate.schemas.events import (
     Action,
     Activity,
@@ -31,31 +30,39 @@ from nucleate.schemas.events import (
     Weigh,
 )
 from nucleate.schemas.events.annotating import FoundFact, FoundIntent
-from nucleate.schemas.knowledge import (
-    Binding,
+from nucleate.schemas.nodes.base import Concept, Edge, EdgeType, EventNode, Intent, Node, Time
+from nucleate.schemas.nodes.knowledge import (
     Constraint,
     Decision,
-    Depth,
     Fact,
-    Handover,
     HistoryEntry,
-    Narrative,
     Note,
     Pattern,
     State,
     Tradeoff,
 )
-from nucleate.schemas.nodes import Concept, Edge, EdgeType, EventNode, Intent, Node, Time
-from nucleate.schemas.outlook import ExplainedIntent, Outlook, Rise
-from nucleate.schemas.planning import AgendaItem, Configuration, RankedIntent, TopicCalibration
+from nucleate.schemas.nodes.structure import Entity, Episode, Proposal, Rewrite, Saga, Thread
 from nucleate.schemas.profile import Profile
-from nucleate.schemas.recall import Hit, Hop, Prompt
+from nucleate.schemas.results.dashboard import (
+    Bridge,
+    Constellation,
+    ExplainedIntent,
+    Outlook,
+    Partition,
+    Pipeline,
+    Rise,
+    ServerState,
+    Sky,
+    Star,
+    Vitals,
+    WorkerState,
+)
+from nucleate.schemas.results.knowledge import Answer, Binding, Depth, Enrichment, Handover, Narrative, Usage
+from nucleate.schemas.results.planning import AgendaItem, Configuration, RankedIntent, TopicCalibration
+from nucleate.schemas.results.recall import Hit, Hop, Prompt
+from nucleate.schemas.results.snapshot import ContextItem, Snapshot, SpaceStats
 from nucleate.schemas.signals import Copy, Deletion, Nudge, Receipt, Reject, Signal
-from nucleate.schemas.sky import Bridge, Constellation, Sky, Star
-from nucleate.schemas.snapshot import ContextItem, Snapshot, SpaceStats
-from nucleate.schemas.structure import Entity, Episode, Proposal, Rewrite, Saga, Thread
 from nucleate.schemas.topics import Topics
-from nucleate.schemas.vitals import Partition, Pipeline, ServerState, Vitals, WorkerState
 
 __all__ = [
     "Action",

@@ -11,7 +11,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, from_json
 
 from nucleate.schemas import limits
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 from nucleate.schemas.events import BaseEvent, Event
 
 RejectCode = Literal[

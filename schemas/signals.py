@@ -7,8 +7,8 @@ from pydantic import Field, JsonValue
 
 from nucleate.schemas.contract import Contract
 from nucleate.schemas.decoding import RejectCode
-from nucleate.schemas.kinds import AnyNode
-from nucleate.schemas.nodes import Priority
+from nucleate.schemas.nodes.base import Priority
+from nucleate.schemas.nodes.union import AnyNode
 
 NudgeReason = Literal["new", "due_soon", "due", "overdue", "missed"]
 CopyPlace = Literal["kafka", "neo4j_log", "neo4j_store", "redis", "source"]

@@ -2,14 +2,17 @@ import os
 import secrets
 import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from nucleate import Memory, Settings
-from nucleate.graph import fold, rules  # noqa: F401 - importing the fold registers its rules
-from nucleate.language.model import load_encoder
-from tests.cluster.rig import Rig
+from nucleate.graph.core import pipeline
+from nucleate.language.embedding.model import load_encoder
+from nucleate.streams.enrich import consumer, ledger, model
+from tests.model_endpoint import Endpoint
 from tests.story import Story
+from tests.streams.kafka.rig import Rig
 
 pytest_plugins = ["tests.servers"]
 
@@ -105,7 +108,34 @@ def either(mode, monkeypatch):
 
 @pytest.fixture
 def add_rule(monkeypatch):
-    """Register a rule of the fold for one test."""
-    monkeypatch.setattr(rules, "_rules", list(rules._rules))
-    monkeypatch.setattr(rules, "_by_event", {})
-    return lambda stage, event, apply: rules.rule(stage, event)(apply)
+    """Add a rule to the end of the fold for one test."""
+
+    def add(apply, event):
+        monkeypatch.setattr(pipeline, "RULES", (*pipeline.RULES, (apply, (event,))))
+        pipeline.rules_for.cache_clear()
+
+    yield add
+    pipeline.rules_for.cache_clear()
+
+
+@pytest.fixture
+def endpoint():
+    with closing(Endpoint()) as mock:
+        yield mock
+
+
+@pytest.fixture
+def told(endpoint, tmp_path):
+    """A story, told to a memory that has the mock as its model."""
+    with endpoint.memory(tmp_path / "memory") as memory:
+        yield Story(memory)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The time that budgets and pauses go by. It stands still until `now` is changed."""
+    still = SimpleNamespace(now=time.time())
+    still.time = lambda: still.now
+    for module in (consumer, ledger, model):
+        monkeypatch.setattr(module, "time", still)
+    return still

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.cluster.rig import cypher
+from tests.streams.kafka.rig import cypher
 
 
 def in_folder(folder, word):

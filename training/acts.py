@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from nucleate.language.acts.clauses import Cut, cut
-from nucleate.language.acts.reader import EMBEDDING_STEP, END, ROLES, SUFFIXES, Acts, spelling_of
+from nucleate.language.embedding.vectors import LIMIT
 from nucleate.language.network import Weights
-from nucleate.language.vectors import LIMIT
+from nucleate.language.reader.acts.clauses import Cut, cut
+from nucleate.language.reader.acts.reader import EMBEDDING_STEP, END, ROLES, SUFFIXES, Acts, spelling_of
 from training.labelled import Message
 from training.learning import (
     DENSE,

@@ -6,13 +6,13 @@ asks about becomes an example. So the matters, false ones included, are those th
 
 from unittest.mock import patch
 
-from nucleate.graph.intents import bearings, weighing
-from nucleate.graph.intents.bearings import ACTS, Act, Bearing
+from nucleate.graph.core.step import Step
+from nucleate.graph.intents import links, task_classifier
+from nucleate.graph.intents.intent import OpenItem
+from nucleate.graph.intents.links import ACTS, Act, Link
 from nucleate.graph.intents.pairing import Pair
 from nucleate.graph.intents.utterance import utterance_of
-from nucleate.graph.nodes.matter import Matter
-from nucleate.graph.step import Step
-from nucleate.language.words import split_words
+from nucleate.language.text import split_words
 from training.classifier import Example
 from training.labelled import Story
 from training.replay import replay
@@ -20,7 +20,7 @@ from training.replay import replay
 UNRELATED = 0
 
 
-def _keys_of(matter: Matter, story: Story) -> set[str]:
+def _keys_of(matter: OpenItem, story: Story) -> set[str]:
     """The labelled intents that a matter stands for: those of the mark that it was founded on."""
     for message in map(story.messages.__getitem__, matter.evidence[:2]):
         shares = [
@@ -35,26 +35,26 @@ def _keys_of(matter: Matter, story: Story) -> set[str]:
 def bearing_examples(story: Story) -> list[Example]:
     examples = []
 
-    def by_the_labels(step: Step, pairs: list[Pair]) -> list[Bearing | None]:
-        found: list[Bearing | None] = []
+    def by_the_labels(step: Step, pairs: list[Pair]) -> list[Link | None]:
+        found: list[Link | None] = []
         message, spans = story.messages[step.logged.id], utterance_of(step).spans
         for pair in pairs:
             keys, mark = _keys_of(pair.matter, story), message.mark_on(*spans[pair.clause.number])
             if mark and keys.intersection(mark.keys):
                 act: Act = next((each for each in ACTS if each == mark.act), "about")
                 examples.append(Example(pair.features, 1 + ACTS.index(act)))
-                found.append(Bearing(pair.clause, pair.matter, act, 1.0, float(act == "postpone")))
+                found.append(Link(pair.clause, pair.matter, act, 1.0, float(act == "postpone")))
             # A clause beside a marked one, or a passing trouble beside another, could be read either way.
             elif (mark and mark.keys) or (
                 not any(keys.intersection(each.keys) for each in message.marks)
-                and (keys or not pair.likeness.same_words)
+                and (keys or not pair.similarity.same_words)
             ):
                 examples.append(Example(pair.features, UNRELATED))
         return found
 
     with (
-        patch.object(bearings, "judged", by_the_labels),
-        patch.object(weighing, "weighed", lambda *given: given[-1]),
+        patch.object(links, "judged", by_the_labels),
+        patch.object(task_classifier, "weighed", lambda *given: given[-1]),
     ):
         replay(story)
     return examples

@@ -6,8 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from datetime import timedelta
 
-from nucleate.language.verbs import VERBS, past_of
-from nucleate.language.wordlists import FUNCTION_WORDS
+from nucleate.language.lexicon import FUNCTION_WORDS, VERBS, past_of
 from training.labelled import FOLDER, Story, Wanted
 
 FRAMES = tomllib.loads((FOLDER / "frames.toml").read_text("utf-8"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from nucleate.language.phrases import PHRASES
+from nucleate.language.lexicon import PHRASES
 
 FOLDER = Path(__file__).parent
 MARK = re.compile(r"\{(\w+) ?([^:{}]*): ?([^{}]*)\}")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from nucleate.graph.fold import fold
-from nucleate.graph.head import Head
-from nucleate.graph.intents import bearings, weighing
-from nucleate.graph.log import LoggedEvent
-from nucleate.graph.space import Space
-from nucleate.language.acts import reader
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.pipeline import fold
+from nucleate.graph.core.space import Space
+from nucleate.graph.intents import links, task_classifier
 from nucleate.language.network import Dense, Weights
+from nucleate.language.reader.acts import reader
 from nucleate.schemas.decoding import validate
 from training.labelled import Story
 from training.vocabulary import minilm
@@ -22,14 +22,14 @@ def using(act_weights: Weights, bearing_weights: Weights | None = None) -> Itera
     act_reader, network = reader.ActReader(act_weights), bearing_weights and Dense(bearing_weights)
     with (
         patch.object(reader, "trained_reader", lambda: act_reader),
-        patch.object(bearings, "trained_network", lambda: network),
-        patch.object(weighing, "trained_network", lambda: None),
+        patch.object(links, "trained_network", lambda: network),
+        patch.object(task_classifier, "trained_network", lambda: None),
     ):
         yield
 
 
 def replay(story: Story) -> Space:
-    space = Space(Head(name=story.name))
+    space = Space(SpaceMeta(name=story.name))
     for position, fields in enumerate(story.events, 1):
         logged = LoggedEvent.arrived(validate(fields), story.now, "story")
         logged.position = position

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from nucleate.graph.nodes.intent import StoredIntent
+from nucleate.graph.intents.intent import StoredIntent
 from training.labelled import Story
 from training.replay import replay
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from nucleate.language import gists
+from nucleate.language.embedding import word_bags
 from nucleate.language.network import WEIGHT_STEP, Weights
 from training.labelled import FOLDER
 
@@ -17,9 +17,9 @@ def subject_direction(topics: Weights) -> Weights:
     _, subjects, vague = re.split(r"\[\w+\]", (FOLDER / "subjects.txt").read_text("utf-8"))
     labelled = {word: float(text is subjects) for text in (vague, subjects) for word in text.split()}
     known = [word for word in labelled if word in rows]
-    inputs = topics["vectors"][[rows[word] for word in known]] / gists.LENGTH
+    inputs = topics["vectors"][[rows[word] for word in known]] / word_bags.LENGTH
     labels = np.array([labelled[word] for word in known])
-    direction, bias = np.zeros(gists.DIMENSIONS), 0.0
+    direction, bias = np.zeros(word_bags.DIMENSIONS), 0.0
     for _ in range(ROUNDS):
         errors = 1 / (1 + np.exp(-inputs @ direction - bias)) - labels
         direction -= RATE * (errors @ inputs / len(known) + DECAY * direction)

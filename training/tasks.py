@@ -2,10 +2,10 @@
 
 from unittest.mock import patch
 
-from nucleate.graph.intents import weighing
-from nucleate.graph.intents.statements import Statement
+from nucleate.graph.core.step import Step
+from nucleate.graph.intents import task_classifier
+from nucleate.graph.intents.task_classifier import Statement
 from nucleate.graph.intents.utterance import Utterance
-from nucleate.graph.step import Step
 from training.classifier import Example
 from training.labelled import Story
 from training.replay import replay
@@ -22,10 +22,10 @@ def task_examples(story: Story) -> list[Example]:
             task = next((mark for mark in marks if mark and mark.act == "new"), None)
             if not any(mark and mark.act == "maybe" for mark in marks):
                 label = int(task is not None and task not in taken)
-                examples.append(Example(weighing.features(step, said, statement, statements), label))
+                examples.append(Example(task_classifier.features(step, said, statement, statements), label))
             taken.add(task)
         return statements
 
-    with patch.object(weighing, "weighed", recorded):
+    with patch.object(task_classifier, "weighed", recorded):
         replay(story)
     return examples

@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 
 from nucleate import Settings
-from nucleate.language import gists
-from nucleate.language.acts.reader import END, ROLES, SUFFIXES, UNKNOWN, suffix_of
-from nucleate.language.minilm import FIRST_WORD_PIECE, MiniLMEncoder
-from nucleate.language.model import load_encoder
-from nucleate.language.vectors import DIMENSIONS
-from nucleate.language.wordlists import EMPTY_WORDS
+from nucleate.language.embedding import word_bags
+from nucleate.language.embedding.encoder import FIRST_WORD_PIECE, MiniLMEncoder
+from nucleate.language.embedding.model import load_encoder
+from nucleate.language.embedding.vectors import DIMENSIONS
+from nucleate.language.lexicon import EMPTY_WORDS
+from nucleate.language.reader.acts.reader import END, ROLES, SUFFIXES, UNKNOWN, suffix_of
 
 COMMON_PIECES = 16_000
 OWN_VECTOR_FROM = 4
@@ -51,11 +51,11 @@ class Vocabulary:
         own = {word: row for row, word in enumerate(owners)}
         self.own_count, self.no_own = len(own), own[UNKNOWN]
         self.own_rows = np.array([own.get(word, self.no_own) for word in self.words])
-        self.pretrained = np.zeros((len(self.words), DIMENSIONS + gists.DIMENSIONS), np.float32)
+        self.pretrained = np.zeros((len(self.words), DIMENSIONS + word_bags.DIMENSIONS), np.float32)
         for row, word in enumerate(self.words[self.first_word :], self.first_word):
             vector = encoder.table[encoder.tokenizer.encode(word, add_special_tokens=False).ids].sum(axis=0)
             self.pretrained[row, :DIMENSIONS] = vector * (PRETRAINED_LENGTH / (np.linalg.norm(vector) or 1))
             if word.isalpha() and word not in EMPTY_WORDS:
-                self.pretrained[row, DIMENSIONS:] = gists.gist([word]).vector * (
-                    TOPICAL_LENGTH / gists.LENGTH
+                self.pretrained[row, DIMENSIONS:] = word_bags.bag_embedding([word]).vector * (
+                    TOPICAL_LENGTH / word_bags.LENGTH
                 )

@@ -11,11 +11,11 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from nucleate.language import gists
+from nucleate.language.embedding import word_bags
+from nucleate.language.embedding.vectors import LIMIT
+from nucleate.language.lexicon import EMPTY_WORDS
 from nucleate.language.network import Weights
-from nucleate.language.vectors import LIMIT
-from nucleate.language.wordlists import EMPTY_WORDS
-from nucleate.language.words import split_words
+from nucleate.language.text import split_words
 from training.labelled import FOLDER, Message
 from training.learning import Array
 from training.vocabulary import common_words, minilm
@@ -62,10 +62,10 @@ def topic_table(messages: Iterable[Message]) -> Weights:
     seen = {word for each in messages for word in split_words(each.text) if word.isascii() and word.isalpha()}
     seen |= {*(FOLDER / "everyday.txt").read_text("utf-8").partition("\n")[2].split()}
     words = sorted((common_words(encoder.tokenizer.get_vocab_size()) | seen) - EMPTY_WORDS)
-    vectors = np.rint(word_vectors(words, gists.DIMENSIONS) * gists.LENGTH).clip(-LIMIT, LIMIT)
+    vectors = np.rint(word_vectors(words, word_bags.DIMENSIONS) * word_bags.LENGTH).clip(-LIMIT, LIMIT)
     return {
         "words": np.frombuffer("\n".join(words).encode(), np.uint8),
-        "weights": np.rint([term.weight * gists.WEIGHT_STEPS for term in encoder.terms(words)]).astype(
+        "weights": np.rint([term.weight * word_bags.WEIGHT_STEPS for term in encoder.terms(words)]).astype(
             np.uint8
         ),
         "vectors": vectors.astype(np.int8),

@@ -48,7 +48,7 @@ def restore(
 ) -> None:
     """Fill an empty store from a backup, and catch up from Kafka. A file from `save` fills its one space."""
     from nucleate import maintenance
-    from nucleate.streams.backup.file import holds_one_space
+    from nucleate.streams.backup.backup_file import holds_one_space
 
     if without_backup == bool(file):
         raise UsageError("Name a backup, or else pass --without-backup.")

@@ -63,7 +63,7 @@ def demo(
 
 def _settings_that_work() -> "Settings":
     from nucleate.language import EncoderError
-    from nucleate.language.model import load_encoder
+    from nucleate.language.embedding.model import load_encoder
     from nucleate.settings import Settings
 
     settings = Settings()

@@ -62,7 +62,7 @@ def enrich(
 
 
 def _follow(memory: "Memory", space: str | None, as_json: bool) -> None:
-    from nucleate.enricher import Enricher
+    from nucleate.integrations.enricher import Enricher
 
     def report(now: "Enrichment") -> None:
         if now.written:

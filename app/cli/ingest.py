@@ -13,9 +13,9 @@ from nucleate.cli.options import DataOption, JsonOption, SpaceOption, settings_f
 from nucleate.cli.output import UsageError, console, note, print_json, say
 
 if TYPE_CHECKING:
-    from nucleate.ingest import Progress, Tally
+    from nucleate.importers.hints import DateOrder, Home
+    from nucleate.importers.ingest import Progress, Tally
     from nucleate.schemas import Reject
-    from nucleate.streams.sources.hints import DateOrder, Home
     from nucleate.wiring import Backend
 
 STDIN = Path("-")
@@ -40,8 +40,8 @@ def ingest(
 ) -> None:
     """Read chat exports, calendars, notes or JSON events. --space is for those that name no space."""
     from nucleate import wiring
-    from nucleate.ingest import Ingest
-    from nucleate.streams.sources import Hints, SourceError
+    from nucleate.importers import Hints, SourceError
+    from nucleate.importers.ingest import Ingest
 
     if not files and sys.stdin.isatty():
         raise UsageError("Name a file to read, or pipe one in.")
@@ -71,8 +71,8 @@ def _date_order(flags: dict["DateOrder", bool]) -> "DateOrder | None":
 
 
 def _home(backend: "Backend", space: str | None) -> "Home":
-    from nucleate.streams.sources.hints import Home
-    from nucleate.streams.sources.source import DEFAULT_SPACE
+    from nucleate.importers.hints import Home
+    from nucleate.importers.source import DEFAULT_SPACE
 
     configuration = backend.reader.configuration(space or DEFAULT_SPACE)
     guessed = configuration.timezone_guessed or not configuration.timezone
@@ -101,7 +101,7 @@ def _close(tally: "Tally", unreadable: int, *, as_json: bool) -> None:
 def _progress(paths: list[Path]) -> Iterator["Progress"]:
     from rich import progress
 
-    from nucleate.ingest import Progress
+    from nucleate.importers.ingest import Progress
 
     total = sum(path.stat().st_size for path in paths) if all(map(Path.is_file, paths)) else None
     with progress.Progress(

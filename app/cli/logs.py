@@ -30,7 +30,7 @@ def start_log(*, as_json: bool, verbose: bool = False) -> None:
 
 def _wordless(value: object) -> object:
     """Any error but our own may quote what it was reading."""
-    from nucleate.schemas.errors import NucleateError
+    from nucleate.schemas.contract import NucleateError
 
     foreign = isinstance(value, BaseException) and not isinstance(value, NucleateError)
     return type(value).__name__ if foreign else value

@@ -145,7 +145,7 @@ def main() -> None:
     try:
         app(prog_name="nucleate")
     except Exception as error:
-        from nucleate.schemas.errors import NucleateError
+        from nucleate.schemas.contract import NucleateError
 
         if not isinstance(error, NucleateError | ValueError):
             raise

@@ -40,7 +40,7 @@ def plural_of(kind: str) -> str:
 
 
 def kinds_for(kind: str | None) -> Sequence[str]:
-    from nucleate.streams.recall.browser import kinds
+    from nucleate.queries.nodes import kinds
 
     return [plural_of(kind)] if kind else list(dict.fromkeys([*TITLED, *sorted(kinds())]))
 
@@ -79,7 +79,7 @@ def the_one(found: Sequence["Node"], space: str, named: str) -> "Node":
 
 def intent_named(memory: "Memory", space: str, named: str) -> str:
     """Its id. By its title, a closed one is meant only if no live one fits."""
-    from nucleate.schemas.nodes import LIVE_INTENTS
+    from nucleate.schemas.nodes.base import LIVE_INTENTS
 
     intents = memory.intents(space, status="all") if named.strip() else []
     titled = [each for each in intents if named.casefold() in each.title.casefold()]

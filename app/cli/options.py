@@ -48,7 +48,7 @@ def open_memory(data: Path | None) -> "Memory":
 
 def chosen_space(memory: "Memory", space: str | None) -> str:
     """The space that was named, or else the only one, or else the default one."""
-    from nucleate.streams.sources.source import DEFAULT_SPACE
+    from nucleate.importers.source import DEFAULT_SPACE
 
     if space is not None:
         return space

@@ -36,7 +36,7 @@ def rebuild(
     """Fold a space, or all, again from the stored events. This is also how to change the encoder."""
     from nucleate import wiring
     from nucleate.memory import Memory
-    from nucleate.streams.rebuilding import Rebuilding
+    from nucleate.streams.core.rebuilding import Rebuilding
 
     settings = settings_for(data)
     if wiring.adopt_encoder(settings):
@@ -64,7 +64,7 @@ def rebuild(
 
 
 def _report(rebuilt: list["SpaceStats"], as_json: bool) -> None:
-    from nucleate.graph.head import RULES_VERSION
+    from nucleate.graph.core.meta import RULES_VERSION
 
     if as_json:
         print_json(rebuilt)

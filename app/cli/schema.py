@@ -16,8 +16,7 @@ def schema(
 ) -> None:
     """Print the JSON Schema of one contract, or of all; or the topics as an AsyncAPI document."""
     from nucleate.schemas import Topics
-    from nucleate.schemas.asyncapi import asyncapi
-    from nucleate.schemas.catalog import CONTRACTS, json_schema
+    from nucleate.schemas.documents import CONTRACTS, asyncapi, json_schema
 
     if name == "asyncapi":
         return print_json(asyncapi(Topics(settings_for(None).topic_prefix)))

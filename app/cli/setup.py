@@ -41,7 +41,7 @@ def setup(
     """Fetch the model, record your name and time zone, and print what to paste into an assistant."""
     from nucleate import wiring
     from nucleate.memory import Memory
-    from nucleate.streams.machine_zone import machine_zone
+    from nucleate.streams.core.machine_zone import machine_zone
 
     settings = settings_for(data)
     with Memory(settings=settings) as memory:

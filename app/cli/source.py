@@ -11,7 +11,7 @@ from nucleate.cli.options import JsonOption, settings_for
 from nucleate.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from nucleate.trial import Trial, Tried
+    from nucleate.integrations.source_check import Trial, Tried
 
 MOST_SAMPLES = 10_000
 SHOWN_CHARACTERS = 160
@@ -34,7 +34,7 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Show a topic's latest records as events and intents, and write nothing. Exits with 1 on a reject."""
-    from nucleate.trial import try_sources
+    from nucleate.integrations.source_check import try_sources
 
     quieten_libraries()
     trials = try_sources(settings_for(None), topic, file, limit)

@@ -34,12 +34,12 @@ def watch(
     The same command goes on where it left off, and one that fails is tried again.
     """
     from nucleate import wiring
-    from nucleate.cli.executing import NudgeCommand
+    from nucleate.cli.nudge_command import NudgeCommand
     from nucleate.operations.base import forget_expired
-    from nucleate.streams.follower import Follower
+    from nucleate.queries.follower import Follower
 
     with wiring.open_backend(settings_for(data)) as backend, ExitStack() as stack:
-        for name in [space] if space else [head.name for head in backend.reader.heads()]:
+        for name in [space] if space else [meta.name for meta in backend.reader.metas()]:
             forget_expired(backend, name, time.time())
         follower = Follower(backend.reader, space, after, note, backend.wake if follow else None)
         stopped, runner = Event(), None

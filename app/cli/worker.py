@@ -13,7 +13,7 @@ from nucleate.cli.logs import start_log
 from nucleate.cli.options import DataOption, SpaceOption, settings_for
 
 if TYPE_CHECKING:
-    from nucleate.streams.cluster.worker import Worker
+    from nucleate.streams.kafka.worker import Worker
 
 SWITCH_SECONDS = 0.001
 """Beside a busy thread, each read from a socket waits this long for the interpreter: by default, 5 ms."""
@@ -37,7 +37,7 @@ def worker(
     import asyncio
 
     from nucleate import wiring
-    from nucleate.schemas.errors import NucleateError
+    from nucleate.schemas.contract import NucleateError
 
     settings, log = settings_for(None), logging.getLogger("nucleate")
     start_log(as_json=settings.log_format == "json", verbose=verbose)
@@ -46,7 +46,7 @@ def worker(
     if space:
         log.warning("A worker folds every space of its partitions, so --space is not used.")
     running = wiring.worker(settings, heartbeat)
-    from nucleate.streams.cluster.endpoints import listening
+    from nucleate.streams.kafka.health import listening
 
     with ExitStack() as stack:
         if port is not None:

@@ -18,7 +18,7 @@ from nucleate.client.table import Table
 from nucleate.memory import Publishable
 from nucleate.operations.base import require_name
 from nucleate.schemas import Receipt, Signal
-from nucleate.streams.saving.file import written_whole
+from nucleate.streams.backup.saved_file import written_whole
 
 R = TypeVar("R")
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import httpx
 
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 
 R = TypeVar("R")
 

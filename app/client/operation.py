@@ -25,8 +25,8 @@ from nucleate.memory import Memory
 from nucleate.operations.base import require_name
 from nucleate.profiles import load_profile
 from nucleate.schemas import Node
-from nucleate.schemas.kinds import AnyNode
-from nucleate.streams.purging.selection import import_name
+from nucleate.schemas.nodes.union import AnyNode
+from nucleate.streams.erasure.selection import import_name
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -6,9 +6,9 @@ from functools import partial
 from nucleate import wiring
 from nucleate.doctor import local, outside
 from nucleate.doctor.finding import Check, Finding, findings_of
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 from nucleate.settings import Settings
-from nucleate.streams.inspection import Recorded
+from nucleate.streams.core.inspection import Recorded
 
 __all__ = ["Finding", "examine"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threading import Thread
 from typing import Literal, NamedTuple
 
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from nucleate import wiring
 from nucleate.doctor.finding import Finding
-from nucleate.language.model import is_kept, load_encoder
-from nucleate.schemas.errors import NucleateError
+from nucleate.language.embedding.model import is_kept, load_encoder
+from nucleate.schemas.contract import NucleateError
 from nucleate.settings import FILE_NAME, Settings, file_in_use
-from nucleate.streams.budget import MIB
-from nucleate.streams.inspection import Recorded, recorded_in, scrub_needs
+from nucleate.streams.core.cache import MIB
+from nucleate.streams.core.inspection import Recorded, recorded_in, scrub_needs
 
 SECONDS = 30
 LOW_DISK_MIB = 200

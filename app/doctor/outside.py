@@ -5,11 +5,10 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from nucleate.doctor.finding import Check, Finding
-from nucleate.schemas.errors import NucleateError
-from nucleate.settings import Settings
-from nucleate.streams.calendars.copy import read_copy
-from nucleate.streams.calendars.download import download
-from nucleate.streams.calendars.feed import Feed, FeedError
+from nucleate.integrations.calendar_feed import FeedError, download
+from nucleate.integrations.calendars import read_copy
+from nucleate.schemas.contract import NucleateError
+from nucleate.settings import CalendarFeed, Settings
 
 MEND_CALENDAR = "Check its `url`: a browser should download an .ics file from it, without signing in."
 MEND_LLM = "Start its server, or correct NUCLEATE_LLM_URL and NUCLEATE_LLM_MODEL. Unset both to do without."
@@ -24,7 +23,7 @@ def checks(settings: Settings, seconds: float) -> list[Check]:
     return found
 
 
-def _calendar(feed: Feed, seconds: float) -> str | Finding:
+def _calendar(feed: CalendarFeed, seconds: float) -> str | Finding:
     try:
         copy = read_copy(feed, download(feed, seconds))
     except FeedError as error:

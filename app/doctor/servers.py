@@ -9,14 +9,14 @@ from functools import partial
 from nucleate import wiring
 from nucleate.doctor.finding import Check, Finding
 from nucleate.doctor.local import key_fit
-from nucleate.graph.tuning import DAY
+from nucleate.graph.core.tuning import DAY
 from nucleate.settings import Settings
-from nucleate.streams.backup.dumping import BACKED_UP
-from nucleate.streams.cluster import probes
-from nucleate.streams.cluster.admin import partition_counts
-from nucleate.streams.cluster.retention import SWEPT_FACT, SweepState
-from nucleate.streams.cluster.sourcing import lanes_of
-from nucleate.streams.inspection import Recorded
+from nucleate.streams.backup.dump import BACKED_UP
+from nucleate.streams.core.inspection import Recorded
+from nucleate.streams.kafka import probes
+from nucleate.streams.kafka.admin import partition_counts
+from nucleate.streams.kafka.retention import SWEPT_FACT, SweepState
+from nucleate.streams.kafka.source_topics import lanes_of
 
 MEND = "Start it (`make up` starts all three), or correct NUCLEATE_{} and the login that goes with it."
 MEND_SOURCES = "Create the topic or grant this user the right to read it, and run `nucleate source check`."

@@ -17,7 +17,7 @@ WHEN = re.compile(r"(?:(\d+)% )?(?:x(\d+)-(\d+) )?(\d+)(?:-(\d+))?([smhd])")
 SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
-class Step(NamedTuple):
+class StoryStep(NamedTuple):
     chance: float
     repeats: tuple[int, int]
     pause_seconds: tuple[int, int]
@@ -33,7 +33,7 @@ class Story(NamedTuple):
     """Between which it begins."""
 
     thread: str | None
-    steps: list[Step]
+    steps: list[StoryStep]
 
 
 @dataclass(frozen=True)
@@ -75,10 +75,10 @@ def _read(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
 
 
-def _step(line: str) -> Step:
+def _step(line: str) -> StoryStep:
     when, who, text = line.split(" | ", 2)
     found = WHEN.fullmatch(when)
     assert found, line
     percent, fewest, most, shortest, longest, unit = found.groups()
     pause = int(shortest) * SECONDS[unit], int(longest or shortest) * SECONDS[unit]
-    return Step(int(percent or 100) / 100, (int(fewest or 1), int(most or 1)), pause, who, text)
+    return StoryStep(int(percent or 100) / 100, (int(fewest or 1), int(most or 1)), pause, who, text)

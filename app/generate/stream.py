@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from nucleate.generate.domain import Domain, Story, load_domain
-from nucleate.generate.wording import Wording, between
+from nucleate.generate.wording import TemplateFiller, between
 
 Event = dict[str, Any]
 
@@ -47,7 +47,7 @@ def generate(
 
 
 def _life(domain: Domain, space: str, series: str, chance: Random, first: date) -> Iterator[Event]:
-    owner = domain.owner and Wording(domain.words, chance).fill(domain.owner)
+    owner = domain.owner and TemplateFiller(domain.words, chance).fill(domain.owner)
     coming: list[tuple[datetime, int, Event]] = []
     order, numbers = count(), count(1)
     for days in count():
@@ -73,7 +73,7 @@ def _beginnings(domain: Domain, chance: Random, midnight: datetime) -> Iterator[
 def _told(
     domain: Domain, story: Story, owner: str | None, chance: Random, at: datetime
 ) -> Iterator[tuple[datetime, Event]]:
-    wording = Wording(domain.words, chance)
+    wording = TemplateFiller(domain.words, chance)
     entry: Event = {}
     for step in story.steps:
         for _ in range(between(chance, *step.repeats) if chance.random() < step.chance else 0):

@@ -18,7 +18,7 @@ def between(chance: Random, least: int, most: int) -> int:
     return least + int(chance.random() * (most - least + 1))
 
 
-class Wording:
+class TemplateFiller:
     """For one telling of a story."""
 
     def __init__(self, words: Mapping[str, Sequence[str]], chance: Random) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 import icalendar
 from fastapi import Query, Request, Response
 
-from nucleate.graph.ids import hash_of
+from nucleate.graph.core.ids import hash_of
 from nucleate.http.routing import NO_STORE, Space, new_router, service_for
 from nucleate.schemas import Intent
 

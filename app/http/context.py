@@ -10,7 +10,7 @@ from nucleate.http.problems import response_to
 from nucleate.http.routing import JSON, Space, new_router, service_for
 from nucleate.operations.base import require_name
 from nucleate.schemas import Snapshot
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 
 PATH = "/v1/context"
 QUERY_BYTES = 2048

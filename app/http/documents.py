@@ -7,8 +7,7 @@ from fastapi import APIRouter, FastAPI, Request
 
 from nucleate.http.problems import Problem
 from nucleate.schemas import Topics
-from nucleate.schemas.asyncapi import asyncapi
-from nucleate.schemas.catalog import require_tags
+from nucleate.schemas.documents import asyncapi, require_tags
 
 router = APIRouter(prefix="/v1", include_in_schema=False)
 

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from nucleate.http.routing import JSON, new_router, service_for
 from nucleate.memory import checked
 from nucleate.schemas import Event, Receipt
-from nucleate.streams.log import Sent
+from nucleate.streams.core.log import Submission
 
 CHECKED_IN_PLACE = 20
 """More events than this are checked in a thread, so that other requests go on."""
@@ -48,7 +48,7 @@ async def send(request: Request, events: Events) -> Response:
     return Response(to_json(ids), 202, media_type=JSON)
 
 
-async def _checked(events: Any) -> tuple[list[Sent], set[str]]:
+async def _checked(events: Any) -> tuple[list[Submission], set[str]]:
     listed = events if isinstance(events, list | Iterator) else [events]
     few = isinstance(listed, list) and len(listed) <= CHECKED_IN_PLACE
     sent = checked(listed) if few else await asyncio.to_thread(checked, listed)

@@ -16,8 +16,8 @@ from fastapi.responses import StreamingResponse
 from nucleate.client.files import CHUNK_BYTES
 from nucleate.http.routing import NO_STORE, Space, new_router, service_for
 from nucleate.schemas import Receipt
-from nucleate.service.pools import Seat
-from nucleate.streams.saving.file import SavedSpace
+from nucleate.service.pools import PooledConnection
+from nucleate.streams.backup.saved_file import SavedSpace
 
 MEDIA_TYPE = "application/octet-stream"
 CONTENT = {"content": {MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
@@ -29,7 +29,7 @@ router = new_router()
 async def save(request: Request, space: Space) -> StreamingResponse:
     """A space's log, as the file that `/v1/restore` and `nucleate restore` read."""
 
-    def saved(seat: Seat) -> BinaryIO:
+    def saved(seat: PooledConnection) -> BinaryIO:
         with ExitStack() as unless_saved:
             file = unless_saved.enter_context(TemporaryFile())
             seat.save_to(space, file)

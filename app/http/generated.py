@@ -22,7 +22,7 @@ from nucleate.http.routing import JSON, NO_STORE, Space, new_router, service_for
 from nucleate.schemas import limits
 from nucleate.schemas.events.base import Name, SpaceName
 from nucleate.schemas.moments import Moment
-from nucleate.service.pools import Seat
+from nucleate.service.pools import PooledConnection
 
 Text = Annotated[str, Field(max_length=limits.ARGUMENT_CHARACTERS)]
 Whole = Annotated[int, Field(ge=-limits.SEQ, le=limits.SEQ)]
@@ -76,7 +76,7 @@ def _add(operation: Operation[..., Any]) -> None:
         service = service_for(request, "write" if writes else "read", space)
         spaces = [] if space is None else [space]
 
-        def work(seat: Seat) -> Response:
+        def work(seat: PooledConnection) -> Response:
             try:
                 result = operation.method(seat, *spaces, **arguments)
             except ValueError as error:

@@ -11,7 +11,7 @@ from nucleate.http.problems import ProblemError, response_to, try_later
 from nucleate.http.rates import Rates
 from nucleate.service.keys import OWNER, Key
 from nucleate.settings import Settings
-from nucleate.streams.budget import MIB
+from nucleate.streams.core.cache import MIB
 
 GUARDED = ("/v1/", "/mcp", "/metrics")
 PUBLIC = {"/v1/openapi.json", "/v1/asyncapi.json"}

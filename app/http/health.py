@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request
 from nucleate import wiring
 from nucleate.http.problems import try_later
 from nucleate.http.routing import PROBLEM
-from nucleate.service.pools import Seat
+from nucleate.service.pools import PooledConnection
 from nucleate.service.service import Service
 
 PROBE_SECONDS = 3
@@ -44,7 +44,7 @@ class Probes:
         return False
 
 
-def _reach(seat: Seat, name: str) -> None:
+def _reach(seat: PooledConnection, name: str) -> None:
     seat.backend.probes.get(name, lambda: seat.backend.store.fact("format"))()
 
 

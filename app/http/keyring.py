@@ -3,12 +3,12 @@
 import asyncio
 from contextlib import suppress
 
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 from nucleate.service import keys
 from nucleate.service.keys import Key
-from nucleate.service.pools import Seat
+from nucleate.service.pools import PooledConnection
 from nucleate.service.service import Service
-from nucleate.service.trouble import Trouble
+from nucleate.service.trouble import RetryGuard
 
 LOOKUP_SECONDS = 1
 
@@ -47,13 +47,13 @@ class Keyring:
     async def refresh(self) -> None:
         await self._pool.run(self._read)
 
-    def _read(self, seat: Seat) -> None:
+    def _read(self, seat: PooledConnection) -> None:
         if (changed := seat.backend.store.fact(keys.CHANGED)) != self._changed and changed:
             self._keys = {key.digest: key for key in keys.listed(seat.backend.store)} | self._own
             self._changed = changed
 
     async def keep_current(self, _: Service) -> None:
-        trouble = Trouble("Reading the keys")
+        trouble = RetryGuard("Reading the keys")
         while True:
             await asyncio.sleep(keys.REFRESH_SECONDS)
             async with trouble:

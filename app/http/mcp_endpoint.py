@@ -16,13 +16,13 @@ from nucleate.http.bodies import require_few_values
 from nucleate.http.keyring import Keyring
 from nucleate.http.problems import ProblemError
 from nucleate.http.routing import key_of
+from nucleate.importers.source import DEFAULT_SPACE
 from nucleate.mcp.caller import Caller
 from nucleate.mcp.server import create_server
 from nucleate.operations.base import require_name
 from nucleate.service.keys import Key
 from nucleate.service.service import Service
-from nucleate.streams.budget import MIB
-from nucleate.streams.sources.source import DEFAULT_SPACE
+from nucleate.streams.core.cache import MIB
 
 CHECK_SECONDS = 1
 MOST_SESSIONS = 2000
@@ -86,8 +86,8 @@ class McpEndpoint:
         if key.spaces and len(key.spaces) == 1:
             return key.spaces[0]
         if self._space is None and key.spaces is None:
-            heads = await self._service.reading.run(lambda seat: seat.backend.reader.heads())
-            names = [head.name for head in heads if not head.empty] or [DEFAULT_SPACE]
+            metas = await self._service.reading.run(lambda seat: seat.backend.reader.metas())
+            names = [meta.name for meta in metas if not meta.empty] or [DEFAULT_SPACE]
             self._space = names[0] if len(names) == 1 else DEFAULT_SPACE if DEFAULT_SPACE in names else None
         if self._space is None or (key.spaces and self._space not in key.spaces):
             raise ProblemError(422, "There are several spaces. Name one, as in /mcp?space=ada.", "space")

@@ -10,9 +10,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nucleate.http import context
 from nucleate.http.routing import service_for
-from nucleate.schemas.errors import NucleateError
-from nucleate.streams.backup.dumping import BACKED_UP
-from nucleate.streams.metrics import SECONDS, new_registry
+from nucleate.schemas.contract import NucleateError
+from nucleate.streams.backup.dump import BACKED_UP
+from nucleate.streams.core.metrics import SECONDS, new_registry
 
 UNROUTED = (context.PATH, "/mcp")
 READ_SECONDS = 1

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from nucleate.schemas import InvalidEventError
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 from nucleate.service.failures import is_outage
 from nucleate.service.keys import ForbiddenError
 

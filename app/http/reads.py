@@ -10,7 +10,7 @@ from nucleate.http.paging import next_page, page
 from nucleate.http.routing import JSON, NO_STORE, Space, key_of, new_router, service_for
 from nucleate.schemas import Signal, SpaceStats, limits
 from nucleate.service.keys import Access
-from nucleate.service.pools import Seat
+from nucleate.service.pools import PooledConnection
 
 Limit = Annotated[int | None, Query(ge=1, le=limits.PAGE_ITEMS, description="By default, all.")]
 Count = Annotated[int, Query(ge=0, le=limits.SEQ)]
@@ -31,12 +31,12 @@ async def spaces(request: Request, limit: Limit = None, offset: Count = 0) -> Re
     """The spaces that the key is for, with their statistics, by name."""
     names = key_of(request).spaces
 
-    def listed(seat: Seat) -> Response:
+    def listed(seat: PooledConnection) -> Response:
         backend = seat.backend
-        heads = sorted((head for head in backend.store.heads(names) if not head.empty), key=lambda h: h.name)
+        metas = sorted((meta for meta in backend.store.metas(names) if not meta.empty), key=lambda h: h.name)
         shown = slice(offset, limit and offset + limit)
-        items: list[object] = list(heads)
-        items[shown] = map(backend.reader.stats, heads[shown])
+        items: list[object] = list(metas)
+        items[shown] = map(backend.reader.stats, metas[shown])
         return page(request, items, limit, offset)
 
     return await service_for(request, "read").reading.run(listed)
@@ -51,7 +51,7 @@ async def signals(
 ) -> Response:
     """The signals of the last 30 days whose `seq` is above `after`, in order."""
 
-    def listed(seat: Seat) -> Response:
+    def listed(seat: PooledConnection) -> Response:
         found = seat.signals(space, after=after, limit=limit)
         more = next_page(request, after=found[-1].seq) if found and len(found) == limit else {}
         return Response(to_json(found), headers=NO_STORE | more, media_type=JSON)

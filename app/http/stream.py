@@ -13,8 +13,8 @@ from starlette.types import Receive, Scope, Send
 from nucleate.http.problems import try_later
 from nucleate.http.routing import NO_STORE, Space, key_of, new_router, service_for
 from nucleate.schemas import limits
-from nucleate.schemas.errors import NucleateError
-from nucleate.service.feed import Standing
+from nucleate.schemas.contract import NucleateError
+from nucleate.service.feed import SpaceVersion
 from nucleate.service.service import Service
 
 MOST_READERS = 2000
@@ -62,7 +62,7 @@ async def stream(
 
 
 async def _messages(
-    service: Service, space: str, standing: Standing, sent: int, welcome: Callable[[], bool]
+    service: Service, space: str, standing: SpaceVersion, sent: int, welcome: Callable[[], bool]
 ) -> AsyncGenerator[bytes, None]:
     """A page is fetched only once the last has been taken. An outage ends it, and the reader resumes."""
     with service.feed.following(space, standing) as reader, suppress(NucleateError):
@@ -93,7 +93,7 @@ def _message(event: str, seq: int, data: bytes) -> bytes:
     return b"event: %s\nid: %d\ndata: %s\n\n" % (event.encode(), seq, data)
 
 
-def _snapshot(space: str, standing: Standing, sent: int) -> bytes:
+def _snapshot(space: str, standing: SpaceVersion, sent: int) -> bytes:
     generation, position = standing.snapshot
     return _message(
         "snapshot", sent, to_json({"space": space, "generation": generation, "position": position})

@@ -11,13 +11,13 @@ import httpx
 import standardwebhooks
 from standardwebhooks.webhooks import EmptyWebhookSecretError
 
-from nucleate.graph.ids import hash_of
+from nucleate.graph.core.ids import hash_of
 from nucleate.http.metrics import WEBHOOK_REFUSALS, WEBHOOKS_FAILING
-from nucleate.service.pools import Pool, Seat
+from nucleate.integrations.delivery import Delivery, DeliveryResult, Send
+from nucleate.service.pools import Pool, PooledConnection
 from nucleate.service.service import Service
-from nucleate.service.trouble import Trouble
+from nucleate.service.trouble import RetryGuard
 from nucleate.settings import Webhook
-from nucleate.streams.delivery import Delivery, Outcome, Send
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ POLL_SECONDS = 0.25
 ANSWER_SECONDS = 10
 FIRST_RETRY_SECONDS = 1.0
 SECRET_PREFIX = "whsec_"
-OUTCOMES: dict[int, Outcome] = {
+OUTCOMES: dict[int, DeliveryResult] = {
     400: "refused",
     409: "refused",
     413: "refused",
@@ -38,7 +38,7 @@ OUTCOMES: dict[int, Outcome] = {
 
 async def deliver_webhooks(service: Service) -> None:
     hooks = service.settings.webhook
-    await asyncio.gather(*(Courier(hook, service.pool("webhook")).run() for hook in hooks))
+    await asyncio.gather(*(WebhookSender(hook, service.pool("webhook")).run() for hook in hooks))
 
 
 def signers_for(secret: str) -> list[standardwebhooks.Webhook]:
@@ -51,7 +51,7 @@ def signers_for(secret: str) -> list[standardwebhooks.Webhook]:
     return signers
 
 
-class Courier:
+class WebhookSender:
     """One address."""
 
     def __init__(self, hook: Webhook, pool: Pool) -> None:
@@ -66,7 +66,7 @@ class Courier:
         """The failures that were logged since the webhook last worked in every space."""
 
     async def run(self) -> None:
-        trouble, loop = Trouble("Reading signals for a webhook"), asyncio.get_running_loop()
+        trouble, loop = RetryGuard("Reading signals for a webhook"), asyncio.get_running_loop()
         if len(self._signers) > 1:
             self._warn(
                 f"Its secret lacks {SECRET_PREFIX}, so `webhook-signature` holds two signatures, with a "
@@ -74,7 +74,7 @@ class Courier:
             )
         async with httpx.AsyncClient(timeout=ANSWER_SECONDS) as http:
 
-            def send(body: str) -> Outcome:
+            def send(body: str) -> DeliveryResult:
                 """Called in the pool's thread. The loop posts, since it can give up on a slow answer."""
                 return asyncio.run_coroutine_threadsafe(self._post(http, body), loop).result()
 
@@ -89,13 +89,13 @@ class Courier:
             finally:
                 self._count(failing=False)
 
-    def _behind(self, seat: Seat) -> dict[str, int]:
+    def _behind(self, seat: PooledConnection) -> dict[str, int]:
         return self._delivery.behind(seat.backend.store)
 
-    def _deliver(self, space: str, seq: int, send: Send, seat: Seat) -> bool:
+    def _deliver(self, space: str, seq: int, send: Send, seat: PooledConnection) -> bool:
         return self._delivery.deliver(seat.backend.store, space, seq, send)
 
-    async def _post(self, http: httpx.AsyncClient, body: str) -> Outcome:
+    async def _post(self, http: httpx.AsyncClient, body: str) -> DeliveryResult:
         signal_id, now = json.loads(body)["id"], datetime.now(UTC)
         headers = {
             "Content-Type": "application/json",

@@ -2,23 +2,23 @@
 
 from datetime import UTC, datetime
 
-from nucleate.graph.ids import hash_of
-from nucleate.graph.intents.wording import deliverable
+from nucleate.graph.core.ids import hash_of
+from nucleate.graph.intents.ranking import deliverable
 from nucleate.language.secrets import mask
 from nucleate.mcp.caller import Caller
 from nucleate.mcp.wording import line
 from nucleate.schemas import Intent, Signal
-from nucleate.service.pools import Seat
+from nucleate.service.pools import PooledConnection
 
 PAGE_SIGNALS = 2000
 SHOWN_AT_ONCE = 10
 CLOSED_BY = ("intent.done", "intent.cancelled", "intent.expired", "intent.retracted")
 
 
-def take_unshown(seat: Seat, caller: Caller) -> list[str]:
+def take_unshown(seat: PooledConnection, caller: Caller) -> list[str]:
     """Each key's place is a fact in the store, so a restart neither repeats a nudge nor loses one."""
     store, fact = seat.backend.store, f"shown:{hash_of(caller.key.digest, caller.space)}"
-    if int(store.fact(fact) or 0) >= seat.backend.reader.head(caller.space).seq:
+    if int(store.fact(fact) or 0) >= seat.backend.reader.meta(caller.space).seq:
         return []
     with store.taking_turn():
         place, latest = int(store.fact(fact) or 0), dict[str, Signal]()

@@ -10,8 +10,8 @@ from nucleate.mcp import wording
 from nucleate.mcp.tool import Text, Tool, When
 from nucleate.memory import Memory
 from nucleate.schemas import limits
-from nucleate.schemas.nodes import IntentStatus
-from nucleate.schemas.recall import RecallMode
+from nucleate.schemas.nodes.base import IntentStatus
+from nucleate.schemas.results.recall import RecallMode
 
 AGENDA_SPAN = timedelta(days=7)
 DEPTHS: dict[str, RecallMode] = {"exact": "keyword", "normal": "hybrid", "deep": "deep"}
@@ -171,7 +171,7 @@ class Adjacent(Tool):
 
 def _statistics(memory: Memory, space: str, zone: ZoneInfo) -> str:
     with memory._reading(space) as backend:
-        own = backend.reader.stats(backend.reader.head(space))
+        own = backend.reader.stats(backend.reader.meta(space))
     latest = f" The latest is of {wording.moment(own.as_of, zone)}." if own.as_of else ""
     counts = f"{own.events:,} events, {own.concepts:,} concepts, {own.intents:,} intents"
     return f"{counts} of which {own.open_intents:,} are open.{latest}"

@@ -10,7 +10,7 @@ from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, Res
 
 from nucleate.mcp.caller import Caller
 from nucleate.schemas import Snapshot
-from nucleate.service.feed import Standing
+from nucleate.service.feed import SpaceVersion
 from nucleate.service.service import Service
 
 URI = "nucleate://context"
@@ -79,7 +79,9 @@ class ContextResource:
             following.cancel()
         return types.EmptyResult()
 
-    async def _follow(self, caller: Caller, standing: Standing, tell: Callable[[], Awaitable[None]]) -> None:
+    async def _follow(
+        self, caller: Caller, standing: SpaceVersion, tell: Callable[[], Awaitable[None]]
+    ) -> None:
         with self._service.feed.following(caller.space, standing) as reader:
             while caller.welcome():
                 if reader.standing.snapshot == standing.snapshot:

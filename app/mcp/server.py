@@ -19,9 +19,9 @@ from nucleate.mcp.nudges import take_unshown
 from nucleate.mcp.resource import ContextResource, Request
 from nucleate.mcp.tool import Tool
 from nucleate.mcp.wording import line, listing
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 from nucleate.service import tasks
-from nucleate.service.pools import Seat
+from nucleate.service.pools import PooledConnection
 from nucleate.service.service import Service
 from nucleate.settings import Settings, SettingsError
 
@@ -85,8 +85,8 @@ class Toolbox:
         return types.CallToolResult(content=[types.TextContent(text=text) for text in texts], is_error=failed)
 
     async def _run(self, tool: Tool, space: str) -> str:
-        def work(seat: Seat) -> str:
-            zone = seat.backend.reader.head(space).timezone or seat.backend.machine_zone()
+        def work(seat: PooledConnection) -> str:
+            zone = seat.backend.reader.meta(space).timezone or seat.backend.machine_zone()
             return tool.run(seat, space, ZoneInfo(zone or "UTC"))
 
         if tool.writes():

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from nucleate.language.lines import excerpt
+from nucleate.language.wording.lines import excerpt
 from nucleate.schemas import AgendaItem, Hit, Intent, Node, Receipt
-from nucleate.schemas.budget import tokens_in
+from nucleate.schemas.results.snapshot import tokens_in
 
 LINE_CHARACTERS = 400
 RESULT_TOKENS = 3000

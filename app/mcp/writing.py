@@ -11,7 +11,7 @@ from nucleate.mcp.tool import Text, Texts, Tool, When
 from nucleate.memory import Memory
 from nucleate.schemas.events import Role, Verdict
 from nucleate.schemas.events.recording import Confidence
-from nucleate.schemas.nodes import Priority
+from nucleate.schemas.nodes.base import Priority
 
 ID_CHARACTERS = 12
 MOST_FORGOTTEN = 200

@@ -9,13 +9,13 @@ from threading import RLock
 from zoneinfo import ZoneInfo
 
 from nucleate import wiring
-from nucleate.graph.fold.retention import expired
-from nucleate.graph.zones import instant
+from nucleate.graph.core.zones import instant
+from nucleate.graph.curation.retention import expired
 from nucleate.schemas import Receipt
+from nucleate.schemas.contract import NucleateError
 from nucleate.schemas.decoding import validate
-from nucleate.schemas.errors import NucleateError
 from nucleate.schemas.moments import read_moment
-from nucleate.streams.log import Sent
+from nucleate.streams.core.log import Submission
 
 
 class Operations:
@@ -26,7 +26,7 @@ class Operations:
     def _command(self, event_type: str, space: str, **fields: object) -> Receipt:
         event = validate({"type": event_type, "space": space, **fields})
         with self._using() as backend:
-            return backend.log.append([Sent(event, event_type)])
+            return backend.log.append([Submission(event, event_type)])
 
     @contextmanager
     def _using(self) -> Iterator[wiring.Backend]:
@@ -51,15 +51,15 @@ class Operations:
     def _moment(self, space: str, moment: date) -> datetime:
         """A date or a naive time is in the space's zone."""
         with self._using() as backend:
-            return instant(read_moment(moment), ZoneInfo(backend.reader.head(space).timezone or "UTC"))
+            return instant(read_moment(moment), ZoneInfo(backend.reader.meta(space).timezone or "UTC"))
 
 
 def forget_expired(backend: wiring.Backend, space: str, now: float) -> Receipt:
     """Enforce the space's retention limit as of `now`, in seconds since 1970."""
     receipt = Receipt()
     # A sweep's refold can close an intent, and so release the messages that it had spared.
-    while command := expired(backend.reader.head(space), now):
-        receipt.add(done := backend.log.append([Sent(command, "retention")]))
+    while command := expired(backend.reader.meta(space), now):
+        receipt.add(done := backend.log.append([Submission(command, "retention")]))
         if done.rejected:
             raise NucleateError(f"The retention limit cannot be enforced: {done.rejected[0].reason}.")
         backend.retire_snapshot(space)

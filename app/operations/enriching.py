@@ -2,16 +2,16 @@
 
 from itertools import islice
 
-from nucleate.graph.recall.question import Question
+from nucleate.graph.recall.retrieval import Question
 from nucleate.operations.base import within
 from nucleate.operations.recall import RecallOperations
+from nucleate.queries.outdated import MASKING_RULES
 from nucleate.schemas import Answer, Enrichment, Hit, Usage, limits
 from nucleate.settings import SettingsError
-from nucleate.streams.enriching.answering import answer
-from nucleate.streams.enriching.endpoint import UnavailableError
-from nucleate.streams.enriching.ledger import read_ledger
-from nucleate.streams.enriching.model import NotNowError, trouble_in
-from nucleate.streams.recall.outdated import MASKING_RULES
+from nucleate.streams.enrich.answering import answer
+from nucleate.streams.enrich.endpoint import UnavailableError
+from nucleate.streams.enrich.ledger import read_ledger
+from nucleate.streams.enrich.model import NotNowError, trouble_in
 
 HITS_A_SEARCH = 10
 
@@ -22,7 +22,7 @@ class ModelOperations(RecallOperations):
         within("The question's length", len(question.strip()), 1, limits.RESULT_CHARACTERS)
         with self._reading(space) as backend:
             profile, consumer = backend.reader.configuration(space).profile, backend.consumer
-            if backend.reader.head(space).empty:
+            if backend.reader.meta(space).empty:
                 return Answer(evidence=[], queries=[question], note="The space is empty.")
 
         def search(query: str) -> list[Hit]:
@@ -78,12 +78,12 @@ class ModelOperations(RecallOperations):
             with self._reading(space):
                 return [space]
         with self._using() as backend:
-            heads = [head for head in backend.reader.heads() if not (head.empty or head.refolding)]
-        for head in heads:
+            metas = [meta for meta in backend.reader.metas() if not (meta.empty or meta.refolding)]
+        for meta in metas:
             # Reading a space enforces its retention limit, and masks what an earlier release folded.
-            if head.keep_days or head.rules < MASKING_RULES:
-                self._names(head.name)
-        return [head.name for head in heads]
+            if meta.keep_days or meta.rules < MASKING_RULES:
+                self._names(meta.name)
+        return [meta.name for meta in metas]
 
     def _annotate(self, space: str, fields: dict[str, object]) -> bool:
         return bool(self._command("annotation", space, **fields).accepted)

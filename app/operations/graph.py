@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from nucleate.operations.base import Operations, wanted, within
 from nucleate.schemas import Concept, Node, Proposal, Receipt, Rewrite, limits
-from nucleate.schemas.nodes import LIVE_CONCEPTS, ConceptStatus
+from nucleate.schemas.nodes.base import LIVE_CONCEPTS, ConceptStatus
 
 
 class GraphOperations(Operations):

@@ -8,7 +8,7 @@ from nucleate.operations.base import Operations, wanted
 from nucleate.profiles import load_profile
 from nucleate.schemas import AgendaItem, Configuration, Intent, Profile, RankedIntent, Receipt
 from nucleate.schemas.events import Eagerness, Verdict
-from nucleate.schemas.nodes import LIVE_INTENTS, IntentStatus, Priority
+from nucleate.schemas.nodes.base import LIVE_INTENTS, IntentStatus, Priority
 
 
 class IntentOperations(Operations):

@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from nucleate.graph.recall.question import EVENTS, Question
-from nucleate.language.gists import telling_in
-from nucleate.language.verbs import root_of
+from nucleate.graph.recall.retrieval import EVENTS, Question
+from nucleate.language.embedding.word_bags import content_words_in
+from nucleate.language.lexicon import root_of
 from nucleate.operations.base import Operations
 from nucleate.schemas import Fact, Receipt, limits
 from nucleate.wiring import Backend
@@ -68,7 +68,7 @@ class KnowledgeOperations(Operations):
 
 
 def _roots(text: str) -> set[str]:
-    return set(map(root_of, telling_in(text)))
+    return set(map(root_of, content_words_in(text)))
 
 
 def _wrong_events(backend: Backend, space: str, wrong: str, right: str) -> tuple[list[str], str | None]:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from datetime import date
 from typing import get_args
 
-from nucleate.graph.recall.question import EVENTS, Question
-from nucleate.graph.search import Where
+from nucleate.graph.recall.retrieval import EVENTS, Question
+from nucleate.graph.recall.search import Filter
 from nucleate.operations.base import Operations, within
+from nucleate.queries.nodes import kinds
 from nucleate.schemas import Hit, Prompt, Receipt, Snapshot, limits
-from nucleate.schemas.recall import RecallMode
-from nucleate.streams.recall.browser import kinds
+from nucleate.schemas.results.recall import RecallMode
 
 
 class RecallOperations(Operations):
@@ -49,7 +49,7 @@ class RecallOperations(Operations):
             )
         with self._reading(space) as backend:
             start, end = (None if each is None else self._moment(space, each) for each in (since, until))
-            where = Where(start, end, _listed(types), _listed(tags), thread, speaker)
+            where = Filter(start, end, _listed(types), _listed(tags), thread, speaker)
             return backend.library.recall(
                 space, Question(query, k, mode, only, where, current_thread, min_score)
             )

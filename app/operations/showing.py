@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 
 from nucleate.operations.base import Operations, require_name, within
+from nucleate.queries.outlook import outlook_of
+from nucleate.queries.vitals import vitals_of
 from nucleate.schemas import Outlook, Pipeline, Sky, Vitals
-from nucleate.streams.showing.outlook import outlook_of
-from nucleate.streams.showing.vitals import vitals_of
 
 MOST_CONSTELLATIONS = 2000
 MOST_EXPLAINED = 200

@@ -8,15 +8,16 @@ from typing import Any
 
 from nucleate.operations.base import Operations
 from nucleate.schemas import Receipt, SpaceStats
-from nucleate.streams import saving
-from nucleate.streams.purging.selection import import_name
+from nucleate.streams.backup import saved_space
+from nucleate.streams.backup.saved_file import opened
+from nucleate.streams.erasure.selection import import_name
 
 
 class SpaceOperations(Operations):
     def spaces(self) -> list[SpaceStats]:
         """Every space with its statistics, by name."""
         with self._using() as backend:
-            return [backend.reader.stats(head) for head in backend.reader.heads() if not head.empty]
+            return [backend.reader.stats(meta) for meta in backend.reader.metas() if not meta.empty]
 
     def export(self, space: str) -> dict[str, list[dict[str, Any]]]:
         """The whole graph as `{"nodes": [...], "edges": [...]}`. The same log always gives the same."""
@@ -26,7 +27,7 @@ class SpaceOperations(Operations):
     def rebuild(self, space: str) -> Receipt:
         """Fold a space again from its stored events. No old signal is repeated."""
         with self._reading(space) as backend:
-            return Receipt() if backend.reader.head(space).empty else self._command("rebuild", space)
+            return Receipt() if backend.reader.meta(space).empty else self._command("rebuild", space)
 
     def forget(
         self,
@@ -54,7 +55,7 @@ class SpaceOperations(Operations):
                 imported=imported and self._import_name(imported),
                 since=since,
                 until=until,
-                timezone=backend.reader.head(space).timezone or "UTC",
+                timezone=backend.reader.meta(space).timezone or "UTC",
             )
 
     def erase(self, space: str) -> Receipt:
@@ -64,14 +65,14 @@ class SpaceOperations(Operations):
     def save(self, space: str, path: str | PathLike[str]) -> None:
         """Write a space's log to a file, which `restore` reads in either mode."""
         with self._reading(space) as backend:
-            saving.save(backend.store, backend.reader.head(space), Path(path))
+            saved_space.save(backend.store, backend.reader.meta(space), Path(path))
 
     def restore(self, path: str | PathLike[str], *, space: str | None = None) -> Receipt:
         """Fill an empty space from a saved file: by default, the space that was saved."""
-        with saving.opened(Path(path)) as saved:
+        with opened(Path(path)) as saved:
             name = saved.space if space is None else space
             with self._reading(name) as backend:
-                saving.restore(backend.store, saved, name)
+                saved_space.restore(backend.store, saved, name)
                 return self._command("rebuild", name)
 
     def _import_name(self, path: str | PathLike[str]) -> str:

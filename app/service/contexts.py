@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from redis import RedisError
 
-from nucleate.graph.fold.retention import expired
-from nucleate.graph.head import Head
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.curation.retention import expired
 from nucleate.schemas import Snapshot
-from nucleate.service.pools import Pool, Seat
-from nucleate.streams.budget import Budget, Shelf
+from nucleate.service.pools import Pool, PooledConnection
+from nucleate.streams.core.cache import LruCache, MemoryBudget
 
 OWED_SPACES = 1000
 SERVED_BYTES = 1000
@@ -34,27 +34,27 @@ class Served(NamedTuple):
     body: bytes
 
 
-def version_of(head: Head) -> Version:
-    return head.generation, head.folded
+def version_of(meta: SpaceMeta) -> Version:
+    return meta.generation, meta.folded
 
 
-def versions(seat: Seat, spaces: list[str]) -> dict[str, Version]:
+def versions(seat: PooledConnection, spaces: list[str]) -> dict[str, Version]:
     """Of the snapshots that are ready. One at position 0 is blank, and only stands in during a purge."""
     if snapshots := seat.backend.snapshots:
         return {space: version for space, version in snapshots.versions(spaces).items() if version[1]}
-    heads = seat.backend.store.heads(spaces)
+    metas = seat.backend.store.metas(spaces)
     return {
-        head.name: version_of(head) for head in heads if not (head.refolding or expired(head, time.time()))
+        meta.name: version_of(meta) for meta in metas if not (meta.refolding or expired(meta, time.time()))
     }
 
 
 class Contexts:
     """A read checks the snapshot's version, and only then trusts the copy that is kept here."""
 
-    def __init__(self, quick: Pool, slow: Pool, budget: Budget, *, cluster: bool) -> None:
+    def __init__(self, quick: Pool, slow: Pool, budget: MemoryBudget, *, cluster: bool) -> None:
         self._quick, self._slow = quick, slow
         self._trusted = TRUSTED_SECONDS if cluster else 0
-        self._kept = Shelf[tuple[Served, float]](budget)
+        self._kept = LruCache[tuple[Served, float]](budget)
         """Each with the time until which it needs no check."""
 
         self._owed: dict[str, Version] = {}
@@ -109,7 +109,7 @@ class Contexts:
                     answer.set_result(found.get(space))
 
 
-def _from_redis(seat: Seat, space: str) -> Served | None:
+def _from_redis(seat: PooledConnection, space: str) -> Served | None:
     with suppress(RedisError):
         if seat.backend.snapshots and (snapshot := seat.backend.snapshots.get(space)) and snapshot.position:
             return _served(snapshot)

@@ -2,7 +2,7 @@
 
 from nucleate.graph.store.errors import RefusedError, StoreError
 from nucleate.service.pools import BusyError
-from nucleate.streams.cluster.address import ClusterError
+from nucleate.streams.kafka.address import ClusterError
 
 
 def is_outage(error: BaseException) -> bool:

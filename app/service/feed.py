@@ -10,8 +10,8 @@ from typing import NamedTuple
 from nucleate.graph.store.rows import SignalRow
 from nucleate.operations.base import forget_expired
 from nucleate.service.contexts import Contexts, Version, version_of, versions
-from nucleate.service.pools import Pool, Seat
-from nucleate.service.trouble import Trouble
+from nucleate.service.pools import Pool, PooledConnection
+from nucleate.service.trouble import RetryGuard
 
 POLL_SECONDS = 0.02
 EAGER_POLL_SECONDS = 0.004
@@ -25,17 +25,17 @@ REST_FACTOR = 2
 PAGE_SIGNALS = 100
 
 
-class Standing(NamedTuple):
+class SpaceVersion(NamedTuple):
     """A space's latest signal, and its latest snapshot."""
 
     seq: int = 0
     snapshot: Version = (0, 0)
 
 
-class Reader:
+class Subscription:
     """One follower's view of one space."""
 
-    def __init__(self, standing: Standing) -> None:
+    def __init__(self, standing: SpaceVersion) -> None:
         self.standing = standing
         self.woken = asyncio.Event()
 
@@ -47,12 +47,12 @@ class Reader:
         self.woken.clear()
 
 
-class Feed:
+class SignalFeed:
     """One query a round, however many read, and none while nobody does."""
 
     def __init__(self, pool: Pool, contexts: Contexts) -> None:
         self._pool, self._contexts = pool, contexts
-        self._readers: dict[str, set[Reader]] = {}
+        self._readers: dict[str, set[Subscription]] = {}
         self._pages: dict[tuple[str, int, int], asyncio.Task[list[SignalRow]]] = {}
         self._poked = asyncio.Event()
         self._eager_until = 0.0
@@ -61,13 +61,13 @@ class Feed:
     def readers(self) -> int:
         return sum(map(len, self._readers.values()))
 
-    async def standing(self, space: str) -> Standing:
+    async def standing(self, space: str) -> SpaceVersion:
         await self._pool.run(lambda seat: forget_expired(seat.backend, space, time.time()))
         return (await self._pool.run(partial(_standings, spaces=[space])))[space]
 
     @contextmanager
-    def following(self, space: str, standing: Standing) -> Iterator[Reader]:
-        reader = Reader(standing)
+    def following(self, space: str, standing: SpaceVersion) -> Iterator[Subscription]:
+        reader = Subscription(standing)
         self._readers.setdefault(space, set()).add(reader)
         self.poke()
         try:
@@ -102,7 +102,7 @@ class Feed:
                 reader.woken.set()
 
     async def run(self) -> None:
-        trouble = Trouble("Following signals")
+        trouble = RetryGuard("Following signals")
         while True:
             self._poked.clear()
             began = time.monotonic()
@@ -125,12 +125,12 @@ class Feed:
                     reader.woken.set()
 
 
-def _standings(seat: Seat, spaces: list[str]) -> dict[str, Standing]:
+def _standings(seat: PooledConnection, spaces: list[str]) -> dict[str, SpaceVersion]:
     """Redis trails the store, and a snapshot has changed only once a read would show it."""
-    heads = seat.backend.store.heads(spaces)
+    metas = seat.backend.store.metas(spaces)
     ready = versions(seat, spaces) if seat.backend.snapshots else {}
-    found = dict.fromkeys(spaces, Standing())
-    for head in heads:
-        in_store = (head.generation, 0) if head.refolding else version_of(head)
-        found[head.name] = Standing(head.seq, ready.get(head.name, in_store))
+    found = dict.fromkeys(spaces, SpaceVersion())
+    for meta in metas:
+        in_store = (meta.generation, 0) if meta.refolding else version_of(meta)
+        found[meta.name] = SpaceVersion(meta.seq, ready.get(meta.name, in_store))
     return found

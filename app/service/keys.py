@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from nucleate.graph.store.base import Store
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 
 Access = Literal["calendar", "read", "write"]
 """Each includes those before it."""

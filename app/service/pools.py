@@ -10,11 +10,11 @@ from typing import BinaryIO, TypeVar
 
 from nucleate.memory import Memory
 from nucleate.schemas import Receipt
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 from nucleate.settings import Settings
-from nucleate.streams import saving
-from nucleate.streams.saving.file import SavedSpace
-from nucleate.wiring import Backend, Commons, open_backend
+from nucleate.streams.backup import saved_space
+from nucleate.streams.backup.saved_file import SavedSpace
+from nucleate.wiring import Backend, SharedResources, open_backend
 
 T = TypeVar("T")
 BACKLOG_CALLS = 2000
@@ -24,15 +24,15 @@ class BusyError(NucleateError):
     """Too much is waiting already. Nothing was done."""
 
 
-class Seat(Memory):
+class PooledConnection(Memory):
     """A memory with a connection of its own, which one thread of a pool uses at a time."""
 
-    def __init__(self, commons: Commons, *, writer: bool = False) -> None:
-        self._commons, self._writer = commons, writer
-        super().__init__(settings=commons.settings)
+    def __init__(self, shared_resources: SharedResources, *, writer: bool = False) -> None:
+        self._shared_resources, self._writer = shared_resources, writer
+        super().__init__(settings=shared_resources.settings)
 
     def _open(self, settings: Settings) -> AbstractContextManager[Backend]:
-        return open_backend(settings, self._commons, writer=self._writer)
+        return open_backend(settings, self._shared_resources, writer=self._writer)
 
     @property
     def backend(self) -> Backend:
@@ -41,11 +41,11 @@ class Seat(Memory):
 
     def save_to(self, space: str, stream: BinaryIO) -> None:
         with self._reading(space) as backend:
-            saving.save_to(backend.store, backend.reader.head(space), stream)
+            saved_space.save_to(backend.store, backend.reader.meta(space), stream)
 
     def restore_from(self, space: str, saved: SavedSpace) -> Receipt:
         with self._reading(space) as backend:
-            saving.restore(backend.store, saved, space)
+            saved_space.restore(backend.store, saved, space)
             return self._command("rebuild", space)
 
     def _import_name(self, path: str | PathLike[str]) -> str:
@@ -56,13 +56,19 @@ class Seat(Memory):
 class Pool:
     """Up to `width` calls at once. A further seat is opened only while all the others are taken."""
 
-    def __init__(self, name: str, width: int, commons: Commons, *, writer: bool = False) -> None:
-        self._commons, self._settings, self._writer = commons, commons.settings, writer
+    def __init__(
+        self, name: str, width: int, shared_resources: SharedResources, *, writer: bool = False
+    ) -> None:
+        self._shared_resources, self._settings, self._writer = (
+            shared_resources,
+            shared_resources.settings,
+            writer,
+        )
         self._threads = ThreadPoolExecutor(width, f"nucleate-{name}")
-        self._idle: list[Seat] = []
+        self._idle: list[PooledConnection] = []
         self._calls = 0
 
-    async def run(self, work: Callable[[Seat], T]) -> T:
+    async def run(self, work: Callable[[PooledConnection], T]) -> T:
         if self._calls >= BACKLOG_CALLS:
             raise BusyError(f"{BACKLOG_CALLS:,} such calls are waiting already. Try again shortly.")
         self._calls += 1
@@ -74,14 +80,14 @@ class Pool:
         finally:
             self._calls -= 1
 
-    def _seated(self, work: Callable[[Seat], T], deadline: float) -> T:
+    def _seated(self, work: Callable[[PooledConnection], T], deadline: float) -> T:
         if time.monotonic() > deadline:
             raise BusyError(f"Earlier calls took over {self._settings.wait_seconds:g} s. Try again shortly.")
         try:
             # The one that was used last has the warmest caches.
             seat = self._idle.pop()
         except IndexError:
-            seat = Seat(self._commons, writer=self._writer)
+            seat = PooledConnection(self._shared_resources, writer=self._writer)
         try:
             return work(seat)
         finally:

@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import TypeVar
 
 from nucleate import wiring
-from nucleate.graph.head import Head
+from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.errors import StoreUnavailableError
 from nucleate.service.contexts import Contexts, version_of
-from nucleate.service.feed import Feed
-from nucleate.service.pools import Pool, Seat
+from nucleate.service.feed import SignalFeed
+from nucleate.service.pools import Pool, PooledConnection
 from nucleate.settings import Settings
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ class Service:
     """Each kind of work has a pool of its own, so that a waiting publish or a long recall delays no read."""
 
     def __init__(self, settings: Settings) -> None:
-        self.settings, self.commons = settings, wiring.Commons(settings)
+        self.settings, self.shared_resources = settings, wiring.SharedResources(settings)
         self._pools: list[Pool] = []
         cluster = wiring.is_cluster(settings)
         # Embedded writers would only take turns, and find each other's caches stale.
@@ -36,27 +36,29 @@ class Service:
         self.asking = self.pool("ask", ASKERS)
         self.showing = self.pool("show")  # one seat, so that the dashboard loads a large space once
         quick, slow = self.pool("snapshot"), self.pool("context", READERS)
-        self.contexts = Contexts(quick, slow, self.commons.budget, cluster=cluster)
-        self.feed = Feed(self.pool("feed", READERS), self.contexts)
+        self.contexts = Contexts(quick, slow, self.shared_resources.budget, cluster=cluster)
+        self.feed = SignalFeed(self.pool("feed", READERS), self.contexts)
         self.stopping = False
 
     def pool(self, name: str, width: int = 1, *, writer: bool = False) -> Pool:
         """A new pool, which is closed with the service. A background task that blocks takes its own."""
-        self._pools.append(Pool(name, width, self.commons, writer=writer))
+        self._pools.append(Pool(name, width, self.shared_resources, writer=writer))
         return self._pools[-1]
 
-    async def write(self, spaces: Collection[str], work: Callable[[Seat], T], pool: Pool | None = None) -> T:
+    async def write(
+        self, spaces: Collection[str], work: Callable[[PooledConnection], T], pool: Pool | None = None
+    ) -> T:
         """Change these spaces. The next read of their context sees it, and their followers hear of it."""
 
-        def written(seat: Seat) -> tuple[T, list[Head]]:
+        def written(seat: PooledConnection) -> tuple[T, list[SpaceMeta]]:
             result = work(seat)
             with suppress(StoreUnavailableError):
-                return result, seat.backend.store.heads(spaces)
+                return result, seat.backend.store.metas(spaces)
             return result, []
 
-        result, heads = await (pool or self.writing).run(written)
-        for head in heads:
-            self.contexts.owe(head.name, version_of(head))
+        result, metas = await (pool or self.writing).run(written)
+        for meta in metas:
+            self.contexts.owe(meta.name, version_of(meta))
         self.feed.poke()
         return result
 

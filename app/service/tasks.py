@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager
 from threading import Thread
 
 from nucleate import wiring
-from nucleate.enricher import Enricher
-from nucleate.service.pools import Seat
+from nucleate.integrations.enricher import Enricher
+from nucleate.service.pools import PooledConnection
 from nucleate.service.service import Service
-from nucleate.service.trouble import Trouble
-from nucleate.streams import timers
+from nucleate.service.trouble import RetryGuard
+from nucleate.streams.core import timers
 
 Task = Callable[[Service], Awaitable[None]]
 """It runs until it is cancelled, or returns if it has nothing to do. One that raises is started again."""
@@ -24,7 +24,7 @@ async def run_timers(service: Service) -> None:
     """On a cluster the workers do."""
     if not service.settings.timers or wiring.is_cluster(service.settings):
         return
-    trouble = Trouble("Running the timers")
+    trouble = RetryGuard("Running the timers")
     while True:
         async with trouble:
             if (await service.writing.run(lambda seat: seat.backend.wake())).accepted:
@@ -36,9 +36,9 @@ async def follow_calendars(service: Service) -> None:
     """In a thread that nobody waits for, since a download cannot be interrupted."""
     if not service.settings.calendar:
         return
-    from nucleate.calendars import CalendarFollower
+    from nucleate.integrations.calendars import CalendarFollower
 
-    memory = await asyncio.to_thread(Seat, service.commons)
+    memory = await asyncio.to_thread(PooledConnection, service.shared_resources)
     follower = CalendarFollower(memory, service.settings.calendar)
     Thread(target=follower.run, name="nucleate-calendars", daemon=True).start()
     try:
@@ -51,7 +51,7 @@ async def follow_calendars(service: Service) -> None:
 async def enrich(service: Service) -> None:
     if not service.settings.llm_url:
         return
-    with await asyncio.to_thread(Seat, service.commons) as memory, Enricher(memory):
+    with await asyncio.to_thread(PooledConnection, service.shared_resources) as memory, Enricher(memory):
         await asyncio.Future()
 
 
@@ -76,7 +76,7 @@ async def running(service: Service, *more: Task) -> AsyncIterator[None]:
 
 
 async def _kept_alive(task: Task, service: Service) -> None:
-    trouble = Trouble(f"The task {task.__name__}")
+    trouble = RetryGuard(f"The task {task.__name__}")
     while True:
         async with trouble:
             return await task(service)

@@ -4,14 +4,14 @@ import asyncio
 import logging
 from types import TracebackType
 
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 
 log = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 0.5
 
 
-class Trouble:
+class RetryGuard:
     """A block that fails is paused after, and an outage is logged once, not once a round."""
 
     def __init__(self, doing: str) -> None:

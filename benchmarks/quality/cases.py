@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from nucleate import Memory, Settings
-from nucleate.language.model import load_encoder
-from nucleate.language.vectors import LENGTH, Vector
-from nucleate.language.words import split_words
+from nucleate.language.embedding.model import load_encoder
+from nucleate.language.embedding.vectors import LENGTH, Vector
+from nucleate.language.text import split_words
 
 Case = dict[str, Any]
 Table = dict[str, dict[str, float]]

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from benchmarks.quality.cases import SPACE, Case, Table, mean, plain_vectors, remembered, text_in
-from nucleate.graph import tuning
-from nucleate.language.vectors import Vector
+from nucleate.graph.core import tuning
+from nucleate.language.embedding.vectors import Vector
 
 
 def score(cases: list[Case]) -> Table:

@@ -8,10 +8,10 @@ from functools import partial
 
 from benchmarks.quality.cases import SPACE, Case, Table, mean, plain_vectors, remembered, text_in
 from nucleate import Memory
-from nucleate.graph.recall.question import EVENTS, Question
-from nucleate.graph.search import CHANNELS
-from nucleate.language.words import split_words
-from nucleate.schemas.recall import RecallMode
+from nucleate.graph.recall.retrieval import EVENTS, Question
+from nucleate.graph.recall.search import CHANNELS
+from nucleate.language.text import split_words
+from nucleate.schemas.results.recall import RecallMode
 
 HITS = 10
 NEED_A_THREAD = ("hint", "thread")

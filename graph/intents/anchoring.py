@@ -2,14 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from nucleate.graph.entries import Entries, roots_of
+from nucleate.graph.calendar.entries import Entries, roots_of
+from nucleate.graph.core.space import Index
+from nucleate.graph.core.step import Step
 from nucleate.graph.intents.deadlines import Deadline, set_deadline
-from nucleate.graph.nodes.intent import StoredIntent
-from nucleate.graph.space import Index
-from nucleate.graph.step import Step
-from nucleate.language.phrases import PHRASES
-from nucleate.language.wordlists import EMPTY_WORDS
-from nucleate.language.words import split_words
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.language.lexicon import EMPTY_WORDS, PHRASES
+from nucleate.language.text import split_words
 from nucleate.schemas import EdgeType
 
 NAME_WORDS = 3

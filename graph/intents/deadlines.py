@@ -5,19 +5,19 @@ from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
+from nucleate.graph.calendar.entries import StoredTime
+from nucleate.graph.core.speakers import is_owners
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.zones import instant
 from nucleate.graph.intents import tuning
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.passage import Passage
+from nucleate.graph.intents.ranking import guess_note
 from nucleate.graph.intents.utterance import Utterance
-from nucleate.graph.intents.wording import guess_note
-from nucleate.graph.nodes.intent import StoredIntent
-from nucleate.graph.nodes.time import StoredTime
-from nucleate.graph.owner import is_owners
-from nucleate.graph.passage import Passage
-from nucleate.graph.step import Step
-from nucleate.graph.zones import instant
 from nucleate.language import TimeMention
-from nucleate.language.acts.reader import Clause
-from nucleate.language.gists import telling
-from nucleate.language.phrases import PHRASES
+from nucleate.language.embedding.word_bags import content_words
+from nucleate.language.lexicon import PHRASES
+from nucleate.language.reader.acts.reader import Clause
 from nucleate.schemas import Calendar, Configure, EdgeType
 from nucleate.schemas.moments import as_stored
 
@@ -91,7 +91,7 @@ def _neighbours(said: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
             acts = clause.acts
             if acts.done + acts.cancel + acts.trouble > tuning.REPLY_CHANCE:
                 break
-            if acts.new > acts.none and not clause.joins and telling(clause.tokens)[2:]:
+            if acts.new > acts.none and not clause.joins and content_words(clause.tokens)[2:]:
                 break
             found.append(clause)
     return found
@@ -146,7 +146,7 @@ def is_guessing(step: Step) -> bool:
     """Whether the event's local times are read in a zone that neither it nor the owner has named."""
     event = step.event
     named = _todo_zone(step) or (event.timezone and not (isinstance(event, Configure) and event.guessed))
-    return not (named or step.space.head.zone_known)
+    return not (named or step.space.meta.zone_known)
 
 
 def mark_guessed(intent: StoredIntent, old_note: str, *, guessed: bool) -> None:
@@ -165,7 +165,7 @@ def _zone_for(step: Step, deadline: Deadline | None) -> str | None:
     """Someone else's words are read in their zone, but the owner is nudged by the owner's clock."""
     if (deadline and deadline.rule) or is_owners(step.event, step.space):
         return _todo_zone(step) or step.zone_name
-    return step.space.head.timezone
+    return step.space.meta.timezone
 
 
 def _keep_time_node(step: Step, intent: StoredIntent, deadline: Deadline | None) -> None:

@@ -8,17 +8,16 @@ from enum import IntEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.topic import Speakers
+from nucleate.graph.intents.intent import ANY_OWNER, OpenItem, StoredIntent
 from nucleate.graph.intents.utterance import Utterance, utterance_of
-from nucleate.graph.nodes.intent import StoredIntent
-from nucleate.graph.nodes.matter import ANY_OWNER, Matter
-from nucleate.graph.step import Step
-from nucleate.graph.topic import Speakers
-from nucleate.language.acts.clauses import LINKS
-from nucleate.language.acts.reader import Clause
-from nucleate.language.gists import telling
-from nucleate.language.names.lexicon import GIVEN_NAMES, GREETINGS, PARENTS, ROLES, is_common
-from nucleate.language.verbs import VERBS, base_of, root_of
-from nucleate.language.words import split_words
+from nucleate.language.embedding.word_bags import content_words
+from nucleate.language.lexicon import VERBS, base_of, root_of
+from nucleate.language.reader.acts.clauses import LINKS
+from nucleate.language.reader.acts.reader import Clause
+from nucleate.language.reader.names.lexicon import GIVEN_NAMES, GREETINGS, PARENTS, ROLES, is_common
+from nucleate.language.text import split_words
 from nucleate.schemas import Annotation, Chat
 
 SPEAKER = frozenset(("i", "i'm", "im", "i've", "ive", "i'll", "i'd", "we", "we're", "we've", "we'll", "we'd"))
@@ -96,14 +95,14 @@ def _puts_to_another(tokens: Sequence[str]) -> bool:
     )
 
 
-def owns(said: Utterance, matter: Matter) -> bool:
+def owns(said: Utterance, matter: OpenItem) -> bool:
     name = name_of(said.speaker)
     if said.role == "user":
         return any(_is_same(name, owner) for owner in matter.owners)
     return said.role == "other" and is_trouble(matter) and bool(name) and name in matter.owners
 
 
-def take_on(said: Utterance, matter: Matter) -> None:
+def take_on(said: Utterance, matter: OpenItem) -> None:
     """A task that was put to anyone belongs to the one who agrees to it."""
     if ANY_OWNER in matter.owners and (name := name_of(said.speaker)):
         matter.owners = tuple(dict.fromkeys(owner or name for owner in matter.owners))
@@ -119,7 +118,7 @@ class Task(NamedTuple):
     """The clause calls it off in the conversation where it was raised, and it is no reminder."""
 
 
-def say_of(step: Step, clause: Clause, matter: Matter, *, cancels: bool) -> Say:
+def say_of(step: Step, clause: Clause, matter: OpenItem, *, cancels: bool) -> Say:
     """A clause that does not name the task, such as "thanks", has no more say than those that do."""
     words = split_words(matter.title) if isinstance(matter, StoredIntent) else matter.words
     verb = root_of(words[0]) if words and not is_trouble(matter) else None
@@ -137,11 +136,11 @@ def thread_of(step: Step) -> str | None:
     return step.event.thread if isinstance(step.event, Chat) else None
 
 
-def is_trouble(matter: Matter) -> bool:
+def is_trouble(matter: OpenItem) -> bool:
     return not isinstance(matter, StoredIntent) or matter.kind == "emergent"
 
 
-def _say_of(step: Step, clause: Clause, matter: Matter, task: Task) -> Say:
+def _say_of(step: Step, clause: Clause, matter: OpenItem, task: Task) -> Say:
     """Its owner may change a task, and so may the one who asked for it, or one who speaks of it as the
     owner's. Anyone else can only mention it, since an open task is better than one wrongly closed."""
     said, tokens = utterance_of(step), clause.tokens
@@ -214,7 +213,7 @@ def _is_person(step: Step, word: str, *, said_now: bool = False) -> bool:
 
 
 def _roots(words: Iterable[str]) -> set[str]:
-    return set(map(root_of, telling(words)))
+    return set(map(root_of, content_words(words)))
 
 
 def _before(tokens: Sequence[str], verb: str | None) -> Sequence[str] | None:

@@ -2,20 +2,18 @@
 
 from datetime import datetime, timedelta, tzinfo
 
-from nucleate.graph.entries import Entries
+from nucleate.graph.calendar.entries import Entries, StoredTime
+from nucleate.graph.core.preferences import Preferences
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.zones import instant
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.anchoring import follow
 from nucleate.graph.intents.deadlines import Deadline, deadline_among, mark_guessed, set_deadline
-from nucleate.graph.intents.life import update
-from nucleate.graph.intents.routines import JUST_AFTER, occurrences_from
-from nucleate.graph.intents.schedule import keep
-from nucleate.graph.intents.wording import guess_note
-from nucleate.graph.nodes.intent import StoredIntent
-from nucleate.graph.nodes.time import StoredTime
-from nucleate.graph.passage import Passage
-from nucleate.graph.preferences import Preferences
-from nucleate.graph.step import Step
-from nucleate.graph.zones import instant
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.lifecycle import update
+from nucleate.graph.intents.passage import Passage
+from nucleate.graph.intents.ranking import guess_note
+from nucleate.graph.intents.schedule import JUST_AFTER, keep, occurrences_from
 from nucleate.language import TimeMention
 from nucleate.schemas.moments import as_stored
 
@@ -31,12 +29,12 @@ def redate(step: Step, intent: StoredIntent, zone: str) -> None:
     _move_first_mention(intent)
     _move_snooze(step, intent)
     counterpart = _move_routine(step, intent, old) if intent.rule else _move_deadline(step, intent, old)
-    mark_guessed(intent, guess_note(old), guessed=intent.zone_guessed and not step.space.head.zone_known)
+    mark_guessed(intent, guess_note(old), guessed=intent.zone_guessed and not step.space.meta.zone_known)
     if old.due and counterpart:
         _move_nudges(step, intent, counterpart - old.due)
     # Quiet hours are other hours in this zone, so what they held back is looked at again.
     intent.held_until = intent.held_until and min(intent.held_until, step.now)
-    if step.space.head.zone_known:
+    if step.space.meta.zone_known:
         intent.passage = intent.snooze_passage = None
     if _shown(intent) == shown or not intent.live:
         keep(step, intent)

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
+from nucleate.graph.core.preferences import FACTOR_BOUNDS, Preferences
+from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
-from nucleate.graph.preferences import Preferences
-from nucleate.graph.step import Step
-from nucleate.language.gists import gist, kept_gist
+from nucleate.language.embedding.word_bags import bag_embedding, kept_gist
 from nucleate.schemas import TopicCalibration
 
-LEAST, MOST = tuning.FACTOR_BOUNDS
+LEAST, MOST = FACTOR_BOUNDS
 
 
 def _topic(step: Step, words: Sequence[str]) -> TopicCalibration | None:
     topics = step.space.single(Preferences).calibration
     if not topics:
         return None
-    ours = gist(words)
+    ours = bag_embedding(words)
     cosines = [ours.cosine(kept_gist(tuple(each.words))) for each in topics]
     return topics[cosines.index(max(cosines))] if max(cosines) >= tuning.SAME_TOPIC_COSINE else None
 

@@ -25,7 +25,6 @@ REPLY_CHANCE = 0.6
 EAGERNESS_FACTORS = {"low": 1.5, "normal": 1.0, "high": 0.65}
 WELCOME_FACTOR = 0.9
 DISMISSAL_FACTOR = 1.3
-FACTOR_BOUNDS = (0.6, 2.0)
 SAME_TOPIC_COSINE = 0.45
 CALIBRATED_TOPICS = 64
 
@@ -89,6 +88,4 @@ LEAST_NOTICE = timedelta(hours=3)
 """A nudge that the owner did not ask for comes at least this long after they spoke of the task."""
 
 SNOOZE = timedelta(hours=3)
-QUIET_HOURS = "22:00-08:00"
-DAILY_BUDGET = 10
 ANSWERABLE_NUDGES = 16

@@ -5,21 +5,19 @@ from datetime import datetime
 from functools import cached_property
 from itertools import filterfalse
 
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.preferences import Preferences
+from nucleate.graph.core.reading import Reader
+from nucleate.graph.core.speakers import role_of
+from nucleate.graph.core.step import Step, once_a_step
+from nucleate.graph.core.topic import Speakers
 from nucleate.graph.intents import tuning
-from nucleate.graph.log import LoggedEvent
-from nucleate.graph.preferences import Preferences
-from nucleate.graph.reading import reading
-from nucleate.graph.space import Space
-from nucleate.graph.step import Step, once_a_step
-from nucleate.graph.topic import Speakers
 from nucleate.language import TimeMention, find_times
-from nucleate.language.acts import reader
-from nucleate.language.acts.clauses import Cut, cut
-from nucleate.language.acts.reader import Acts, Clause
-from nucleate.language.gists import Gist, gist, telling
-from nucleate.language.phrases import PHRASES
-from nucleate.language.verbs import root_of
-from nucleate.language.wordlists import word_list
+from nucleate.language.embedding.word_bags import BagEmbedding, bag_embedding, content_words
+from nucleate.language.lexicon import PHRASES, root_of, word_list
+from nucleate.language.reader.acts import reader
+from nucleate.language.reader.acts.clauses import Cut, cut
+from nucleate.language.reader.acts.reader import Acts, Clause
 from nucleate.schemas import Activity, Chat
 from nucleate.schemas.events import BaseEvent, Role
 
@@ -28,19 +26,6 @@ READ_TOGETHER = 8
 """Few enough for the work to stay in the processor's cache."""
 
 FAULT = Acts(*(float(name == "trouble") for name in Acts._fields))
-
-
-def role_of(event: Chat, space: Space) -> Role:
-    """The configured names decide where they can: an import often marks everyone as the owner."""
-    names = space.single(Preferences)
-    if not event.speaker or not (names.owner or names.assistant):
-        return event.role
-    speaker = event.speaker.casefold()
-    if speaker == names.assistant.casefold():
-        return "assistant"
-    if names.owner.casefold() in (speaker, speaker.partition(" ")[0]):
-        return "user"
-    return "other" if names.owner and event.role == "user" else event.role
 
 
 def _acts_in(events: Sequence[BaseEvent]) -> list[tuple[Cut, list[Clause]]]:
@@ -53,7 +38,7 @@ def _acts_in(events: Sequence[BaseEvent]) -> list[tuple[Cut, list[Clause]]]:
     return [(each, own) for (each, _), own in zip(messages, clauses, strict=True)]
 
 
-_acts_of = reading(_acts_in)
+read_acts = Reader(_acts_in)
 
 
 class Utterance:
@@ -62,7 +47,7 @@ class Utterance:
         self._step, self.logged = step, logged
         self.role: Role = role_of(event, step.space) if isinstance(event, Chat) else "user"
         self.speaker = event.speaker if isinstance(event, Chat) else None
-        self._cut, self.clauses = _acts_of(step) if logged is step.logged else _acts_in([event])[0]
+        self._cut, self.clauses = read_acts(step) if logged is step.logged else _acts_in([event])[0]
         self.text = self._cut.text
         if isinstance(event, Chat) and self.role != event.role:
             self.clauses = reader.trained_reader().read(self._cut, self.role)
@@ -85,15 +70,15 @@ class Utterance:
     def words(self) -> tuple[str, ...]:
         """The telling words of the whole message, but for people's names."""
         names = self._step.space.single(Speakers).words
-        return tuple(filterfalse(names.__contains__, telling(self._cut.tokens)))
+        return tuple(filterfalse(names.__contains__, content_words(self._cut.tokens)))
 
     @cached_property
     def roots(self) -> list[str]:
         return list(map(root_of, self.words))
 
     @cached_property
-    def gist(self) -> Gist:
-        return gist(self.words)
+    def bag_embedding(self) -> BagEmbedding:
+        return bag_embedding(self.words)
 
     @cached_property
     def times(self) -> list[TimeMention]:

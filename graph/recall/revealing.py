@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nucleate.graph.log import LoggedEvent
-from nucleate.graph.nodes.secret_answer import SecretAnswer
-from nucleate.graph.recall.asking import Asking
-from nucleate.graph.search.tokens import words_to_file
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.secret_answer import SecretAnswer
+from nucleate.graph.recall.retrieval import Retrieval
+from nucleate.graph.recall.search.terms import words_to_file
+from nucleate.language.lexicon import root_of
 from nucleate.language.secrets import find_secrets
 from nucleate.language.secrets.requests import wanted_by
 from nucleate.language.secrets.secret import lowered, names_in
-from nucleate.language.verbs import root_of
-from nucleate.language.words import READ_CHARACTERS
+from nucleate.language.text import READ_CHARACTERS
 
 LEAST_PART_CHARACTERS = 6
 
@@ -26,7 +26,7 @@ class Holder(NamedTuple):
     """Of its other words, and those of the request that it answers."""
 
 
-def asked_for(asking: Asking, query: str, found: Sequence[LoggedEvent]) -> set[str]:
+def asked_for(asking: Retrieval, query: str, found: Sequence[LoggedEvent]) -> set[str]:
     """The ids of those whose secret the query quotes, or names best.
 
     "Wifi password" names the wifi's better than the bank's, and "Hulu password" names neither. Where the
@@ -42,7 +42,7 @@ def asked_for(asking: Asking, query: str, found: Sequence[LoggedEvent]) -> set[s
     return quoted | {event_id for event_id, fit in fits.items() if fit == best >= needed}
 
 
-def _holder(asking: Asking, logged: LoggedEvent) -> Holder:
+def _holder(asking: Retrieval, logged: LoggedEvent) -> Holder:
     whole, around = logged.whole.wording, logged.event.wording
     secrets = find_secrets(whole)
     if answer := asking.space.get(SecretAnswer, SecretAnswer.id_for(logged.node_id)):

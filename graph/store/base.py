@@ -4,20 +4,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 
-from nucleate.graph.head import Head
+from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.errors import StoreError
 from nucleate.graph.store.rows import (
     Commit,
     Cursor,
     EdgeRow,
     EventRow,
-    Known,
-    Marked,
     NodeRow,
+    PendingOutbox,
+    PublishedOutbox,
     RejectRow,
-    Settled,
     SignalRow,
     SpaceRows,
+    StoredDigest,
 )
 
 FORMAT_VERSION = 1
@@ -92,7 +92,7 @@ class Store(ABC):
         """Let every read in the block see the same version of the space."""
 
     @abstractmethod
-    def heads(self, names: Collection[str] | None = None) -> list[Head]:
+    def metas(self, names: Collection[str] | None = None) -> list[SpaceMeta]:
         """The heads of those named spaces that exist, or of all, in no fixed order."""
 
     @abstractmethod
@@ -104,7 +104,7 @@ class Store(ABC):
         """
 
     @abstractmethod
-    def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
+    def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], StoredDigest]:
         """Those of these event nodes, listed by space, that are stored."""
 
     @abstractmethod
@@ -175,9 +175,9 @@ class Store(ABC):
     def every_cursor(self) -> list[Cursor]: ...
 
     @abstractmethod
-    def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
+    def unsettled(self, lanes: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
         """What was committed for these cursors and may not have gone out."""
 
     @abstractmethod
-    def settle(self, spaces: Sequence[Settled], reject_ids: Collection[str]) -> None:
+    def settle(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
         """Record what has gone out. A relay's position never goes back."""

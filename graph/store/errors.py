@@ -1,6 +1,6 @@
-"""How a store fails. Each kind calls for another response."""
+"""How a store fails."""
 
-from nucleate.schemas.errors import NucleateError
+from nucleate.schemas.contract import NucleateError
 
 
 class StoreError(NucleateError):

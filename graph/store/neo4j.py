@@ -4,23 +4,23 @@ import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from nucleate.graph.head import Head
-from nucleate.graph.ids import EVENT_PREFIX, id_ranges
+from nucleate.graph.core.ids import EVENT_PREFIX, id_ranges
+from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.base import FORMAT_VERSION, Store, require_format
-from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
-from nucleate.graph.store.neo4j_properties import commit_parameters, head_from, node_row, plain
+from nucleate.graph.store.neo4j_connection import Neo4jAddress, Neo4jConnection
+from nucleate.graph.store.neo4j_properties import commit_parameters, meta_from, node_row, plain
 from nucleate.graph.store.rows import (
     Commit,
     Cursor,
     EdgeRow,
     EventRow,
-    Known,
-    Marked,
     NodeRow,
+    PendingOutbox,
+    PublishedOutbox,
     RejectRow,
-    Settled,
     SignalRow,
     SpaceRows,
+    StoredDigest,
 )
 
 PRUNED_AT_ONCE = 10_000
@@ -28,7 +28,7 @@ PRUNED_AT_ONCE = 10_000
 
 class Neo4jStore(Store):
     def __init__(self, address: Neo4jAddress) -> None:
-        self._link = Neo4jLink(address)
+        self._link = Neo4jConnection(address)
         self._run = self._link.run
         try:
             if (found := self.fact("format")) is None:
@@ -76,24 +76,24 @@ class Neo4jStore(Store):
             self._run("lock", space=space)
             yield
 
-    def heads(self, names: Collection[str] | None = None) -> list[Head]:
+    def metas(self, names: Collection[str] | None = None) -> list[SpaceMeta]:
         found = self._run("all_heads") if names is None else self._run("heads", names=list(names))
-        return list(map(head_from, found))
+        return list(map(meta_from, found))
 
     def spaces(self, names: Collection[str]) -> list[SpaceRows]:
         return [
             SpaceRows(
-                head_from(head),
+                meta_from(meta),
                 list(map(node_row, nodes)),
                 list(map(EdgeRow._make, edges)),
                 list(map(EventRow._make, recent)),
             )
-            for head, nodes, edges, recent in self._run("spaces", names=sorted(names), ranges=id_ranges(""))
+            for meta, nodes, edges, recent in self._run("spaces", names=sorted(names), ranges=id_ranges(""))
         ]
 
-    def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
+    def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], StoredDigest]:
         found = self._run("known", ids=[(space, list(wanted)) for space, wanted in ids.items()])
-        return {(space, node_id): Known(digest, origin) for space, node_id, digest, origin in found}
+        return {(space, node_id): StoredDigest(digest, origin) for space, node_id, digest, origin in found}
 
     def events(self, space: str, after: int, until: int) -> list[EventRow]:
         return list(map(EventRow._make, self._run("events", space=space, after=after, until=until)))
@@ -148,10 +148,10 @@ class Neo4jStore(Store):
     def every_cursor(self) -> list[Cursor]:
         return list(map(Cursor._make, self._run("every_cursor")))
 
-    def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
+    def unsettled(self, lanes: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
         spaces, rejects = self._run("unsettled", lanes=list(lanes))
-        return list(map(Marked._make, spaces)), list(map(RejectRow._make, rejects))
+        return list(map(PendingOutbox._make, spaces)), list(map(RejectRow._make, rejects))
 
-    def settle(self, spaces: Sequence[Settled], reject_ids: Collection[str]) -> None:
+    def settle(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
         in_lock_order = sorted(spaces, key=lambda each: each.space)
         self._run("settle", spaces=plain(in_lock_order), rejects=list(reject_ids))

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from nucleate.graph.store.errors import StoreError
-from nucleate.graph.store.neo4j_link import Neo4jAddress, Neo4jLink
+from nucleate.graph.store.neo4j_connection import Neo4jAddress, Neo4jConnection
 
 FILE_SIZE = "db.tx_log.rotation.size"
 POLICY = "db.tx_log.rotation.retention_policy"
@@ -46,7 +46,7 @@ def log_settings(address: Neo4jAddress) -> LogSettings | None:
     """None if Neo4j will not show them, as to a user without the privilege."""
     names = [FILE_SIZE, POLICY, CHECKPOINT, CHECKPOINT_INTERVAL]
     try:
-        with closing(Neo4jLink(address)) as link:
+        with closing(Neo4jConnection(address)) as link:
             values = dict(link.run("settings", names=names))
     except StoreError:
         return None

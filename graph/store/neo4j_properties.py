@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from nucleate.graph.head import Head
-from nucleate.graph.nodes.base import NODE_TYPES
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.pipeline import NODE_TYPES
 from nucleate.graph.store.rows import Commit, EdgeRow, NodeRow, SpaceWrite
 
 SCALARS = (str, int, float, bool)
@@ -37,21 +37,21 @@ def _label(node_type: str) -> str:
     return node_type.title().replace("_", "")
 
 
-def head_from(stored: tuple[int, str]) -> Head:
+def meta_from(stored: tuple[int, str]) -> SpaceMeta:
     version, packed = stored
-    head = Head.model_validate_json(packed)
-    head.version = version
-    return head
+    meta = SpaceMeta.model_validate_json(packed)
+    meta.version = version
+    return meta
 
 
 def _head(write: SpaceWrite) -> dict[str, Any]:
-    head = write.head
-    properties = {name: getattr(head, name) for name in SELECTED_IN_HEAD} | {
-        "head": head.model_dump_json(exclude={"version"}),
+    meta = write.meta
+    properties = {name: getattr(meta, name) for name in SELECTED_IN_HEAD} | {
+        "head": meta.model_dump_json(exclude={"version"}),
         "lane": write.lane,
-        "wake": head.wake_at and head.wake_at.timestamp(),
+        "wake": meta.wake_at and meta.wake_at.timestamp(),
     }
-    return {"name": head.name, "version": head.version, "properties": properties}
+    return {"name": meta.name, "version": meta.version, "properties": properties}
 
 
 def plain(rows: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
@@ -64,8 +64,8 @@ def commit_parameters(commit: Commit) -> dict[str, Any]:
     folded = ("heads", "nodes", "events", "unlinked", "edges", "removed", "signals")
     purged = ("rewritten_events", "rewritten_signals", "removed_events", "removed_signals")
     lists: dict[str, list[Any]] = {name: [] for name in (*folded, *purged)}
-    for write in sorted(commit.spaces, key=lambda each: each.head.name):
-        space = write.head.name
+    for write in sorted(commit.spaces, key=lambda each: each.meta.name):
+        space = write.meta.name
         # A new event's edges are made with it: they need no lookup, and replace nothing.
         of_event: dict[str, list[EdgeRow]] = {row.id: [] for row in write.events}
         others: list[EdgeRow] = []

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from nucleate.graph.changes import EdgeKey
-from nucleate.graph.head import Head
+from nucleate.graph.core.changes import EdgeKey
+from nucleate.graph.core.meta import SpaceMeta
 
 
 class EventRow(NamedTuple):
@@ -61,13 +61,13 @@ class RejectRow(NamedTuple):
 class SpaceRows(NamedTuple):
     """What the fold needs of a space."""
 
-    head: Head
+    meta: SpaceMeta
     nodes: list[NodeRow]
     edges: list[EdgeRow]
     recent: list[EventRow]
 
 
-class Known(NamedTuple):
+class StoredDigest(NamedTuple):
     """What tells a repeat from a conflict."""
 
     digest: str
@@ -84,14 +84,14 @@ class Cursor(NamedTuple):
     version: int
 
 
-class Marked(NamedTuple):
+class PendingOutbox(NamedTuple):
     """A space whose latest signals or snapshot may not have gone out."""
 
     space: str
     relayed: int
 
 
-class Settled(NamedTuple):
+class PublishedOutbox(NamedTuple):
     space: str
     relayed: int
     version: int | None
@@ -102,7 +102,7 @@ class Settled(NamedTuple):
 class SpaceWrite:
     """One space's part of a commit. The head carries the version that its writer last saw."""
 
-    head: Head
+    meta: SpaceMeta
     lane: str | None = None
     """The cursor to mark the space for, until `settle` lifts the mark."""
 

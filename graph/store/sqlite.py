@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic_core import from_json, to_json
 
-from nucleate.graph.head import Head
-from nucleate.graph.ids import EVENT_PREFIX, id_ranges
+from nucleate.graph.core.ids import EVENT_PREFIX, id_ranges
+from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import FencedError, ScrubOwedError, StoreUnavailableError
 from nucleate.graph.store.rows import (
@@ -17,14 +17,14 @@ from nucleate.graph.store.rows import (
     Cursor,
     EdgeRow,
     EventRow,
-    Known,
-    Marked,
     NodeRow,
+    PendingOutbox,
+    PublishedOutbox,
     RejectRow,
-    Settled,
     SignalRow,
     SpaceRows,
     SpaceWrite,
+    StoredDigest,
 )
 from nucleate.graph.store.sqlite_file import MIB, PAGE_CACHE_BYTES, SqliteFile
 
@@ -79,7 +79,7 @@ class SqliteStore(Store):
                 self._write(write, commit.now)
                 if write.purges:
                     self._purged = True
-                    self.record(UNSCRUBBED, f"{write.head.version}:{write.head.name}", replace=True)
+                    self.record(UNSCRUBBED, f"{write.meta.version}:{write.meta.name}", replace=True)
             if commit.removed_rejects:
                 self._rows(f"DELETE FROM rejects WHERE id {LISTED}", _listed(commit.removed_rejects))
             if commit.rejects:
@@ -87,17 +87,17 @@ class SqliteStore(Store):
                 self._each("INSERT OR REPLACE INTO rejects VALUES (?, ?, ?, ?, ?)", rejects)
 
     def _fence(self, write: SpaceWrite) -> None:
-        head = write.head
+        meta = write.meta
         raised = self._rows(
             """INSERT INTO spaces (name, version, head, wake_at, lane) VALUES (?1, 1, ?2, ?3, ?4)
                ON CONFLICT (name) DO UPDATE SET version = version + 1, head = ?2, wake_at = ?3, lane = ?4
                RETURNING version""",
-            head.name,
-            head.model_dump_json(exclude={"version"}),
-            head.wake_at and head.wake_at.timestamp(),
+            meta.name,
+            meta.model_dump_json(exclude={"version"}),
+            meta.wake_at and meta.wake_at.timestamp(),
             write.lane,
         )
-        if raised != [(head.version + 1,)]:
+        if raised != [(meta.version + 1,)]:
             raise FencedError("Another writer has changed a space.")
 
     def _write(self, write: SpaceWrite, now: float) -> None:
@@ -131,7 +131,7 @@ class SqliteStore(Store):
             ("INSERT INTO signals VALUES (?, ?, ?, ?, ?)", [(*row[1:], now) for row in write.signals]),
         ):
             if rows:
-                self._each(statement, [(write.head.name, *row) for row in rows])
+                self._each(statement, [(write.meta.name, *row) for row in rows])
 
     @contextmanager
     def taking_turn(self) -> Iterator[None]:
@@ -182,7 +182,7 @@ class SqliteStore(Store):
     def reading(self, space: str) -> AbstractContextManager[None]:
         return self._file.transaction("DEFERRED")
 
-    def heads(self, names: Collection[str] | None = None) -> list[Head]:
+    def metas(self, names: Collection[str] | None = None) -> list[SpaceMeta]:
         select = "SELECT version, head FROM spaces"
         if names is None:
             rows = self._rows(select)
@@ -190,24 +190,24 @@ class SqliteStore(Store):
             rows = self._rows(f"{select} WHERE name = ?", *names)
         else:
             rows = self._rows(f"{select} WHERE name {LISTED}", _listed(names))
-        return [Head.model_validate(from_json(head) | {"version": version}) for version, head in rows]
+        return [SpaceMeta.model_validate(from_json(meta) | {"version": version}) for version, meta in rows]
 
     def spaces(self, names: Collection[str]) -> list[SpaceRows]:
         with self._file.transaction("DEFERRED"):
-            return list(map(self._space, self.heads(names)))
+            return list(map(self._space, self.metas(names)))
 
-    def _space(self, head: Head) -> SpaceRows:
-        if head.clearing:
-            return SpaceRows(head, [], [], [])
-        name = head.name
+    def _space(self, meta: SpaceMeta) -> SpaceRows:
+        if meta.clearing:
+            return SpaceRows(meta, [], [], [])
+        name = meta.name
         return SpaceRows(
-            head, self.nodes(name), self.edges(name, of_events=False), self.events_at(name, head.recent)
+            meta, self.nodes(name), self.edges(name, of_events=False), self.events_at(name, meta.recent)
         )
 
-    def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], Known]:
+    def known(self, ids: Mapping[str, Collection[str]]) -> dict[tuple[str, str], StoredDigest]:
         select = f"SELECT id, digest, origin FROM events WHERE space = ? AND id {LISTED}"
         return {
-            (space, node_id): Known(digest, origin)
+            (space, node_id): StoredDigest(digest, origin)
             for space, wanted in ids.items()
             for node_id, digest, origin in self._rows(select, space, _listed(wanted))
         }
@@ -295,11 +295,11 @@ class SqliteStore(Store):
     def every_cursor(self) -> list[Cursor]:
         return list(map(Cursor._make, self._rows("SELECT name, offset, version FROM cursors ORDER BY name")))
 
-    def unsettled(self, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
+    def unsettled(self, lanes: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
         spaces = self._rows(f"SELECT name, relayed FROM spaces WHERE lane {LISTED}", _listed(lanes))
-        return list(map(Marked._make, spaces)), self._rejects_by("lane", lanes)
+        return list(map(PendingOutbox._make, spaces)), self._rejects_by("lane", lanes)
 
-    def settle(self, spaces: Sequence[Settled], reject_ids: Collection[str]) -> None:
+    def settle(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
         with self._file.transaction("IMMEDIATE"):
             self._each(
                 """UPDATE spaces SET relayed = max(relayed, ?2), lane = iif(version = ?3, NULL, lane)

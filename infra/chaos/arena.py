@@ -17,10 +17,10 @@ from infra.chaos.crew import Crew
 from infra.chaos.load import Load
 from infra.servers import Servers
 from nucleate import Settings, wiring
-from nucleate.graph.ids import event_node_id
+from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.store.errors import StoreUnavailableError
-from nucleate.streams.cluster.admin import ensure_topics
-from nucleate.streams.cluster.routing import home_lane, lane_name
+from nucleate.streams.kafka.admin import ensure_topics
+from nucleate.streams.kafka.routing import home_lane, lane_name
 
 PARTITIONS = 4
 POLL_SECONDS = 0.1

@@ -10,9 +10,9 @@ from infra.chaos.arena import Arena
 from infra.chaos.load import TIMER_SECONDS
 from nucleate import Memory
 from nucleate.schemas import Snapshot
-from nucleate.streams.cluster.offsets import spans_of
-from nucleate.streams.cluster.scanning import scanning
-from nucleate.streams.pages import log_of
+from nucleate.streams.core.pages import log_of
+from nucleate.streams.kafka.catch_up import scanning
+from nucleate.streams.kafka.offsets import spans_of
 
 
 def is_quiet(arena: Arena) -> bool:
@@ -31,13 +31,13 @@ def is_quiet(arena: Arena) -> bool:
 
 
 def has_every_snapshot(arena: Arena) -> bool:
-    keys = [arena.snapshot_key(head.name) for head in arena.store.heads()]
+    keys = [arena.snapshot_key(meta.name) for meta in arena.store.metas()]
     return bool(arena.redis.exists(*keys) == len(keys))
 
 
 class Checks:
     def __init__(self, arena: Arena) -> None:
-        self._arena, self._heads = arena, arena.store.heads()
+        self._arena, self._heads = arena, arena.store.metas()
         topics = arena.address.topics
         self._signals: dict[str, dict[int, set[bytes]]] = defaultdict(lambda: defaultdict(set))
         self.records = asyncio.run(self._values(topics.intents, topics.insights))
@@ -61,12 +61,12 @@ class Checks:
         yield from (
             f"events: {name} was never stored" for name in sent.keys() - {h.name for h in self._heads}
         )
-        for head in self._heads:
-            rows = list(log_of(self._arena.store, head))
-            if [row.position for row in rows] != list(range(1, head.folded + 1)):
-                yield f"events: {head.name} has not folded each position of its log once"
-            if [row.event_id for row in rows if not row.event_id.startswith("timer:")] != sent[head.name]:
-                yield f"events: the log of {head.name} is not what was acknowledged, in that order"
+        for meta in self._heads:
+            rows = list(log_of(self._arena.store, meta))
+            if [row.position for row in rows] != list(range(1, meta.folded + 1)):
+                yield f"events: {meta.name} has not folded each position of its log once"
+            if [row.event_id for row in rows if not row.event_id.startswith("timer:")] != sent[meta.name]:
+                yield f"events: the log of {meta.name} is not what was acknowledged, in that order"
 
     def _poisons(self) -> Iterator[str]:
         rejected = {
@@ -79,14 +79,14 @@ class Checks:
         )
 
     def _sequences(self) -> Iterator[str]:
-        for head in self._heads:
-            sent = self._signals[head.name]
-            if sorted(sent) != list(range(1, head.seq + 1)):
-                odd = sorted(sent.keys() ^ range(1, head.seq + 1))
-                yield f"signals: {head.name} has a gap in seq, at {odd}"
-            for row in self._arena.store.signals(head.name, 0, head.seq):
+        for meta in self._heads:
+            sent = self._signals[meta.name]
+            if sorted(sent) != list(range(1, meta.seq + 1)):
+                odd = sorted(sent.keys() ^ range(1, meta.seq + 1))
+                yield f"signals: {meta.name} has a gap in seq, at {odd}"
+            for row in self._arena.store.signals(meta.name, 0, meta.seq):
                 if sent.get(row.seq, set()) - {row.body.encode()}:
-                    yield f"signals: {head.name} sent another signal than the stored one as seq {row.seq}"
+                    yield f"signals: {meta.name} sent another signal than the stored one as seq {row.seq}"
 
     def _timers(self) -> Iterator[str]:
         for space in self._arena.load.timers:
@@ -97,17 +97,17 @@ class Checks:
     def _folds(self) -> Iterator[str]:
         arena, saved = self._arena, self._arena.folder / "space.jsonl"
         with Memory(settings=arena.settings) as cluster, Memory(arena.folder / "embedded") as embedded:
-            for head in self._heads:
-                if head.refolding:
+            for meta in self._heads:
+                if meta.refolding:
                     continue
-                cluster.save(head.name, saved)
+                cluster.save(meta.name, saved)
                 embedded.restore(saved)
-                if cluster.export(head.name) != embedded.export(head.name):
-                    yield f"graph: {head.name} differs from an embedded fold of its log"
-                version = {"generation": head.generation, "position": head.folded}
-                body = arena.redis.hget(arena.snapshot_key(head.name), "body")
+                if cluster.export(meta.name) != embedded.export(meta.name):
+                    yield f"graph: {meta.name} differs from an embedded fold of its log"
+                version = {"generation": meta.generation, "position": meta.folded}
+                body = arena.redis.hget(arena.snapshot_key(meta.name), "body")
                 if not isinstance(body, bytes) or (
                     Snapshot.model_validate_json(body)
-                    != embedded.context(head.name).model_copy(update=version)
+                    != embedded.context(meta.name).model_copy(update=version)
                 ):
-                    yield f"snapshots: that of {head.name} is not current"
+                    yield f"snapshots: that of {meta.name} is not current"

@@ -12,7 +12,7 @@ from infra.chaos.arena import Arena, StuckError
 from infra.chaos.crew import Member
 from infra.chaos.load import SPACES
 from infra.chaos.wire import Trap, has_signals, is_refold_slice
-from nucleate.graph.ids import event_node_id
+from nucleate.graph.core.ids import event_node_id
 
 LONGEST_OUTAGE_SECONDS = 3
 
@@ -51,7 +51,7 @@ def freeze_in_commit(arena: Arena) -> None:
     """Its commit reaches Neo4j only after another worker has finished that work, and gone on."""
     space, trap, member = _caught_refolding(arena)
     member.process.send_signal(signal.SIGSTOP)
-    arena.wait("another worker to finish the refold", lambda: not arena.store.heads([space])[0].refolding)
+    arena.wait("another worker to finish the refold", lambda: not arena.store.metas([space])[0].refolding)
     later = {space: [event_node_id(arena.load.add(space, text="I need to thaw the freezer"))]}
     arena.wait("it to fold a later event", lambda: arena.store.known(later))
     trap.released.set()

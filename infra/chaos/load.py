@@ -11,8 +11,8 @@ from random import Random
 from threading import Event, Thread
 
 from infra.chaos.worker import POISON
-from nucleate.streams.cluster.address import KafkaAddress, KafkaUnavailableError
-from nucleate.streams.cluster.sender import Outgoing, Sender
+from nucleate.streams.kafka.address import KafkaAddress, KafkaUnavailableError
+from nucleate.streams.kafka.sender import Outgoing, Sender
 
 SPACES = [f"space {number}" for number in range(24)]
 TURN_SECONDS = 0.2

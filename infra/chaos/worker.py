@@ -4,11 +4,11 @@ import sys
 from collections.abc import Collection
 
 from nucleate.cli.main import main
-from nucleate.graph.rules import Stage, rule
-from nucleate.graph.step import Step
+from nucleate.graph.core import pipeline
+from nucleate.graph.core.step import Step
 from nucleate.graph.store.neo4j import Neo4jStore
-from nucleate.graph.store.neo4j_link import QUERIES
-from nucleate.graph.store.rows import Marked, RejectRow
+from nucleate.graph.store.neo4j_connection import QUERIES
+from nucleate.graph.store.rows import PendingOutbox, RejectRow
 from nucleate.schemas import Chat
 
 POISON = "poison"
@@ -30,9 +30,11 @@ def remove_relay_position() -> None:
     """Whatever was committed then counts as sent."""
     unsettled = Neo4jStore.unsettled
 
-    def all_sent(store: Neo4jStore, lanes: Collection[str]) -> tuple[list[Marked], list[RejectRow]]:
+    def all_sent(store: Neo4jStore, lanes: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
         marked, rejects = unsettled(store, lanes)
-        return [Marked(head.name, head.seq) for head in store.heads([each.space for each in marked])], rejects
+        return [
+            PendingOutbox(meta.name, meta.seq) for meta in store.metas([each.space for each in marked])
+        ], rejects
 
     setattr(Neo4jStore, "unsettled", all_sent)  # noqa: B010 - mypy forbids assigning to a method
 
@@ -42,5 +44,5 @@ GUARDS = {"fence": remove_fence, "relay": remove_relay_position}
 if __name__ == "__main__":
     if sys.argv[1] in GUARDS:
         GUARDS[sys.argv.pop(1)]()
-    rule(Stage.WAKE, Chat)(choke)
+    pipeline.RULES += ((choke, (Chat,)),)
     main()

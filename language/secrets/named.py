@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from nucleate.language.lexicon import FUNCTION_WORDS, VERBS, root_of, word_list
 from nucleate.language.secrets.secret import MASK, PATTERNS, WORDS, Secret, before, lowered, names_in
-from nucleate.language.verbs import VERBS, root_of
-from nucleate.language.wordlists import FUNCTION_WORDS, word_list
 
 LINKED = re.compile(f"{PATTERNS['qualifier'].pattern}??{PATTERNS['link'].pattern}", re.VERBOSE)
 CHANGED_TO = re.compile(rf"{PATTERNS['qualifier'].pattern}??\ (?:to|as)\ ", re.VERBOSE)

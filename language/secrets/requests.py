@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
+from nucleate.language.lexicon import EMPTY_WORDS, root_of
 from nucleate.language.secrets.secret import NAME, PATTERNS, WORDS, before, lowered, names_in
-from nucleate.language.verbs import root_of
-from nucleate.language.wordlists import EMPTY_WORDS
-from nucleate.language.words import split_words
+from nucleate.language.text import split_words
 
 KINDS = tuple(NAME.groupindex)
 REQUEST_CHARACTERS = 300

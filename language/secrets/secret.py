@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from nucleate.language.tables import entries, table
+from nucleate.language.lexicon import entries, table
 
 MASK = "***"
 """It has no letters, so it adds no word to a topic or a title. No secret is shorter."""

@@ -9,7 +9,7 @@ from nucleate.language.times.context import meridiem_hint, role_of
 from nucleate.language.times.links import DATING_SLOTS
 from nucleate.language.times.meaning import Meaning, Slots, Standpoint
 from nucleate.language.times.mention import TimeMention
-from nucleate.language.times.neighbours import Reading, borrow_day, bound_a_range, share_setting
+from nucleate.language.times.neighbours import ResolvedPhrase, borrow_day, bound_a_range, share_setting
 from nucleate.language.times.phrases import Phrase, PhraseReader
 from nucleate.language.times.resolve import resolve
 from nucleate.language.times.tokens import Tokens, tokenize
@@ -34,7 +34,7 @@ def find_times(
     tokens = tokenize(text, sentences)
     point = Standpoint(now, now.date(), 1 if prefer == "future" else -1)
     phrases = share_setting(tokens, list(PhraseReader(tokens, point.origin, day_first=day_first)))
-    read: list[Reading] = []
+    read: list[ResolvedPhrase] = []
     for phrase in phrases:
         previous = read[-1] if read else None
         try:
@@ -45,7 +45,7 @@ def find_times(
             ):
                 read[-1] = whole
             elif slots := borrow_day(tokens, previous, phrase, point):
-                read.append(Reading(phrase, _mention(tokens, phrase, slots, point)))
+                read.append(ResolvedPhrase(phrase, _mention(tokens, phrase, slots, point)))
         except (ValueError, OverflowError):
             continue
     return [reading.mention for reading in read]
@@ -64,7 +64,9 @@ def _mention(tokens: Tokens, phrase: Phrase, slots: Slots, point: Standpoint) ->
     return TimeMention(tokens.text[span[0] : span[1]], span, start, end, grain, dated, role, rule)
 
 
-def _range(tokens: Tokens, opening: Reading, closing: Phrase, point: Standpoint) -> Reading | None:
+def _range(
+    tokens: Tokens, opening: ResolvedPhrase, closing: Phrase, point: Standpoint
+) -> ResolvedPhrase | None:
     begins = opening.mention
     now = begins.start if DATING_SLOTS.isdisjoint(closing.slots) else point.now
     ends = _mention(tokens, closing, closing.slots, Standpoint(now, begins.start.date(), 1))
@@ -72,4 +74,4 @@ def _range(tokens: Tokens, opening: Reading, closing: Phrase, point: Standpoint)
         return None
     span = begins.span[0], ends.span[1]
     whole = replace(begins, text=tokens.text[span[0] : span[1]], span=span, end=ends.end)
-    return Reading(Phrase(opening.phrase.first, closing.stop, {}), whole)
+    return ResolvedPhrase(Phrase(opening.phrase.first, closing.stop, {}), whole)

@@ -14,7 +14,7 @@ _LONGEST_CLAUSE_WORDS = 12
 _A_DAY = Length(days=1)
 
 
-class Reading(NamedTuple):
+class ResolvedPhrase(NamedTuple):
     phrase: Phrase
     mention: TimeMention
 
@@ -46,7 +46,7 @@ def _setting(giver: Slots, taker: Slots) -> Slots:
     return {}
 
 
-def bound_a_range(tokens: Tokens, opening: Reading, closing: Phrase) -> bool:
+def bound_a_range(tokens: Tokens, opening: ResolvedPhrase, closing: Phrase) -> bool:
     """Whether two phrases are the ends of one range, such as "from Monday to Friday"."""
     first, stop, slots = opening.phrase
     if (
@@ -60,7 +60,9 @@ def bound_a_range(tokens: Tokens, opening: Reading, closing: Phrase) -> bool:
     return (link in RANGE_WORDS or (link, lead) == ("and", "between")) and not is_moved(tokens, first)
 
 
-def borrow_day(tokens: Tokens, previous: Reading | None, phrase: Phrase, point: Standpoint) -> Slots | None:
+def borrow_day(
+    tokens: Tokens, previous: ResolvedPhrase | None, phrase: Phrase, point: Standpoint
+) -> Slots | None:
     """The phrase's slots, with the day of the mention before it where it has none. None if it needs one."""
     slots = phrase.slots
     if previous is None:
@@ -83,7 +85,7 @@ def borrow_day(tokens: Tokens, previous: Reading | None, phrase: Phrase, point: 
     return slots
 
 
-def _sets_the_day(tokens: Tokens, previous: Reading, phrase: Phrase) -> bool:
+def _sets_the_day(tokens: Tokens, previous: ResolvedPhrase, phrase: Phrase) -> bool:
     (first, stop, slots), mention = previous
     if not mention.dated or mention.grain not in ("day", "part", "time") or slots.keys() == {"from_now"}:
         return False

@@ -20,7 +20,7 @@ class Record(BaseEvent):
     thread: Label | None = None
 
 
-class Position(Record):
+class PositionEvent(Record):
     summary: Sentence
     topic: Sentence | None = Field(default=None, description="By default, read from the summary.")
     context: str = Field(default="", max_length=limits.RESULT_CHARACTERS, description="Why, or where from.")
@@ -30,7 +30,7 @@ class Position(Record):
         return "\n".join(filter(None, (self.topic, self.summary, self.context)))
 
 
-class Decide(Position):
+class Decide(PositionEvent):
     """Something was decided."""
 
     type: Literal["decision"] = "decision"
@@ -38,14 +38,14 @@ class Decide(Position):
     hint: Relation | None = Field(default=None, description="How it stands to the topic's last decision.")
 
 
-class Weigh(Position):
+class Weigh(PositionEvent):
     """A choice is open, or has come up again."""
 
     type: Literal["tradeoff"] = "tradeoff"
     poles: list[Sentence] = Field(min_length=2, max_length=limits.POLES)
 
 
-class Constrain(Position):
+class Constrain(PositionEvent):
     """Something binds. A limit in the summary, such as "no more than £8,000", is checked against amounts."""
 
     type: Literal["constraint"] = "constraint"

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from nucleate.schemas import limits
 from nucleate.schemas.events.base import Command, Label, Name
 from nucleate.schemas.moments import Moment, QuietHours
-from nucleate.schemas.nodes import Priority
+from nucleate.schemas.nodes.base import Priority
 from nucleate.schemas.profile import Profile
 
 Eagerness = Literal["low", "normal", "high"]

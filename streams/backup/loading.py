@@ -6,16 +6,65 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from nucleate.graph.head import Head
+from nucleate.graph.core.ids import hash_of
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.tuning import DAY
 from nucleate.graph.store.base import Store
+from nucleate.graph.store.encryption import keys
+from nucleate.graph.store.errors import StoreError, StoreUnavailableError
 from nucleate.graph.store.rows import Commit, EventRow, RejectRow, SignalRow, SpaceWrite
-from nucleate.graph.store.sealing import lock
-from nucleate.graph.tuning import DAY
-from nucleate.streams.backup.file import Part
-from nucleate.streams.backup.reserving import RESTORING
-from nucleate.streams.processor import Processor
+from nucleate.streams.backup.backup_file import Part
+from nucleate.streams.core.processor import Processor
 
-OWN_FACTS = {"format", "id", lock.FACT, RESTORING}
+RESTORING = "restoring"
+UNDER_WAY = "yes"
+
+OWN_FACTS = {"format", "id", keys.FACT, RESTORING}
+
+
+def reserved(store: Store, sealing: str | None, key: str | None) -> Store:
+    """Take an empty store, or one that a restore was cut short in. Otherwise it is closed untouched."""
+    try:
+        if sealing:
+            keys.master_key(sealing, key)
+        if store.fact(RESTORING) != UNDER_WAY and store.metas():
+            raise StoreError(
+                "The store already holds spaces, and a restore never overwrites any. Use an empty "
+                "database or folder; `nucleate save` and `restore` move a single space."
+            )
+        store.record(RESTORING, UNDER_WAY, replace=True)
+        store.clear()
+        if sealing:
+            store.record(keys.FACT, sealing, replace=True)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def release(store: Store) -> None:
+    store.record(RESTORING, "", replace=True)
+
+
+def unless_restoring(store: Store) -> Store:
+    try:
+        if store.fact(RESTORING) == UNDER_WAY:
+            raise StoreUnavailableError(
+                "A restore is filling the store. If it was cut short, run `nucleate restore` again."
+            )
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def record_replayed(store: Store, space: str, seq: int) -> None:
+    store.record(f"replayed:{hash_of(space)}", str(seq), replace=True)
+
+
+def replayed_through(store: Store, space: str) -> int:
+    """The space's signals up to this `seq` had gone out before the store was lost."""
+    return int(store.fact(f"replayed:{hash_of(space)}") or 0)
 
 
 @dataclass
@@ -28,23 +77,23 @@ class Loaded:
 
 def load(store: Store, parts: Iterable[Part]) -> Loaded:
     """Store each log as one that is announced already, and waits for a refold."""
-    loaded, head = Loaded(), Head(name="")
+    loaded, meta = Loaded(), SpaceMeta(name="")
 
     def commit(write: SpaceWrite, now: float) -> None:
         store.commit(Commit(now, [write]))
-        write.head.version += 1
+        write.meta.version += 1
 
     for space, kind, content in parts:
         if kind == "head":
-            head = _unfolded(Head.model_validate(content["head"]))
+            meta = _unfolded(SpaceMeta.model_validate(content["head"]))
             loaded.offsets[space], loaded.relayed[space] = content["offset"], content["relayed"]
         elif kind == "events":
-            commit(SpaceWrite(head, events=list(map(EventRow._make, content))), time.time())
+            commit(SpaceWrite(meta, events=list(map(EventRow._make, content))), time.time())
         elif kind == "signals":
             # A commit gives its signals one age, which decides only on which day they are pruned.
             for _, run in groupby(content, lambda each: each[0] // DAY):
                 times, rows = zip(*run, strict=True)
-                commit(SpaceWrite(head, signals=list(map(SignalRow._make, rows))), max(times))
+                commit(SpaceWrite(meta, signals=list(map(SignalRow._make, rows))), max(times))
         elif kind == "rejects":
             store.commit(Commit(time.time(), rejects=list(map(RejectRow._make, content))))
         else:
@@ -55,13 +104,13 @@ def load(store: Store, parts: Iterable[Part]) -> Loaded:
     return loaded
 
 
-def _unfolded(head: Head) -> Head:
+def _unfolded(meta: SpaceMeta) -> SpaceMeta:
     """The generation stays, because annotations that are still in Kafka name it."""
-    kept = {"generation": head.generation, "clearing": False, "wiped": head.start, "version": 0}
-    return head.unfolded(head.encoder).model_copy(update=kept)
+    kept = {"generation": meta.generation, "clearing": False, "wiped": meta.start, "version": 0}
+    return meta.unfolded(meta.encoder).model_copy(update=kept)
 
 
-def finish_refolds(processor: Processor, heads: Iterable[Head]) -> None:
-    for head in heads:
-        while head.refolding:
-            head = processor.refold(head.name).heads[head.name]
+def finish_refolds(processor: Processor, metas: Iterable[SpaceMeta]) -> None:
+    for meta in metas:
+        while meta.refolding:
+            meta = processor.refold(meta.name).metas[meta.name]

@@ -13,18 +13,18 @@ from unittest.mock import patch
 
 from infra.servers import attach, running
 from nucleate import Memory, Settings, maintenance, wiring
-from nucleate.graph.head import RULES_VERSION
-from nucleate.graph.nodes.base import NODE_TYPES
+from nucleate.graph.core.meta import RULES_VERSION
+from nucleate.graph.core.pipeline import NODE_TYPES
 from nucleate.graph.store.base import FORMAT_VERSION
-from nucleate.http.webhooks import Courier
+from nucleate.http.webhooks import WebhookSender
 from nucleate.schemas import EdgeType
 from nucleate.service import keys
-from nucleate.service.pools import Seat
-from nucleate.streams.enriching.ledger import writing_ledger
-from tests.cluster.rig import Rig
+from nucleate.service.pools import PooledConnection
+from nucleate.streams.enrich.ledger import writing_ledger
 from tests.commands import eventually
 from tests.conftest import KEPT_SETTINGS
 from tests.formats import database, kept, life
+from tests.streams.kafka.rig import Rig
 from tests.surface.annotations import EVENTS
 
 TOKEN_BUDGET = 1000
@@ -32,7 +32,7 @@ TOKEN_BUDGET = 1000
 
 def fill(settings):
     """Returns what was stored, as readers see it."""
-    with Seat(wiring.Commons(settings)) as seat:
+    with PooledConnection(wiring.SharedResources(settings)) as seat:
         store = seat.backend.store
         for secret in (kept.READ_KEY, kept.REVOKED_KEY):
             with patch("secrets.token_urlsafe", return_value=secret.removeprefix(keys.PREFIX)):
@@ -41,14 +41,14 @@ def fill(settings):
         with writing_ledger(store) as ledger:
             ledger.today(TOKEN_BUDGET).requests = 1
         life.live(seat)
-        Courier(kept.WEBHOOK, None)._behind(seat)
+        WebhookSender(kept.WEBHOOK, None)._behind(seat)
         require_every_type(seat)
         return {"derived": kept.derived(seat), "beside": kept.beside_the_log(seat)}
 
 
 def require_every_type(seat):
     store = seat.backend.store
-    rows = [row for head in store.heads() for row in store.events(head.name, head.start, head.position)]
+    rows = [row for meta in store.metas() for row in store.events(meta.name, meta.start, meta.position)]
     stored = {json.loads(row.body)["type"] for row in rows}
     stored |= {name for name, kind in NODE_TYPES.items() if store.nodes(life.SPACE, kind.prefix)}
     stored |= {edge["type"] for edge in seat.export(life.SPACE)["edges"]}

@@ -1,6 +1,6 @@
 """All that is in a Neo4j database, copied out and in without any of Nucleate's code."""
 
-from tests.cluster.rig import cypher
+from tests.streams.kafka.rig import cypher
 
 NODES = "MATCH (n) RETURN elementId(n), labels(n), properties(n)"
 EDGES = "MATCH (a)-[r]->(b) RETURN elementId(a), type(r), elementId(b), properties(r)"

@@ -1,7 +1,7 @@
 """A month in the life of Ada, who is invented, with every type of event, node and edge in it."""
 
 from nucleate.schemas import Chat
-from nucleate.streams.log import Sent
+from nucleate.streams.core.log import Submission
 from tests.story import Story
 
 SPACE, ERASED = "ada", "erased"
@@ -81,7 +81,7 @@ def _gets_on_with_it(story):
     story.says("wed+3 09:02", "Sure, will do")
     budget = _intent(story, "budget")
     story.happens("wed+3 10:00", "action", intent=budget.id, status="started", agent="clerk")
-    story.happens("wed+3 11:00", "action", intent=budget.id, status="succeeded", result="Sent")
+    story.happens("wed+3 11:00", "action", intent=budget.id, status="succeeded", result="Submission")
     story.says("wed+3 12:00", "remind me tomorrow at 10am to call the vet")
     nudge = next(each for each in story.waits("thu+3 10:00") if each.nudge and "vet" in each.nudge.text)
     story.says("thu+3 10:05", "done", reply_to=nudge.id)
@@ -99,7 +99,7 @@ def _gets_on_with_it(story):
 def _imports(story, when, text):
     event = Chat(space=SPACE, id="imported", at=story.time(when), speaker="Ada", text=text)
     with story.memory._using() as backend:
-        backend.log.append([Sent(event, "chat.jsonl:1", "/imports/chat.jsonl")])
+        backend.log.append([Submission(event, "chat.jsonl:1", "/imports/chat.jsonl")])
 
 
 def _latest(story, kind):

@@ -7,10 +7,10 @@ from datetime import timedelta
 import pytest
 
 from nucleate import Memory, NucleateError, Settings, maintenance, wiring
-from nucleate.graph.head import RULES_VERSION
-from nucleate.http.webhooks import Courier
+from nucleate.graph.core.meta import RULES_VERSION
+from nucleate.http.webhooks import WebhookSender
 from nucleate.service import keys
-from nucleate.service.pools import Seat
+from nucleate.service.pools import PooledConnection
 from tests.formats import database, kept
 from tests.formats.life import ERASED, FORGOTTEN, REMINDED_AT, SPACE
 from tests.story import Story
@@ -45,7 +45,7 @@ def assert_folded_again(memory):
 
 def assert_has_all_beside_the_log(settings):
     """Before any write, which would prune the signals and rejects that are by now over 30 days old."""
-    with Seat(wiring.Commons(settings)) as seat:
+    with PooledConnection(wiring.SharedResources(settings)) as seat:
         store = seat.backend.store
         assert_holds(RECORDED["beside"], kept.beside_the_log(seat))
         assert [
@@ -55,7 +55,7 @@ def assert_has_all_beside_the_log(settings):
             (keys.digest_of(kept.REVOKED_KEY), "read", (SPACE,), True),
         ]
         facts = store.facts()
-        assert Courier(kept.WEBHOOK, None)._behind(seat) == {}
+        assert WebhookSender(kept.WEBHOOK, None)._behind(seat) == {}
         assert store.facts() == facts, "the webhook did not find its place, and started afresh"
         assert [each.name for each in seat.spaces()] == [SPACE]
         assert seat.export(ERASED)["nodes"] == []

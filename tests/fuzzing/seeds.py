@@ -5,14 +5,14 @@ import json
 from pathlib import Path
 from zipfile import ZIP_STORED
 
-from tests.sources import calendars, exports
-from tests.sources.reading import chat, zipped
+from tests.app.importers import calendars, exports
+from tests.app.importers.reading import chat, zipped
 
 TESTS = Path(__file__).parents[1]
 PAGES = {
     "dates": ["language/test_times*.py"],
     "cues": ["language/test_claims.py", "language/test_names.py", "language/test_stances.py"],
-    "files": ["sources/test_*.py"],
+    "files": ["app/importers/test_*.py"],
 }
 ENTRY = [
     *("UID:a1", "SUMMARY:Choir\\, altos", "DTSTART;TZID=Home:20250609T190000", "DURATION:PT1H30M"),

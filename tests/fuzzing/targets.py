@@ -5,16 +5,16 @@ from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from nucleate.importers import SourceError, read_events
 from nucleate.language import find_times
-from nucleate.language.acts.clauses import cut
-from nucleate.language.claims import claims_in, states_in
-from nucleate.language.names import names_in, phrases_in
-from nucleate.language.stances import amounts_in, stances_in
-from nucleate.language.titles import task_title
-from nucleate.language.words import READ_CHARACTERS, split_words
+from nucleate.language.reader.acts.clauses import cut
+from nucleate.language.reader.claims import claims_in, states_in
+from nucleate.language.reader.names import names_in, phrases_in
+from nucleate.language.reader.stances import amounts_in, stances_in
+from nucleate.language.text import READ_CHARACTERS, split_words
+from nucleate.language.wording.task_titles import task_title
 from nucleate.schemas import InvalidEventError
 from nucleate.schemas.decoding import decode
-from nucleate.streams.sources import SourceError, read_events
 
 MOMENTS = [
     datetime(2025, 6, 11, 10, 30, tzinfo=ZoneInfo("Europe/London")),

@@ -13,7 +13,7 @@ from infra.container_settings import copy_settings, describes_host
 from infra.ports import Ports
 from infra.site import Site
 from nucleate import Settings
-from tests.sources.support import source
+from tests.streams.kafka.support_topic import source
 
 KEY = 'a "key" of $many\\ characters 🔑'
 OWN = f"""

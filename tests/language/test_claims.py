@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from nucleate.language.claims import PREDICATES, claims_in, states_in
+from nucleate.language.reader.claims import PREDICATES, claims_in, states_in
 
 # A text, then each claim as "subject / predicate / object", with "/ ended" if it holds no more.
 CLAIMED = """

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from nucleate.language.names import Kind, key_of, names_in, phrases_in
+from nucleate.language.reader.names import Kind, key_of, names_in, phrases_in
 
 NAMED: list[tuple[str, str, Kind | None, bool]] = [
     ("my sister Ana is coming over", "ana", "person", True),

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from nucleate.language.names.tokens import _TOKEN
+from nucleate.language.reader.names.tokens import _TOKEN
 
 ROOT = Path(__file__).parents[2]
 POSSESSIVE_GROUP = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")

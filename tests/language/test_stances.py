@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from nucleate.language.stances import Amount, Bound, amounts_in, stances_in
+from nucleate.language.reader.stances import Amount, Bound, amounts_in, stances_in
 
 DECISIONS = [
     ("We\u2019re going with oak for the worktop.", "oak", "", "held"),

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nucleate.schemas import Chat, InvalidEventError, limits
-from nucleate.schemas.catalog import CONTRACTS, json_schema
 from nucleate.schemas.decoding import decode, validate
+from nucleate.schemas.documents import CONTRACTS, json_schema
 
 GOOD = {"type": "chat", "space": "ada", "text": "hello"}
 

@@ -4,7 +4,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Literal, Union, get_args, get_origin
 
 from nucleate.schemas import Event
-from nucleate.schemas.kinds import KnownNode
+from nucleate.schemas.nodes.union import KnownNode
 
 EVENTS = set(get_args(get_args(Event)[0]))
 NODES = set(get_args(get_args(KnownNode)[0]))

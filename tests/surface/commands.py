@@ -9,17 +9,17 @@ from typer.main import get_command
 from nucleate import maintenance
 from nucleate.cli.main import app
 from nucleate.doctor import Finding
-from nucleate.ingest import Tally
-from nucleate.streams.backup.dumping import Dumped
-from nucleate.streams.cluster.cursors import Gap
-from nucleate.streams.cluster.growing import Grown
-from nucleate.trial import Trial
+from nucleate.importers.ingest import Tally
+from nucleate.integrations.source_check import Trial
+from nucleate.streams.backup.dump import Dumped
+from nucleate.streams.kafka.catch_up import Grown
+from nucleate.streams.kafka.cursors import Gap
 from tests.surface.annotations import spelled
 from tests.surface.shapes import Shapes
 
 PRINTED = {
     "backup --json ": Dumped,
-    "cursor list --json ": maintenance.Standing,
+    "cursor list --json ": maintenance.CursorPosition,
     "cursor reset --json ": Gap,
     "doctor --json checks.": Finding,
     "ingest --json ": Tally,

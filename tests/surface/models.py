@@ -3,7 +3,7 @@
 from pydantic import BaseModel, TypeAdapter
 
 from nucleate import schemas
-from nucleate.schemas.catalog import CONTRACTS, json_schema
+from nucleate.schemas.documents import CONTRACTS, json_schema
 from tests.surface.annotations import EVENTS
 from tests.surface.shapes import Shapes
 

@@ -3,7 +3,7 @@
 from nucleate import Settings
 from nucleate.http import metrics as of_server
 from nucleate.schemas import Topics
-from nucleate.streams.cluster import metrics as of_worker
+from nucleate.streams.kafka import metrics as of_worker
 from tests.surface.shapes import Shapes
 
 

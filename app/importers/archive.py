@@ -1,0 +1,124 @@
+"""A zip, read in place. Nothing is unpacked to disk, so a member's path can do no harm."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import PurePath, PurePosixPath
+from typing import BinaryIO, cast
+
+from nucleate.importers.places import Place, is_hidden
+from nucleate.importers.scratch import ScratchFile
+from nucleate.importers.source import Source, SourceError
+
+MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+GROWTH = 200
+"""How many times its size a zip may unpack to. Exports grow 5 to 30 times."""
+
+HARMLESS_BYTES = 8 * 1024 * 1024
+"""What may be unpacked from a zip of any size."""
+
+NESTED_ZIPS = 2
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+"""For the others, zipfile cannot bound what one read unpacks to."""
+
+ENCRYPTED_FLAG, UTF8_FLAG = 0x1, 0x800
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, OverflowError)
+UNPACK = "unpack it yourself and ingest the folder"
+
+
+@dataclass
+class Allowance:
+    """How much may still be unpacked. A zip shares it with the zips inside it."""
+
+    unpacked_bytes: int
+
+
+class Archive:
+    def __init__(self, source: Source, file: zipfile.ZipFile, size: int) -> None:
+        outer = source.place.archive if isinstance(source.place, InArchive) else None
+        self.name, self.file = source.name, file
+        self.depth: int = outer.depth + 1 if outer else 1
+        self.allowance: Allowance = outer.allowance if outer else Allowance(HARMLESS_BYTES + size * GROWTH)
+        self.root = source.path
+        self.entries = {self.root / path: info for info in file.infolist() if (path := _visible_path(info))}
+        if self.depth > NESTED_ZIPS:
+            raise source.error(f"zips are nested more than {NESTED_ZIPS} deep here; {UNPACK}")
+
+    def members(self) -> Iterator[Place]:
+        return (InArchive(self, path) for path in sorted(self.entries))
+
+
+class InArchive(Place):
+    def __init__(self, archive: Archive, path: PurePath) -> None:
+        self.archive, self.path = archive, path
+        self.name = f"{archive.name}/{path.relative_to(archive.root).as_posix()}"
+        self._info = archive.entries[path]
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        if problem := self._objection():
+            raise SourceError(f"{self.name}: {problem}")
+        self.archive.allowance.unpacked_bytes -= self._info.file_size
+        try:
+            with self.archive.file.open(self._info) as stream:
+                yield cast("BinaryIO", stream)
+        except DAMAGE as error:
+            raise SourceError(f"{self.name}: the zip is damaged ({error}); download it again") from None
+
+    def modified(self) -> datetime:
+        year, month, day, hours, minutes, seconds = self._info.date_time
+        # Some programs leave the date zero, which no datetime can hold.
+        first = datetime.fromisoformat(f"{year}-{min(max(month, 1), 12):02}-01")
+        return first + timedelta(days=max(day, 1) - 1, hours=hours, minutes=minutes, seconds=seconds)
+
+    def at(self, path: PurePath) -> Place | None:
+        return InArchive(self.archive, path) if path in self.archive.entries else None
+
+    def _objection(self) -> str | None:
+        info = self._info
+        if info.flag_bits & ENCRYPTED_FLAG:
+            return f"the zip has a password; {UNPACK}"
+        if info.compress_type not in METHODS:
+            return f"the zip is compressed with another method than Deflate; {UNPACK}"
+        if info.header_offset < 0:
+            return "the zip is damaged (a part is missing); download it again"
+        most = min(self.archive.allowance.unpacked_bytes, max(HARMLESS_BYTES, info.compress_size * GROWTH))
+        if info.file_size > most:
+            return (
+                f"the zip is absurdly compressed, like a zip bomb: it unpacks to over {GROWTH} times its "
+                f"size, this file to {info.file_size:,} bytes; if you trust it, {UNPACK}"
+            )
+        return None
+
+
+@contextmanager
+def open_archive(source: Source) -> Iterator[Archive]:
+    with ExitStack() as stack:
+        stream = source.stream
+        # The directory is at the end. A pipe cannot seek, and a zip's member seeks by unpacking again.
+        if isinstance(source.place, InArchive) or not stream.seekable():
+            stream = cast("BinaryIO", stack.enter_context(ScratchFile()))
+            stream.writelines(source.chunks())
+        size = stream.seek(0, 2)
+        try:
+            file = stack.enter_context(zipfile.ZipFile(stream))
+        except (*DAMAGE, ValueError):
+            raise source.error("the zip is truncated or damaged; copy or download it again") from None
+        yield Archive(source, file, size)
+
+
+def _visible_path(info: zipfile.ZipInfo) -> PurePosixPath | None:
+    spelled = _spelling(info).replace("\\", "/")
+    parts = [part for part in spelled.split("/") if part not in ("", ".", "..")]
+    return None if spelled.endswith("/") or not parts or any(map(is_hidden, parts)) else PurePosixPath(*parts)
+
+
+def _spelling(info: zipfile.ZipInfo) -> str:
+    """Slack and macOS write names in UTF-8 without setting the flag that says so."""
+    try:
+        return info.filename if info.flag_bits & UTF8_FLAG else info.filename.encode("cp437").decode()
+    except UnicodeError:
+        return info.filename

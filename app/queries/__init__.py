@@ -1,0 +1,1 @@
+"""The read models: what operations read from a store and a loaded space."""

@@ -1,0 +1,44 @@
+"""Following the stored signals, in either mode."""
+
+from collections.abc import Callable, Iterator
+
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.store.errors import StoreUnavailableError
+from nucleate.queries.spaces import SpaceQueries
+from nucleate.schemas import Signal
+
+
+class Follower:
+    """Gives each signal once and in order, for one space or all. By default it starts from now."""
+
+    def __init__(
+        self,
+        reader: SpaceQueries,
+        space: str | None,
+        after: int | None,
+        on_trouble: Callable[[str], None],
+        wake: Callable[[], object] | None,
+    ) -> None:
+        self._reader, self._space, self._after, self._on_trouble = reader, space, after or 0, on_trouble
+        self._seen = {meta.name: meta.seq for meta in self._heads()} if after is None else {}
+        self._wake, self._troubled = wake, False
+
+    def _heads(self) -> list[SpaceMeta]:
+        return self._reader.metas() if self._space is None else [self._reader.meta(self._space)]
+
+    def poll(self) -> Iterator[Signal]:
+        """What is new since the last call. An outage is reported once, and loses nothing."""
+        try:
+            if self._wake:
+                self._wake()
+            for meta in self._heads():
+                if meta.seq > (seen := self._seen.get(meta.name, self._after)):
+                    for signal in self._reader.signals(meta.name, seen):
+                        self._seen[meta.name] = signal.seq
+                        yield signal
+        except StoreUnavailableError as error:
+            if not self._troubled:
+                self._on_trouble(str(error))
+            self._troubled = True
+        else:
+            self._troubled = False

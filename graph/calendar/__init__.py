@@ -1,0 +1,1 @@
+"""Calendar entries, their occurrences and their clashes."""

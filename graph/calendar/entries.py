@@ -1,0 +1,259 @@
+"""Calendar entries and deadlines as nodes, and finding their occurrences."""
+
+from collections.abc import Callable, Iterator
+from datetime import UTC, date, datetime, timedelta
+from heapq import heappop, heappush, merge
+from itertools import islice
+from operator import attrgetter
+from typing import Literal
+
+from nucleate.graph.calendar.recurrence.occurrence import Occurrence, Versions, as_written
+from nucleate.graph.calendar.recurrence.slots import Slot, Slots, slots_of
+from nucleate.graph.calendar.recurrence.spans import micros
+from nucleate.graph.core.indexes import SortedIds
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.space import Index
+from nucleate.graph.core.step import Step, once_a_step
+from nucleate.graph.core.zones import instant, zone_or_offset
+from nucleate.language.lexicon import EMPTY_WORDS, root_of
+from nucleate.language.text import split_words
+from nucleate.schemas import Calendar, Time
+
+WEEK = timedelta(days=7)
+FIRST_WEEK = datetime(2001, 1, 1, tzinfo=UTC)
+WEEKS_KEPT = 256
+OCCURRENCES_A_WEEK = 50
+"""How many of one series are looked at for clashes and context."""
+
+BACKDROP = timedelta(days=1)
+"""An entry this long clashes with nothing, like an all-day one: a conference, a week on call."""
+
+TITLE_CHARACTERS = 200
+NAMESAKES = 64
+_BY_ID = attrgetter("id")
+
+
+class StoredTime(StoredNode, Time):
+    prefix = "t-"
+    public = Time
+
+    type: Literal["time"] = "time"
+    entry: Calendar | None = None
+    """The winning version of a calendar entry."""
+
+    event_id: str | None = None
+    revised_at: datetime | None = None
+    zone: str | None = None
+    cluster: str | None = None
+
+
+def roots_of(title: str) -> set[str]:
+    words = split_words(title[:TITLE_CHARACTERS])
+    return {root_of(word.removesuffix("'s")) for word in words if word not in EMPTY_WORDS}
+
+
+def _order(occurrence: Occurrence) -> tuple[datetime, str]:
+    return occurrence.start, occurrence.entry.uid
+
+
+def takes_time(occurrence: Occurrence) -> bool:
+    return (
+        occurrence.entry.kind == "event"
+        and not occurrence.all_day
+        and timedelta() < occurrence.end - occurrence.start < BACKDROP
+    )
+
+
+class Entries(Index[StoredTime]):
+    """Events are filed by when they can take place. A series is expanded on demand, a week at a time."""
+
+    of = StoredTime
+
+    def __init__(self) -> None:
+        self.by_uid: dict[str, dict[date | None, StoredTime]] = {}
+        self._versions: dict[str, Versions] = {}
+        self._leads: dict[str, StoredTime] = {}
+        self._singles = SortedIds()
+        self._series: dict[str, dict[int, list[Occurrence]]] = {}
+        self._busy, self._free = Slots(), Slots()
+        self._slots: dict[tuple[str, date | None], tuple[Slots, list[Slot]]] = {}
+        self._by_root: dict[str, SortedIds] = {}
+        self._roots: dict[str, set[str]] = {}
+
+    def put(self, node: StoredTime) -> None:
+        if node.entry:
+            uid = node.entry.uid
+            nodes = self.by_uid.setdefault(uid, {})
+            nodes[node.entry.recurrence_id] = node
+            self._leads[uid] = nodes.get(None) or min(node, self._leads.get(uid, node), key=_BY_ID)
+            self._revise(uid, node.entry.recurrence_id)
+
+    def drop(self, node: StoredTime) -> None:
+        if node.entry:
+            uid, nodes = node.entry.uid, self.by_uid[node.entry.uid]
+            nodes.pop(node.entry.recurrence_id, None)
+            if nodes:
+                self._leads[uid] = nodes.get(None) or min(nodes.values(), key=_BY_ID)
+            self._revise(uid, node.entry.recurrence_id)
+            if not nodes:
+                del self.by_uid[uid], self._versions[uid], self._leads[uid]
+
+    def _revise(self, uid: str, recurrence_id: date | None) -> None:
+        """All versions are read in the zone of one, the lead. Only a change of that zone affects them all."""
+        lead, changed = self._leads[uid], [recurrence_id]
+        assert lead.revised_at
+        zone = zone_or_offset(lead.zone, lead.revised_at)
+        if uid not in self._versions or self._versions[uid].zone != zone:
+            self._versions[uid] = Versions(zone)
+            changed = list({*self.by_uid[uid], recurrence_id})
+        for each in changed:
+            self._file_version(uid, each)
+        self._file(uid)
+
+    def _file_version(self, uid: str, recurrence_id: date | None) -> None:
+        versions, node = self._versions[uid], self.by_uid[uid].get(recurrence_id)
+        index, slots = self._slots.pop((uid, recurrence_id), (self._free, []))
+        for slot in slots:
+            index.remove(slot, uid)
+        if not (node and node.entry):
+            versions.drop(recurrence_id)
+            return
+        versions.put(node.entry)
+        if node.entry.kind == "event" and (written := as_written(node.entry, versions.zone)):
+            index = self._busy if takes_time(written) else self._free
+            slots = list(slots_of(written, None if recurrence_id else versions.series))
+            self._slots[uid, recurrence_id] = index, slots
+            for slot in slots:
+                index.add(slot, uid)
+
+    def _file(self, uid: str) -> None:
+        versions = self.by_uid[uid]
+        main = versions.get(None)
+        entry, start = (main.entry, main.start) if main else (None, None)
+        plain = entry and len(versions) == 1 and not (entry.rrule or entry.rdates)
+        single = plain and start and main and (main.end or start) - start <= WEEK
+        self._singles.place(uid, start.timestamp() if single and start else None)
+        self._series.pop(uid, None)
+        if versions and not single:
+            self._series[uid] = {}
+        for root in self._roots.pop(uid, ()):
+            self._by_root[root].place(uid, None)
+        if entry and start and entry.kind == "event":
+            self._roots[uid] = roots_of(entry.title)
+            for root in self._roots[uid]:
+                self._by_root.setdefault(root, SortedIds()).place(
+                    uid, start.timestamp() if single else float("inf")
+                )
+
+    def node_of(self, occurrence: Occurrence) -> StoredTime:
+        return self.by_uid[occurrence.entry.uid][occurrence.entry.recurrence_id]
+
+    def of_entry(self, uid: str, start: datetime, end: datetime | None = None) -> Iterator[Occurrence]:
+        return self._versions[uid].occurrences(start, end) if uid in self._versions else iter(())
+
+    def first_after(self, uid: str, moment: datetime) -> Occurrence | None:
+        return next(
+            (each for each in self.of_entry(uid, moment) if each.start >= moment or each.all_day), None
+        )
+
+    def between(self, start: datetime, end: datetime) -> Iterator[Occurrence]:
+        """Every occurrence that overlaps the span, by start."""
+        uids = [*self._singles.between((start - WEEK).timestamp(), end.timestamp()), *self._series]
+        return merge(*(self.of_entry(uid, start, end) for uid in uids), key=_order)
+
+    def around(self, start: datetime, end: datetime) -> Iterator[Occurrence]:
+        """The events in a span of at most a week, by start. Only those that are read cost anything."""
+        end = min(end, start + WEEK)
+        candidates = merge(self._busy.candidates(start, end), self._free.candidates(start, end))
+        return self._confirmed(candidates, start, end, lambda each: each.entry.kind == "event")
+
+    def next_of_each(self, start: datetime, end: datetime) -> Iterator[Occurrence]:
+        """The same, with only the first occurrence of each entry."""
+        seen = set()
+        for each in self.around(start, end):
+            if each.entry.uid not in seen:
+                seen.add(each.entry.uid)
+                yield each
+
+    def first_clash(self, ours: Occurrence) -> Occurrence | None:
+        """The earliest occurrence of another entry that takes some of the same time."""
+        others = (each for each in self._busy.candidates(ours.start, ours.end) if each[1] != ours.entry.uid)
+        return next(self._confirmed(others, ours.start, ours.end, takes_time), None)
+
+    def _confirmed(
+        self,
+        candidates: Iterator[tuple[int, str]],
+        start: datetime,
+        end: datetime,
+        wanted: Callable[[Occurrence], bool],
+    ) -> Iterator[Occurrence]:
+        """Expand each candidate's entry, and hold an occurrence back while an earlier one may still come."""
+        held: list[tuple[tuple[int, str], int, Occurrence]] = []
+        seen = set()
+        for candidate in candidates:
+            while held and held[0][0] < candidate:
+                yield heappop(held)[-1]
+            if (uid := candidate[1]) not in seen:
+                seen.add(uid)
+                for number, each in enumerate(filter(wanted, self._near(uid, start, end))):
+                    heappush(held, ((micros(each.start), uid), number, each))
+        while held:
+            yield heappop(held)[-1]
+
+    def _near(self, uid: str, start: datetime, end: datetime) -> Iterator[Occurrence]:
+        if uid not in self._series:
+            return self.of_entry(uid, start, end)
+        weeks = sorted({(moment - FIRST_WEEK) // WEEK for moment in (start, end)})
+        near = {each.original: each for week in weeks for each in self._week(uid, week)}
+        return (each for each in near.values() if each.reaches(start) and each.start < end)
+
+    def _week(self, uid: str, week: int) -> list[Occurrence]:
+        kept = self._series[uid]
+        if week not in kept:
+            if len(kept) >= WEEKS_KEPT:
+                kept.clear()
+            start = FIRST_WEEK + week * WEEK
+            kept[week] = list(islice(self.of_entry(uid, start, start + WEEK), OCCURRENCES_A_WEEK))
+        return kept[week]
+
+    def named(self, roots: set[str], start: datetime, end: datetime) -> str | None:
+        """The uid of the entry in this span whose title shares most of these roots; of equals, the next."""
+        uids = {
+            uid
+            for order in filter(None, map(self._by_root.get, roots))
+            for uid in (
+                *order.between((start - WEEK).timestamp(), end.timestamp())[:NAMESAKES],
+                *order.last(NAMESAKES),
+            )
+        }
+        coming = [each for uid in uids if (each := self.first_after(uid, start)) and each.start < end]
+        best = min(
+            coming, key=lambda each: (-len(roots & self._roots[each.entry.uid]), *_order(each)), default=None
+        )
+        return best and best.entry.uid
+
+
+@once_a_step
+def version_before(step: Step) -> StoredTime | None:
+    assert isinstance(step.event, Calendar)
+    return step.space.index(Entries).by_uid.get(step.event.uid, {}).get(step.event.recurrence_id)
+
+
+@once_a_step
+def version_wins(step: Step) -> bool:
+    """The highest sequence wins, and then the latest `at`."""
+    assert isinstance(step.event, Calendar)
+    known = version_before(step)
+    return not (
+        known and known.entry and (known.entry.sequence, known.revised_at) > (step.event.sequence, step.at)
+    )
+
+
+def place(node: StoredTime, zone_name: str | None) -> None:
+    """Read the entry's dates and floating times in a zone."""
+    assert node.entry
+    assert node.revised_at
+    entry, zone = node.entry, zone_or_offset(zone_name, node.revised_at)
+    start = (entry.due or entry.start) if entry.kind == "todo" else entry.start
+    node.zone, node.all_day = zone_name, start is not None and not isinstance(start, datetime)
+    node.start, node.end = (instant(each, zone) if each else None for each in (start, entry.end))

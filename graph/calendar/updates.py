@@ -1,0 +1,71 @@
+"""Taking in a calendar entry, and noticing that it clashes with another."""
+
+from datetime import timedelta
+from itertools import islice
+
+from nucleate.graph.calendar.entries import (
+    Entries,
+    StoredTime,
+    place,
+    takes_time,
+    version_before,
+    version_wins,
+)
+from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.core.step import Step
+from nucleate.language.wording.lines import one_line
+from nucleate.schemas import Calendar, EdgeType
+
+CHECKED_OCCURRENCES = 10
+SCHEDULE_FIELDS = ("start", "end", "zone", "rrule", "rdates", "exdates", "status")
+ZONES_APART = timedelta(days=2)
+"""An override is read in its series' zone, so it can start up to this much later than its node says."""
+
+
+def notice_clash(step: Step) -> None:
+    """Announce the first clash among the next few occurrences of an entry that is new or has moved."""
+    entry, known = step.event, version_before(step)
+    assert isinstance(entry, Calendar)
+    unmoved = known and all(getattr(known.entry, name) == getattr(entry, name) for name in SCHEDULE_FIELDS)
+    if unmoved or not version_wins(step):
+        return
+    entries = step.space.index(Entries)
+    node = entries.by_uid[entry.uid][entry.recurrence_id]
+    since = max(step.now, node.start or step.now)
+    until = since + ZONES_APART if entry.recurrence_id else None
+    for ours in islice(entries.of_entry(entry.uid, since, until), CHECKED_OCCURRENCES):
+        if entries.node_of(ours) is node and takes_time(ours) and (other := entries.first_clash(ours)):
+            at = max(ours.start, other.start).astimezone(step.zone)
+            titles = one_line(entry.title), one_line(other.entry.title)
+            why = f'"{titles[0]}" clashes with "{titles[1]}" on {at:%Y-%m-%d at %H:%M}.'
+            step.announce(
+                "calendar.clash", node, why, evidence=[entries.node_of(other).event_id, step.logged.id]
+            )
+            return
+
+
+def keep_entry(step: Step) -> None:
+    """Keep one node an entry, showing the version that wins."""
+    entry, known = step.event, version_before(step)
+    assert isinstance(entry, Calendar)
+    node_id = known.id if known else step.new_id(StoredTime)
+    step.link(step.logged.node_id, EdgeType.REINFORCES if known else EdgeType.GROUNDS, node_id)
+    if not version_wins(step):
+        return
+    cluster = cluster_of(step)
+    node = StoredTime(
+        id=node_id,
+        kind="entry",
+        title=entry.title,
+        start=None,
+        end=None,
+        all_day=False,
+        entry=entry.model_copy(update={"description": "", "meta": None}),
+        event_id=step.logged.id,
+        revised_at=step.at,
+        cluster=cluster and cluster.id,
+    )
+    place(node, entry.zone or step.zone_name)
+    step.save(node)
+    if cluster:
+        step.link(node_id, EdgeType.PART_OF, cluster.id)

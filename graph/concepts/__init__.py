@@ -1,0 +1,1 @@
+"""Clusters of related events, and the concepts that dense clusters become."""

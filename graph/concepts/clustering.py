@@ -1,0 +1,180 @@
+"""Choosing the cluster that an event joins, among a bounded set of live ones, and naming it."""
+
+import numpy as np
+
+from nucleate.graph.concepts.cluster import Cluster
+from nucleate.graph.core import tuning
+from nucleate.graph.core.indexes import SortedIds
+from nucleate.graph.core.preferences import profile_of
+from nucleate.graph.core.sittings import DecayingWeight, sitting_of
+from nucleate.graph.core.space import Index, Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.topic import Topic
+from nucleate.graph.entities.entity import EntitiesByName
+from nucleate.language.embedding.vectors import DIMENSIONS, LENGTH, Vector, cosine
+from nucleate.language.embedding.word_bags import opposed
+from nucleate.language.wording.topic_titles import name_topic
+
+FIRST_ROWS = 16
+
+SHELVED_BY_WORD = 4
+RETITLE_EVERY = 4
+
+NEIGHBOURS = 3
+
+
+class LiveClusters(Index[Cluster]):
+    """Centroids as the rows of one matrix, which grows by doubling so that small spaces stay small."""
+
+    of = Cluster
+
+    def __init__(self) -> None:
+        self.by_slot: dict[int, Cluster] = {}
+        self._totals: dict[int, bytes] = {}
+        self._slots: dict[str, int] = {}
+        self._centroids = np.zeros((FIRST_ROWS, DIMENSIONS), np.float32)
+        self._ranks = np.full(FIRST_ROWS, -np.inf)
+        self._used = 0
+
+    def put(self, node: Cluster) -> None:
+        if node.slot is None:
+            self.drop(node)
+            return
+        while node.slot >= len(self._ranks):
+            self._centroids = np.concatenate([self._centroids, np.zeros_like(self._centroids)])
+            self._ranks = np.concatenate([self._ranks, np.full_like(self._ranks, -np.inf)])
+        self.by_slot[node.slot], self._slots[node.id] = node, node.slot
+        self._ranks[node.slot] = node.fades_at
+        if self._totals.get(node.slot) is not node.total:
+            self._centroids[node.slot], self._totals[node.slot] = node.centroid, node.total
+        self._used = max(self._used, node.slot + 1)
+
+    def drop(self, node: Cluster) -> None:
+        if (slot := self._slots.pop(node.id, None)) is not None:
+            del self.by_slot[slot], self._totals[slot]
+            self._centroids[slot], self._ranks[slot] = 0, -np.inf
+
+    def centroid_at(self, slot: int) -> Vector:
+        centroid: Vector = self._centroids[slot]
+        return centroid
+
+    def nearest(self, vector: Vector, count: int) -> list[tuple[Cluster, float]]:
+        """The closest few with their cosines, closest first. Unrelated ones may be left out."""
+        if not self.by_slot:
+            return []
+        # Row by row: a matrix product would wake BLAS threads, which then spin on the other cores.
+        products = np.vecdot(self._centroids[: self._used], vector)
+        found = []
+        for _ in range(count):
+            slot = int(products.argmax())
+            if (product := float(products[slot])) <= 0:
+                break
+            found.append((self.by_slot[slot], product / LENGTH**2))
+            products[slot] = 0
+        return found
+
+    def next_slot(self) -> int:
+        """The lowest free slot or, when none is left, that of the cluster that fades first."""
+        slot = int(self._ranks.argmin())
+        growing = slot in self.by_slot and len(self._ranks) < tuning.LIVE_CLUSTERS
+        return len(self._ranks) if growing else slot
+
+
+class EvictedConcepts(Index[Cluster]):
+    """The concepts that have left the live set, by their heaviest word."""
+
+    of = Cluster
+
+    def __init__(self) -> None:
+        self.by_word: dict[str, SortedIds] = {}
+        self._words: dict[str, str] = {}
+
+    def put(self, node: Cluster) -> None:
+        self.drop(node)
+        if node.slot is None and node.status == "active" and node.words:
+            self._words[node.id] = node.words[0]
+            self.by_word.setdefault(node.words[0], SortedIds()).place(node.id, node.mass.as_of)
+
+    def drop(self, node: Cluster) -> None:
+        if word := self._words.pop(node.id, None):
+            self.by_word[word].place(node.id, None)
+
+
+def choose_cluster(step: Step, topic: Topic, near: list[tuple[Cluster, float]]) -> Cluster:
+    """The closest live cluster that is close enough, else such a concept from the shelf, else a new one."""
+    words = [term.word for term in topic.terms]
+    for cluster, closeness in near:
+        if closeness >= tuning.JOIN_COSINE and not opposed(cluster.words, words):
+            return cluster
+    shelf = step.space.index(EvictedConcepts).by_word
+    for node_id in [each for word in words if word in shelf for each in shelf[word].last(SHELVED_BY_WORD)]:
+        shelved = step.space.get(Cluster, node_id)
+        if shelved and cosine(shelved.centroid, topic.vector) >= tuning.JOIN_COSINE:
+            shelved.slot = free_slot(step)
+            return shelved
+    return found_cluster(step)
+
+
+def found_cluster(step: Step) -> Cluster:
+    profile = profile_of(step.space)
+    return Cluster(
+        threshold=profile.concept_threshold,
+        mass=DecayingWeight(half_life=profile.half_life_days * tuning.DAY),
+        id=step.new_id(Cluster),
+        slot=free_slot(step),
+        first_at=step.at,
+        last_at=step.at,
+        evidence=[],
+        samples={},
+    )
+
+
+def free_slot(step: Step) -> int:
+    """Make room if need be. A cluster that never crystallized keeps only its title and its members."""
+    live = step.space.index(LiveClusters)
+    slot = live.next_slot()
+    if lightest := live.by_slot.get(slot):
+        lightest.slot, lightest.samples, lightest.stirred = None, {}, False
+        if lightest.status == "forming":
+            lightest.total, lightest.words, lightest.quotes = b"", (), ()
+        step.save(lightest)
+    return slot
+
+
+def join(step: Step, cluster: Cluster, topic: Topic, sample: str) -> None:
+    """Add the event's weight, direction and words to a cluster. The caller saves it."""
+    cluster.size += 1
+    cluster.stirred = True
+    cluster.span(step.at)
+    cluster.mass = cluster.mass.plus(topic.weight, step.seconds, sitting_of(step))
+    cluster.add_vectors(topic.vector)
+    cluster.samples[step.logged.id] = sample
+    if len(cluster.samples) > tuning.SAMPLES:
+        del cluster.samples[next(iter(cluster.samples))]
+    if cluster.size < RETITLE_EVERY or cluster.size % RETITLE_EVERY == 0:
+        retitle(step, cluster)
+    step.cite(cluster.id, cluster.evidence)
+
+
+def retitle(step: Step, cluster: Cluster) -> None:
+    """Known names keep their own spelling."""
+    phrases, words = name_topic(cluster.samples.values(), cluster.words)
+    cluster.words = words or cluster.words
+    if phrases and not (cluster.named or cluster.read_from):
+        known = step.space.index(EntitiesByName).by_key
+        spelled = (
+            entity.title
+            if (entity := known.get(each)) and entity.kind != "interest" and entity.title.lower() == each
+            else each
+            for each in phrases
+        )
+        title = " and ".join(spelled)
+        cluster.title = title[0].upper() + title[1:]
+
+
+def neighbours(space: Space, cluster: Cluster, count: int = NEIGHBOURS) -> list[tuple[Cluster, float]]:
+    if cluster.slot is None:
+        return []
+    live = space.index(LiveClusters)
+    near = live.nearest(live.centroid_at(cluster.slot), count + 1)
+    return [(other, cosine) for other, cosine in near if other is not cluster]

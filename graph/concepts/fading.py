@@ -1,0 +1,75 @@
+"""Decay: a concept cools and falls dormant by itself, and a mention or a recall revives it."""
+
+from typing import Literal
+
+from nucleate.graph.concepts.cluster import Cluster
+from nucleate.graph.concepts.clustering import LiveClusters, free_slot
+from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.core import tuning
+from nucleate.graph.core.derived import merge_target_of_type
+from nucleate.graph.core.history import record
+from nucleate.graph.core.indexes import SortedIndex
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.step import Step
+from nucleate.schemas import Recalled, limits
+
+NO_SITTING = 0
+
+
+class Fading(SortedIndex[Cluster]):
+    of = Cluster
+
+    def key(self, node: Cluster) -> float | None:
+        return node.fades_at if node.status == "active" and not node.faded else None
+
+
+class Recalls(StoredNode):
+    """When each of the latest few was recalled, latest last."""
+
+    prefix = "recalls-"
+    type: Literal["recalls"] = "recalls"
+    latest: tuple[tuple[str, float], ...] = ()
+
+
+def fade(step: Step) -> None:
+    """The status follows from a closed form. This only announces it, and wakes no space to do so."""
+    for node_id in step.space.index(Fading).up_to(step.now.timestamp()):
+        cluster = step.space.get(Cluster, node_id)
+        assert cluster
+        cluster.faded = True
+        step.save(cluster)
+        why = f"Nothing has been said of it since {cluster.last_at:%Y-%m-%d}."
+        record(step, cluster.id, "decay", "faded", why)
+        step.announce("concept.faded", cluster, why)
+
+
+def revive_mentioned(step: Step) -> None:
+    if (cluster := cluster_of(step)) and cluster.faded:
+        _revive(step, cluster, "It has come up again.")
+
+
+def revive_recalled(step: Step) -> None:
+    """An event stands for its concept while it is among that one's latest members."""
+    assert isinstance(step.event, Recalled)
+    ids, space = dict.fromkeys(step.event.ids), step.space
+    when = (step.at if step.event.at else step.now).timestamp()
+    named = [merge_target_of_type(space, Cluster, each) for each in ids]
+    holding = [each for each in space.index(LiveClusters).by_slot.values() if ids.keys() & each.evidence]
+    for _, cluster in sorted({each.id: each for each in (*named, *holding) if each}.items()):
+        if cluster.status == "active":
+            cluster.mass = cluster.mass.plus(tuning.RECALL_WEIGHT, when, NO_SITTING)
+            cluster.slot = free_slot(step) if cluster.slot is None else cluster.slot
+            step.save(cluster)
+            _revive(step, cluster, "It was recalled.")
+    recalls = space.single(Recalls)
+    earlier = [each for each in recalls.latest if each[0] not in ids]
+    recalls.latest = (*earlier, *((each, when) for each in ids))[-limits.RECALLED_IDS :]
+    step.save(recalls)
+
+
+def _revive(step: Step, cluster: Cluster, why: str) -> None:
+    if cluster.faded and cluster.fades_at > step.now.timestamp():
+        cluster.faded = False
+        step.save(cluster)
+        record(step, cluster.id, "decay", "revived", why)
+        step.announce("concept.revived", cluster, why)

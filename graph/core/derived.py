@@ -1,0 +1,119 @@
+"""Nodes that are derived from many events: the edges between them, and proposals to merge two."""
+
+from datetime import datetime
+from typing import Literal, TypeVar
+
+from nucleate.graph.core import tuning
+from nucleate.graph.core.changes import EdgeKey
+from nucleate.graph.core.history import record
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.quotes import Quotes
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.schemas import EdgeType, Proposal
+
+
+class DerivedNode(StoredNode):
+    title: str = ""
+    named: bool = False
+    """The title was given, so the fold leaves it."""
+
+    read_from: tuple[str, ...] = ()
+    """The events that a language model described it from. The fold leaves its title too."""
+
+    first_at: datetime
+    last_at: datetime
+    evidence: list[str]
+    quotes: Quotes = ()
+
+    def span(self, *moments: datetime) -> None:
+        for moment in moments:
+            if moment > self.last_at:
+                self.last_at = moment
+            elif moment < self.first_at:
+                self.first_at = moment
+
+
+class Mergeable(DerivedNode):
+    size: int = 0
+    merged_into: str | None = None
+    apart: tuple[str, ...] = ()
+    """The nodes that the owner has said it is not."""
+
+    unlinked: tuple[str, ...] = ()
+    proposal: str | None = None
+
+
+MergeableT = TypeVar("MergeableT", bound=Mergeable)
+
+
+def merge_target(space: Space, node_id: str | None) -> StoredNode | None:
+    """The node that an id means now: itself, or the one that it was merged into."""
+    node = space.nodes.get(node_id or "")
+    while isinstance(node, Mergeable) and node.merged_into:
+        node = space.nodes[node.merged_into]
+    return node
+
+
+def merge_target_of_type(space: Space, kind: type[MergeableT], node_id: str | None) -> MergeableT | None:
+    node = merge_target(space, node_id)
+    return node if isinstance(node, kind) else None
+
+
+def edges_of(space: Space, node_id: str) -> list[tuple[EdgeKey, float]]:
+    """All of a node's edges with other nodes, in a fixed order."""
+    return sorted(edge for kind in EdgeType for edge in space.edges_at(node_id, kind).items())
+
+
+def may_link(one: Mergeable, other: Mergeable) -> bool:
+    return one is not other and other.id not in one.unlinked and one.id not in other.unlinked
+
+
+def connect(step: Step, source: Mergeable, kind: EdgeType, target: Mergeable, why: str) -> None:
+    """Add an edge while both ends have room for another of its type. RELATED_TO has no direction."""
+    if kind is EdgeType.RELATED_TO and source.id > target.id:
+        source, target = target, source
+    theirs = [step.space.edges_at(each.id, kind) for each in (source, target)]
+    known = EdgeKey(source.id, kind, target.id) in theirs[0]
+    if not known and may_link(source, target) and max(map(len, theirs)) < tuning.RELATED_CONCEPTS:
+        step.link(source.id, kind, target.id)
+        record(step, source.id, "completion", "linked", why, target.id)
+
+
+class StoredProposal(StoredNode, Proposal):
+    prefix = "proposal-"
+    public = Proposal
+    plural = "proposals"
+
+    type: Literal["proposal"] = "proposal"
+
+
+def are_apart(one: Mergeable, other: Mergeable) -> bool:
+    return other.id in one.apart or one.id in other.apart
+
+
+def propose(step: Step, node: Mergeable, other: Mergeable, why: str) -> None:
+    """A node is in one proposal at a time."""
+    if node.proposal or other.proposal or are_apart(node, other):
+        return
+    title = f'Merge "{other.title}" into "{node.title}"?'
+    proposal = StoredProposal(
+        id=step.new_id(StoredProposal), title=title, node=node.id, other=other.id, why=why, last_at=step.at
+    )
+    step.save(proposal)
+    for each in (node, other):
+        each.proposal = proposal.id
+        step.save(each)
+        step.link(proposal.id, EdgeType.DERIVED_FROM, each.id)
+    record(step, other.id, "compression", "proposed", why, node.id)
+    step.announce("merge.proposed", proposal, why)
+
+
+def withdraw(step: Step, node: Mergeable) -> None:
+    """Drop the proposal that a node is in."""
+    if proposal := step.space.get(StoredProposal, node.proposal):
+        step.remove(proposal)
+        for each in (step.space.nodes[proposal.node], step.space.nodes[proposal.other]):
+            assert isinstance(each, Mergeable)
+            each.proposal = None
+            step.save(each)

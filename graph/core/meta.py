@@ -1,0 +1,102 @@
+"""The counters of a space."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from nucleate.graph.core.node import Mutable
+
+RULES_VERSION = 2
+"""Raise it in any release that folds the same log into another memory."""
+
+
+class SpaceMeta(Mutable):
+    """Where a space stands. It is written with every change to the space, and is its fence."""
+
+    name: str
+    version: int = 0
+    """Commits so far. A commit succeeds only on the version that its writer last saw."""
+
+    # Kept by the processor as it accepts events; a refold leaves these as they are.
+    position: int = 0
+    events: int = 0
+    last_tick: datetime | None = None
+    seq: int = 0
+    announced: int = 0
+    """The furthest position ever folded. A refold is silent up to here."""
+
+    generation: int = 0
+    encoder: str = ""
+    rules: int = 0
+    """The oldest version of the rules that has folded any of this generation."""
+
+    clearing: bool = False
+    """The nodes of an earlier generation are still being removed."""
+
+    told: list[str] | None = None
+    """What consumers knew of each intent when a refold began, until it has caught up with them."""
+
+    purging: bool = False
+    """The refold under way removes words, so no copy from before it may be kept."""
+
+    erased: int = 0
+    """The position of the latest `erase`, which is now the first event of the log."""
+
+    wiped: int = 0
+    """The position up to which erased events have left the store."""
+
+    # Set by each sweep for messages past the retention limit, and kept up by the fold of later events.
+    swept: int = 0
+    """The position of the last event that the latest sweep saw."""
+
+    oldest: float | None = None
+    """When the oldest message was said, of those that no open intent needs."""
+
+    exempt: dict[str, float] = Field(default_factory=dict)
+    """For each intent whose messages are spared, when the oldest of them was said."""
+
+    # Kept by the fold.
+    folded: int = 0
+    clock: datetime | None = None
+    timezone: str | None = None
+    guessed_zone: str | None = None
+    """Until the owner names a zone. It is `timezone` too, unless the owner writes with another offset."""
+
+    last_folded_tick: datetime | None = None
+    wake_at: datetime | None = None
+    idle_at: float | None = None
+    """When the deep pass of upkeep is due, unless another event comes first. Seconds since 1970."""
+
+    keep_days: int = 0
+    recent: list[int] = Field(default_factory=list)
+    """The positions of the last few events that are nodes."""
+
+    @property
+    def refolding(self) -> bool:
+        return self.clearing or self.folded < self.position
+
+    @property
+    def zone_known(self) -> bool:
+        return bool(self.timezone and not self.guessed_zone)
+
+    @property
+    def start(self) -> int:
+        """The position before the log's first event."""
+        return max(self.erased - 1, 0)
+
+    @property
+    def erasing(self) -> bool:
+        return self.wiped < self.start
+
+    @property
+    def empty(self) -> bool:
+        """Never used, or not since it was erased."""
+        return self.position == self.erased
+
+    def unfolded(self, encoder: str) -> "SpaceMeta":
+        """The head of the next generation, with nothing folded yet."""
+        fold_fields = {"folded": self.start, "recent": [], "keep_days": 0} | dict.fromkeys(
+            ("clock", "timezone", "guessed_zone", "last_folded_tick", "wake_at", "idle_at")
+        )
+        fresh = {"generation": self.generation + 1, "encoder": encoder, "rules": RULES_VERSION}
+        return self.model_copy(update=fold_fields | fresh | {"clearing": True})

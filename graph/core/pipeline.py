@@ -1,0 +1,285 @@
+"""The fold: every rule in the order in which it runs, and all else that a feature plugs in.
+
+This is the one file of `core/` that imports the features.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+from nucleate.graph.calendar import updates
+from nucleate.graph.calendar.entries import StoredTime
+from nucleate.graph.concepts import fading, formation, review
+from nucleate.graph.concepts.cluster import Cluster
+from nucleate.graph.concepts.fading import Recalls
+from nucleate.graph.core import speakers, topic
+from nucleate.graph.core.changes import Announcement, Changes
+from nucleate.graph.core.derived import StoredProposal
+from nucleate.graph.core.history import StoredRewrite
+from nucleate.graph.core.log import Forgot, LoggedEvent, Tombstone
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.preferences import Preferences
+from nucleate.graph.core.reading import Reader
+from nucleate.graph.core.secret_answer import SecretAnswer
+from nucleate.graph.core.sittings import Sittings
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.topic import TOPICAL, Speakers
+from nucleate.graph.curation import (
+    annotations,
+    configure,
+    corrections,
+    edits,
+    forgetting,
+    retention,
+    secret_answers,
+)
+from nucleate.graph.decisions import recording
+from nucleate.graph.decisions.positions import StoredConstraint, StoredDecision, StoredTradeoff
+from nucleate.graph.entities import mentions
+from nucleate.graph.entities.entity import StoredEntity
+from nucleate.graph.episodes import gathering
+from nucleate.graph.episodes.episode import StoredEpisode, StoredSaga
+from nucleate.graph.episodes.thread import LooseSittings, StoredThread
+from nucleate.graph.facts import noticing, states
+from nucleate.graph.facts.nodes import StoredCorrection, StoredFact, StoredPattern, StoredPin, StoredState
+from nucleate.graph.intents import (
+    actions,
+    causes,
+    echoes,
+    emergent,
+    expiry,
+    feedback,
+    follow_up,
+    from_calendar,
+    habits,
+    nudges,
+    old_history,
+    stated,
+    utterance,
+)
+from nucleate.graph.intents.habits import Habit
+from nucleate.graph.intents.intent import Concern, StoredIntent
+from nucleate.graph.intents.nudge_replies import Nudges
+from nucleate.language.embedding.encoder import Encoder
+from nucleate.schemas import (
+    Action,
+    Activity,
+    Alias,
+    Annotation,
+    Calendar,
+    Chat,
+    Configure,
+    Constrain,
+    Correct,
+    Decide,
+    Erase,
+    Feedback,
+    Merge,
+    Outcome,
+    Pin,
+    Rebuild,
+    Recalled,
+    Rename,
+    Separate,
+    SetState,
+    Tick,
+    Unlink,
+    Unpin,
+    Weigh,
+)
+from nucleate.schemas.events import BaseEvent
+
+Rule = Callable[[Step], None]
+Check = Callable[[Space, LoggedEvent], str | None]
+
+EVERY_EVENT = (BaseEvent,)
+MESSAGES = (Chat, Activity)
+
+RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
+    # Hide a secret that only an earlier turn gives away, before any other rule reads it.
+    (secret_answers.mask_answer, (Chat,)),
+    # Take in settings, speakers and the time.
+    (configure.configure, (Configure,)),
+    (mentions.meet_speaker, (Chat,)),
+    (gathering.close_silent_sittings, (Chat, Activity, Tick)),
+    (old_history.reach_the_present, EVERY_EVENT),
+    (retention.keep_dates, (Chat, Activity, Configure)),
+    (speakers.learn_nickname, (Chat,)),
+    (speakers.learn_speaker, (Chat,)),
+    (configure.take_zone, EVERY_EVENT),
+    # Find what the event is about.
+    (echoes.mark_echo, (Chat,)),
+    (formation.assign_cluster, TOPICAL),
+    (formation.accumulate, TOPICAL),
+    (mentions.resolve_entities, TOPICAL),
+    (mentions.mention_entities, TOPICAL),
+    # Turn a dense cluster into a concept.
+    (formation.crystallize, TOPICAL),
+    (fading.revive_mentioned, TOPICAL),
+    # Change what the space already holds.
+    (actions.take_report, (Action,)),
+    (updates.keep_entry, (Calendar,)),
+    (corrections.correct, (Correct,)),
+    (edits.alias, (Alias,)),
+    (edits.merge_or_separate, (Merge, Separate)),
+    (edits.rename, (Rename,)),
+    (fading.revive_recalled, (Recalled,)),
+    (feedback.take_answer, (Chat,)),
+    (feedback.take_feedback, (Feedback,)),
+    (follow_up.follow_up, MESSAGES),
+    (forgetting.keep_cancelled, (Tombstone,)),
+    (forgetting.keep_dismissed, (Forgot,)),
+    (recording.take_outcome, (Outcome,)),
+    (recording.take_record, (Decide, Weigh, Constrain)),
+    (edits.unlink, (Unlink,)),
+    # Find what is new: intents, facts, states and decisions.
+    (from_calendar.move_deadlines, (Calendar,)),
+    (annotations.annotate, (Annotation,)),
+    (emergent.gather_troubles, MESSAGES),
+    (noticing.notice_facts, MESSAGES),
+    (forgetting.keep_nudges, (Forgot,)),
+    (habits.notice_habit, MESSAGES),
+    (noticing.notice_pattern, (Chat,)),
+    (states.pin, (Pin,)),
+    (states.unpin, (Unpin,)),
+    (recording.notice_stances, (Chat, Correct)),
+    (forgetting.announce_erasure, (Erase,)),
+    (forgetting.announce_refold, (Rebuild, Forgot)),
+    (stated.notice_tasks, (Chat, Activity, Correct)),
+    (states.notice_states, (Chat, Correct)),
+    (states.set_state, (SetState,)),
+    (from_calendar.follow_todo, (Calendar,)),
+    # Link it to what is near.
+    (causes.link_cause, MESSAGES),
+    (updates.notice_clash, (Calendar,)),
+    (formation.relate, (Chat, Calendar, Activity)),
+    # Group it into sittings and episodes.
+    (gathering.gather, MESSAGES),
+    # Tidy up, a bounded amount at a time.
+    (gathering.adopt_orphan, MESSAGES),
+    (old_history.mark_history, EVERY_EVENT),
+    (review.deep_pass, (Tick,)),
+    (review.review_by_count, TOPICAL),
+    # Let time pass.
+    (fading.fade, EVERY_EVENT),
+    (expiry.let_time_pass, EVERY_EVENT),
+    (states.expire_states, EVERY_EVENT),
+    # Speak first, and say when the space must next be woken.
+    (nudges.nudge, EVERY_EVENT),
+    (retention.end_exemptions, EVERY_EVENT),
+)
+"""Each rule, with the types of event that it runs on. A change of order is a change of `RULES_VERSION`."""
+
+CHECKS: dict[type[BaseEvent], Check] = {
+    Action: actions.action_objection,
+    Annotation: annotations.annotation_objection,
+    Separate: edits.are_of_a_kind,
+    Merge: edits.are_of_a_kind,
+    Rename: edits.can_be_renamed,
+    Alias: edits.are_names,
+    Feedback: feedback.feedback_objection,
+    Pin: states.has_room,
+    Unpin: states.is_pinned,
+    Outcome: recording.binds,
+    SetState: states.is_no_duplicate,
+    Unlink: edits.are_linked,
+}
+"""Each is asked for a reason to refuse a command before it joins the log, and may set its `anchors`.
+
+None is asked during a refold, so a rule must cope without its check.
+"""
+
+ALARMS: tuple[Callable[[Space], float | None], ...] = (
+    nudges.next_nudge_or_lapse,
+    retention.next_retention_sweep,
+    review.idle_moment,
+    states.next_state_expiry,
+)
+"""Each gives a moment, in seconds since 1970, at which the space needs a tick."""
+
+READERS: tuple[Reader[Any], ...] = (
+    topic.text_of,
+    topic.words_of,
+    utterance.read_acts,
+    mentions.read_names,
+    noticing.read_claims,
+    states.read_states,
+    recording.read_stances,
+)
+LEAST_READ_AHEAD, MOST_READ_AHEAD = 4, 256
+
+NODE_TYPES: dict[str, type[StoredNode]] = {
+    kind.model_fields["type"].default: kind
+    for kind in (
+        Cluster,
+        Concern,
+        Habit,
+        LooseSittings,
+        Nudges,
+        Preferences,
+        Recalls,
+        SecretAnswer,
+        Sittings,
+        Speakers,
+        StoredConstraint,
+        StoredCorrection,
+        StoredDecision,
+        StoredEntity,
+        StoredEpisode,
+        StoredFact,
+        StoredIntent,
+        StoredPattern,
+        StoredPin,
+        StoredProposal,
+        StoredRewrite,
+        StoredSaga,
+        StoredState,
+        StoredThread,
+        StoredTime,
+        StoredTradeoff,
+    )
+}
+
+
+def fold(space: Space, logged: LoggedEvent, encoder: Encoder) -> tuple[Changes, list[Announcement]]:
+    """Apply the next event of the space's log. If this raises, the space must be loaded afresh."""
+    step = Step(space, logged, encoder)
+    for apply in rules_for(type(logged.event)):
+        apply(step)
+    moments = [moment for alarm in ALARMS if (moment := alarm(space)) is not None]
+    space.meta.wake_at = datetime.fromtimestamp(min(moments), UTC) if moments else None
+    if logged.event.moves_clock:
+        space.meta.clock = step.now
+    space.pass_over(logged)
+    announcements = step.announcements()
+    # Some of it refers to the step, and that cycle would keep an evicted space in memory.
+    step.worked_out.clear()
+    return step.changes, announcements
+
+
+@cache
+def rules_for(event: type[BaseEvent]) -> list[Rule]:
+    return [apply for apply, events in RULES if issubclass(event, events)]
+
+
+def read_ahead(
+    batch: Sequence[LoggedEvent], is_new: Callable[[LoggedEvent], bool] = lambda _: True
+) -> Iterator[LoggedEvent]:
+    """The same events, each read before it is given. It changes no result.
+
+    One reader takes many events before the next reader starts. That keeps each in the processor's caches,
+    and is about twice as fast.
+    """
+    for start in range(0, len(batch), MOST_READ_AHEAD):
+        part = batch[start : start + MOST_READ_AHEAD]
+        worded = [logged for logged in part if logged.event.in_graph and is_new(logged)]
+        events = [logged.event for logged in worded]
+        for reader in READERS if len(worded) >= LEAST_READ_AHEAD else ():
+            # A text that a reader fails on fails again in its own fold, which rejects that event alone.
+            with suppress(Exception):
+                for logged, result in zip(worded, reader.read_many(events), strict=True):
+                    logged.read[reader] = result
+        yield from part

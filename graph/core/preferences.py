@@ -1,0 +1,58 @@
+"""What `configure` and feedback have set."""
+
+from typing import Literal
+
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.space import Space
+from nucleate.language.times.date_order import is_day_first
+from nucleate.schemas import Configuration, Profile, TopicCalibration
+from nucleate.schemas.events import Eagerness
+
+DAILY_BUDGET = 10
+QUIET_HOURS = "22:00-08:00"
+FACTOR_BOUNDS = (0.6, 2.0)
+
+
+class Preferences(StoredNode):
+    prefix = "preferences-"
+    type: Literal["preferences"] = "preferences"
+    day_first: bool | None = None
+    owner: str = ""
+    assistant: str = ""
+    eagerness: Eagerness = "normal"
+    quiet_hours: str | None = None
+    daily_budget: int = DAILY_BUDGET
+    nudges: bool = True
+    profile: Profile = Profile()
+    calibration: tuple[TopicCalibration, ...] = ()
+    """Least recently judged first."""
+
+    def reads_day_first(self, zone: str | None) -> bool:
+        return is_day_first(zone) if self.day_first is None else self.day_first
+
+    def quiet_in(self, zone: str | None) -> str:
+        """Without a zone nobody knows when night is, so by default no hour is quiet."""
+        return self.quiet_hours or (QUIET_HOURS if zone else "off")
+
+
+def profile_of(space: Space) -> Profile:
+    return space.single(Preferences).profile
+
+
+def configuration_of(space: Space) -> Configuration:
+    chosen, zone = space.single(Preferences), space.meta.timezone
+    return Configuration(
+        timezone=zone,
+        timezone_guessed=bool(zone and space.meta.guessed_zone),
+        day_first=chosen.reads_day_first(zone),
+        owner=chosen.owner or None,
+        assistant=chosen.assistant or None,
+        eagerness=chosen.eagerness,
+        quiet_hours=chosen.quiet_in(zone),
+        daily_budget=chosen.daily_budget,
+        nudges=chosen.nudges,
+        profile=chosen.profile,
+        keep_days=space.meta.keep_days,
+        calibration=[topic.model_copy(deep=True) for topic in reversed(chosen.calibration)],
+        calibration_bounds=FACTOR_BOUNDS,
+    )

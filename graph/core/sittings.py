@@ -1,0 +1,70 @@
+"""Sittings, which are stretches of talk without a long silence, and the weight of mentions in them."""
+
+import math
+from typing import Literal, NamedTuple
+
+from nucleate.graph.core import tuning
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.step import Step, once_a_step
+
+
+class Sitting(NamedTuple):
+    """Times are seconds since 1970."""
+
+    number: int
+    first: float
+    last: float
+
+    def admits(self, when: float) -> bool:
+        near = self.first - tuning.SITTING_SILENCE <= when <= self.last + tuning.SITTING_SILENCE
+        return near and max(self.last, when) - min(self.first, when) <= tuning.SITTING_LENGTH
+
+
+class Sittings(StoredNode):
+    """The few that were last added to, latest first."""
+
+    prefix = "sittings-"
+    type: Literal["sittings"] = "sittings"
+    count: int = 0
+    open: tuple[Sitting, ...] = ()
+
+
+@once_a_step
+def sitting_of(step: Step) -> int:
+    """The number of the sitting that the event falls in, opening one if need be."""
+    sittings = step.space.single(Sittings)
+    when = step.seconds
+    joined = next((sitting for sitting in sittings.open if sitting.admits(when)), None)
+    if joined is None:
+        sittings.count += 1
+        joined = Sitting(sittings.count, when, when)
+    others = [sitting for sitting in sittings.open if sitting is not joined][: tuning.OPEN_SITTINGS - 1]
+    sittings.open = (Sitting(joined.number, min(joined.first, when), max(joined.last, when)), *others)
+    step.save(sittings)
+    return joined.number
+
+
+class DecayingWeight(NamedTuple):
+    """A decaying sum, known at one moment. Times are seconds since 1970."""
+
+    value: float = 0.0
+    as_of: float = -1e12
+    sitting: int = 0
+    mentions: int = 0
+    half_life: float = tuning.HALF_LIFE
+
+    def at(self, now: float) -> float:
+        return self.value * self._left_after(now - self.as_of)
+
+    def plus(self, weight: float, when: float, sitting: int) -> "DecayingWeight":
+        """Add a mention. A late one is decayed from its own time, and the sum's time never goes back."""
+        mentions = self.mentions + 1 if sitting == self.sitting else 1
+        added = weight / mentions**tuning.REPEAT_EXPONENT * self._left_after(self.as_of - when)
+        return DecayingWeight(self.at(when) + added, max(self.as_of, when), sitting, mentions, self.half_life)
+
+    def falls_to(self, level: float) -> float:
+        """The moment at which it has this value. That orders masses, and needs no refreshing."""
+        return self.as_of + self.half_life * math.log2(self.value / level)
+
+    def _left_after(self, age: float) -> float:
+        return math.exp2(-age / self.half_life) if age > 0 else 1.0

@@ -1,0 +1,125 @@
+"""One memory, loaded."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Generic, TypeVar, cast
+
+from nucleate.graph.core import tuning
+from nucleate.graph.core.changes import EdgeKey
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.secret_answer import SecretAnswer
+from nucleate.language.secrets import mask
+from nucleate.schemas import EdgeType
+
+NodeT = TypeVar("NodeT", bound=StoredNode)
+IndexT = TypeVar("IndexT", bound="Index[Any]")
+
+
+class Index(ABC, Generic[NodeT]):
+    """A way to find nodes of one type without a scan. It is built on first use, and never stored.
+
+    What it answers may depend only on the nodes as they are now, not on the order in which it
+    saw them: a reload shows them in another.
+    """
+
+    of: type[NodeT]
+
+    @abstractmethod
+    def put(self, node: NodeT) -> None:
+        """Take in a node that is new or has changed."""
+
+    @abstractmethod
+    def drop(self, node: NodeT) -> None:
+        """Let go of a node, if it is held."""
+
+
+class Space:
+    """All of a space's nodes except its events, the edges among them, and its last few events."""
+
+    def __init__(
+        self,
+        meta: SpaceMeta,
+        nodes: Iterable[StoredNode] = (),
+        edges: Iterable[tuple[EdgeKey, float]] = (),
+        recent: Iterable[LoggedEvent] = (),
+    ) -> None:
+        self.meta = meta
+        self.nodes = {node.id: node for node in nodes}
+        self.recent = deque(map(self.masked, recent), maxlen=tuning.RECENT_EVENTS)
+        self._edges: dict[tuple[str, str], dict[EdgeKey, float]] = {}
+        self._singles: dict[type[StoredNode], Any] = {}
+        self._watchers: dict[type[StoredNode], list[Index[Any]]] = {}
+        self._indexes: dict[type[Index[Any]], Any] = {}
+        for key, weight in edges:
+            self.set_edge(key, weight)
+
+    def get(self, kind: type[NodeT], node_id: str | None) -> NodeT | None:
+        node = self.nodes.get(node_id or "")
+        return node if type(node) is kind else None
+
+    def masked(self, logged: LoggedEvent) -> LoggedEvent:
+        """Mask in an event of this space the secret that only an earlier turn gave away, and return it."""
+        if answer := self.get(SecretAnswer, SecretAnswer.id_for(logged.node_id)):
+            text = mask(logged.whole.wording, [answer.secret])
+            logged.event = logged.event.model_copy(update={"text": text})
+        return logged
+
+    def single(self, kind: type[NodeT]) -> NodeT:
+        """The one node of a type that a space has only one of; a blank one until it is saved."""
+        node: NodeT | None = self._singles.get(kind)
+        if node is None:
+            node_id = f"{kind.prefix}0"
+            node = self._singles[kind] = self.get(kind, node_id) or kind.model_validate({"id": node_id})
+        return node
+
+    def every(self, kind: type[NodeT]) -> Iterator[NodeT]:
+        """A scan, in no fixed order. Rules use an `index` instead."""
+        return (cast("NodeT", node) for node in self.nodes.values() if kind in type(node).__mro__)
+
+    def index(self, kind: type[IndexT]) -> IndexT:
+        index: IndexT | None = self._indexes.get(kind)
+        if index is None:
+            index = self._indexes[kind] = kind()
+            self._watchers.clear()
+            for node in self.every(index.of):
+                index.put(node)
+        return index
+
+    def edges_at(self, node_id: str, kind: EdgeType) -> Mapping[EdgeKey, float]:
+        """The edges of one type to and from a node, less those of events, in no fixed order."""
+        return self._edges.get((node_id, kind), {})
+
+    def pass_over(self, logged: LoggedEvent) -> None:
+        """Move past the next event of the log."""
+        self.meta.folded = logged.position
+        if logged.event.in_graph:
+            self.recent.append(logged)
+            self.meta.recent.append(logged.position)
+            del self.meta.recent[: -tuning.RECENT_EVENTS]
+
+    def put(self, node: StoredNode) -> None:
+        self.nodes[node.id] = node
+        for index in self._indexes_of(type(node)):
+            index.put(node)
+
+    def _indexes_of(self, kind: type[StoredNode]) -> list[Index[Any]]:
+        if kind not in self._watchers:
+            self._watchers[kind] = [index for index in self._indexes.values() if index.of in kind.__mro__]
+        return self._watchers[kind]
+
+    def drop(self, node: StoredNode) -> None:
+        del self.nodes[node.id]
+        for key in [key for kind in EdgeType for key in self.edges_at(node.id, kind)]:
+            self.set_edge(key, None)
+        for index in self._indexes_of(type(node)):
+            index.drop(node)
+
+    def set_edge(self, key: EdgeKey, weight: float | None) -> None:
+        for end in ((key.source, key.type), (key.target, key.type)):
+            if weight is None:
+                self._edges.get(end, {}).pop(key, None)
+            else:
+                self._edges.setdefault(end, {})[key] = weight

@@ -1,0 +1,1 @@
+"""Commands that change what several features hold: settings, corrections, edits and forgetting."""

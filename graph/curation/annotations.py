@@ -1,0 +1,123 @@
+"""What a language model has added: titles, summaries, and the facts and intents that the rules missed."""
+
+from nucleate.graph.concepts.cluster import Cluster
+from nucleate.graph.core.history import record
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.preferences import profile_of
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.curation.retraction import BY_A_MODEL
+from nucleate.graph.entities.references import named_nodes
+from nucleate.graph.episodes.episode import Summarised
+from nucleate.graph.facts.nodes import Assertions, StoredFact
+from nucleate.graph.facts.revision import note_fact, resolved, rivals_of
+from nucleate.graph.facts.subjects import is_own
+from nucleate.graph.facts.wording import roots
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.deadlines import Deadline, set_deadline
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.lifecycle import raise_intent
+from nucleate.graph.intents.open_items import IntentsByEvidence, OpenItems
+from nucleate.graph.intents.schedule import keep
+from nucleate.language.embedding.word_bags import content_words_in
+from nucleate.language.reader.claims import Claim
+from nucleate.language.wording.lines import one_line
+from nucleate.schemas import Annotation
+from nucleate.schemas.events.annotating import FoundFact, FoundIntent
+
+
+def _described(space: Space, logged: LoggedEvent, annotation: Annotation) -> Cluster | Summarised | None:
+    (node,) = named_nodes(space, logged, annotation.node or "")
+    if isinstance(node, Cluster | Summarised) and not set(node.evidence).isdisjoint(annotation.evidence):
+        return node
+    return None
+
+
+def annotation_objection(space: Space, logged: LoggedEvent) -> str | None:
+    annotation = logged.event
+    assert isinstance(annotation, Annotation)
+    if any(each in space.index(Assertions).corrections for each in annotation.evidence):
+        return "its evidence has been corrected"
+    if annotation.node and not _described(space, logged, annotation):
+        return "the space has no such concept, episode or saga with that evidence"
+    return None
+
+
+def annotate(step: Step) -> None:
+    annotation = step.event
+    assert isinstance(annotation, Annotation)
+    if annotation_objection(step.space, step.logged):
+        return
+    if annotation.node and (node := _described(step.space, step.logged, annotation)):
+        _describe(step, node, annotation)
+    if annotation.role != "assistant":
+        for fact in annotation.facts:
+            _add_fact(step, fact, annotation)
+        for intent in annotation.intents:
+            _add_intent(step, intent, annotation)
+
+
+def _describe(step: Step, node: Cluster | Summarised, annotation: Annotation) -> None:
+    """The owner's title stays."""
+    node.read_from = tuple(annotation.evidence)
+    if not node.named:
+        node.title = one_line(annotation.title or node.title)
+    if isinstance(node, Summarised):
+        node.abstract = " ".join((annotation.summary or "").split())
+    step.save(node)
+    record(step, node.id, "compression", "described", "A language model described it.")
+
+
+def _add_fact(step: Step, found: FoundFact, annotation: Annotation) -> None:
+    """Where the rules have read the same part of the message, their reading stands."""
+    (event_id,) = annotation.evidence
+    if annotation.role == "other" and not annotation.speaker and is_own(found.subject):
+        return
+    claim = resolved(step, Claim(found.subject, one_line(found.predicate), found.object, found.ended))
+    named = roots(content_words_in(claim.object))
+    same_thing = [
+        each
+        for each in step.space.index(Assertions).resting_on(event_id)
+        if isinstance(each, StoredFact) and named & roots(content_words_in(each.object))
+    ]
+    known = (each for fact in (*rivals_of(step.space, claim), *same_thing) for each in fact.sightings)
+    if not any(each.event == event_id and not each.annotated for each in known):
+        note_fact(step, claim, step.at, event_id)
+
+
+def _add_intent(step: Step, found: FoundIntent, annotation: Annotation) -> None:
+    (event_id,) = annotation.evidence
+    words = content_words_in(f"{found.title} {found.quote}")
+    if known := _same_task(step, event_id, found):
+        step.cite(known.id, known.evidence, event_id)
+        step.save(known)
+        return
+    asked = annotation.role == "other"
+    intent = raise_intent(
+        step,
+        [event_id],
+        words,
+        title=one_line(found.title),
+        kind="stated",
+        asked_by=one_line(annotation.speaker or "someone") if asked else None,
+        density=tuning.STATED_WEIGHT,
+        threshold=profile_of(step.space).task_threshold,
+        why=BY_A_MODEL,
+        last_speaker=annotation.speaker,
+    )
+    set_deadline(step, intent, Deadline(found.due, by=True) if found.due else None)
+    keep(step, intent)
+
+
+def _same_task(step: Step, event_id: str, found: FoundIntent) -> StoredIntent | None:
+    """One from the same message that shares a word, or an unfinished one that has all of the title's."""
+    title = roots(content_words_in(found.title))
+    said = title | roots(content_words_in(found.quote))
+    for intent in step.space.index(IntentsByEvidence).resting_on(event_id):
+        # The model's own findings in one message differ by their titles, and may share a quote.
+        own = step.announced("intent.crystallized", intent)
+        theirs = roots(content_words_in(intent.title) + (() if own else intent.words))
+        if theirs == title or (not own and (not theirs or theirs & said)):
+            return intent
+    intents = (each for each in step.space.index(OpenItems).sharing(title) if isinstance(each, StoredIntent))
+    return next((each for each in intents if title <= roots(content_words_in(each.title))), None)

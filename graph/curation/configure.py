@@ -1,0 +1,68 @@
+"""A space's settings, and its time zone, which is guessed until the owner names it."""
+
+from nucleate.graph.calendar.entries import StoredTime, place
+from nucleate.graph.core.preferences import Preferences
+from nucleate.graph.core.speakers import is_owners
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.zones import named_zone
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.redating import redate
+from nucleate.graph.intents.schedule import Schedule, keep
+from nucleate.schemas import Calendar, Configure
+from nucleate.schemas.events import Command
+
+SETTINGS = [
+    name for name in Configure.model_fields if name in Preferences.model_fields.keys() - Command.model_fields
+]
+
+
+def configure(step: Step) -> None:
+    """Take over what the event gives. Its zone is taken in `zone.py`."""
+    space, preferences = step.space, step.space.single(Preferences)
+    for name in SETTINGS:
+        if (value := getattr(step.event, name)) is not None:
+            setattr(preferences, name, value)
+    step.save(preferences)
+    for _, intent_id in list(space.index(Schedule).alarms.pairs):
+        if (intent := space.get(StoredIntent, intent_id)) and intent.held_until:
+            intent.held_until = min(intent.held_until, step.at)
+            keep(step, intent)
+
+
+def take_zone(step: Step) -> None:
+    """This runs after `configure`, so that dates are read again with the settings that came with the zone."""
+    meta, event = step.space.meta, step.event
+    zone = event.timezone
+    if zone and isinstance(event, Configure) and not event.guessed:
+        _adopt(step, zone, guessed=False)
+    elif meta.zone_known or not is_owners(event, step.space):
+        return
+    elif zone and isinstance(event, Calendar):
+        # A calendar that the owner only subscribes to names a zone too.
+        if not meta.guessed_zone:
+            meta.timezone = meta.guessed_zone = zone
+    elif zone:
+        _adopt(step, zone, guessed=isinstance(event, Configure))
+    elif event.in_graph and meta.guessed_zone:
+        # An offset says where the owner is. UTC does not, since many producers convert all times to it.
+        offset = step.at.utcoffset()
+        elsewhere = offset and offset != step.at.astimezone(named_zone(meta.guessed_zone)).utcoffset()
+        meta.timezone = None if elsewhere else meta.guessed_zone
+
+
+def _adopt(step: Step, zone: str, *, guessed: bool) -> None:
+    """Only a change of zone scans the space. A guess leaves alone what was read at an explicit offset."""
+    space, meta = step.space, step.space.meta
+    was_known = meta.zone_known
+    meta.timezone, meta.guessed_zone = zone, zone if guessed else None
+    for node in sorted(space.every(StoredTime), key=lambda each: each.id):
+        floating = node.entry and not (node.entry.zone or node.entry.timezone)
+        at_offset = not node.zone and node.revised_at and node.revised_at.utcoffset()
+        if floating and not (was_known and node.zone) and not (guessed and at_offset):
+            place(node, zone)
+            step.save(node)
+    for intent in sorted(space.every(StoredIntent), key=lambda each: each.id):
+        settled = was_known and intent.zone and not intent.zone_guessed
+        read_at_offset = not intent.zone and intent.crystallized_at.utcoffset()
+        if (intent.live or intent.status == "expired") and not settled and not (guessed and read_at_offset):
+            redate(step, intent, zone)

@@ -1,0 +1,186 @@
+"""The owner's own rewrites: merge, separate, rename, unlink and alias."""
+
+from nucleate.graph.concepts.cluster import Cluster
+from nucleate.graph.concepts.clustering import retitle
+from nucleate.graph.concepts.merging import merge
+from nucleate.graph.core import tuning
+from nucleate.graph.core.derived import DerivedNode, Mergeable, edges_of, merge_target, withdraw
+from nucleate.graph.core.history import record
+from nucleate.graph.core.ids import event_node_id
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.entities.entity import StoredEntity, entity_named, found_entity
+from nucleate.graph.entities.references import anchor, marks_of, named_nodes
+from nucleate.graph.episodes.thread import StoredThread
+from nucleate.language.reader.names import key_of, phrases_in
+from nucleate.language.text import READ_CHARACTERS
+from nucleate.language.wording.lines import one_line
+from nucleate.schemas import Alias, EdgeType, Merge, Rename, Separate, Unlink, limits
+
+WHY = "The owner unlinked them."
+
+
+def _pair(nodes: list[object]) -> tuple[Mergeable, Mergeable] | None:
+    one, other = nodes
+    if isinstance(one, Mergeable) and isinstance(other, type(one)) and one is not other:
+        return one, other
+    return None
+
+
+def are_of_a_kind(space: Space, logged: LoggedEvent) -> str | None:
+    assert isinstance(logged.event, Merge | Separate)
+    ids = logged.event.node, logged.event.other
+    unfit = (
+        None
+        if _pair([merge_target(space, each) for each in ids])
+        else "it takes two concepts, or two entities"
+    )
+    return anchor(space, logged, *ids) or unfit
+
+
+def merge_or_separate(step: Step) -> None:
+    command = step.event
+    assert isinstance(command, Merge | Separate)
+    if (pair := _pair([*named_nodes(step.space, step.logged, command.node, command.other)])) is None:
+        return
+    node, other = pair
+    if isinstance(command, Merge):
+        if isinstance(node, Cluster):
+            node.whole = True
+        merge(step, node, other, "The owner merged them.")
+        return
+    if node.proposal == other.proposal:
+        withdraw(step, node)
+    for one, far in (pair, pair[::-1]):
+        one.apart = (*one.apart, far.id)[-tuning.KEPT_APART :]
+        step.save(one)
+    record(step, node.id, "compression", "separated", "The owner said that they differ.", other.id)
+
+
+def _has_title(node: object) -> bool:
+    return isinstance(node, DerivedNode) and not isinstance(node, StoredThread)
+
+
+def can_be_renamed(space: Space, logged: LoggedEvent) -> str | None:
+    assert isinstance(logged.event, Rename)
+    fits = _has_title(merge_target(space, logged.event.node))
+    return anchor(space, logged, logged.event.node) or (
+        None if fits else "it is no concept, entity, episode or saga"
+    )
+
+
+def rename(step: Step) -> None:
+    assert isinstance(step.event, Rename)
+    (node,) = named_nodes(step.space, step.logged, step.event.node)
+    if isinstance(node, DerivedNode) and _has_title(node):
+        record(step, node.id, "compression", "renamed", f'The owner renamed it from "{node.title}".')
+        node.title, node.named = one_line(step.event.title), True
+        step.save(node)
+
+
+def are_names(space: Space, logged: LoggedEvent) -> str | None:
+    assert isinstance(logged.event, Alias)
+    names = logged.event.name, logged.event.alias
+    if not all(key_of(one_line(name)) for name in names):
+        return "a name needs a letter or a digit"
+    known = [entity for name in names if (entity := entity_named(space, name))]
+    logged.anchors = tuple(
+        [each for entity in known for each in marks_of(space, entity)][-limits.EVIDENCE_IDS :]
+    )
+    return None
+
+
+def alias(step: Step) -> None:
+    """It goes by names and not by ids, so it holds in any refold."""
+    command = step.event
+    assert isinstance(command, Alias)
+    if not all(key_of(one_line(name)) for name in (command.name, command.alias)):
+        return
+    entity, other = (entity_named(step.space, name) for name in (command.name, command.alias))
+    if entity and other and entity is not other:
+        merge(step, entity, other, "The owner said that both names mean one thing.")
+        return
+    if (known := entity or other) is None:
+        known = found_entity(step, command.name)
+        _cite_lately(step, known, known.keys[0])
+    for name in map(one_line, (command.name, command.alias)):
+        if key_of(name) not in known.keys:
+            known.keys, known.aliases = (*known.keys, key_of(name)), (*known.aliases, name)
+            record(step, known.id, "compression", "aliased", f'The owner also calls it "{name}".')
+            _cite_lately(step, known, key_of(name))
+    step.save(known)
+
+
+def _cite_lately(step: Step, entity: StoredEntity, key: str) -> None:
+    """The last few events used the name before it was known to be one."""
+    for logged in step.space.recent:
+        if logged.id not in entity.evidence and key in phrases_in(
+            logged.event.wording[:READ_CHARACTERS], key.count(" ") + 1
+        ):
+            entity.size += 1
+            entity.span(logged.at)
+            step.cite(entity.id, entity.evidence, logged.id)
+
+
+def are_linked(space: Space, logged: LoggedEvent) -> str | None:
+    """A loaded space knows only a node's latest events, so an older event's link is taken on trust."""
+    command = logged.event
+    assert isinstance(command, Unlink)
+    node, other = merge_target(space, command.node), merge_target(space, command.other)
+    if node and other and not any(other.id in key for key, _ in edges_of(space, node.id)):
+        return "no edge joins them"
+    if node and not other and _lacks(node, command.other):
+        return f"{command.other!r} is no node, and no event of {command.node!r}"
+    return anchor(space, logged, command.node, command.other if other else None)
+
+
+def _lacks(node: StoredNode, event_id: str) -> bool:
+    evidence = getattr(node, "evidence", [])
+    complete = getattr(node, "size", 0) <= len(evidence) < limits.EVIDENCE_IDS
+    return complete and event_id not in evidence
+
+
+def unlink(step: Step) -> None:
+    command = step.event
+    assert isinstance(command, Unlink)
+    node, other = named_nodes(step.space, step.logged, command.node, command.other)
+    if node and other and node is not other:
+        _part_nodes(step, node, other)
+    elif node:
+        _part_event(step, node, command.other)
+
+
+def _part_nodes(step: Step, node: StoredNode, other: StoredNode) -> None:
+    for key, _ in edges_of(step.space, node.id):
+        if other.id in key:
+            step.set_edge(key, None)
+    for one, far in ((node, other), (other, node)):
+        if isinstance(one, Mergeable):
+            one.unlinked = (*one.unlinked, far.id)[-tuning.KEPT_APART :]
+            if isinstance(one, Cluster) and one.parent == far.id:
+                one.parent = None
+            if isinstance(one, StoredEntity):
+                one.bridges.pop(far.id, None)
+            step.save(one)
+    record(step, node.id, "compression", "unlinked", WHY, other.id)
+
+
+def _part_event(step: Step, node: StoredNode, event_id: str) -> None:
+    """The edge may lead to a node that this one has absorbed."""
+    derived = [key.target for key in sorted(step.space.edges_at(node.id, EdgeType.DERIVED_FROM))]
+    for target in {node.id, *(each for each in derived if merge_target(step.space, each) is node)}:
+        for kind in (EdgeType.GROUNDS, EdgeType.REINFORCES):
+            step.unlink(event_node_id(event_id), kind, target)
+    if event_id in (evidence := getattr(node, "evidence", [])):
+        evidence.remove(event_id)
+        if isinstance(node, Mergeable):
+            node.size = max(0, node.size - 1)
+    if isinstance(node, DerivedNode):
+        node.quotes = tuple(quote for quote in node.quotes if quote.event != event_id)
+    if isinstance(node, Cluster):
+        node.samples.pop(event_id, None)
+        retitle(step, node)
+    step.save(node)
+    record(step, node.id, "compression", "unlinked", f"The owner unlinked the event {event_id!r}.")

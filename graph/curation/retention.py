@@ -1,0 +1,71 @@
+"""The owner's limit on how long messages are kept. The fold keeps the dates; a `forget` enforces them."""
+
+from datetime import UTC, datetime
+
+from nucleate.graph.core.log import Forgot
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.tuning import DAY
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.schemas import Configure, Forget, Rebuild
+
+
+def keep_dates(step: Step) -> None:
+    meta, event = step.space.meta, step.event
+    if isinstance(event, Configure):
+        meta.keep_days = meta.keep_days if event.keep_days is None else event.keep_days
+    elif step.logged.position > meta.swept:
+        # As it is stamped, even by a wrong clock, since that is what a `forget` selects by.
+        stamp = step.logged.at.timestamp()
+        meta.oldest = stamp if meta.oldest is None else min(meta.oldest, stamp)
+
+
+def is_exempt(intent: StoredIntent | None) -> bool:
+    """Whether it is open and has a moment, so that the limit spares the messages that it needs."""
+    if not (intent and intent.live):
+        return False
+    # Nobody asked for a habit, and it would keep every report for as long as it lasts.
+    dated = intent.due and not intent.habit
+    return bool(dated or intent.reminder or intent.snoozed_until or intent.woke_at)
+
+
+def end_exemptions(step: Step) -> None:
+    """Once such an intent closes, the messages that were spared for it count against the limit again."""
+    meta = step.space.meta
+    if not meta.exempt or step.logged.position <= meta.swept:
+        return
+    # A refold may have closed or renamed any of them.
+    changed = meta.exempt if isinstance(step.event, Forgot | Rebuild) else step.changes.nodes
+    for intent_id in [each for each in changed if each in meta.exempt]:
+        if not is_exempt(step.space.get(StoredIntent, intent_id)):
+            spared = meta.exempt[intent_id]
+            meta.oldest = spared if meta.oldest is None else min(meta.oldest, spared)
+            meta.exempt = {each: at for each, at in meta.exempt.items() if each != intent_id}
+
+
+def _expiry(meta: SpaceMeta) -> float | None:
+    """At midnight UTC, since each `forget` costs a refold."""
+    return (
+        (meta.oldest // DAY + 1 + meta.keep_days) * DAY
+        if meta.keep_days and meta.oldest is not None
+        else None
+    )
+
+
+def next_retention_sweep(space: Space) -> float | None:
+    return _expiry(space.meta)
+
+
+def cutoff(meta: SpaceMeta, now: float) -> datetime:
+    """What was said before this is past the limit."""
+    return datetime.fromtimestamp((now // DAY - meta.keep_days) * DAY, UTC)
+
+
+def expired(meta: SpaceMeta, now: float) -> Forget | None:
+    """The command that removes what is past the limit. It is the same whoever sends it."""
+    if meta.refolding or (expiry := _expiry(meta)) is None or expiry > now:
+        return None
+    until = cutoff(meta, now)
+    name = f"retention:{until:%Y-%m-%d}:{meta.generation}:{meta.position}"
+    return Forget(space=meta.name, id=name, until=until, expired=True)

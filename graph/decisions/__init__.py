@@ -1,0 +1,1 @@
+"""Decisions, tradeoffs and constraints."""

@@ -1,0 +1,165 @@
+"""Decisions, tradeoffs and constraints as nodes: founding one, and linking it to others."""
+
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from nucleate.graph.concepts.formation import cluster_of, neighbours_of
+from nucleate.graph.core import tuning as general
+from nucleate.graph.core.indexes import SortedIndex
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.facts import tuning
+from nucleate.graph.facts.nodes import Assertion
+from nucleate.graph.facts.wording import Words, read, subjects_in, things_in
+from nucleate.language.embedding.word_bags import closeness
+from nucleate.language.reader.stances import Bound
+from nucleate.language.wording.lines import one_line
+from nucleate.schemas import Constraint, Decision, EdgeType, HistoryEntry, Tradeoff, limits
+from nucleate.schemas.events.recording import Confidence
+
+
+class StoredPosition(Assertion):
+    topic: str
+    named_topic: bool = False
+    """The topic was given, and not read from the summary."""
+
+    context: str = ""
+    agent: str | None = None
+    history: tuple[HistoryEntry, ...] = ()
+
+    @property
+    def caption(self) -> str:
+        topic = f"{self.topic}: " if self.topic.lower() not in self.title.lower() else ""
+        return f"{topic}{super().caption}" + (f". Why: {self.context}" if self.context else "")
+
+
+class StoredDecision(StoredPosition):
+    prefix = "decision-"
+    public = Decision
+    plural = "decisions"
+
+    type: Literal["decision"] = "decision"
+    confidence: Confidence = "held"
+    previous: str | None = None
+
+
+class StoredTradeoff(StoredPosition):
+    prefix = "tradeoff-"
+    public = Tradeoff
+    plural = "tradeoffs"
+
+    type: Literal["tradeoff"] = "tradeoff"
+    status: str = "open"
+    poles: tuple[str, ...]
+    sitting: int = 0
+    engagements: int = 0
+    recurring: bool = False
+    intent: str | None = None
+    resolution: str | None = None
+    decision: str | None = None
+
+    @property
+    def contradicted(self) -> bool:
+        return self.status == "corrected"
+
+    @property
+    def caption(self) -> str:
+        return super().caption + (f". Resolution: {self.resolution}" if self.resolution else "")
+
+
+class StoredConstraint(StoredPosition):
+    prefix = "constraint-"
+    public = Constraint
+    plural = "constraints"
+
+    type: Literal["constraint"] = "constraint"
+    limit: Bound | None = None
+    held: int = 0
+    broke: int = 0
+
+
+PositionT = TypeVar("PositionT", bound=StoredPosition)
+
+
+class Stated(NamedTuple):
+    """A position as it was recorded, or noticed in chat."""
+
+    summary: str
+    topic: str | None = None
+    context: str = ""
+    agent: str | None = None
+
+    @property
+    def topic_words(self) -> Words:
+        return subjects_in(self.topic) if self.topic else read(self.summary).topic
+
+
+class Positions(SortedIndex[StoredPosition]):
+    """Those that are in force or resolved, by their latest event."""
+
+    of = StoredPosition
+
+    def key(self, node: StoredPosition) -> float | None:
+        return None if node.contradicted else node.last_at.timestamp()
+
+
+def latest_positions(space: Space, most: int) -> list[StoredPosition]:
+    nodes = (space.nodes[each] for each in reversed(space.index(Positions).last(most)))
+    return [node for node in nodes if isinstance(node, StoredPosition)]
+
+
+def things_of(node: StoredPosition) -> Words:
+    return things_in(f"{node.topic} {node.title} {' '.join(getattr(node, 'poles', ()))}")
+
+
+def found_position(step: Step, kind: type[PositionT], stated: Stated, **fields: Any) -> PositionT:
+    node = kind(
+        id=step.new_id(kind),
+        title=" ".join(stated.summary.split()),
+        topic=one_line(stated.topic) if stated.topic else " ".join(stated.topic_words),
+        named_topic=bool(stated.topic),
+        context=" ".join(stated.context.split()),
+        agent=stated.agent,
+        first_at=step.at,
+        last_at=step.at,
+        evidence=[],
+        **fields,
+    )
+    _link(step, node)
+    return node
+
+
+def enter(step: Step, node: StoredPosition, what: str, stated: Stated, **fields: Any) -> None:
+    """Add this event to a position's history and evidence, and save it."""
+    said = {"at": step.at, "event": step.logged.id, "agent": stated.agent, "text": one_line(stated.summary)}
+    node.history = (*node.history, HistoryEntry.model_validate(said | {"what": what} | fields))[
+        -limits.EVIDENCE_IDS :
+    ]
+    node.last_at, node.context = max(node.last_at, step.at), node.context or " ".join(stated.context.split())
+    step.cite(node.id, node.evidence)
+    step.save(node)
+
+
+def _grounds(cause: StoredPosition, effect: StoredPosition) -> Words:
+    """A limit that gives the same reason as a decision follows from that decision."""
+    shares = (cause.type, effect.type) == ("decision", "constraint")
+    return things_of(cause) + (things_in(cause.context) if shares else ())
+
+
+def _link(step: Step, node: StoredPosition) -> None:
+    """What a position gives as its reason causes it. The closest few others are related."""
+    if cluster := cluster_of(step):
+        step.link(node.id, EdgeType.PART_OF, cluster.id)
+    for near, cosine in neighbours_of(step):
+        if near is not cluster and cosine >= general.RELATED_COSINE:
+            step.link(node.id, EdgeType.RELATED_TO, near.id)
+    links = []
+    for other in latest_positions(step.space, tuning.COMPARED):
+        for cause, effect in ((other, node), (node, other)):
+            if (close := closeness(things_in(effect.context), _grounds(cause, effect))) >= tuning.SAME_WORD:
+                links.append((1 + close, cause.id, EdgeType.CAUSES, effect.id))
+                break
+        else:
+            if (close := closeness(things_of(node), things_of(other))) >= tuning.CLOSE:
+                links.append((close, node.id, EdgeType.RELATED_TO, other.id))
+    for _, source, kind, target in sorted(links, key=lambda each: -each[0])[: tuning.LINKS]:
+        step.link(source, kind, target)

@@ -1,0 +1,89 @@
+"""Decisions, tradeoffs and constraints, as agents record them and as people state them in chat."""
+
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.reading import text_reader
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.topic import text_of, words_of
+from nucleate.graph.decisions.constraints import constrain, constraints_on, judge, limit_in
+from nucleate.graph.decisions.decisions import decide
+from nucleate.graph.decisions.positions import Stated, StoredConstraint, StoredTradeoff
+from nucleate.graph.decisions.tradeoffs import answered_by, engage, poles_named, resolve, weigh
+from nucleate.graph.entities.references import anchor, named_nodes
+from nucleate.graph.facts import tuning
+from nucleate.graph.facts.nodes import current_assertions
+from nucleate.graph.facts.wording import roots
+from nucleate.language.reader.stances import stances_in
+from nucleate.schemas import Chat, Constrain, Correct, Decide, EdgeType, Outcome, Weigh
+from nucleate.schemas.events.recording import Confidence, Relation
+
+WATCHED_TRADEOFFS = 16
+STANCES_AN_EVENT = 4
+
+read_stances = text_reader(stances_in)
+
+
+def take_record(step: Step) -> None:
+    event = step.event
+    assert isinstance(event, Decide | Weigh | Constrain)
+    stated = Stated(event.summary, event.topic, event.context, event.agent)
+    if isinstance(event, Decide):
+        _decide(step, stated, event.confidence, event.hint)
+    elif isinstance(event, Weigh):
+        weigh(step, stated, event.poles)
+    else:
+        constrain(step, stated, limit_in(event.summary))
+
+
+def notice_stances(step: Step) -> None:
+    """A message that takes no stance, but names two poles of an open tradeoff, engages it."""
+    assert isinstance(step.event, Chat | Correct)
+    speaker, stances = step.event.speaker, read_stances(step)[:STANCES_AN_EVENT]
+    watched = [] if stances else current_assertions(step.space, StoredTradeoff, WATCHED_TRADEOFFS)
+    if not (stances or watched) or step.is_echo:
+        return
+    for stance in stances:
+        stated = Stated(stance.summary, None, stance.reason, speaker)
+        if stance.kind == "decision":
+            _decide(step, stated, stance.confidence or "held", None)
+        elif stance.kind == "tradeoff":
+            weigh(step, stated, stance.poles)
+        else:
+            constrain(step, stated, stance.bound)
+    said = roots(words_of(step)) if watched else set()
+    for tradeoff in watched:
+        if poles_named(tradeoff, said) >= 2:
+            engage(step, tradeoff, Stated(text_of(step), agent=speaker))
+
+
+def _decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation | None) -> None:
+    """A decision takes the topic of the tradeoff that it answers, and is held against the constraints."""
+    tradeoff = answered_by(step.space, stated)
+    if tradeoff and not stated.topic:
+        stated = stated._replace(topic=tradeoff.topic or " or ".join(tradeoff.poles))
+    decision = decide(step, stated, confidence, hint)
+    if tradeoff:
+        resolve(step, tradeoff, decision)
+    if decision.evidence == [step.logged.id]:
+        for constraint, fit in list(
+            constraints_on(step.space, f"{decision.topic}: {decision.title}", tuning.COMPARED)
+        ):
+            if fit != "applies":
+                judge(step, constraint, "held" if fit == "met" else "broke", stated._replace(context=""))
+                step.link(decision.id, EdgeType.RELATED_TO, constraint.id)
+
+
+def binds(space: Space, logged: LoggedEvent) -> str | None:
+    assert isinstance(logged.event, Outcome)
+    constraint = space.get(StoredConstraint, logged.event.constraint)
+    if constraint is None or not constraint.holds:
+        return f"the constraint is {constraint.status}" if constraint else "the space has no such constraint"
+    return anchor(space, logged, constraint.id)
+
+
+def take_outcome(step: Step) -> None:
+    event = step.event
+    assert isinstance(event, Outcome)
+    (constraint,) = named_nodes(step.space, step.logged, event.constraint)
+    if isinstance(constraint, StoredConstraint):
+        judge(step, constraint, event.verdict, Stated(event.note, agent=event.agent))

@@ -1,0 +1,1 @@
+"""The people, places and things that events name."""

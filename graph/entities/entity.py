@@ -1,0 +1,93 @@
+"""Someone or something with a name, and finding one by that name."""
+
+from typing import Literal
+
+from nucleate.graph.core.derived import Mergeable
+from nucleate.graph.core.ids import hash_of
+from nucleate.graph.core.indexes import SortedIds
+from nucleate.graph.core.quotes import summary_of
+from nucleate.graph.core.space import Index, Space
+from nucleate.graph.core.step import Step
+from nucleate.language.reader.names import key_of
+from nucleate.language.wording.lines import one_line
+from nucleate.schemas import Entity
+from nucleate.schemas.nodes.structure import EntityKind
+
+
+class StoredEntity(Mergeable):
+    prefix = "entity-"
+    public = Entity
+    plural = "entities"
+
+    type: Literal["entity"] = "entity"
+    kind: EntityKind = "thing"
+    status: Literal["seed", "active", "merged"] = "seed"
+    keys: tuple[str, ...]
+    """What each of its names is looked up by."""
+
+    aliases: tuple[str, ...] = ()
+    speaks: bool = False
+    sitting: int = 0
+    sittings: int = 0
+    bridges: dict[str, int]
+    """Least recently shared first."""
+
+    episodes: tuple[str, ...] = ()
+    """The latest few that are in no saga of its own yet."""
+
+    saga: str | None = None
+
+    @property
+    def profile(self) -> str:
+        return summary_of(self.quotes)
+
+    @property
+    def caption(self) -> str:
+        refuted = self.evidence and not (self.size or self.speaks)
+        return "" if self.merged_into or refuted else ", ".join((self.title, *self.aliases))
+
+
+class EntitiesByName(Index[StoredEntity]):
+    """A key belongs to one entity: a merge hands it over."""
+
+    of = StoredEntity
+
+    def __init__(self) -> None:
+        self.by_key: dict[str, StoredEntity] = {}
+        self.first_words: set[str] = set()
+        """Of the keys that have several. It only spares work, so it never shrinks."""
+
+        self.by_mention = SortedIds()
+
+    def put(self, node: StoredEntity) -> None:
+        self.by_mention.place(node.id, node.last_at.timestamp() if node.status == "active" else None)
+        for key in node.keys:
+            self.by_key[key] = node
+            if " " in key:
+                self.first_words.add(key.partition(" ")[0])
+
+    def drop(self, node: StoredEntity) -> None:
+        self.by_mention.place(node.id, None)
+        for key in node.keys:
+            del self.by_key[key]
+
+
+def entity_named(space: Space, name: str) -> StoredEntity | None:
+    return space.index(EntitiesByName).by_key.get(key_of(one_line(name)))
+
+
+def found_entity(step: Step, name: str, kind: EntityKind = "thing", place: int = 0) -> StoredEntity:
+    """Its id goes by its `place` among the event's names, of which a refold may find more to be new."""
+    title = one_line(name)
+    entity = StoredEntity(
+        id=StoredEntity.prefix + hash_of(StoredEntity.prefix, step.logged.id, place),
+        title=title[:1].upper() + title[1:],
+        kind=kind,
+        keys=(key_of(title),),
+        first_at=step.at,
+        last_at=step.at,
+        evidence=[],
+        bridges={},
+    )
+    step.save(entity)
+    return entity

@@ -1,0 +1,1 @@
+"""Threads, their sittings, and the episodes and sagas that sittings form."""

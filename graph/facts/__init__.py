@@ -1,0 +1,1 @@
+"""What holds of people and things: facts, passing states, patterns and pins."""

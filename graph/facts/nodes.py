@@ -1,0 +1,210 @@
+"""Facts, states, patterns, pins and corrections, and finding those that hold."""
+
+from collections import defaultdict
+from datetime import date, datetime
+from itertools import pairwise
+from statistics import median_low
+from typing import Literal, NamedTuple, TypeVar
+
+from nucleate.graph.core.indexes import EvidenceIndex, SortedIds
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.space import Space
+from nucleate.graph.facts import tuning
+from nucleate.language.reader.claims import Claim
+from nucleate.schemas import Fact, Node, Note, Pattern, State
+
+PAST_STANDING = 0.7
+
+RHYTHMS = {1: "most days", 7: "about weekly", 14: "about every other week", 30: "about monthly"}
+
+
+class Assertion(StoredNode):
+    title: str
+    status: str = "holds"
+    first_at: datetime
+    last_at: datetime
+    evidence: list[str]
+
+    @property
+    def holds(self) -> bool:
+        return self.status in ("holds", "open")
+
+    @property
+    def contradicted(self) -> bool:
+        """Neither it nor its evidence may be cited as true now."""
+        return not self.holds
+
+    @property
+    def caption(self) -> str:
+        return self.title if self.holds else f"{self.title} ({self.status})"
+
+    def standing(self, now: datetime) -> float:
+        return PAST_STANDING if self.contradicted else 1.0
+
+
+class Sighting(NamedTuple):
+    since: datetime
+    position: int
+    learned: datetime
+    event: str
+    thread: str
+    annotated: bool = False
+    """A language model read it, and not the rules."""
+
+
+class StoredFact(Assertion):
+    prefix = "fact-"
+    public = Fact
+    plural = "facts"
+
+    type: Literal["fact"] = "fact"
+    subject: str
+    predicate: str
+    object: str
+    rivalry: str
+    """Shared by the facts that could end one another."""
+
+    denial: bool = False
+    """It only says that something has ended, so readers do not see it."""
+
+    sightings: tuple[Sighting, ...] = ()
+    """The first, and the latest few."""
+
+    valid_from: datetime
+    valid_until: datetime | None = None
+    learned_at: datetime
+    ended_by: str | None = None
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.subject, self.predicate, self.object, ended=self.denial)
+
+    @property
+    def holds(self) -> bool:
+        return self.status == "holds" and not self.denial
+
+    @property
+    def contradicted(self) -> bool:
+        return self.status != "holds"
+
+    @property
+    def caption(self) -> str:
+        if self.denial:
+            return ""
+        return f"{self.title} (until {self.valid_until:%Y-%m-%d})" if self.valid_until else super().caption
+
+    def view(self, now: datetime) -> Node | None:
+        return None if self.denial else super().view(now)
+
+
+class StoredState(Assertion):
+    prefix = "state-"
+    public = State
+    plural = "states"
+
+    type: Literal["state"] = "state"
+    subject: str
+    text: str
+    expires_at: datetime
+
+
+class StoredPattern(Assertion):
+    prefix = "pattern-"
+    public = Pattern
+    plural = "patterns"
+    groups_events = False
+
+    type: Literal["pattern"] = "pattern"
+    subject: str
+    habit: str
+    """What later reports of the same are found by."""
+
+    days: int = 0
+    dates: tuple[date, ...] = ()
+    """The latest few."""
+
+    @property
+    def holds(self) -> bool:
+        return self.status == "holds" and self.days >= tuning.PATTERN_DAYS
+
+    @property
+    def contradicted(self) -> bool:
+        return self.status != "holds"
+
+    @property
+    def rhythm(self) -> str:
+        gap = median_low([(later - earlier).days for earlier, later in pairwise(self.dates)] or [1])
+        usual = (words for days, words in RHYTHMS.items() if abs(gap - days) <= days // 7)
+        return next(usual, f"about every {gap} days")
+
+    @property
+    def caption(self) -> str:
+        return f"{self.title} (on {self.days} days, {self.rhythm})" if self.holds else ""
+
+    def view(self, now: datetime) -> Node | None:
+        return super().view(now) if self.holds else None
+
+
+class StoredPin(Assertion):
+    prefix = "pin-"
+    public = Note
+    plural = "pins"
+
+    type: Literal["pin"] = "pin"
+    replaces: tuple[str, ...] = ()
+
+
+class StoredCorrection(Assertion):
+    prefix = "correction-"
+    public = Note
+    plural = "corrections"
+
+    type: Literal["correction"] = "correction"
+    replaces: tuple[str, ...] = ()
+
+    @property
+    def caption(self) -> str:
+        """Recall gives the event itself."""
+        return ""
+
+
+HeldT = TypeVar("HeldT", bound=Assertion)
+
+
+class Assertions(EvidenceIndex[Assertion]):
+    of = Assertion
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.holding: dict[type[Assertion], SortedIds] = defaultdict(SortedIds)
+        self.corrections: dict[str, dict[str, StoredCorrection]] = {}
+        """By the events that they replace."""
+
+    def evidence(self, node: Assertion) -> list[str]:
+        return node.evidence
+
+    def put(self, node: Assertion) -> None:
+        super().put(node)
+        self.holding[type(node)].place(node.id, node.last_at.timestamp() if node.holds else None)
+        if isinstance(node, StoredCorrection):
+            for event_id in node.replaces:
+                self.corrections.setdefault(event_id, {})[node.id] = node
+
+    def drop(self, node: Assertion) -> None:
+        super().drop(node)
+        self.holding[type(node)].place(node.id, None)
+
+    def correction_of(self, event_id: str) -> StoredCorrection | None:
+        """The last word on an event that was wrong, since a correction can be corrected too."""
+        found, seen = None, set()
+        while event_id not in seen and (own := self.corrections.get(event_id)):
+            seen.add(event_id)
+            found = max(own.values(), key=lambda each: (each.first_at, each.id))
+            event_id = "".join(found.evidence[:1])
+        return found
+
+
+def current_assertions(space: Space, kind: type[HeldT], most: int) -> list[HeldT]:
+    """The latest few of a kind that hold, latest first."""
+    ids = space.index(Assertions).holding[kind].last(most)
+    return [node for node_id in reversed(ids) if (node := space.get(kind, node_id))]

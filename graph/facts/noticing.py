@@ -1,0 +1,91 @@
+"""Plain statements become facts, and what someone reports doing on several days becomes a pattern."""
+
+from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.core.history import record
+from nucleate.graph.core.reading import text_reader
+from nucleate.graph.core.space import Index
+from nucleate.graph.core.step import Step
+from nucleate.graph.facts import tuning
+from nucleate.graph.facts.nodes import StoredPattern
+from nucleate.graph.facts.revision import note_fact, resolved
+from nucleate.graph.facts.subjects import is_witness, since, subject_of
+from nucleate.graph.intents.utterance import utterance_of
+from nucleate.language.embedding.word_bags import content_words, topicality
+from nucleate.language.lexicon import base_of, root_of
+from nucleate.language.reader.claims import claims_in
+from nucleate.schemas import EdgeType, limits
+
+read_claims = text_reader(claims_in)
+
+LEADING = frozenset(("i", "we", "just", "and", "also", "today", "yesterday"))
+REPORTED_CLAUSES = 2
+SHOWN_TOKENS = 6
+LEAST_APTNESS = 0.5
+NO_DOING = frozenset(
+    ("think", "tell", "have", "get", "see", "find", "make", "come", "learn", "start", "decide")
+)
+
+
+def notice_facts(step: Step) -> None:
+    for claim in read_claims(step)[: tuning.CLAIMS_AN_EVENT]:
+        if is_witness(step, claim.subject):
+            note_fact(step, resolved(step, claim), since(step, claim))
+
+
+class PatternIndex(Index[StoredPattern]):
+    of = StoredPattern
+
+    def __init__(self) -> None:
+        self.by_habit: dict[str, StoredPattern] = {}
+
+    def put(self, node: StoredPattern) -> None:
+        self.by_habit[node.habit] = node
+
+    def drop(self, node: StoredPattern) -> None:
+        del self.by_habit[node.habit]
+
+
+def _report_in(tokens: list[str]) -> tuple[str, str] | None:
+    """For "i went swimming again": its key, and the words up to the first thing that it names."""
+    start = next((at for at, token in enumerate(tokens) if token not in LEADING), None)
+    if start is None or tokens[start].endswith("ing") or "?" in tokens[-1]:
+        return None
+    verb, words = base_of(tokens[start]), tokens[start : start + SHOWN_TOKENS]
+    if verb is None or verb in NO_DOING:
+        return None
+    thing = next(
+        (word for word in content_words(words[1:]) if word.isalpha() and topicality(word) >= LEAST_APTNESS),
+        None,
+    )
+    return (f"{verb} {root_of(thing)}", " ".join(words[: words.index(thing) + 1])) if thing in words else None
+
+
+def notice_pattern(step: Step) -> None:
+    said = utterance_of(step)
+    reports = (_report_in(clause.tokens) for clause in said.clauses[:REPORTED_CLAUSES])
+    if said.role == "assistant" or (report := next(filter(None, reports), None)) is None:
+        return
+    subject, today = subject_of(step, None), step.local.date()
+    habit = f"{subject}|{report[0]}"
+    pattern = step.space.index(PatternIndex).by_habit.get(habit) or StoredPattern(
+        id=step.new_id(StoredPattern),
+        title=f"{subject} {report[1]}",
+        subject=subject,
+        habit=habit,
+        first_at=step.at,
+        last_at=step.at,
+        evidence=[],
+    )
+    if today in pattern.dates:
+        return
+    pattern.days, pattern.dates = (
+        pattern.days + 1,
+        tuple(sorted((*pattern.dates, today))[-limits.EVIDENCE_IDS :]),
+    )
+    pattern.first_at, pattern.last_at = min(pattern.first_at, step.at), max(pattern.last_at, step.at)
+    step.cite(pattern.id, pattern.evidence)
+    step.save(pattern)
+    if pattern.days == tuning.PATTERN_DAYS:
+        record(step, pattern.id, "accumulation", "formed", f"It was reported on {pattern.days} days.")
+        if cluster := cluster_of(step):
+            step.link(pattern.id, EdgeType.PART_OF, cluster.id)

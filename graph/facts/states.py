@@ -1,0 +1,177 @@
+"""What stays in the context window until it ends: passing conditions, and pinned notes."""
+
+from datetime import timedelta
+
+from nucleate.graph.core.history import record
+from nucleate.graph.core.indexes import SortedIndex
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.reading import text_reader
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.entities.references import anchor, named_nodes
+from nucleate.graph.facts import tuning
+from nucleate.graph.facts.nodes import StoredPin, StoredState, current_assertions
+from nucleate.graph.facts.subjects import is_witness, owner_of, same_subject, subject_of
+from nucleate.graph.facts.wording import roots
+from nucleate.language.embedding.word_bags import bag_embedding, content_words_in
+from nucleate.language.reader.claims import states_in
+from nucleate.language.wording.lines import one_line
+from nucleate.schemas import SetState, Unpin, limits
+
+read_states = text_reader(states_in)
+
+
+class Expiries(SortedIndex[StoredState]):
+    of = StoredState
+
+    def key(self, node: StoredState) -> float | None:
+        return node.expires_at.timestamp() if node.holds else None
+
+
+def _states_of(space: Space, subject: str) -> list[StoredState]:
+    return [
+        each
+        for each in current_assertions(space, StoredState, tuning.COMPARED)
+        if same_subject(space, subject, each.subject)
+    ]
+
+
+def _alike(space: Space, subject: str, text: str) -> StoredState | None:
+    """One whose words hold these, or the other way round, or that means nearly the same."""
+    ours = content_words_in(text)
+    for state in _states_of(space, subject):
+        theirs = content_words_in(state.text)
+        within = ours and theirs and (roots(ours) <= roots(theirs) or roots(theirs) <= roots(ours))
+        near = (
+            len(ours) == len(theirs) == 1
+            and bag_embedding(ours).cosine(bag_embedding(theirs)) >= tuning.SAME_STATE_COSINE
+        )
+        if within or near or text.casefold() == state.text.casefold():
+            return state
+    return None
+
+
+def is_no_duplicate(space: Space, logged: LoggedEvent) -> str | None:
+    event = logged.event
+    assert isinstance(event, SetState)
+    if event.state:
+        return (
+            anchor(space, logged, event.state)
+            if space.get(StoredState, event.state)
+            else "the space has no such state"
+        )
+    alike = _alike(space, event.subject or owner_of(space), event.text or "")
+    if event.resolved:
+        return None if alike else "no such state holds"
+    if alike and alike.expires_at > logged.at:
+        return f"the state {alike.id} says nearly the same; give its id to update it"
+    return None
+
+
+def set_state(step: Step) -> None:
+    event = step.event
+    assert isinstance(event, SetState)
+    subject = subject_of(step, event.subject)
+    named = named_nodes(step.space, step.logged, event.state)[0] if event.state else None
+    state = named if isinstance(named, StoredState) else _alike(step.space, subject, event.text or "")
+    if event.resolved:
+        if state:
+            _resolve(step, state)
+    elif text := event.text or (state and state.text):
+        _keep(
+            step, state, state.subject if state else subject, one_line(text), event.days or tuning.STATE_DAYS
+        )
+
+
+def notice_states(step: Step) -> None:
+    for claim in read_states(step)[: tuning.CLAIMS_AN_EVENT]:
+        if not is_witness(step, claim.subject):
+            continue
+        subject = subject_of(step, claim.subject)
+        if claim.resolved:
+            for state in _states_of(step.space, subject):
+                if claim.ends(state.text) and state.first_at <= step.at:
+                    _resolve(step, state)
+        else:
+            known = _alike(step.space, subject, claim.text)
+            _keep(step, known, subject, known.text if known else claim.text, claim.days)
+
+
+def _keep(step: Step, state: StoredState | None, subject: str, text: str, days: float) -> None:
+    """However often it is renewed, it lapses `STATE_DAYS` after the last word of it at the latest."""
+    until = step.at + timedelta(days=min(days, limits.STATE_DAYS))
+    if state is None:
+        common = {"first_at": step.at, "last_at": step.at, "expires_at": until, "evidence": []}
+        state = StoredState.model_validate(
+            common | {"id": step.new_id(StoredState), "title": "", "subject": subject, "text": text}
+        )
+    if step.at >= state.last_at:
+        state.text, state.title, state.status = text, f"{subject}: {text}", "holds"
+        state.last_at, state.expires_at = step.at, until
+    step.cite(state.id, state.evidence)
+    step.save(state)
+
+
+def _resolve(step: Step, state: StoredState) -> None:
+    state.status = "resolved"
+    step.save(state)
+    record(step, state.id, "completion", "resolved", "It is over.")
+    if isinstance(step.event, SetState):
+        step.cite(state.id, state.evidence)
+
+
+def expire_states(step: Step) -> None:
+    for node_id in step.space.index(Expiries).up_to(step.now.timestamp()):
+        state = step.space.get(StoredState, node_id)
+        assert state
+        state.status = "expired"
+        step.save(state)
+        record(
+            step, state.id, "decay", "expired", f"Nothing has been said of it since {state.last_at:%Y-%m-%d}."
+        )
+
+
+def next_state_expiry(space: Space) -> float | None:
+    pairs = space.index(Expiries).pairs
+    return pairs[0][0] if pairs else None
+
+
+def _pinned(space: Space, text: str) -> StoredPin | None:
+    return next(
+        (
+            each
+            for each in current_assertions(space, StoredPin, tuning.PINS)
+            if each.title.split() == text.split()
+        ),
+        None,
+    )
+
+
+def has_room(space: Space, logged: LoggedEvent) -> str | None:
+    full = len(current_assertions(space, StoredPin, tuning.PINS)) == tuning.PINS and not _pinned(
+        space, logged.event.wording
+    )
+    return f"{tuning.PINS} notes are pinned already; unpin one" if full else None
+
+
+def pin(step: Step) -> None:
+    text = " ".join(step.event.wording.split())
+    note = _pinned(step.space, text) or StoredPin(
+        id=step.new_id(StoredPin), title=text, first_at=step.at, last_at=step.at, evidence=[]
+    )
+    step.cite(note.id, note.evidence)
+    step.save(note)
+
+
+def is_pinned(space: Space, logged: LoggedEvent) -> str | None:
+    assert isinstance(logged.event, Unpin)
+    note = space.get(StoredPin, logged.event.pin)
+    return anchor(space, logged, note.id) if note and note.holds else "the space has no such pin"
+
+
+def unpin(step: Step) -> None:
+    assert isinstance(step.event, Unpin)
+    (note,) = named_nodes(step.space, step.logged, step.event.pin)
+    if isinstance(note, StoredPin):
+        note.status = "lifted"
+        step.save(note)

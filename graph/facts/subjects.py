@@ -1,0 +1,61 @@
+"""Whom a statement is about."""
+
+from datetime import datetime
+
+from nucleate.graph.core.preferences import Preferences
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.speakers import role_of
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.topic import Speakers
+from nucleate.graph.entities.entity import entity_named
+from nucleate.language import find_times
+from nucleate.language.reader.claims import SPEAKER, Claim
+from nucleate.language.reader.names import key_of
+from nucleate.language.wording.lines import one_line
+from nucleate.schemas import Chat
+from nucleate.schemas.moments import as_stored
+
+OWNER = "The owner"
+
+
+def owner_of(space: Space) -> str:
+    """As configured, or else the one speaker who has spoken as the owner."""
+    owners = space.single(Speakers).owners
+    only = entity_named(space, owners[0]) if len(owners) == 1 else None
+    return space.single(Preferences).owner or (only.title if only else OWNER)
+
+
+def is_own(subject: str) -> bool:
+    return subject == SPEAKER or subject[:3].lower() == "my "
+
+
+def subject_of(step: Step, said: str | None) -> str:
+    """ "I" and "my" are the speaker's. An entity goes by its title, under whichever name it is spoken of."""
+    own = getattr(step.event, "speaker", None) or owner_of(step.space)
+    if said is None or said == SPEAKER:
+        said = own
+    elif said[:3].lower() == "my ":
+        said = f"{own}'s {said[3:]}"
+    entity = entity_named(step.space, said)
+    subject = entity.title if entity and entity.keys[0] != key_of(said) else one_line(said)
+    return subject[:1].upper() + subject[1:]
+
+
+def same_subject(space: Space, one: str, other: str) -> bool:
+    entity = entity_named(space, one)
+    return key_of(other) in (entity.keys if entity else (key_of(one),))
+
+
+def is_witness(step: Step, subject: str) -> bool:
+    """An assistant only repeats what it was told, and "I" from a nameless stranger is nobody."""
+    event = step.event
+    role = role_of(event, step.space) if isinstance(event, Chat) else "user"
+    return role == "user" or (
+        role == "other" and bool(getattr(event, "speaker", None) or not is_own(subject))
+    )
+
+
+def since(step: Step, claim: Claim) -> datetime:
+    """ "I moved here in March" holds from March."""
+    named = find_times(claim.since_text, step.local, prefer="past") if claim.since_text else []
+    return min([step.at, *(as_stored(each.start) for each in named if each.dated and not each.rule)])

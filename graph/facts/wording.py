@@ -1,0 +1,112 @@
+"""Reading a summary: what it is about, what it chooses and what it turns down."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from nucleate.graph.facts import tuning
+from nucleate.language.embedding.word_bags import closeness, content_words_in
+from nucleate.language.lexicon import VERBS, entries, root_of, table
+from nucleate.language.text import split_words
+from nucleate.schemas import limits
+
+_TABLE = table("positions")
+FRAMING, LIMITING, SHIFTING = (entries(_TABLE[name]) for name in ("framing", "limiting", "shifting"))
+KINDS, AFTER_NOUNS = entries(_TABLE["kinds"]), entries(_TABLE["after_nouns"])
+OPPOSITES = [(entries(one), entries(other)) for one, other in _TABLE["opposites"]]
+REJECTING, PHRASE_END, PURPOSE, REASON = (
+    re.compile(_TABLE[name], re.IGNORECASE) for name in ("rejecting", "phrase_end", "purpose", "reason")
+)
+MOST_WORDS = 24
+
+Words = tuple[str, ...]
+
+
+class ParsedSummary(NamedTuple):
+    topic: Words
+    kept: Words
+    """All that it is for, the topic's words included."""
+
+    rejected: Words
+    numbers: frozenset[str]
+    plain: frozenset[str]
+    """Every word, telling or not."""
+
+
+@lru_cache(maxsize=2048)
+def subjects_in(text: str) -> Words:
+    """The words that say what a text is about."""
+    words = content_words_in(text[: limits.LABEL_CHARACTERS])
+    return tuple(
+        each for each in words if each not in FRAMING and each not in SHIFTING and not each[0].isdigit()
+    )[:MOST_WORDS]
+
+
+def things_in(text: str) -> Words:
+    """The same without verbs and the words of limits, which any two topics may share."""
+    return tuple(each for each in subjects_in(text) if each not in LIMITING and each not in VERBS)
+
+
+@lru_cache(maxsize=2048)
+def read(summary: str) -> ParsedSummary:
+    """The topic of "quartz countertops for the kitchen" is "kitchen countertops"."""
+    statement = REASON.split(summary[: limits.LABEL_CHARACTERS])[0]
+    kept, *negated = REJECTING.split(statement)
+    rejected = []
+    for rest in negated:
+        end = PHRASE_END.search(rest)
+        rejected.append(rest[: end.start() if end else None])
+        kept += rest[end.start() :] if end else ""
+    chosen, *purposes = PURPOSE.split(f" {kept}")
+    choice, purpose = subjects_in(chosen), subjects_in(" ".join(purposes))
+    has_head = len(choice) > 1 or "keep" in split_words(chosen)
+    meta = things_in(chosen)[-1:] if has_head else () if choice else things_in(" ".join(rejected))[-1:]
+    words = split_words(statement)
+    numbers = frozenset(word for word in words if word[0].isdigit())
+    return ParsedSummary(
+        purpose + meta, subjects_in(kept), subjects_in(" ".join(rejected)), numbers, frozenset(words)
+    )
+
+
+def heads_in(text: str) -> Words:
+    """The last thing that each phrase names: "sink" and "island" in "move the old sink to the island"."""
+    things, metas = things_in(text), [""]
+    for word in split_words(text[: limits.LABEL_CHARACTERS]):
+        if word in AFTER_NOUNS:
+            metas.append("")
+        elif word in things and not any(word in side for pair in OPPOSITES for side in pair):
+            metas[-1] = word
+    return tuple(filter(None, metas))
+
+
+def undoes(step: str, standing: str, reason: str) -> bool:
+    """Whether a step does the opposite to the very thing that a position, or its reason, names."""
+    theirs = heads_in(standing) + heads_in(reason)
+    return (
+        undo_each_other(read(step), read(standing)) and closeness(heads_in(step)[:1], theirs) >= tuning.CLOSE
+    )
+
+
+def roots(words: Iterable[str]) -> set[str]:
+    return set(map(root_of, words))
+
+
+def shared(ones: Sequence[str], others: Sequence[str]) -> Words:
+    """Those of `ones` that the others have too, or have a synonym of."""
+    return tuple(word for word in ones if closeness([word], others) >= tuning.SAME_WORD)
+
+
+def same_topic(one: Words, other: Words) -> bool:
+    """ "Style" is "kitchen style", and "kitchen budget" is not."""
+    shorter, longer = sorted((one, other), key=len)
+    whole = bool(shorter) and shared(shorter, longer) == shorter
+    return whole and (len(shorter) == len(longer) or bool(shared(longer[-1:], shorter)))
+
+
+def undo_each_other(one: ParsedSummary, other: ParsedSummary) -> bool:
+    return any(
+        ours & doing and theirs & undoing and not (ours & undoing or theirs & doing)
+        for doing, undoing in OPPOSITES
+        for ours, theirs in ((one.plain, other.plain), (other.plain, one.plain))
+    )

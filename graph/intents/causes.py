@@ -1,0 +1,76 @@
+"""Completion: a stated cause links its topic to that of its effect."""
+
+import re
+
+from nucleate.graph.concepts.cluster import Cluster
+from nucleate.graph.concepts.clustering import LiveClusters, choose_cluster, join, retitle
+from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.core import tuning
+from nucleate.graph.core.derived import connect
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.topic import Topic, text_of, topic_in, words_of
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.language.embedding.vectors import cosine
+from nucleate.language.lexicon import PHRASES
+from nucleate.language.text import split_words
+from nucleate.language.wording.topic_titles import sample_of
+from nucleate.schemas import EdgeType
+
+CUES = frozenset(
+    ("because", "cos", "cuz", "due", "owing", "caused", "causes", "result", "led", "why", "therefore")
+)
+SENTENCE_END = re.compile(r"[.!?\n]+(?!\d)")
+DENIAL = re.compile(r"\b(?:not|isn't|wasn't|maybe|perhaps|if)\s*$", re.IGNORECASE)
+
+
+def link_cause(step: Step) -> None:
+    """The event's own cluster stands for the side that it is closer to. The other finds or founds its own."""
+    text, own = text_of(step), cluster_of(step)
+    if (
+        own is None
+        or (CUES.isdisjoint(words_of(step)) and ", so " not in text)
+        or not (sides := _sides(text))
+    ):
+        return
+    cause, effect = (topic_in(step, words) for words in sides)
+    if cause is None or effect is None:
+        return
+    own_is_cause = cosine(own.centroid, cause.vector) > cosine(own.centroid, effect.vector)
+    other = _other(step, own, *((effect, sides[1]) if own_is_cause else (cause, sides[0])))
+    if own.size == 1 and own.samples and other is not own:
+        own.samples[step.logged.id] = _sample(*((cause, sides[0]) if own_is_cause else (effect, sides[1])))
+        own.words = ()
+        retitle(step, own)
+        step.save(own)
+    source, target = (own, other) if own_is_cause else (other, own)
+    connect(step, source, EdgeType.CAUSES, target, "A message gave one as the cause of the other.")
+    for intent in step.saved(StoredIntent):
+        if step.announced("intent.crystallized", intent):
+            step.link(source.id, EdgeType.CAUSES, intent.id)
+
+
+def _sides(text: str) -> tuple[list[str], list[str]] | None:
+    """The words of the first cause that is stated, and of its effect."""
+    if (found := PHRASES["cause"].search(text)) is None:
+        return None
+    before, rest = SENTENCE_END.split(text[: found.start()])[-1], text[found.end() :]
+    end = SENTENCE_END.search(rest)
+    if DENIAL.search(before[-12:]) or (end and "?" in end[0]):
+        return None
+    first, second = split_words(before), split_words(rest[: end.start() if end else None])
+    return (second, first) if found["reason"] else (first, second)
+
+
+def _sample(topic: Topic, words: list[str]) -> str:
+    return sample_of(words, {term.word for term in topic.terms}, tuning.SAMPLE_WORDS)
+
+
+def _other(step: Step, own: Cluster, topic: Topic, words: list[str]) -> Cluster:
+    near = step.space.index(LiveClusters).nearest(topic.vector, 2)
+    if own.size > 1 and near and near[0][0] is own and near[0][1] >= tuning.JOIN_COSINE:
+        return own
+    cluster = choose_cluster(step, topic, [each for each in near if each[0] is not own])
+    if not cluster.size:
+        join(step, cluster, topic, _sample(topic, words))
+    step.save(cluster)
+    return cluster

@@ -1,0 +1,84 @@
+"""A calendar's to-do is an intent, and a deadline that an entry sets follows that entry."""
+
+from datetime import datetime
+
+from nucleate.graph.calendar.entries import Entries, roots_of, version_wins
+from nucleate.graph.core.preferences import profile_of
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.zones import instant, zone_or_offset
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.anchoring import HORIZON, Anchored, follow
+from nucleate.graph.intents.deadlines import Deadline, set_deadline
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.lifecycle import Move, move, raise_intent, update
+from nucleate.language.embedding.word_bags import content_words_in
+from nucleate.language.wording.lines import one_line
+from nucleate.schemas import Calendar
+
+MOVES: dict[str, Move] = {"completed": "finish", "cancelled": "cancel", "in_process": "start"}
+
+
+def follow_todo(step: Step) -> None:
+    """Raise an intent for an open to-do, and keep it as the to-do's later versions say."""
+    todo = step.event
+    assert isinstance(todo, Calendar)
+    if todo.kind != "todo" or not version_wins(step):
+        return
+    intent, how = (
+        next(iter(step.space.index(Anchored).having("todo", todo.uid)), None),
+        MOVES.get(todo.status),
+    )
+    if how in ("finish", "cancel"):
+        if intent and (how == "finish" or not todo.recurrence_id):
+            intent.rule = intent.rule if todo.recurrence_id else None
+            move(step, intent, how, f"The calendar has it as {todo.status}.")
+    elif not todo.recurrence_id and todo.title.strip():
+        _revise(step, intent or _raised(step, todo), todo, how)
+
+
+def _raised(step: Step, todo: Calendar) -> StoredIntent:
+    words = content_words_in(todo.title)
+    measures = {"density": tuning.STATED_WEIGHT, "threshold": profile_of(step.space).task_threshold}
+    why = "It is a to-do in the calendar."
+    return raise_intent(
+        step, [step.logged.id], words, title="", kind="stated", why=why, todo=todo.uid, **measures
+    )
+
+
+def _revise(step: Step, intent: StoredIntent, todo: Calendar, how: Move | None) -> None:
+    due = todo.due or todo.start
+    if isinstance(due, datetime):
+        due = instant(due, zone_or_offset(todo.zone or step.zone_name, step.at))
+    step.cite(intent.id, intent.evidence)
+    intent.title, intent.last_at, intent.rule = one_line(todo.title), max(intent.last_at, step.at), None
+    set_deadline(step, intent, Deadline(due, by=True, rule=todo.rrule) if due else None)
+    intent.zone = todo.zone or intent.zone
+    if intent.status == "dismissed":
+        step.save(intent)
+    elif how or not intent.live:
+        move(step, intent, how or "reopen", "The calendar has it as open.")
+    else:
+        update(step, intent, "The to-do has changed in the calendar.")
+
+
+def move_deadlines(step: Step) -> None:
+    """Give the entry's time to the intents that follow it, and to those that were waiting for it."""
+    entry, anchored = step.event, step.space.index(Anchored)
+    assert isinstance(entry, Calendar)
+    if entry.kind != "event" or not version_wins(step):
+        return
+    intents = anchored.having("anchor", entry.uid)
+    for intent in anchored.having("word", *roots_of(entry.title)):
+        coming = step.space.index(Entries).first_after(entry.uid, max(step.at, intent.crystallized_at))
+        if coming and coming.start - intent.crystallized_at < HORIZON:
+            intents.append(intent)
+    for intent in intents:
+        if follow(step, intent, entry.uid, intent.anchored_at or intent.crystallized_at):
+            why = (
+                "Its deadline follows a calendar entry."
+                if intent.due
+                else "The entry that set its deadline is off."
+            )
+            update(step, intent, why)
+        else:
+            step.save(intent)

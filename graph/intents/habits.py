@@ -1,0 +1,99 @@
+"""Habits: a chore that the owner reports at regular intervals becomes a routine."""
+
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import Literal
+
+from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.step import Step
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.deadlines import Deadline, set_deadline
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.lifecycle import move, raise_intent
+from nucleate.graph.intents.links import links_of
+from nucleate.graph.intents.ownership import owns
+from nucleate.graph.intents.schedule import keep
+from nucleate.graph.intents.task_classifier import text_of
+from nucleate.graph.intents.utterance import Utterance, utterance_of
+from nucleate.language.embedding.word_bags import content_words
+from nucleate.language.lexicon import base_of, word_list
+from nucleate.language.reader.acts.reader import Clause
+from nucleate.language.wording.lines import one_line
+from nucleate.language.wording.task_titles import task_title
+from nucleate.schemas import Activity
+
+PASTIMES = word_list("pastimes")
+SUBJECTS = frozenset(("i", "i've", "we", "just", "and", "finally", "also", "today"))
+PERIODS = (
+    (1, 0, "FREQ=DAILY", "every day"),
+    (2, 0, "FREQ=DAILY;INTERVAL=2", "every other day"),
+    (3, 0, "FREQ=DAILY;INTERVAL=3", "every three days"),
+    (7, 1, "FREQ=WEEKLY", "every week"),
+    (14, 2, "FREQ=WEEKLY;INTERVAL=2", "every other week"),
+    (30, 3, "FREQ=MONTHLY", "every month"),
+)
+"""Days between sightings, how many they may be off by, the rule, and its words."""
+
+
+class Habit(StoredNode):
+    """The last few days on which the owner reported doing something in one cluster."""
+
+    prefix = "habit-"
+    type: Literal["habit"] = "habit"
+    sightings: tuple[tuple[date, str], ...] = ()
+    intent: str | None = None
+
+
+def _report_in(said: Utterance) -> Clause | None:
+    """The clause in which the owner says that they have done a chore."""
+    for clause in said.clauses[:2] if said.role == "user" else []:
+        opening = next((token for token in clause.tokens if token not in SUBJECTS), "")
+        verb = None if opening.endswith("ing") else base_of(opening)
+        logged = isinstance(said.logged.event, Activity) and clause.acts.done >= tuning.REPLY_CHANCE
+        if (verb or logged) and clause.acts.trouble < tuning.TROUBLE_CHANCE and verb not in PASTIMES:
+            return clause
+    return None
+
+
+def notice_habit(step: Step) -> None:
+    if not (report := _report_in(utterance_of(step))) or not (cluster := cluster_of(step)):
+        return
+    if any(isinstance(each.matter, StoredIntent) and each.act == "done" for each in links_of(step)):
+        return
+    habit_id, today = Habit.prefix + cluster.id, step.local.date()
+    habit = step.space.get(Habit, habit_id) or Habit(id=habit_id)
+    if (routine := step.space.get(StoredIntent, habit.intent)) and routine.status != "done":
+        if routine.matchable and routine.status != "dismissed" and owns(utterance_of(step), routine):
+            step.cite(routine.id, routine.evidence)
+            routine.last_at = max(routine.last_at, step.at)
+            move(step, routine, "finish", "It was done again.")
+    elif not habit.sightings or today > habit.sightings[-1][0]:
+        habit.sightings = (*habit.sightings, (today, step.logged.id))[-tuning.DAILY_HABIT_SIGHTINGS :]
+        _raise_if_regular(step, habit, report)
+        step.save(habit)
+
+
+def _raise_if_regular(step: Step, habit: Habit, report: Clause) -> None:
+    said = utterance_of(step)
+    for days, slack, repeat, spoken in PERIODS:
+        needed = tuning.HABIT_SIGHTINGS if slack else tuning.DAILY_HABIT_SIGHTINGS
+        seen = habit.sightings[-needed:]
+        if len(seen) == needed and all(
+            abs((b - a).days - days) <= slack for (a, _), (b, _) in pairwise(seen)
+        ):
+            intent = raise_intent(
+                step,
+                [event_id for _, event_id in seen],
+                content_words(report.tokens),
+                title=one_line(task_title(text_of(said, [report], with_times=False))),
+                kind="routine",
+                priority="low",
+                density=len(seen),
+                threshold=needed,
+                why=f"You have done this about {spoken} since {seen[0][0]}.",
+            )
+            set_deadline(step, intent, Deadline(seen[-1][0] + timedelta(days), rule=repeat))
+            intent.habit, habit.intent = True, intent.id
+            keep(step, intent)
+            return

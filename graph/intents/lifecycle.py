@@ -1,0 +1,160 @@
+"""The life cycle of an intent: raising it, the one table of its statuses, and the owner's verdicts."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.core.history import record
+from nucleate.graph.core.ids import event_node_id
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.ownership import owners_in, thread_of
+from nucleate.graph.intents.schedule import complete_occurrence, keep, occurrences_from
+from nucleate.graph.intents.thresholds import calibrate
+from nucleate.schemas import EdgeType, limits
+from nucleate.schemas.events import Verdict
+from nucleate.schemas.nodes.base import IntentStatus
+from nucleate.schemas.nodes.structure import Debt
+
+Move = Literal["reopen", "start", "snooze", "finish", "cancel", "dismiss", "expire"]
+
+_ENDINGS: dict[Move, IntentStatus] = {"finish": "done", "cancel": "cancelled", "dismiss": "dismissed"}
+_WORK: dict[Move, IntentStatus] = {"reopen": "open", "start": "in_progress", "snooze": "snoozed"}
+
+TRANSITIONS: dict[IntentStatus, dict[Move, IntentStatus]] = {
+    "open": _WORK | _ENDINGS | {"expire": "expired"},
+    "in_progress": _WORK | _ENDINGS | {"expire": "expired"},
+    "snoozed": _WORK | _ENDINGS,
+    "expired": _WORK | _ENDINGS,
+    "done": {"reopen": "open"},
+    "cancelled": {"reopen": "open"},
+    "dismissed": {"reopen": "open"},
+}
+
+SIGNALS: dict[IntentStatus, str] = {
+    "done": "intent.done",
+    "cancelled": "intent.cancelled",
+    "dismissed": "intent.cancelled",
+    "expired": "intent.expired",
+}
+DEBTS: dict[IntentStatus, Debt] = {
+    "expired": "decay",
+    "done": "completion",
+    "cancelled": "completion",
+    "dismissed": "completion",
+}
+
+JUST_BEFORE = timedelta(microseconds=1)
+
+MOVES: dict[Verdict, Move] = {
+    "accept": "reopen",
+    "modify": "reopen",
+    "dismiss": "dismiss",
+    "snooze": "snooze",
+    "done": "finish",
+}
+REASONS: dict[Verdict, str] = {
+    "accept": "The owner accepted it.",
+    "modify": "The owner changed it.",
+    "dismiss": "The owner dismissed it.",
+    "snooze": "The owner snoozed it.",
+    "done": "The owner marked it as done.",
+}
+
+
+def move(step: Step, intent: StoredIntent, how: Move, why: str) -> None:
+    """Make a move, if the table allows it. Finishing a routine finishes only one occurrence."""
+    status = TRANSITIONS[intent.status].get(how)
+    if status is None:
+        return
+    if how != "expire":
+        intent.owed_at = None
+        if not intent.live:
+            _resume(step, intent)
+    if status == "done" and intent.rule and complete_occurrence(intent, step.at):
+        status, why = "open", "This occurrence is done."
+    if status != intent.status:
+        record(step, intent.id, DEBTS.get(status, "accumulation"), status, why)
+    intent.status, intent.begun = status, status == "in_progress" or (intent.begun and status == "expired")
+    intent.closed_by = step.logged.id if status in _ENDINGS.values() else None
+    if status != "snoozed":
+        intent.snoozed_until = None
+    if status in SIGNALS:
+        keep(step, intent)
+        step.announce(SIGNALS[status], intent, why)
+    else:
+        update(step, intent, why)
+
+
+def _resume(step: Step, intent: StoredIntent) -> None:
+    """What came due while an intent was closed is not sent late when it is taken up again."""
+    since = step.at - JUST_BEFORE if intent.rule else step.present - tuning.LATE_AFTER
+    intent.nudged_through = max(intent.nudged_through, since)
+    if intent.rule and intent.due and intent.due < step.at:
+        intent.due = next(occurrences_from(intent, step.at), intent.due)
+
+
+def update(step: Step, intent: StoredIntent, why: str) -> None:
+    keep(step, intent)
+    if not step.announced("intent.crystallized", intent):
+        step.announce("intent.updated", intent, why)
+
+
+def raise_intent(step: Step, evidence: Sequence[str], words: Sequence[str], **fields: Any) -> StoredIntent:
+    """Found and announce an intent on this evidence. The caller finishes it, and then keeps it."""
+    cited = list(dict.fromkeys(evidence))
+    intent = StoredIntent(
+        id=step.new_id(StoredIntent),
+        crystallized_at=step.at,
+        last_at=step.at,
+        nudged_through=step.at - JUST_BEFORE,
+        zone=step.zone_name,
+        thread=thread_of(step),
+        evidence=cited[-limits.EVIDENCE_IDS :],
+        words=tuple(words[: tuning.OWN_WORDS]),
+        **{"owners": owners_in(step)} | fields,
+    )
+    for number, event_id in enumerate(cited):
+        step.link(event_node_id(event_id), EdgeType.REINFORCES if number else EdgeType.GROUNDS, intent.id)
+    if cluster := cluster_of(step):
+        step.link(cluster.id, EdgeType.TRIGGERS, intent.id)
+    step.announce(
+        "intent.crystallized", intent, intent.why, density=intent.density, threshold=intent.threshold
+    )
+    return intent
+
+
+def named_intent(space: Space, logged: LoggedEvent, intent_id: str) -> StoredIntent | None:
+    """By its id or, where a refold has named it otherwise, by the evidence that it had."""
+    if (intent := space.get(StoredIntent, intent_id)) or not logged.anchors:
+        return intent
+    sharing = [(len({*each.evidence} & {*logged.anchors}), each.id) for each in space.every(StoredIntent)]
+    shared, survivor = max(sharing, default=(0, ""))
+    return space.get(StoredIntent, survivor) if shared else None
+
+
+def objection(space: Space, logged: LoggedEvent, intent_id: str, how: Move) -> str | None:
+    if (intent := space.get(StoredIntent, intent_id)) is None:
+        return f"the space has no intent {intent_id!r}"
+    if how not in TRANSITIONS[intent.status]:
+        return f"the intent is {intent.status}; 'accept' reopens it"
+    logged.anchors = tuple(intent.evidence)
+    return None
+
+
+def give_verdict(step: Step, intent: StoredIntent, verdict: Verdict, until: datetime | None = None) -> None:
+    if MOVES[verdict] not in TRANSITIONS[intent.status]:
+        return
+    intent.answered, intent.new_at, intent.last_at = True, None, max(intent.last_at, step.at)
+    if verdict == "snooze":
+        intent.snoozed_until = until or step.at + tuning.SNOOZE
+    else:
+        calibrate(step, intent.words, welcome=verdict != "dismiss")
+    if MOVES[verdict] == "reopen" and intent.status == "in_progress":
+        update(step, intent, REASONS[verdict])
+    else:
+        move(step, intent, MOVES[verdict], REASONS[verdict])

@@ -1,0 +1,156 @@
+"""Sending an intent's nudges when their moments come."""
+
+from datetime import datetime, time, timedelta
+
+from nucleate.graph.core.clock import came_through_kafka
+from nucleate.graph.core.preferences import Preferences
+from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Step
+from nucleate.graph.core.zones import instant, zone_or_offset
+from nucleate.graph.intents import ranking, tuning
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nudge_replies import Nudges, SentNudge
+from nucleate.graph.intents.ranking import late_text, nudge_text, why_now, zone_label
+from nucleate.graph.intents.schedule import PlannedNudge, Schedule, keep, may_be_late, pending
+from nucleate.schemas import Nudge, Tick
+from nucleate.schemas.signals import NudgeReason
+
+A_DAY = timedelta(days=1)
+
+
+def nudge(step: Step) -> None:
+    """The most pressing go first, so that they are the ones that the budget covers."""
+    meta, schedule = step.space.meta, step.space.index(Schedule)
+    if isinstance(step.event, Tick):
+        meta.last_folded_tick = max(step.at, meta.last_folded_tick or step.at)
+    if schedule.alarms.pairs:
+        for intent in sorted(_due(step), key=lambda each: (-ranking.score(each, step.present), each.id)):
+            _consider(step, intent, step.present)
+            keep(step, intent)
+
+
+def next_nudge_or_lapse(space: Space) -> float | None:
+    schedule = space.index(Schedule)
+    soonest = schedule.alarms.pairs[:1] + schedule.lapses.pairs[:1]
+    return min(soonest)[0] if soonest else None
+
+
+def _due(step: Step) -> list[StoredIntent]:
+    """Ticks tell the time, and so does news, but not history.
+
+    An event from Kafka may have waited there for days, and its arrival would then date a nudge that is
+    stale already. So it nudges only for what it changes, and leaves the rest to the tick behind it.
+    """
+    if not isinstance(step.event, Tick):
+        if step.logged.historic or not step.event.moves_clock:
+            return []
+        if came_through_kafka(step.logged):
+            changed = (each for each in step.saved(StoredIntent) if each.last_at == step.at)
+            return [each for each in changed if each.alarm and step.at <= each.alarm <= step.present]
+    due = step.space.index(Schedule).alarms.up_to(step.present.timestamp())
+    return [intent for each in due if (intent := step.space.get(StoredIntent, each))]
+
+
+def _consider(step: Step, intent: StoredIntent, now: datetime) -> None:
+    """Of the nudges that have come due together, only the last is still worth sending."""
+    reached = [each for each in pending(intent) if each.at <= now]
+    if not reached:
+        return
+    planned = next(
+        (each for each in reversed(reached) if each.asked_for and now - each.at <= tuning.LATE_AFTER),
+        reached[-1]._replace(asked_for=any(each.asked_for for each in reached)),
+    )
+    latest = now if isinstance(step.event, Tick) else max(now, step.logged.received)
+    moment, allowed = _moment(intent, planned), may_be_late(step, intent)
+    if step.space.single(Preferences).nudges and (allowed or latest - moment <= tuning.LATE_AFTER):
+        late = allowed and _is_late(intent, reached, planned, latest)
+        if not planned.asked_for and (later := _held_until(step, intent, now)):
+            # With a budget of 0, an expired intent would otherwise be held back every day for ever.
+            if intent.live or step.space.single(Preferences).daily_budget:
+                intent.held_until, intent.owed_at = later, planned.at if late else intent.owed_at
+                return
+        elif late:
+            _send(step, intent, _late_nudge(intent, planned, latest), now)
+        else:
+            stale_at = max(moment + tuning.STALE_AFTER, latest + tuning.LEAST_DELIVERY_TIME)
+            _send(step, intent, _timely_nudge(intent, planned, now, stale_at), now)
+    intent.nudged_through, intent.held_until, intent.owed_at = now, None, None
+
+
+def _moment(intent: StoredIntent, planned: PlannedNudge) -> datetime:
+    return planned.at if planned.asked_for else max(planned.at, intent.held_until or planned.at)
+
+
+def _is_late(intent: StoredIntent, reached: list[PlannedNudge], planned: PlannedNudge, now: datetime) -> bool:
+    """It is if it stands for one that was missed by over a day. Being held back does not make it so."""
+    if planned.at == intent.owed_at:
+        return True
+    moments = [_moment(intent, each) for each in reached if each.reason != "due_soon" or each == planned]
+    return now - min(moments) > tuning.LATE_AFTER and now - planned.at > tuning.ON_TIME_WITHIN
+
+
+def _held_until(step: Step, intent: StoredIntent, now: datetime) -> datetime | None:
+    preferences, nudges, zone_name = (
+        step.space.single(Preferences),
+        step.space.single(Nudges),
+        step.space.meta.timezone,
+    )
+    zone = zone_or_offset(zone_name, intent.crystallized_at)
+    local = now.astimezone(zone)
+    if (quiet := preferences.quiet_in(zone_name)) != "off":
+        start, end = map(time.fromisoformat, quiet.split("-"))
+        if (start <= local.time()) + (local.time() < end) + (end < start) >= 2:
+            return max(
+                now + timedelta(minutes=1), instant(local.date() + A_DAY * (local.time() >= end), zone, end)
+            )
+    if nudges.day != local.toordinal():
+        nudges.day, nudges.spent = local.toordinal(), 0
+    nudges.spent += 1
+    step.save(nudges)
+    return (
+        instant(local.date() + A_DAY, zone, tuning.MORNING)
+        if nudges.spent > preferences.daily_budget
+        else None
+    )
+
+
+def _timely_nudge(intent: StoredIntent, planned: PlannedNudge, now: datetime, stale_at: datetime) -> Nudge:
+    reason = _reason(intent, planned, now)
+    if reason == "due_soon" and intent.due:
+        stale_at = min(stale_at, intent.due)
+    # The text may say "today" or "tomorrow", which midnight makes untrue.
+    if not intent.reminder and intent.due:
+        stale_at = min(stale_at, instant(now.astimezone(intent.tz).date() + A_DAY, intent.tz))
+    text = nudge_text(intent, reason, now)
+    return Nudge(
+        text=text, reason=reason, priority=intent.priority, timezone=zone_label(intent), stale_at=stale_at
+    )
+
+
+def _late_nudge(intent: StoredIntent, planned: PlannedNudge, now: datetime) -> Nudge:
+    due = intent.due
+    if intent.rule:
+        missed = intent.missed_due or planned.at
+        due = missed if planned.reason == "missed" else max(missed, planned.at)
+    return Nudge(
+        text=late_text(intent, due, now),
+        reason=_reason(intent, planned, now),
+        priority=intent.priority,
+        timezone=zone_label(intent),
+        stale_at=now + tuning.STALE_AFTER,
+        late=True,
+    )
+
+
+def _send(step: Step, intent: StoredIntent, details: Nudge, now: datetime) -> None:
+    step.announce("intent.nudge", intent, why_now(intent, now), nudge=details)
+    nudges = step.space.single(Nudges)
+    sent = SentNudge(step.signal_id("intent.nudge", intent.id), intent.id, now)
+    nudges.sent = (*nudges.sent, sent)[-tuning.ANSWERABLE_NUDGES :]
+    step.save(nudges)
+
+
+def _reason(intent: StoredIntent, planned: PlannedNudge, now: datetime) -> NudgeReason:
+    """A nudge that was held back or snoozed may find its intent overdue."""
+    passed = intent.due and not intent.reminder and intent.due < now and planned.at != intent.due
+    return "overdue" if passed and planned.reason != "missed" else planned.reason

@@ -1,1 +1,0 @@
-"""The types of node as the fold keeps them, one a file."""

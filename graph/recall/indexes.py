@@ -1,0 +1,169 @@
+"""A space's events and nodes, searchable."""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+
+import numpy as np
+
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.space import Index
+from nucleate.graph.core.zones import zone_or_offset
+from nucleate.graph.episodes.thread import thread_name
+from nucleate.graph.recall import tuning
+from nucleate.graph.recall.search import ANYWHERE, Document, Filter, Match, TextIndex
+from nucleate.graph.recall.search.columns import with_room
+from nucleate.graph.recall.search.postings import key_of
+from nucleate.graph.recall.search.query import Query
+from nucleate.language.embedding.encoder import Encoder, Term
+from nucleate.language.embedding.vectors import DIMENSIONS, LENGTH
+from nucleate.language.secrets import find_secrets
+from nucleate.language.text import split_words
+
+KEPT_CHARACTERS = 1000
+DOCUMENT_BYTES = 400
+
+CARD_BYTES = 3_000
+"""What the cards add to a loaded space, for each of its nodes."""
+
+
+class EventIndex:
+    def __init__(self, encoder: Encoder, meta: SpaceMeta) -> None:
+        self.index = TextIndex(encoder)
+        self._generation, self._zone = meta.generation, meta.timezone
+        self.through = meta.start
+        self.documents: dict[str, Document] = {}
+        self.clipped: dict[str, int] = {}
+        """The positions of the events whose text is longer than what is kept."""
+
+        self.masked: dict[str, int] = {}
+        """The positions of the events that hold secrets."""
+
+        self.latest: dict[str, deque[str]] = defaultdict(partial(deque, maxlen=tuning.HINT_TURNS))
+        self._characters = 0
+
+    def holds_for(self, meta: SpaceMeta) -> bool:
+        """Only a refold changes what is on the log, and only the space's zone how its times read."""
+        return (meta.generation, meta.timezone) == (self._generation, self._zone)
+
+    def add(self, events: Iterable[LoggedEvent]) -> None:
+        self.index.add(self._kept(events))
+
+    def _kept(self, events: Iterable[LoggedEvent]) -> Iterator[Document]:
+        """Keep the masked start of each event, and give the whole, so that a secret too can be found."""
+        for logged in events:
+            event, self.through = logged.event, logged.position
+            if not event.in_graph:
+                continue
+            speaker, thread = vars(event).get("speaker"), thread_name(event)
+            at = logged.at.astimezone(zone_or_offset(event.timezone or self._zone, logged.at))
+            document = Document(logged.id, event.wording, at, speaker, thread, event.type, tuple(event.tags))
+            if logged.is_masked:
+                self.masked[logged.id] = logged.position
+            yield document._replace(text=self._with_secrets(logged, thread)) if logged.is_masked else document
+            if len(document.text) > KEPT_CHARACTERS:
+                self.clipped[logged.id] = logged.position
+                document = document._replace(text=document.text[:KEPT_CHARACTERS])
+            self.documents[logged.id] = document
+            self.latest[thread].append(logged.id)
+            self._characters += len(document.text)
+
+    def _with_secrets(self, logged: LoggedEvent, thread: str) -> str:
+        """A secret is found by its kind too, and a bare answer by the turns that asked for it."""
+        whole = logged.whole.wording
+        kinds = " ".join(sorted({each.kind for each in find_secrets(whole)}))
+        return f"{whole} {kinds or self.hint(thread)}"
+
+    def is_record(self, event_id: str) -> bool:
+        return self.documents[event_id].kind not in ("chat", "calendar", "activity", "correct")
+
+    def hint(self, thread: str | None) -> str:
+        """The last few turns of a thread."""
+        return (
+            ""
+            if thread is None
+            else " ".join(self.documents[each].text for each in self.latest.get(thread, ()))
+        )
+
+    def fits(self, event_id: str, where: Filter) -> bool:
+        if (said := self.documents.get(event_id)) is None:
+            return False
+        if where == ANYWHERE:
+            return True
+        during = (where.since is None or where.since <= said.at) and (
+            where.until is None or said.at < where.until
+        )
+        by = where.speaker is None or where.speaker.casefold() == (said.speaker or "").casefold()
+        labelled = said.kind in (where.kinds or [said.kind]) and set(where.tags) <= set(said.tags)
+        return during and by and labelled and where.thread in (None, said.thread)
+
+    @property
+    def nbytes(self) -> int:
+        """An estimate."""
+        return self.index.nbytes + DOCUMENT_BYTES * len(self.documents) + self._characters
+
+
+class NodeIndex(Index[StoredNode]):
+    """A change is only noted, and is read at the next search, so the fold pays almost nothing."""
+
+    of = StoredNode
+
+    def __init__(self) -> None:
+        self._changed: dict[str, StoredNode | None] = {}
+        self._rows: dict[str, int] = {}
+        self._ids: list[str] = []
+        self._captions: list[str] = []
+        self._by_root: dict[str, set[int]] = defaultdict(set)
+        self._vectors = np.zeros((0, DIMENSIONS), np.float32)
+
+    def put(self, node: StoredNode) -> None:
+        self._changed[node.id] = node
+
+    def drop(self, node: StoredNode) -> None:
+        self._changed[node.id] = None
+
+    def _read_changes(self, encoder: Encoder) -> None:
+        topics: dict[int, list[Term]] = {}
+        for node_id, node in self._changed.items():
+            caption, row = node.caption if node else "", self._rows.get(node_id)
+            if caption == ("" if row is None else self._captions[row]):
+                continue
+            row = self._new_row(node_id) if row is None else row
+            for word in split_words(self._captions[row]):
+                self._by_root[key_of(word)].discard(row)
+            for word in (words := split_words(caption)):
+                self._by_root[key_of(word)].add(row)
+            self._captions[row], topics[row] = caption, encoder.terms(words)
+        self._changed.clear()
+        if topics:
+            self._vectors = with_room(self._vectors, len(self._ids))
+            self._vectors[list(topics)] = encoder.vectors(list(topics.values()))
+
+    def _new_row(self, node_id: str) -> int:
+        row = self._rows[node_id] = len(self._ids)
+        self._ids.append(node_id)
+        self._captions.append("")
+        return row
+
+    def search(self, query: Query, channels: Collection[str], encoder: Encoder) -> list[Match]:
+        """Every node that is relevant, in no fixed order."""
+        self._read_changes(encoder)
+        sought = [each for each in query.sought if each.telling]
+        shares, total = defaultdict[int, float](float), sum(each.weight for each in sought)
+        for each in sought if "words" in channels else ():
+            for row in self._by_root.get(key_of(each.word), ()):
+                shares[row] += each.weight / total
+        cosines = np.zeros(len(self._ids))
+        if "meaning" in channels:
+            vector = encoder.vector(encoder.terms([each.word for each in sought]))
+            cosines[:] = np.vecdot(self._vectors[: len(self._ids)], vector) / LENGTH**2
+        relevant = {row for row, share in shares.items() if share >= tuning.LEAST_SHARE}
+        relevant.update((cosines >= tuning.LEAST_COSINE).nonzero()[0].tolist())
+        measures = ("words" in channels) + ("meaning" in channels) or 1
+        return [self._match(row, shares[row], cosines.item(row), measures) for row in relevant]
+
+    def _match(self, row: int, share: float, cosine: float, measures: int) -> Match:
+        score = (share + min(max(cosine / tuning.FULL_COSINE, 0), 1)) / measures
+        return Match(self._ids[row], score, share > 0, cosine >= tuning.AGREEING_COSINE)

@@ -1,0 +1,79 @@
+"""Whether a store is sealed, and with which key. Whoever opens it first decides."""
+
+import hmac
+import os
+from functools import lru_cache
+
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.errors import StoreError
+
+FACT = "sealing"
+UNSEALED = "none"
+SCHEME = "aes-256-gcm/scrypt-1"
+SALT_BYTES = 16
+KEY_BYTES = 32
+SCRYPT = {"n": 2**15, "r": 8, "p": 1}
+"""The key may be a passphrase, so each guess is made to cost 32 MiB. These belong to `SCHEME`."""
+
+
+class EncryptionKeyError(StoreError):
+    """The key does not fit the store. Nothing was written."""
+
+
+def unlocked(store: Store, key: str | None) -> Store:
+    """The store as its key lets it be used. If it does not, the store is closed."""
+    try:
+        master = master_key(store.fact(FACT) or _decide(store, key), key)
+    except BaseException:
+        store.close()
+        raise
+    if master is None:
+        return store
+    from nucleate.graph.store.encryption.cipher import Cipher
+    from nucleate.graph.store.encryption.store import EncryptedStore
+
+    return EncryptedStore(store, Cipher(master))
+
+
+def _decide(store: Store, key: str | None) -> str:
+    """Having no key is recorded too. Otherwise a process without one could write into a sealed store."""
+    if key is None:
+        return store.record(FACT, UNSEALED)
+    if store.metas() or store.rejects_of(None):
+        return store.fact(FACT) or UNSEALED
+    salt = os.urandom(SALT_BYTES).hex()
+    return store.record(FACT, f"{SCHEME}:{salt}:{_proof(_stretched(key, salt))}")
+
+
+def master_key(recorded: str, key: str | None) -> bytes | None:
+    """Check a key against what a store has recorded. An unsealed store has none."""
+    if recorded == UNSEALED:
+        if key is not None:
+            raise EncryptionKeyError(
+                "NUCLEATE_ENCRYPTION_KEY is set, but this store was created without a key and is not sealed. "
+                "Unset it, or use a new folder or database; `nucleate save` and `restore` move a space."
+            )
+        return None
+    scheme, salt, proof = [*recorded.split(":"), "", ""][:3]
+    if scheme != SCHEME:
+        raise EncryptionKeyError("This store was sealed by a later release. Upgrade Nucleate to open it.")
+    if key is None:
+        raise EncryptionKeyError(
+            "This store is sealed. Set NUCLEATE_ENCRYPTION_KEY to the key that it was created with."
+        )
+    if not hmac.compare_digest(_proof(master := _stretched(key, salt)).encode(), proof.encode()):
+        raise EncryptionKeyError(
+            "NUCLEATE_ENCRYPTION_KEY is not the key that this store was created with. Nothing was changed."
+        )
+    return master
+
+
+@lru_cache(maxsize=8)
+def _stretched(key: str, salt: str) -> bytes:
+    from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
+
+    return Scrypt(salt.encode(), KEY_BYTES, **SCRYPT).derive(key.strip().encode(errors="surrogateescape"))
+
+
+def _proof(master: bytes) -> str:
+    return hmac.digest(master, b"proof", "sha256").hex()

@@ -1,7 +1,0 @@
-"""Find the people, places, projects, events and interests that a message names."""
-
-from nucleate.language.names.find import names_in
-from nucleate.language.names.keys import key_of, phrases_in
-from nucleate.language.names.name import Kind, Name
-
-__all__ = ["Kind", "Name", "key_of", "names_in", "phrases_in"]

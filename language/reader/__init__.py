@@ -1,0 +1,1 @@
+"""Reading what a message says: its acts, names, claims and stances."""

@@ -1,0 +1,141 @@
+"""A convolution over a message's tokens, pooled by clause, and a dense layer over neighbouring clauses."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nucleate.language.network import (
+    INPUT_STEP,
+    WEIGHT_STEP,
+    Dense,
+    Matrix,
+    Weights,
+    chances_from,
+    stored_weights,
+)
+from nucleate.language.reader.acts.clauses import Cut
+from nucleate.schemas.events import Role
+
+ROLES: tuple[Role, ...] = get_args(Role)
+UNKNOWN, END = "<unknown>", "<end>"
+SUFFIXES = ("", "ed", "ing", "s", "ly", "er", "ion", "en")
+EMBEDDING_STEP = 2.0**-5
+CACHED_TOKENS = 1 << 14
+LONGEST_TOKEN = 24
+JOIN_MARGIN = 0.0
+
+
+class Acts(NamedTuple):
+    """The chance that a clause does each thing. They add up to 1."""
+
+    none: float
+    new: float
+    ack: float
+    decline: float
+    about: float
+    progress: float
+    postpone: float
+    done: float
+    cancel: float
+    trouble: float
+
+
+class Clause(NamedTuple):
+    number: int
+    tokens: list[str]
+    acts: Acts
+    joins: bool
+    """It carries on the clause before it."""
+
+
+def spelling_of(token: str) -> str:
+    """The form in which the vocabulary lists a token."""
+    if token[0].isalpha():
+        return token[:LONGEST_TOKEN].replace("'", "")
+    return "0" if token[0].isdigit() else "?" if "?" in token else "." if token[0] == "\n" else token[0]
+
+
+def suffix_of(word: str) -> int:
+    fits = (at for at, end in enumerate(SUFFIXES) if end and word.endswith(end) and len(word) > len(end) + 2)
+    return next(fits, 0)
+
+
+class ActReader:
+    def __init__(self, weights: Weights) -> None:
+        self._rows = {word: row for row, word in enumerate(weights["words"].tobytes().decode().split("\n"))}
+        self._embeddings = weights["embeddings"]
+        self._window, depth, self._width = weights["filters"].shape
+        # One matrix of float32, in which a word's few products still add up exactly.
+        filters = weights["filters"].transpose(1, 0, 2).reshape(depth, -1)
+        self._filters = (filters * (WEIGHT_STEP * EMBEDDING_STEP / INPUT_STEP)).astype(np.float32)
+        self._filter_bias = weights["filter_bias"] * WEIGHT_STEP
+        self._dense = Dense(weights)
+        self._share = lru_cache(maxsize=CACHED_TOKENS)(lambda token: self._share_of(spelling_of(token)))
+        padding = bytes(2 * self._window * self._width * (self._window // 2))
+        self._openings = {role: padding + self._share_of(f"<{role}>") for role in ROLES}
+        self._closing = self._share_of(END) + padding
+
+    def _share_of(self, word: str) -> bytes:
+        """What a word adds to the filters at each place in their window. It spares a product a message."""
+        row = self._rows.get(word) or self._rows[UNKNOWN + SUFFIXES[suffix_of(word)]]
+        share: bytes = (
+            np.rint(self._embeddings[row].astype(np.float32) @ self._filters).astype("<i2").tobytes()
+        )
+        return share
+
+    def read(self, cut: Cut, role: Role) -> list[Clause]:
+        return self.read_many([(cut, role)])[0]
+
+    def read_many(self, messages: Sequence[tuple[Cut, Role]]) -> list[list[Clause]]:
+        """The sums are exact, so a message reads the same in any company."""
+        pieces, firsts, variants, openings = list[bytes](), list[int](), list[int](), list[int]()
+        places = 0
+        for cut, role in (each for each in messages if each[0].tokens):
+            openings.append(len(firsts))
+            firsts += [places, *(places + start + 1 for start in cut.starts[1:])]
+            variants += [ROLES.index(role)] * len(cut.starts)
+            pieces += [self._openings[role], *map(self._share, cut.tokens), self._closing]
+            places += len(cut.tokens) + self._window + 1
+        if not firsts:
+            return [[] for _ in messages]
+        scores = self._scores(self._pooled(b"".join(pieces), firsts, openings), variants, openings)
+        read = zip(chances_from(scores[:, :-1]).tolist(), (scores[:, -1] > JOIN_MARGIN).tolist(), strict=True)
+        return [
+            [
+                Clause(at, cut.tokens[start:stop], Acts._make(chances), joins and at > 0)
+                for at, ((start, stop), (chances, joins)) in enumerate(
+                    zip(pairwise([*cut.starts, len(cut.tokens)]), read, strict=False)
+                )
+            ]
+            for cut, _ in messages
+        ]
+
+    def _pooled(self, packed: bytes, firsts: list[int], openings: list[int]) -> NDArray[np.int16]:
+        """For each clause, the most that each filter makes of any window."""
+        window = self._window
+        shares = np.frombuffer(packed, "<i2").reshape(-1, window, self._width)
+        count = len(shares) - window + 1
+        sums = shares[:count, 0].copy()
+        for place in range(1, window):
+            sums += shares[place : count + place, place]
+        # The windows that lie across two messages count for neither.
+        for opening in openings[1:]:
+            sums[firsts[opening] - window + 1 : firsts[opening]] = np.iinfo(np.int16).min
+        return np.maximum.reduceat(sums, firsts)
+
+    def _scores(self, pooled: NDArray[np.int16], variants: list[int], openings: list[int]) -> Matrix:
+        own = np.maximum(pooled * INPUT_STEP + self._filter_bias[variants], 0)
+        inputs = np.zeros((len(own), 3, self._width))
+        inputs[:, 0], inputs[1:, 1], inputs[:-1, 2] = own, own[:-1], own[1:]
+        if len(openings) > 1:
+            inputs[openings, 1] = inputs[np.array(openings) - 1, 2] = 0
+        return self._dense.scores(inputs.reshape(len(own), -1), variants)
+
+
+@cache
+def trained_reader() -> ActReader:
+    return ActReader(stored_weights("acts"))

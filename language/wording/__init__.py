@@ -1,0 +1,1 @@
+"""Writing titles and lines for people to read."""

@@ -1,0 +1,1 @@
+"""The graph's nodes and edges, as readers see them."""

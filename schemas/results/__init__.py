@@ -1,0 +1,1 @@
+"""What the read operations return."""

@@ -1,0 +1,105 @@
+"""Reading a store that workers are writing to.
+
+The graph is left out, since the same log gives the same memory. A log only grows until its generation
+changes, so a space is locked just long enough to read its head.
+"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.encryption import keys
+from nucleate.streams.backup.backup_file import BackupError, Header, Part
+from nucleate.streams.backup.saved_file import write_lines, written_whole
+from nucleate.streams.core.log import BATCH_BYTES, BATCH_EVENTS
+from nucleate.streams.kafka.address import PARTITIONS_FACT
+
+BACKED_UP = "backed up"
+"""The fact that says when the last whole backup began."""
+
+ATTEMPTS = 10
+SPOOL_BYTES = 16 * BATCH_BYTES
+
+
+@dataclass
+class Dumped:
+    spaces: int = 0
+    events: int = 0
+    """With ticks and commands."""
+
+    cursors: int = 0
+
+
+class Dump:
+    def __init__(self, store: Store, topic: str | None, path: Path) -> None:
+        self._store, self._topic, self._path = store, topic, path
+        self._partitions = int(store.fact(PARTITIONS_FACT.format(topic)) or 0)
+        self._dumped = Dumped()
+
+    def write(self) -> Dumped:
+        began = time.time()
+        with written_whole(self._path) as stream:
+            write_lines(stream, self._lines(began))
+        self._store.record(BACKED_UP, str(began), replace=True)
+        return self._dumped
+
+    def _lines(self, began: float) -> Iterator[bytes]:
+        store = self._store
+        cursors = {each.name: each.offset for each in store.every_cursor()}
+        self._dumped.cursors = len(cursors)
+        header = Header(began=began, sealing=store.fact(keys.FACT))
+        if self._partitions:
+            header.topic, header.partitions, header.cursors = self._topic, self._partitions, cursors
+        yield header.model_dump_json().encode()
+        done: set[str] = set()
+        # Listed twice: Neo4j can show a commit's cursor just before the space that it founded.
+        for _ in range(2):
+            for name in sorted({meta.name for meta in store.metas()} - done):
+                done.add(name)
+                yield from self._space(name)
+        yield Part("", "rejects", store.rejects_of(None)).line(store)
+        yield Part("", "facts", store.facts()).line(store)
+
+    def _space(self, name: str) -> Iterator[bytes]:
+        for _ in range(ATTEMPTS):
+            meta, offset, relayed = self._standing(name)
+            with SpooledTemporaryFile(SPOOL_BYTES, dir=str(self._path.parent)) as spool:
+                about = {"head": meta, "offset": offset, "relayed": relayed}
+                for part in chain([Part(name, "head", about)], self._rows(meta)):
+                    spool.write(part.line(self._store) + b"\n")
+                if self._store.metas([name])[0].generation == meta.generation:
+                    self._dumped.spaces += not meta.empty
+                    self._dumped.events += meta.position - meta.start
+                    spool.seek(0)
+                    yield from (line.rstrip(b"\n") for line in spool)
+                    return
+        raise BackupError(f"{name!r} was refolded during each of {ATTEMPTS} attempts to read it. Try again.")
+
+    def _standing(self, name: str) -> tuple[SpaceMeta, int, int]:
+        """Its head, the cursor that was committed with that, and how far its signals have gone out."""
+        store, lanes = self._store, []
+        if self._topic and self._partitions:
+            from nucleate.streams.kafka.routing import home_lane
+
+            lanes = [home_lane(self._topic, self._partitions, name)]
+        with store.reading(name):
+            (meta,), cursors = store.metas([name]), store.cursors(lanes)
+            relayed = dict(store.unsettled(lanes)[0]).get(name, meta.seq)
+        return meta, cursors[0].offset if cursors else -1, relayed
+
+    def _rows(self, meta: SpaceMeta) -> Iterator[Part]:
+        store, name = self._store, meta.name
+        for after in range(meta.start, meta.position, BATCH_EVENTS):
+            yield Part(name, "events", store.events(name, after, min(after + BATCH_EVENTS, meta.position)))
+        # While a space is being erased, every stored signal is one that is about to go.
+        after = meta.seq if meta.erasing else 0
+        while rows := [row for row in store.signals(name, after, BATCH_EVENTS) if row.seq <= meta.seq]:
+            times = store.signal_times(name, after, BATCH_EVENTS)
+            yield Part(name, "signals", [(times[row.seq], row) for row in rows if row.seq in times])
+            after = rows[-1].seq
+        yield Part(name, "rejects", store.rejects_of(name))

@@ -1,0 +1,101 @@
+"""Between a store's log and a saved file."""
+
+import json
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from nucleate.graph.core.ids import hash_of
+from nucleate.graph.core.log import STORED_EVENTS, Forgot, LoggedEvent, Tombstone
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.errors import FencedError
+from nucleate.graph.store.rows import Commit, EventRow, SpaceWrite
+from nucleate.schemas import Tick
+from nucleate.streams.backup.saved_file import SavedEvent, SavedSpace, SavedSpaceError, write, written_whole
+from nucleate.streams.core.codec import event_row
+from nucleate.streams.core.log import BATCH_BYTES, BATCH_EVENTS
+from nucleate.streams.core.pages import log_of
+
+
+def save(store: Store, meta: SpaceMeta, path: Path) -> None:
+    with written_whole(path) as stream:
+        save_to(store, meta, stream)
+
+
+def save_to(store: Store, meta: SpaceMeta, stream: BinaryIO) -> None:
+    if meta.empty:
+        raise SavedSpaceError(f"There is no space {meta.name!r}. `nucleate spaces` lists them.")
+    write(stream, meta.name, _entries(store, meta))
+
+
+def _entries(store: Store, meta: SpaceMeta) -> Iterator[SavedEvent]:
+    """No lock is held: only a purge changes the stored log, and that raises the generation."""
+    for row in log_of(store, meta):
+        if row.position != meta.erased:
+            yield _entry(meta.name, row)
+    if store.metas([meta.name])[0].generation != meta.generation:
+        raise SavedSpaceError(f"{meta.name!r} was refolded while it was being saved. Save it again.")
+
+
+def _entry(space: str, row: EventRow) -> SavedEvent:
+    event = json.loads(row.body)
+    del event["space"]
+    home, anchors = (
+        json.loads(row.home) if row.home else (space, row.position),
+        json.loads(row.anchors or "[]"),
+    )
+    named = {"id": row.event_id, "node_id": row.id, "digest": row.digest, "event": event}
+    came = {"received": row.received, "origin": row.origin, "imported": row.imported}
+    return SavedEvent.model_validate(named | came | {"home": home, "anchors": anchors})
+
+
+def restore(store: Store, saved: SavedSpace, space: str) -> None:
+    """Store the saved log as one that is announced already, and waits for a refold.
+
+    It passes the fence like any writer, but not admission: a command would be judged against a graph
+    that it was not given for.
+    """
+    with store.taking_turn():
+        meta = next(iter(store.metas([space])), None) or SpaceMeta(name=space)
+        if not meta.empty:
+            raise SavedSpaceError(f"The space {space!r} is not empty. Erase it, or restore to another.")
+        meta.told = []
+        for rows in _batches(saved, meta):
+            try:
+                store.commit(Commit(time.time(), [SpaceWrite(meta, events=rows)]))
+            except FencedError:
+                raise SavedSpaceError(
+                    f"Something wrote to {space!r} during the restore. Stop that, erase it and restore again."
+                ) from None
+            meta.version += 1
+
+
+def _batches(saved: SavedSpace, meta: SpaceMeta) -> Iterator[list[EventRow]]:
+    """The head is moved past each batch before it is given."""
+    rows: list[EventRow] = []
+    size = 0
+    for entry in saved.entries():
+        logged = _logged(entry, meta.name)
+        logged.position = meta.announced = meta.position = meta.position + 1
+        meta.events += logged.event.in_graph
+        if isinstance(logged.event, Tick):
+            meta.last_tick = max(logged.at, meta.last_tick or logged.at)
+        rows.append(event_row(logged))
+        size += len(logged.body)
+        if len(rows) == BATCH_EVENTS or size >= BATCH_BYTES:
+            yield rows
+            rows, size = [], 0
+    if rows:
+        yield rows
+
+
+def _logged(entry: SavedEvent, space: str) -> LoggedEvent:
+    event = STORED_EVENTS.validate_python(entry.event | {"space": space})
+    body = event.canonical()
+    # A digest covers the space's name, which may be another now.
+    digest = entry.digest if isinstance(event, Tombstone | Forgot) else hash_of(body)
+    logged = LoggedEvent(event, body, digest, entry.id, entry.node_id, entry.received, entry.origin)
+    logged.anchors, logged.imported, logged.home = entry.anchors, entry.imported, entry.home
+    return logged

@@ -1,1 +1,0 @@
-"""Calendars that are followed at an address."""

@@ -1,0 +1,1 @@
+"""What both modes run: admission, the processor, the timers, and the embedded log."""

@@ -1,0 +1,126 @@
+"""The refusals that depend on what a space already holds."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+
+from nucleate.graph.core.clock import came_through_kafka, tick_lead
+from nucleate.graph.core.ids import event_node_id
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.pipeline import CHECKS
+from nucleate.graph.core.space import Space
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.rows import StoredDigest
+from nucleate.schemas import (
+    Activity,
+    Annotation,
+    Chat,
+    Forget,
+    InvalidEventError,
+    Receipt,
+    Reject,
+    Tick,
+    limits,
+)
+from nucleate.schemas.decoding import RejectCode
+from nucleate.streams.core.cache import SpaceCache
+from nucleate.streams.core.codec import reject_of
+from nucleate.streams.core.timers import timers_run
+
+MOST_EVENTS = 16
+MOST_NODES = 3000
+"""A wrong guess has the batch's spaces loaded again."""
+
+WARY_BATCHES = 200
+"""Repeats come in runs, so this many batches after one are looked up."""
+
+
+def refusal(logged: LoggedEvent, space: Space, known: StoredDigest | None, store: Store) -> Reject | None:
+    """Why the event may not join the log, if it is neither new and sound nor an exact repeat.
+
+    A tombstone has no digest, so whatever comes under its id is a repeat.
+    """
+    if known and known.digest and known.digest != logged.digest:
+        return rejected(logged, "conflict", f"the space has an event with id {logged.id!r} and other content")
+    meta = space.meta
+    if not known and (reason := _wrong_clock(logged, meta, store)):
+        return rejected(logged, "wrong_clock", reason)
+    check = None if known or meta.refolding else CHECKS.get(type(logged.event))
+    objection = check(space, logged) if check else None
+    return rejected(logged, "inapplicable", objection) if objection else None
+
+
+def _wrong_clock(logged: LoggedEvent, meta: SpaceMeta, store: Store) -> str | None:
+    if not isinstance(logged.event, Tick):
+        if logged.at - max(logged.received, meta.last_tick or logged.received) <= limits.CLOCK_LEAD:
+            return None
+        return f"'at' is {logged.at.isoformat()}, over a day in the future; check the producer's clock"
+    lead = tick_lead(logged, meta.last_tick)
+    if lead > limits.CLOCK_SKEW and (
+        lead > limits.TICK_LEAP or came_through_kafka(logged) or timers_run(store)
+    ):
+        return (
+            f"'at' is {logged.at.isoformat()}, in the future; check the producer's clock. "
+            "To simulate time, call `advance`, or set the tick's `simulated`"
+        )
+    return None
+
+
+def not_after_now(logged: LoggedEvent) -> LoggedEvent:
+    """A Kafka record's time is set by its producer, so it is an arrival only if it is not in the future."""
+    if logged.received - (now := datetime.now(UTC)) > limits.CLOCK_SKEW:
+        logged.record_time, logged.received = logged.received, now
+    return logged
+
+
+def evidence_nodes(logged: LoggedEvent) -> list[str]:
+    """The events that must be stored before this one may be."""
+    return [*map(event_node_id, logged.event.evidence)] if logged.event.type == "annotation" else []
+
+
+def groundless(
+    logged: LoggedEvent, meta: SpaceMeta, known: Mapping[tuple[str, str], StoredDigest]
+) -> Reject | None:
+    """Refuse a new annotation whose evidence is not there, also during a refold; or else anchor it."""
+    annotation = logged.event
+    if annotation.type != "annotation" or (meta.name, logged.node_id) in known:
+        return None
+    if annotation.generation not in (None, meta.generation):
+        return rejected(logged, "inapplicable", "the space has been refolded since its evidence was read")
+    for event_id, node_id in zip(annotation.evidence, evidence_nodes(logged), strict=True):
+        if not ((stored := known.get((meta.name, node_id))) and stored.digest):
+            return rejected(logged, "inapplicable", f"the space has no event {event_id!r}")
+    logged.anchors = tuple(annotation.evidence)
+    return None
+
+
+def rejected(logged: LoggedEvent, code: RejectCode, reason: str) -> Reject:
+    record = b"" if isinstance(logged.event, Forget | Annotation) else logged.body.encode()
+    stamp = logged.record_time or logged.received
+    reject = reject_of(InvalidEventError(code, reason), record, logged.origin, stamp)
+    reject.space, reject.event_id = logged.event.space, logged.id
+    return reject
+
+
+class OptimisticDedup:
+    """That a batch's events are new. If one is not, Neo4j's constraint on node ids fails the whole commit."""
+
+    def __init__(self, cache: SpaceCache) -> None:
+        self._cache = cache
+        self._wary = 0
+
+    def fits(self, events: Sequence[LoggedEvent]) -> bool:
+        if self._wary or not 0 < len(events) <= MOST_EVENTS or not all(map(_accepted_if_new, events)):
+            return False
+        spaces = self._cache.get({logged.event.space for logged in events})
+        return sum(len(space.nodes) for space in spaces.values()) <= MOST_NODES
+
+    def note(self, receipt: Receipt) -> None:
+        met_before = receipt.repeated or any(reject.code == "conflict" for reject in receipt.rejected)
+        self._wary = WARY_BATCHES if met_before else max(self._wary - 1, 0)
+
+
+def _accepted_if_new(logged: LoggedEvent) -> bool:
+    """A refusal stores no event, so the constraint would not tell that it should have been a repeat."""
+    unchecked = isinstance(logged.event, Chat | Activity) and type(logged.event) not in CHECKS
+    return unchecked and logged.at - logged.received <= limits.CLOCK_LEAD

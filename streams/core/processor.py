@@ -1,0 +1,280 @@
+"""From a batch of events to one commit. Both modes run this."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from nucleate.graph.core.ids import ARCHIVE_PREFIX
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.pipeline import read_ahead
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.errors import FencedError, RefusedError
+from nucleate.graph.store.rows import Commit, Cursor, RejectRow, SignalRow, SpaceWrite, StoredDigest
+from nucleate.language.embedding.encoder import Encoder
+from nucleate.schemas import Erase, Receipt
+from nucleate.streams.core import encoders
+from nucleate.streams.core.admission import OptimisticDedup, evidence_nodes, groundless, refusal, rejected
+from nucleate.streams.core.cache import SpaceCache, uncollected
+from nucleate.streams.core.codec import event_from, reject_row
+from nucleate.streams.core.machine_zone import log_guess
+from nucleate.streams.core.unit_of_work import FoldError, UnitOfWork
+from nucleate.streams.erasure.forgetting import forget
+from nucleate.streams.erasure.purge import Purge, erase, purges, wipe
+from nucleate.streams.erasure.rejects import without_forgotten
+from nucleate.streams.erasure.selection import SelectionError
+from nucleate.streams.erasure.undoing import redoes, renamed
+
+log = logging.getLogger(__name__)
+
+REFOLD_EVENTS = 1000
+OUTBOX_SECONDS = 30 * 24 * 3600
+PRUNE_SECONDS = 3600
+
+
+@dataclass
+class BatchResult:
+    """What was committed."""
+
+    receipt: Receipt = field(default_factory=Receipt)
+    metas: dict[str, SpaceMeta] = field(default_factory=dict)
+    signals: list[SignalRow] = field(default_factory=list)
+    rejects: list[RejectRow] = field(default_factory=list)
+    purges: list[Purge] = field(default_factory=list)
+
+    def add(self, later: "BatchResult") -> None:
+        for purge in later.purges:
+            purge.amend(self.signals, self.rejects)
+        self.purges += later.purges
+        self.receipt.add(later.receipt)
+        self.metas |= later.metas
+        self.signals += later.signals
+        self.rejects += later.rejects
+
+
+class Processor:
+    """After any failure the touched spaces are dropped, so the same call can simply be made again."""
+
+    def __init__(
+        self, store: Store, cache: SpaceCache, encoder: Encoder, lane_of: Callable[[str], str] | None = None
+    ) -> None:
+        encoders.require(store, encoder)
+        self._store = store
+        self._cache = cache
+        self._encoder = encoder
+        self._lane_of: Callable[[str], str | None] = lane_of or (lambda _: None)
+        self.before_commit: Callable[[], object] = lambda: None
+        """Called when a batch has been folded, and only waiting for the store is left."""
+
+        self.presumption: OptimisticDedup | None = None
+        self.machine_zone: Callable[[], str | None] = lambda: None
+
+    @uncollected()
+    def process(
+        self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow] = (), cursors: Sequence[Cursor] = ()
+    ) -> BatchResult:
+        """Fold the new events, and commit them with the undecodable `rejects` and the `cursors` past both."""
+        rejects = without_forgotten(self._store, rejects)
+        outcome, parts = BatchResult(), list(_parts(events))
+        for part in parts[:-1]:
+            outcome.add(self._process_part(part, rejects, ()))
+            rejects = ()
+        outcome.add(self._process_part(parts[-1] if parts else (), rejects, cursors))
+        if self.presumption:
+            self.presumption.note(outcome.receipt)
+        return outcome
+
+    def _process_part(
+        self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow], cursors: Sequence[Cursor]
+    ) -> BatchResult:
+        # Only with cursors, which still fence the second attempt if it was a fence that failed the first.
+        if cursors and self.presumption and self.presumption.fits(events):
+            with suppress(FencedError, FoldError, RefusedError):
+                return self._process(events, rejects, cursors, all_new=True)
+        try:
+            return self._process(events, rejects, cursors)
+        except (FoldError, RefusedError):
+            if not events:
+                raise
+        outcome = BatchResult()
+        for part in self._isolated(events):
+            outcome.add(part)
+        # The cursors go last. A crash before that redelivers the batch, whose events are then repeats.
+        outcome.add(self._process([], rejects, cursors))
+        return outcome
+
+    def _isolated(self, events: Sequence[LoggedEvent]) -> Iterator[BatchResult]:
+        """Commit a batch in parts, rejecting each event that fails even alone."""
+        parts = [events]
+        while parts:
+            part = parts.pop()
+            try:
+                yield self._process(part, (), ())
+            except (FoldError, RefusedError) as error:
+                if len(part) == 1:
+                    yield self._give_up(part[0], error)
+                    continue
+                failed = error.logged if isinstance(error, FoldError) else part[len(part) // 2]
+                at = next(index for index, logged in enumerate(part) if logged is failed)
+                parts += filter(None, (part[at + 1 :], [failed], part[:at]))
+
+    def _give_up(self, logged: LoggedEvent, error: Exception) -> BatchResult:
+        log.error("Rejected the event at %s, which always fails", logged.origin, exc_info=error)
+        reject = rejected(logged, "failed", str(error))
+        rows = [reject_row(reject, self._lane_of(logged.event.space))]
+        return self._commit([], Receipt(rejected=[reject]), rows)
+
+    def _process(
+        self,
+        events: Sequence[LoggedEvent],
+        rejects: Sequence[RejectRow],
+        cursors: Sequence[Cursor],
+        *,
+        all_new: bool = False,
+    ) -> BatchResult:
+        ids: dict[str, list[str]] = defaultdict(list)
+        for logged in events:
+            ids[logged.event.space] += logged.node_id, *evidence_nodes(logged)
+        receipt, rows, touched = Receipt(), list(rejects), {}
+        known, purge = {} if all_new else self._known(ids), None
+        self._free_ids([each for each in events if redoes(each, known.get((each.event.space, each.node_id)))])
+        with self._drafting(ids) as drafts:
+            for logged in read_ahead(events, lambda each: (each.event.space, each.node_id) not in known):
+                space = logged.event.space
+                draft, seen = drafts[space], known.get((space, logged.node_id))
+                seen = None if redoes(logged, seen) else seen
+                reject = groundless(logged, draft.space.meta, known)
+                reject = reject or refusal(logged, draft.space, seen, self._store)
+                if purges(logged) and not (reject or seen):
+                    try:
+                        purge = (erase if isinstance(logged.event, Erase) else forget)(
+                            self._store, draft, logged
+                        )
+                    except SelectionError as error:
+                        reject = rejected(logged, "inapplicable", str(error))
+                if reject:
+                    receipt.rejected.append(reject)
+                    rows.append(reject_row(reject, self._lane_of(space)))
+                elif seen:
+                    receipt.repeated.append(logged.id)
+                else:
+                    known[space, logged.node_id] = StoredDigest(logged.digest, logged.origin)
+                    receipt.accepted.append(logged.id)
+                    receipt.signals += log_guess(draft, logged, self.machine_zone)
+                    receipt.signals += [] if purge else draft.append(logged)
+                # A refusal rests on the cached head, and a refold may be due, so those pass the fence too.
+                if not seen or draft.space.meta.refolding:
+                    touched[space] = draft
+            writes = [
+                draft.write(self._lane_of(name))
+                for name, draft in touched.items()
+                if draft.space.meta.position
+            ]
+            return self._commit(writes, receipt, rows, cursors, purge)
+
+    def _free_ids(self, redone: Sequence[LoggedEvent]) -> None:
+        """Take the ids of an undone import from its tombstones, before the commit that uses them again."""
+        ids = defaultdict(set)
+        for logged in redone:
+            ids[logged.event.space].add(logged.node_id)
+        for name, node_ids in ids.items():
+            with self._drafting([name]) as drafts:
+                write = drafts[name].write(self._lane_of(name))
+                write.rewritten_events = list(map(renamed, self._store.events_named(name, node_ids)))
+                self._commit([write], Receipt())
+
+    def _known(self, ids: dict[str, list[str]]) -> dict[tuple[str, str], StoredDigest]:
+        """An erased event that is still stored would pass for the original of a repeat, so it goes first."""
+        known = self._store.known(ids) if ids else {}
+        metas = self._store.metas({space for space, _ in known}) if known else []
+        if not (erasing := [meta.name for meta in metas if meta.erasing]):
+            return known
+        self._cache.drop(erasing)
+        for name in erasing:
+            while self._refold(name, REFOLD_EVENTS, ()).metas[name].erasing:
+                pass
+        return self._store.known(ids)
+
+    @uncollected()
+    def refold(self, name: str, size: int | None = None) -> BatchResult:
+        """Do one slice of a refold: remove some old nodes or erased rows, or else fold some events again."""
+        skipped: set[int] = set()
+        outcome = BatchResult()
+        while True:
+            try:
+                outcome.add(self._refold(name, size or REFOLD_EVENTS, skipped))
+            except FoldError as error:
+                outcome.add(self._give_up(error.logged, error))
+                skipped.add(error.logged.position)
+            else:
+                return outcome
+
+    def _refold(self, name: str, size: int, skipped: Collection[int]) -> BatchResult:
+        with self._drafting([name]) as drafts:
+            draft = drafts[name]
+            meta = draft.space.meta
+            prefixes = ("", ARCHIVE_PREFIX) if meta.clearing else ()
+            old = [row.id for prefix in prefixes for row in self._store.nodes(name, prefix, size)]
+            meta.clearing = bool(old)
+            if meta.erasing and not old:
+                return self._commit([wipe(self._store, draft.write(self._lane_of(name)))], Receipt())
+            # The slice that ends the clearing folds nothing, since its size was chosen for cheaper work.
+            rows = [] if prefixes else self._store.events(name, meta.folded, meta.folded + size)
+            for logged in read_ahead(list(map(event_from, rows))):
+                if logged.position in skipped:
+                    draft.space.pass_over(logged)
+                else:
+                    draft.fold(logged)
+            write = draft.write(self._lane_of(name))
+            write.removed_nodes += old
+            return self._commit([write], Receipt(signals=draft.signals))
+
+    def prune(self) -> None:
+        """Delete the signals and rejects that have been kept long enough."""
+        self._store.prune(time.time() - OUTBOX_SECONDS)
+
+    @contextmanager
+    def _drafting(self, names: Collection[str]) -> Iterator[dict[str, UnitOfWork]]:
+        try:
+            spaces = self._cache.get(names)
+            if any(space.meta.encoder not in ("", self._encoder.fingerprint) for space in spaces.values()):
+                encoders.require(self._store, self._encoder)
+            drafts = {name: UnitOfWork(space, self._encoder) for name, space in spaces.items()}
+            yield drafts
+        except BaseException:
+            self._cache.drop(names)
+            raise
+        self._cache.keep(draft.space for draft in drafts.values())
+
+    def _commit(
+        self,
+        writes: list[SpaceWrite],
+        receipt: Receipt,
+        rejects: Sequence[RejectRow] = (),
+        cursors: Sequence[Cursor] = (),
+        purge: Purge | None = None,
+    ) -> BatchResult:
+        if writes or rejects or cursors:
+            commit = Commit(time.time(), writes, list(rejects), list(cursors))
+            if purge:
+                purge.join(commit)
+            self.before_commit()
+            self._store.commit(commit)
+        for write in writes:
+            write.meta.version += 1
+        metas = {write.meta.name: write.meta.model_copy() for write in writes}
+        signals = [row for write in writes for row in write.signals]
+        return BatchResult(receipt, metas, signals, list(rejects), [purge] if purge else [])
+
+
+def _parts(events: Sequence[LoggedEvent]) -> Iterator[Sequence[LoggedEvent]]:
+    """A purge works on what is stored, so it is committed alone, after all that came before it."""
+    if events and purges(events[0]):
+        yield ()  # for the batch's undecodable records
+    for alone, run in groupby(events, purges):
+        listed = list(run)
+        yield from ([each] for each in listed) if alone else [listed]

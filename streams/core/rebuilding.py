@@ -1,0 +1,43 @@
+"""Refolding many spaces, one at a time, at a pace, and on from where a run was cut short."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+
+from nucleate.graph.core.meta import RULES_VERSION, SpaceMeta
+from nucleate.graph.store.base import Store
+from nucleate.streams.core import encoders
+
+FACT = "rebuilding"
+
+
+class Rebuilding:
+    """Spaces go in the order of their names, and the store keeps the last that was finished."""
+
+    def __init__(self, store: Store, *, outdated: bool, restart: bool) -> None:
+        self._store, self._outdated = store, outdated
+        self._run = [RULES_VERSION, store.fact(encoders.FACT)]
+        *run, last = json.loads(store.fact(FACT) or "[null]")
+        self.after: str | None = last if run == self._run and not (restart or outdated) else None
+
+    def left(self) -> list[SpaceMeta]:
+        metas = [meta for meta in self._store.metas() if not meta.empty and meta.name > (self.after or "")]
+        wanted = [meta for meta in metas if not self._outdated or meta.rules < RULES_VERSION]
+        return sorted(wanted, key=lambda meta: meta.name)
+
+    def run(self, rebuild: Callable[[str], object], events_a_second: float) -> Iterator[str]:
+        """A rate of 0 is no limit."""
+        rest_until = 0.0
+        for meta in self.left():
+            time.sleep(max(0, rest_until - time.monotonic()))
+            if events_a_second:
+                rest_until = time.monotonic() + (meta.position - meta.start) / events_a_second
+            rebuild(meta.name)
+            self._reached(meta.name)
+            yield meta.name
+        self._reached(None)
+
+    def _reached(self, name: str | None) -> None:
+        # A run over the outdated needs no place: a space that it has finished is no longer one.
+        if not self._outdated:
+            self._store.record(FACT, json.dumps([*self._run, name]), replace=True)

@@ -1,0 +1,71 @@
+"""One pass over what waits: each job is a request, and each good reply an `annotation`."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, zip_longest
+
+from nucleate.graph.core.ids import hash_of
+from nucleate.graph.core.tuning import DAY
+from nucleate.streams.enrich.endpoint import NonsenseError
+from nucleate.streams.enrich.ledger import backoff, writing_ledger
+from nucleate.streams.enrich.model import Hold, Model
+from nucleate.streams.enrich.queue import EnrichmentQueue, Job
+
+CLAIM_MARGIN_SECONDS = 30
+SET_ASIDE_STEPS = 3
+"""A job that got nonsense waits as long as an endpoint that has failed this many more times."""
+
+Publish = Callable[[str, dict[str, object]], bool]
+
+
+class Consumer:
+    """A job whose reply is nonsense stays pending, and is set aside so that it holds up no other."""
+
+    def __init__(self, model: Model, backlog: EnrichmentQueue, *, intents: bool) -> None:
+        self.model, self._backlog = model, backlog
+        self._own: dict[str, object] = {"model": model.endpoint.model}
+        if not intents:
+            self._own["intents"] = []
+        self._set_aside: dict[str, tuple[int, float]] = {}
+
+    def annotate(self, hold: Hold, spaces: Sequence[str], publish: Publish) -> Iterator[bool]:
+        """For each request, whether it led to an annotation. Spaces take turns.
+
+        It raises a `ModelError` when the endpoint or the budget allows no more for now.
+        """
+        queues = []
+        for space in spaces:
+            with hold():
+                queues.append([(space, *each) for each in self._backlog.waiting(space)])
+        for space, job_id, make in filter(None, chain.from_iterable(zip_longest(*queues))):
+            key = hash_of(space, job_id)
+            if self._set_aside.get(key, (0, 0.0))[1] > time.time() or not self._claim(hold, key):
+                continue
+            try:
+                with hold():
+                    job = make()
+                written = job and self._do(hold, key, job, space, publish)
+            finally:
+                with hold() as held, writing_ledger(held.store) as ledger:
+                    ledger.claims.pop(key, None)
+            if job:
+                yield bool(written)
+
+    def _claim(self, hold: Hold, key: str) -> bool:
+        with hold() as held, writing_ledger(held.store) as ledger:
+            if ledger.claims.get(key, 0) > time.time():
+                return False
+            ledger.claims[key] = time.time() + self.model.endpoint.timeout_seconds + CLAIM_MARGIN_SECONDS
+            return True
+
+    def _do(self, hold: Hold, key: str, job: Job, space: str, publish: Publish) -> bool:
+        failures, _ = self._set_aside.get(key, (0, 0.0))
+        try:
+            found = self.model.reply(hold, job.request, job.read, urgent=False)
+        except NonsenseError:
+            found = None
+        if found is not None and publish(space, job.fields | found | self._own):
+            self._set_aside.pop(key, None)
+            return True
+        self._set_aside[key] = failures + 1, time.time() + backoff(failures + 1 + SET_ASIDE_STEPS, DAY)
+        return False

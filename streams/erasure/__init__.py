@@ -1,0 +1,1 @@
+"""Forgetting events, and erasing a space."""

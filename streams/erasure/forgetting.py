@@ -1,0 +1,116 @@
+"""Turning events into tombstones, with the commands that were only about them."""
+
+import json
+from collections.abc import Collection
+from dataclasses import replace
+
+from nucleate.graph.core.ids import UNNAMED_PREFIX, event_node_id
+from nucleate.graph.core.log import Forgot, LoggedEvent, Tombstone
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.intents.published import PublishedState, published_state
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.rows import EventRow
+from nucleate.schemas import Annotation, Forget, limits
+from nucleate.streams.core.codec import event_from
+from nucleate.streams.core.pages import log_of
+from nucleate.streams.core.unit_of_work import UnitOfWork
+from nucleate.streams.erasure.purge import Purge
+from nucleate.streams.erasure.rejects import blanked_rejects
+from nucleate.streams.erasure.retention import sweep
+from nucleate.streams.erasure.selection import selected
+from nucleate.streams.erasure.signals import blanked_signals
+from nucleate.streams.erasure.undoing import is_undone, undoes_import, undone_origin
+from nucleate.streams.erasure.versions import Versions, versions_of
+
+
+def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None:
+    """Append a `forget` to the draft, and return what else its commit must do.
+
+    A sweep that finds nothing past the retention limit needs no refold, and is left to the caller to append.
+    """
+    command, meta = logged.event, draft.space.meta
+    assert isinstance(command, Forget)
+    found = sweep(store, draft.space, logged) if command.expired else selected(store, meta, command)
+    if command.expired and not found:
+        return None
+    rows = [row for row in found if not row.forgotten]
+    # To undo an import is to go back to the versions that the calendar had before it.
+    undoing = undoes_import(command)
+    versions = Versions() if undoing else versions_of(store, meta, rows)
+    rows += versions.rows
+    named = {row.id for row in rows}
+    orphans, unanchored = _commands_on(store, meta, {row.event_id for row in rows})
+    rows = sorted({*rows, *orphans}, key=lambda row: row.position)
+    events = [event_from(row).whole for row in rows]
+    blanked = blanked_signals(store, meta, rows, logged.at)
+
+    purge = Purge(meta.name, [row for row in unanchored if row.id not in named], blanked.rows)
+    for row, event in zip(rows, events, strict=True):
+        # A limit on messages must not take away the zone that the space's reminders are read in.
+        gave_zone = command.expired and event.timezone == meta.timezone
+        zone, occurrence = event.timezone if gave_zone else None, versions.cancelled.get(row.position)
+        tombstone = Tombstone(space=meta.name, timezone=zone, occurrence=occurrence)
+        origin = undone_origin(logged) if undoing and row.imported else "" if row.imported else row.origin
+        purge.events.append(_in_place_of(row, tombstone, logged, origin))
+    for_good = [*filter(is_undone, found), *versions.outlived]
+    purge.events += [_in_place_of(row, Tombstone(space=meta.name), logged, "") for row in for_good]
+    purge.rejects = blanked_rejects(store, meta.name, [event.wording for event in events])
+
+    told = list(map(PublishedState.parse, published_state(draft.space)))
+    meta.told = [json.dumps(each._replace(mark="") if each.id in blanked.nodes else each) for each in told]
+    meta.events -= sum(event.in_graph for event in events)
+    meta.purging = True
+    dismissed = _still_dismissed(told, named)
+    kept = Forgot(
+        space=meta.name, at=command.at, meta=command.meta, dismissed=dismissed, nudged=blanked.nudged
+    )
+    draft.append(replace(logged, event=kept, body=kept.canonical(), imported=None))
+    _reserve(store, draft, versions.reserved_ids, logged)
+    return purge
+
+
+def _reserve(store: Store, draft: UnitOfWork, ids: list[str], cause: LoggedEvent) -> None:
+    """Append a tombstone under each id that is free."""
+    space = cause.event.space
+    names, tombstone = {event_node_id(each): each for each in ids}, Tombstone(space=space)
+    taken = store.known({space: list(names)}) if names else {}
+    for node_id, name in names.items():
+        if (space, node_id) not in taken:
+            draft.append(LoggedEvent(tombstone, tombstone.canonical(), "", name, node_id, cause.received, ""))
+
+
+def _commands_on(
+    store: Store, meta: SpaceMeta, ids: Collection[str]
+) -> tuple[list[EventRow], list[EventRow]]:
+    """The commands on a node that has no evidence left, and the others with those anchors blanked.
+
+    An annotation may hold words of any of its evidence, so it goes with the first.
+    """
+    orphans, unanchored = [], []
+    for row in log_of(store, meta):
+        anchors = json.loads(row.anchors) if row.anchors else []
+        left = ["" if each in ids else each for each in anchors]
+        if left == anchors:
+            continue
+        # A full list is only the latest of the evidence.
+        stands = any(left) or len(left) >= limits.EVIDENCE_IDS
+        if stands and not isinstance(event_from(row).event, Annotation):
+            unanchored.append(row._replace(anchors=json.dumps(left)))
+        else:
+            orphans.append(row)
+    return orphans, unanchored
+
+
+def _still_dismissed(told: list[PublishedState], gone: set[str]) -> list[list[str]]:
+    """To forget the dismissal itself is to take it back."""
+    touched = [each.dismissal for each in told if not gone.isdisjoint(each.dismissal)]
+    left = [[each for each in evidence if each not in gone] for by, *evidence in touched if by not in gone]
+    return list(filter(None, left))
+
+
+def _in_place_of(row: EventRow, tombstone: Tombstone, cause: LoggedEvent, origin: str) -> EventRow:
+    """The node id stays, since it is what keeps a resend out. An id that is a digest does not."""
+    unnamed = row.event_id.startswith(UNNAMED_PREFIX)
+    event_id = f"{UNNAMED_PREFIX}forgotten-{row.position}" if unnamed else row.event_id
+    now = cause.received.isoformat()
+    return EventRow(row.position, row.id, event_id, "", now, origin, tombstone.canonical(), now, "")

@@ -1,0 +1,126 @@
+"""Which messages the retention limit takes, and which it spares for an intent that is open and dated."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import pairwise
+from operator import attrgetter
+
+from nucleate.graph.core.ids import ARCHIVE_PREFIX, event_node_id
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.space import Space
+from nucleate.graph.curation.retention import cutoff, is_exempt
+from nucleate.graph.intents.deadlines import NEIGHBOURS
+from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.lifecycle import REASONS
+from nucleate.graph.intents.nudge_replies import Nudges
+from nucleate.graph.intents.tuning import OLD_AFTER, SILENCE, STALE_AFTER
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.rows import EventRow
+from nucleate.language import find_times
+from nucleate.language.lexicon import PHRASES
+from nucleate.schemas import Activity, Chat, Forget
+from nucleate.streams.core.codec import event_from
+from nucleate.streams.core.pages import log_of
+from nucleate.streams.erasure.provenance import borrowed_words, events_before, turn_before
+from nucleate.streams.erasure.words import words_in
+
+
+def sweep(store: Store, space: Space, logged: LoggedEvent) -> list[EventRow]:
+    """The messages to forget, in log order. The head notes what is left, and so when the next sweep is due.
+
+    During a refold the graph cannot say which intents are open, so the sweep waits for the next command.
+    """
+    meta, command = space.meta, logged.event
+    assert isinstance(command, Forget)
+    if meta.refolding or not meta.keep_days:
+        return []
+    until = cutoff(meta, logged.received.timestamp())
+    until = min(until, command.until or until)
+    intents = list(space.every(StoredIntent))
+    needed_by = _needed(store, space, intents, list(filter(is_exempt, intents)))
+    # After a long outage an intent expires as it sends its late nudge, which has yet to be delivered.
+    nudged = {each.intent for each in space.single(Nudges).sent if logged.received - each.at < STALE_AFTER}
+    just_expired = [each for each in intents if each.id in nudged and each.status == "expired"]
+    needed_today = _needed(store, space, intents, just_expired)
+    found = []
+    meta.swept, meta.oldest, meta.exempt = meta.position, None, {}
+    for row in log_of(store, meta):
+        if row.forgotten or not isinstance(event_from(row).event, Chat | Activity):
+            continue
+        at = datetime.fromisoformat(row.at)
+        seconds = at.timestamp()
+        if row.event_id in needed_by:
+            for intent_id in needed_by[row.event_id]:
+                meta.exempt[intent_id] = min(seconds, meta.exempt.get(intent_id, seconds))
+        elif at < until and row.event_id not in needed_today:
+            found.append(row)
+        else:
+            seconds = max(seconds, until.timestamp())
+            meta.oldest = seconds if meta.oldest is None else min(seconds, meta.oldest)
+    return found
+
+
+def _needed(
+    store: Store, space: Space, intents: list[StoredIntent], exempt: list[StoredIntent]
+) -> dict[str, set[str]]:
+    """For each event that is spared, those of the `exempt` intents that need it."""
+    if not exempt:
+        return {}
+    name = space.meta.name
+    linked = store.evidence(name, [intent.id for intent in intents])
+    evidence = {each.id: [event for _, event in linked[each.id]] or each.evidence for each in intents}
+    founded: dict[str, list[StoredIntent]] = {}
+    for intent in intents:
+        for event_id in evidence[intent.id][:1]:
+            founded.setdefault(event_id, []).append(intent)
+    needed_by: dict[str, set[str]] = {}
+    for intent in exempt:
+        said = _of_routine(store, name, intent, evidence[intent.id]) if intent.rule else evidence[intent.id]
+        needs = {*said, *_answers(store, name, intent), *_context(store, space, intent)}
+        # A spared message may state a second task, which must not reopen for want of what closed it.
+        others = [other for event_id in needs for other in founded.get(event_id, ()) if other.closed_by]
+        needs.update(other.closed_by or "" for other in others)
+        for event_id in needs:
+            needed_by.setdefault(event_id, set()).add(intent.id)
+    return needed_by
+
+
+def _of_routine(store: Store, space: str, routine: StoredIntent, evidence: list[str]) -> Iterator[str]:
+    """A routine may never close, so the reports that it was done go, except those that keep it open."""
+    said = sorted(
+        map(event_from, store.events_named(space, list(map(event_node_id, evidence)))), key=attrgetter("at")
+    )
+    # Any later word of it may be why a routine from old history is live.
+    if not said or said[0].received - said[0].at > OLD_AFTER:
+        yield from evidence
+        return
+    kept = said[0]
+    for each, following in pairwise(said):
+        bridges = not routine.reminder and following.at - kept.at > SILENCE
+        times = find_times(each.event.wording, each.at.astimezone(routine.tz))
+        if each is said[0] or bridges or any(when.rule or when.start > each.at for when in times):
+            kept = each
+            yield each.id
+    yield said[-1].id
+
+
+def _answers(store: Store, space: str, intent: StoredIntent) -> Iterator[str]:
+    """A bare "in an hour" is no evidence, but the intent's history names it."""
+    for row in store.nodes(space, ARCHIVE_PREFIX + intent.id):
+        if row.fields["why"] in REASONS.values():
+            yield row.fields["cause"]
+
+
+def _context(store: Store, space: Space, intent: StoredIntent) -> Iterator[str]:
+    """The earlier messages that gave the intent its title, or the day that "by then" means."""
+    name, title = space.meta.name, words_in(intent.title)
+    founders = [edge.source for edge in store.edges_to(name, [intent.id]) if edge.type == "GROUNDS"]
+    for row in store.events_named(name, [*founders, *map(event_node_id, intent.evidence[:2])]):
+        founder = event_from(row)
+        if founder.at != intent.crystallized_at:
+            continue
+        before = events_before(store, space.meta, row.position)
+        if (turn := turn_before(founder, before)) and title & borrowed_words(founder, turn):
+            yield turn.id
+        if PHRASES["pointer"].search(founder.event.wording):
+            yield from (each.id for each in before[:NEIGHBOURS] if find_times(each.event.wording, each.at))

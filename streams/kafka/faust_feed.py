@@ -1,0 +1,249 @@
+"""Faust, which supplies group membership and delivery. Its internals are used in this file alone.
+
+Faust's own record of progress can pass events that were never folded, so it steers nothing: its
+seek is replaced, and each fetch is checked against the inbox. Acks serve lag monitors only.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any
+
+import faust
+from aiokafka import errors
+from faust.contrib.asgi import faust_app_running
+from faust.types import TP
+
+from nucleate.streams.kafka.address import ClusterError, KafkaAddress, KafkaUnavailableError
+from nucleate.streams.kafka.inbox import Delivery, Inbox
+from nucleate.streams.kafka.offsets import Offsets, partition_of
+from nucleate.streams.kafka.routing import KafkaRecord, Router, lane_name
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.25
+BUSY_POLL_SECONDS = 0.05
+"""While a full lane is left out, which will soon have room again."""
+
+FETCHED_RECORDS = 250
+"""At most, from one lane in one fetch."""
+
+DELIVERY_SECONDS = 5
+STOP_SECONDS = 10
+STREAM_BUFFER = 32768
+"""Far above one fetch: a full buffer puts Faust's fetcher to sleep for a second."""
+
+
+def _credentials(address: KafkaAddress) -> Any:
+    context = address.ssl_context()
+    if address.security.startswith("SASL"):
+        return faust.SASLCredentials(
+            username=address.user, password=address.password, ssl_context=context, mechanism=address.mechanism
+        )
+    return context and faust.SSLCredentials(context)
+
+
+def _app(address: KafkaAddress, session_seconds: float) -> Any:
+    return faust.App(
+        address.group,
+        broker=[f"kafka://{server}" for server in address.client_options()["bootstrap_servers"]],
+        broker_credentials=_credentials(address),
+        broker_session_timeout=session_seconds,
+        broker_heartbeat_interval=session_seconds / 10,
+        key_serializer="raw",
+        value_serializer="raw",
+        stream_buffer_maxsize=STREAM_BUFFER,
+        stream_recovery_delay=0,
+        stream_wait_empty=False,
+        table_standby_replicas=0,
+        topic_allow_declare=False,
+        topic_disable_leader=True,
+        web_enabled=False,
+    )
+
+
+async def _hand_over(wait_first: Callable[..., Awaitable[Any]], *awaited: Any, **options: Any) -> Any:
+    """Faust races each delivery against a rebalance, at two tasks a record. Ours never has to wait.
+
+    Its other waits, such as for a rebalance to end, come this way too, and always name a time-out.
+    """
+    if options:
+        return await wait_first(*awaited, **options)
+    delivery, suspension = awaited
+    suspension.close()
+    return await delivery
+
+
+async def _fetch_from_each(thread: Any, partitions: set[TP], seconds: float, limit: int) -> Any:
+    """aiokafka fills a fetch from the first partition that has enough, so ask again for the others."""
+    fetched: dict[TP, Any] = {}
+    if not partitions:
+        await asyncio.sleep(seconds)
+    while left := partitions - fetched.keys():
+        more = await thread._fetch_records(thread._ensure_consumer(), left, 0 if fetched else seconds, limit)
+        fetched |= more
+        if sum(map(len, more.values())) < limit:
+            break
+    return fetched
+
+
+async def _fetch_with_positions(
+    thread: Any, partitions: set[TP], seconds: float, limit: int
+) -> tuple[Any, dict[str, int]]:
+    """Also where the client now stands, which is past the markers and aborted records that it left out."""
+    fetched = await _fetch_from_each(thread, partitions, seconds, limit)
+    # The public `position` waits for as long as a partition has none.
+    subscription = thread._ensure_consumer()._subscription.subscription
+    assignment = subscription and subscription.assignment
+    states = {each: assignment.state_value(each) for each in partitions} if assignment else {}
+    return fetched, {
+        lane_name(*each): state.position
+        for each, state in states.items()
+        if state and state.has_valid_position
+    }
+
+
+class FaustFeed:
+    """Fills an inbox from the input topics. Make it on the loop that runs it."""
+
+    def __init__(
+        self, address: KafkaAddress, inbox: Inbox, offsets: Offsets, router: Router, session_seconds: float
+    ) -> None:
+        self.joined = False
+        self._inbox = inbox
+        self._offsets = offsets
+        self._router = router
+        self._read_epoch = self._sought_epoch = -1
+        self._next: dict[str, int] = {}
+        self._positions: dict[str, int] = {}
+        self._skips: dict[tuple[str, int], int] = {}
+        self._app = app = _app(address, session_seconds)
+        app.agent(app.topic(*address.topics.inputs, *router.sources), name="deliver")(self._deliver)
+        app.on_partitions_revoked.connect(self._on_revoked)
+        app.on_partitions_assigned.connect(self._on_assigned)
+        app.finalize()
+        self._consumer = consumer = app.consumer
+        consumer._getmany, consumer.wait_first = self._fetch, partial(_hand_over, consumer.wait_first)
+        consumer.seek_to_committed = self._on_seek
+        self._make_client, consumer._thread._create_consumer = consumer._thread._create_consumer, self._client
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with faust_app_running(self._app, discover=False, stop_timeout=STOP_SECONDS):
+            yield
+
+    async def crashed(self) -> None:
+        """Wait for Faust to stop by itself, which it does without raising."""
+        await self._app.wait_until_stopped()
+        reason = self._app.crash_reason
+        raise reason if isinstance(reason, ClusterError) else ClusterError(f"Faust stopped: {reason!r}")
+
+    async def has_nothing_before(self, ends: dict[str, int]) -> bool:
+        """Whether all that lies between the cursors and these offsets is transaction markers."""
+        async with asyncio.timeout(DELIVERY_SECONDS):
+            read = [
+                await self._consumer.position(TP(*partition_of(lane))) >= end for lane, end in ends.items()
+            ]
+        return all(read) and self._inbox.all_delivered and not self._inbox.waiting
+
+    def _client(self, *args: Any, **kwargs: Any) -> Any:
+        client = self._make_client(*args, **kwargs)
+        # Faust would read the records of aborted transactions, and hold each seek up for 1.5 s.
+        client._isolation_level = "read_committed"
+        client._fetch_max_wait_ms = round(POLL_SECONDS * 1000)
+        return client
+
+    async def _deliver(self, stream: Any) -> None:
+        async for event in stream.noack().events():
+            message = event.message
+            lane, stamp = lane_name(message.topic, message.partition), round(message.timestamp * 1000)
+            record = KafkaRecord(lane, message.offset, stamp, message.value, message.headers, message.key)
+            skips = self._skips.pop((lane, message.offset), 0)
+            self._inbox.deliver(Delivery(record, self._router.route(record), event.ack, skips))
+
+    async def _on_revoked(self, *_: Any, **__: Any) -> None:
+        self.joined = False
+        self._inbox.reset(())
+
+    async def _on_assigned(self, _: Any, assigned: set[TP], **__: Any) -> None:
+        self.joined = True
+        self._inbox.reset(lane_name(*each) for each in assigned)
+
+    async def _on_seek(self) -> dict[TP, int]:
+        """Faust calls this after a rebalance, and when it discards a fetch.
+
+        An epoch in which no reading has begun is as good as a new one, and its claim need not be made twice.
+        """
+        if self._read_epoch == self._inbox.epoch:
+            self._inbox.reset()
+        return {}
+
+    async def _fetch(self, active_partitions: set[TP], timeout: float) -> Any:  # noqa: ASYNC109 - Faust's names
+        """Seeks happen here, between fetches, so that no fetch can straddle one."""
+        inbox = self._inbox
+        if not await inbox.until(lambda: inbox.all_delivered, DELIVERY_SECONDS):
+            log.warning("Faust lost records on their way; reading them again")
+            inbox.reset()
+        if not (await inbox.until(lambda: inbox.wants_more, POLL_SECONDS) and self._consumer.flow_active):
+            return {}
+        epoch = self._read_epoch = inbox.epoch
+        try:
+            if self._sought_epoch != epoch:
+                self._next, self._skips = dict(inbox.start or {}), {}
+                await self._consumer.seek_wait(
+                    {TP(*partition_of(lane)): at for lane, at in self._next.items()}
+                )
+                self._sought_epoch = epoch
+            fetched = await self._poll(active_partitions)
+            runs = {
+                lane_name(*each): [record.offset for record in records] for each, records in fetched.items()
+            }
+            passed = {
+                lane: at
+                for lane, at in self._positions.items()
+                if lane not in runs and at != self._next.get(lane, at)
+            }
+            if epoch == inbox.epoch:
+                await self._check_jumps({lane: offsets[0] for lane, offsets in runs.items()} | passed)
+        except (errors.KafkaError, KafkaUnavailableError, TimeoutError) as error:
+            if isinstance(error, errors.TopicAuthorizationFailedError | errors.GroupAuthorizationFailedError):
+                raise ClusterError(f"Kafka denies this user access: {error}") from error
+            log.warning("A fetch failed (%s); reading again from the cursors", type(error).__name__)
+            inbox.reset()
+        if epoch != inbox.epoch:
+            return {}
+        self._announce(runs, passed)
+        return fetched
+
+    def _announce(self, runs: dict[str, list[int]], passed: dict[str, int]) -> None:
+        """Cursors pass the offsets that hold no record too. Once deleted, those would look like a loss."""
+        for lane, offsets in runs.items():
+            self._inbox.expect(lane, offsets)
+            self._next[lane] = max(offsets[-1] + 1, self._positions.get(lane, 0))
+            if skips := self._next[lane] - offsets[-1] - 1:
+                self._skips[lane, offsets[-1]] = skips
+        for lane, position in passed.items():
+            self._next[lane] = position
+            self._inbox.expect(lane, [position - 1])
+            nothing = KafkaRecord(lane, position - 1, round(time.time() * 1000), None, ())
+            self._inbox.deliver(Delivery(nothing, None, lambda: None))
+
+    async def _poll(self, partitions: set[TP]) -> Any:
+        """Ask the consumer's thread directly. Faust's own way there starts several tasks a call."""
+        thread, waiting = self._consumer._thread, self._inbox.waiting
+        full = {TP(*partition_of(lane)) for lane in waiting.full()}
+        seconds, limit = BUSY_POLL_SECONDS if full else POLL_SECONDS, min(waiting.share, FETCHED_RECORDS)
+        fetch = _fetch_with_positions(thread, partitions - full, seconds, limit)
+        running = asyncio.run_coroutine_threadsafe(fetch, thread.thread_loop)
+        fetched, self._positions = await asyncio.wrap_future(running)
+        return fetched
+
+    async def _check_jumps(self, resumed: dict[str, int]) -> None:
+        """aiokafka jumps in silence when its offset has left the partition. Other jumps lose nothing."""
+        jumped = {lane: self._next[lane] for lane, offset in resumed.items() if offset != self._next[lane]}
+        await self._offsets.checked(jumped)
+        if any(resumed[lane] < offset for lane, offset in jumped.items()):
+            self._inbox.reset()

@@ -1,0 +1,138 @@
+"""Whether a worker is really getting on. Faust can stop delivering without a word."""
+
+import asyncio
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+from socketserver import ThreadingTCPServer
+from threading import Thread
+
+from aiokafka import errors
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from nucleate.streams.kafka import metrics
+from nucleate.streams.kafka.address import ClusterError
+from nucleate.streams.kafka.batcher import Batcher
+from nucleate.streams.kafka.faust_feed import FaustFeed
+from nucleate.streams.kafka.offsets import Offsets
+from nucleate.streams.kafka.relay import Relay
+
+CHECK_SECONDS = 2
+READY_SECONDS = 10
+STALL_SECONDS = 120
+
+REQUEST_SECONDS = 10
+POLL_SECONDS = 0.2
+TEXT = "text/plain; charset=utf-8"
+
+
+class HealthStatus:
+    """What the last checks found. Any thread may read it, also while the worker's loop is stuck."""
+
+    def __init__(self) -> None:
+        self.good_at: float | None = None
+        self.excused_at: float | None = None
+        """When it last got on, or was waiting for a server. None until it has started."""
+
+    @property
+    def ready(self) -> bool:
+        return self.good_at is not None and time.monotonic() - self.good_at < READY_SECONDS
+
+    @property
+    def alive(self) -> bool:
+        """False only where a restart may help."""
+        return self.excused_at is None or time.monotonic() - self.excused_at < STALL_SECONDS
+
+
+class Health:
+    def __init__(self, feed: FaustFeed, batcher: Batcher, relay: Relay, offsets: Offsets) -> None:
+        self._feed, self._batcher, self._relay, self._offsets = feed, batcher, relay, offsets
+        self._seen: dict[str, int] = {}
+
+    async def _check(self) -> bool | None:
+        """True when a cursor has moved since the last call or nothing is left to read. None in an outage."""
+        batcher, before = self._batcher, self._seen
+        if batcher.claimed:
+            self._seen = {lane: cursor.offset for lane, cursor in batcher.cursors.items()}
+        with suppress(ClusterError, errors.KafkaError, TimeoutError):
+            spans = await self._offsets.spans(self._seen)
+            behind = {
+                lane: spans[lane].stop for lane, offset in self._seen.items() if offset < spans[lane].stop
+            }
+            lags = {lane: behind.get(lane, offset) - offset for lane, offset in self._seen.items()}
+            waiting = batcher.patience.failing or self._relay.patience.failing
+            working = self._feed.joined and batcher.claimed and not waiting
+            read = working and self._seen == before and await self._feed.has_nothing_before(behind)
+            metrics.show_lag(dict.fromkeys(lags, 0) if read else lags)
+            return None if waiting else working and (read or self._seen != before)
+        return None
+
+    async def watch(self, pulse: HealthStatus, heartbeat: Path | None) -> None:
+        """The file is touched for as long as the worker is healthy."""
+        pulse.excused_at = time.monotonic()
+        while True:
+            if (good := await self._check()) is not False:
+                pulse.excused_at = time.monotonic()
+            if good:
+                pulse.good_at = time.monotonic()
+                if heartbeat:
+                    await asyncio.to_thread(heartbeat.touch)
+            await asyncio.sleep(CHECK_SECONDS if good else CHECK_SECONDS / 4)
+
+
+def _answer(path: str, pulse: HealthStatus) -> tuple[HTTPStatus, str, bytes]:
+    match path:
+        case "/metrics":
+            return HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(metrics.REGISTRY)
+        case "/healthz" if not pulse.alive:
+            return HTTPStatus.SERVICE_UNAVAILABLE, TEXT, b"stalled, though the servers answer\n"
+        case "/readyz" if not pulse.ready:
+            return HTTPStatus.SERVICE_UNAVAILABLE, TEXT, b"not folding\n"
+        case "/healthz" | "/readyz":
+            return HTTPStatus.OK, TEXT, b"ok\n"
+    return HTTPStatus.NOT_FOUND, TEXT, b"There are /metrics, /healthz and /readyz.\n"
+
+
+@contextmanager
+def listening(host: str, port: int, pulse: HealthStatus) -> Iterator[int]:
+    """It gives the port, which the system chooses if asked for 0."""
+
+    class Handler(BaseHTTPRequestHandler):
+        timeout = REQUEST_SECONDS
+
+        def handle(self) -> None:
+            with suppress(OSError):
+                super().handle()
+
+        def do_GET(self) -> None:
+            status, media_type, body = _answer(self.path.partition("?")[0], pulse)
+            self.send_response(status)
+            self.send_header("Content-Type", media_type)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    class Server(ThreadingTCPServer):
+        address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        allow_reuse_address = daemon_threads = True
+
+    try:
+        server = Server((host, port), Handler)
+    except OSError as error:
+        raise ClusterError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
+        ) from None
+    metrics.READY.set_function(lambda: pulse.ready)
+    with server:
+        Thread(target=server.serve_forever, args=[POLL_SECONDS], name="nucleate-http", daemon=True).start()
+        try:
+            yield server.server_address[1]
+        finally:
+            server.shutdown()

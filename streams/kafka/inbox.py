@@ -1,0 +1,172 @@
+"""Records between Kafka and the fold. It lets through an unbroken run from the cursors, or nothing."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.streams.core.log import BATCH_BYTES, BATCH_EVENTS
+from nucleate.streams.erasure.purge import purges
+from nucleate.streams.kafka.routing import KafkaRecord, RouteResult
+
+QUEUED_EVENTS = 2 * BATCH_EVENTS
+LEAST_SHARE = 50
+EVENT_BYTES = BATCH_BYTES // BATCH_EVENTS
+
+
+class Delivery(NamedTuple):
+    record: KafkaRecord
+    fate: RouteResult
+    ack: Callable[[], object]
+    skips: int = 0
+    """How many of the offsets that follow it hold only transaction markers and aborted records."""
+
+    @property
+    def next_offset(self) -> int:
+        return self.record.offset + 1 + self.skips
+
+    @property
+    def weight(self) -> int:
+        """A large record counts as several events."""
+        return 1 + len(self.record.value or b"") // EVENT_BYTES
+
+
+class Batch(NamedTuple):
+    deliveries: list[Delivery]
+    purges: list[Delivery]
+    """Each comes after the batch's other records of its lane, and has paused that lane."""
+
+
+class Queues:
+    def __init__(self) -> None:
+        self._queues: dict[str, deque[Delivery]] = {}
+        self._weights: Counter[str] = Counter()
+        self._turns: deque[str] = deque()
+        """The lanes that have records, and are not paused."""
+
+    def __bool__(self) -> bool:
+        """Whether any lane has records, or is paused."""
+        return bool(self._queues)
+
+    def __contains__(self, lane: str) -> bool:
+        return lane in self._queues
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._turns)
+
+    @property
+    def share(self) -> int:
+        """How many events each lane should have waiting."""
+        return max(LEAST_SHARE, QUEUED_EVENTS // (len(self._queues) or 1))
+
+    def full(self) -> set[str]:
+        share = self.share
+        return {lane for lane in self._queues if self._weights[lane] >= share}
+
+    def put(self, delivery: Delivery) -> None:
+        if (lane := delivery.record.lane) not in self._queues:
+            self._queues[lane] = deque()
+            self._turns.append(lane)
+        self._queues[lane].append(delivery)
+        self._weights[lane] += delivery.weight
+
+    def take(self, events: int) -> Batch:
+        """From each lane in turn."""
+        batch = Batch([], [])
+        while self._turns and events > 0:
+            lane = self._turns.popleft()
+            delivery = self._queues[lane].popleft()
+            events -= (weight := delivery.weight)
+            self._weights[lane] -= weight
+            if isinstance(delivery.fate, LoggedEvent) and purges(delivery.fate):
+                batch.purges.append(delivery)
+            else:
+                batch.deliveries.append(delivery)
+                self.resume(lane)
+        return batch
+
+    def resume(self, lane: str) -> None:
+        if self._queues[lane]:
+            self._turns.append(lane)
+        else:
+            del self._queues[lane]
+
+
+class Inbox:
+    """Each fetch is announced with `expect`, and only what was announced is then accepted, in that order.
+
+    So a record that Faust drops or delivers late cannot be mistaken for a real gap in the offsets,
+    such as transactions and compaction leave. Whatever goes wrong, the answer is `reset`: a new
+    epoch, in which the worker claims its lanes and reading starts again from their cursors.
+    """
+
+    def __init__(self) -> None:
+        self.epoch = 0
+        self.lanes: frozenset[str] = frozenset()
+        self.start: dict[str, int] | None = None
+        """Where this epoch's reading starts, once the worker has said so."""
+
+        self.closed = False
+        self.waiting = Queues()
+        self._held = False
+        self._expected: dict[str, deque[int]] = {}
+        self._changed = asyncio.Event()
+
+    def reset(self, lanes: Iterable[str] | None = None) -> None:
+        self.epoch += 1
+        self.lanes = self.lanes if lanes is None else frozenset(lanes)
+        self.start, self._expected, self.waiting = None, {}, Queues()
+        self._changed.set()
+
+    def begin(self, epoch: int, offsets: Mapping[str, int]) -> None:
+        if epoch == self.epoch:
+            self.start = dict(offsets)
+            self._changed.set()
+
+    def close(self) -> None:
+        """Fetch no more."""
+        self.closed = True
+        self._changed.set()
+
+    def stir(self) -> None:
+        """Have those who wait in `until` look again."""
+        self._changed.set()
+
+    def hold(self, held: bool) -> None:
+        """Fetching and folding share one interpreter, so fetching is best left to the wait for a commit."""
+        self._held = held
+        self._changed.set()
+
+    def expect(self, lane: str, offsets: Iterable[int]) -> None:
+        self._expected.setdefault(lane, deque()).extend(offsets)
+
+    def deliver(self, delivery: Delivery) -> None:
+        record = delivery.record
+        expected = self._expected.get(record.lane)
+        if expected and expected[0] == record.offset:
+            expected.popleft()
+            if not expected:
+                del self._expected[record.lane]
+            self.waiting.put(delivery)
+            self._changed.set()
+
+    @property
+    def all_delivered(self) -> bool:
+        return not self._expected
+
+    @property
+    def wants_more(self) -> bool:
+        return bool(self.start) and not (self.closed or self._held)
+
+    async def until(self, holds: Callable[[], object], seconds: float | None = None) -> bool:
+        """Wait for a condition on this inbox, and say whether it came to hold in time."""
+        if not holds():
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    while not holds():
+                        self._changed.clear()
+                        await self._changed.wait()
+        return bool(holds())

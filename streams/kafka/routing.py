@@ -1,0 +1,123 @@
+"""What to do with a record: fold it here, forward it to its space's partition, or reject it."""
+
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from aiokafka.partitioner import murmur2
+
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.store.rows import RejectRow
+from nucleate.schemas import Event, InvalidEventError, limits
+from nucleate.schemas.decoding import decode
+from nucleate.streams.core.admission import not_after_now
+from nucleate.streams.core.codec import reject_of, reject_row
+from nucleate.streams.kafka.sender import Outgoing
+from nucleate.streams.kafka.source_mapping import TopicSource, mapped
+
+ORIGIN_HEADER = "nucleate-origin"
+RECEIVED_HEADER = "nucleate-received"
+IMPORTED_HEADER = "nucleate-imported"
+LONGEST_ORIGIN = 300
+EPOCH = datetime.fromtimestamp(0, UTC)
+LATEST_MS = 200_000_000_000_000
+"""A record's time past the year 8000 is no time at all."""
+
+
+def lane_name(topic: str, partition: int) -> str:
+    """A lane is one partition of one topic. Each has a cursor."""
+    return f"{topic}:{partition}"
+
+
+def home_lane(topic: str, partitions: int, space: str) -> str:
+    """Where Java's and aiokafka's partitioners put the space's name as a key."""
+    return lane_name(topic, (murmur2(space.encode()) & 0x7FFFFFFF) % partitions)
+
+
+def time_of(milliseconds: int) -> datetime:
+    return EPOCH + timedelta(milliseconds=milliseconds)
+
+
+class KafkaRecord(NamedTuple):
+    lane: str
+    offset: int
+    timestamp_ms: int
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes | None]]
+    key: bytes | None = None
+
+    def first_seen(self) -> tuple[str, int]:
+        """Where and when the record entered Kafka, before any forwarding."""
+        if self.headers:
+            headers = dict(self.headers)
+            origin, received = headers.get(ORIGIN_HEADER), (headers.get(RECEIVED_HEADER) or b"")[:20]
+            if origin and received.isdigit() and int(received) < LATEST_MS:
+                return origin[:LONGEST_ORIGIN].decode(errors="replace"), int(received)
+        return self.arrival()
+
+    def arrival(self) -> tuple[str, int]:
+        stamp = self.timestamp_ms if 0 <= self.timestamp_ms < LATEST_MS else round(time.time() * 1000)
+        return f"{self.lane}:{self.offset}", stamp
+
+    def imported(self) -> str | None:
+        name = dict(self.headers).get(IMPORTED_HEADER) if self.headers else None
+        return name.decode(errors="replace")[: limits.LABEL_CHARACTERS] if name else None
+
+    def mapped_by(self, sources: Sequence[TopicSource]) -> Event | None:
+        """Its place names it, with its time, since a topic that is recreated counts from zero again."""
+        topic, _, partition = self.lane.rpartition(":")
+        about = {
+            "$topic": topic,
+            "$partition": int(partition),
+            "$offset": self.offset,
+            "$key": _text(self.key),
+            "$headers": {name: _text(value) for name, value in self.headers or ()},
+        }
+        return mapped(sources, self.value, about, f"{self.lane}:{self.offset}@{self.timestamp_ms}")
+
+
+def _text(value: bytes | None) -> str | None:
+    return None if value is None else value.decode(errors="backslashreplace")
+
+
+def import_headers(imported: str | None) -> list[tuple[str, bytes]]:
+    return [(IMPORTED_HEADER, imported.encode())] if imported else []
+
+
+RouteResult = LoggedEvent | Outgoing | RejectRow | None
+"""None is for a record that a source's filter leaves out, and for an offset that holds no record."""
+
+
+class Router:
+    def __init__(self, topic: str, partitions: int, sources: Sequence[TopicSource] = ()) -> None:
+        self.topic = topic
+        self.partitions = partitions
+        self.sources = {one.topic: [each for each in sources if each.topic == one.topic] for one in sources}
+        self.lane_of = lru_cache(maxsize=1 << 16)(partial(home_lane, topic, partitions))
+
+    def route(self, record: KafkaRecord) -> RouteResult:
+        """It never raises: a record that did would stop its partition for good."""
+        sources = self.sources.get(record.lane.rpartition(":")[0]) if self.sources else None
+        origin, received = record.arrival() if sources else record.first_seen()
+        try:
+            if sources:
+                if (event := record.mapped_by(sources)) is None:
+                    return None
+                return self._forwarded(event, event.canonical().encode(), origin, received)
+            event = decode(record.value)
+            if self.lane_of(event.space) == record.lane:
+                return not_after_now(LoggedEvent.arrived(event, time_of(received), origin, record.imported()))
+            return self._forwarded(event, record.value or b"", origin, received, record.imported())
+        except InvalidEventError as error:
+            refusal = error
+        except Exception as error:
+            refusal = InvalidEventError("failed", f"reading it raised {type(error).__name__}")
+        return reject_row(reject_of(refusal, record.value or b"", origin, time_of(received)), record.lane)
+
+    def _forwarded(
+        self, event: Event, value: bytes, origin: str, received: int, imported: str | None = None
+    ) -> Outgoing:
+        headers = [(ORIGIN_HEADER, origin.encode()), (RECEIVED_HEADER, b"%d" % received)]
+        return Outgoing(self.topic, event.space, value, headers + import_headers(imported))

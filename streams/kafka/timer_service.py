@@ -1,0 +1,99 @@
+"""A worker's timer."""
+
+import asyncio
+import time
+from collections import defaultdict
+from typing import NamedTuple
+
+from nucleate.graph.store.base import Store
+from nucleate.streams.core.backoff import Backoff
+from nucleate.streams.core.timers import POLL_SECONDS, due_events, due_spaces
+from nucleate.streams.kafka import metrics
+from nucleate.streams.kafka.batcher import Batcher
+from nucleate.streams.kafka.routing import Router, lane_name
+from nucleate.streams.kafka.sender import Outgoing, Sender
+from nucleate.streams.kafka.store_thread import StoreThread
+
+BUSY_POLL_SECONDS = 0.02
+LISTED_A_SECOND = 5000
+"""A long list of due spaces is asked for less often, in proportion."""
+
+PORTION_SPACES = 200
+"""Woken at once, over all lanes. New events wait behind that many ticks."""
+
+LARGEST_PORTION_SPACES = 2000
+
+
+class SentTicks(NamedTuple):
+    """The ticks that were last sent to a lane."""
+
+    last_offset: int
+    sent_at: float
+
+
+class TimerService:
+    """Ticks go through Kafka, behind any backlog, so that a "done" in it forestalls its nudge.
+
+    A lane gets its next portion of ticks once it has folded the last, whatever the other lanes do.
+    """
+
+    def __init__(
+        self, store: Store, thread: StoreThread, sender: Sender, batcher: Batcher, router: Router
+    ) -> None:
+        self._store, self._thread, self._sender = store, thread, sender
+        self._batcher, self._router = batcher, router
+        self._due: dict[str, list[str]] = {}
+        self._list_at = 0.0
+        self._unfolded: dict[str, SentTicks] = {}
+        self._backlogs: dict[str, int] = {}
+        metrics.TIMER_DELAY.set_function(self._delay)
+
+    def _delay(self) -> float:
+        return max((time.monotonic() - each.sent_at for each in self._unfolded.values()), default=0)
+
+    async def run(self) -> None:
+        patience = Backoff("Waking spaces")
+        while True:
+            if self._batcher.claimed:
+                await patience.insist(self.wake)
+            await asyncio.sleep(BUSY_POLL_SECONDS if self._due else POLL_SECONDS)
+
+    async def wake(self) -> None:
+        if time.monotonic() >= self._list_at:
+            await self._list()
+        cursors = self._batcher.cursors
+        self._due = {lane: spaces for lane, spaces in self._due.items() if spaces and lane in cursors}
+        self._unfolded = {
+            lane: portion
+            for lane, portion in self._unfolded.items()
+            if lane in cursors and cursors[lane].offset <= portion.last_offset
+        }
+        if names := [name for lane in self._due.keys() - self._unfolded for name in self._portion(lane)]:
+            await self._send(names)
+
+    async def _list(self) -> None:
+        began = time.monotonic()
+        names = await self._thread.run(due_spaces, self._store)
+        self._list_at = began + POLL_SECONDS + len(names) / LISTED_A_SECOND
+        self._due = defaultdict(list)
+        for name in names:
+            self._due[self._router.lane_of(name)].append(name)
+
+    def _portion(self, lane: str) -> list[str]:
+        """A lane that lags gets few portions, so each is as large as the backlog that the last one met."""
+        size = max(PORTION_SPACES // len(self._due), self._backlogs.pop(lane, 0), 1)
+        portion = self._due[lane][: min(size, LARGEST_PORTION_SPACES)]
+        del self._due[lane][: len(portion)]
+        return portion
+
+    async def _send(self, names: list[str]) -> None:
+        topic, events = self._router.topic, await self._thread.run(due_events, self._store, names)
+        records = [Outgoing(topic, event.space, event.canonical().encode()) for event in events]
+        sent: dict[str, SentTicks] = {}
+        for partition, offset, _ in await self._sender.send(records) if records else ():
+            lane = lane_name(topic, partition)
+            if lane not in sent and (cursor := self._batcher.cursors.get(lane)):
+                self._backlogs[lane] = offset - cursor.offset
+            sent[lane] = SentTicks(offset, time.monotonic())
+        # Replaced and not changed, since the metric reads it from another thread.
+        self._unfolded = self._unfolded | sent

@@ -1,0 +1,226 @@
+"""A worker's life: start once the servers answer, run its tasks, drain, and stop."""
+
+import asyncio
+import gc
+import logging
+import sys
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from nucleate.graph.store.base import Store
+from nucleate.graph.store.neo4j_connection import Neo4jAddress
+from nucleate.graph.store.rows import Commit
+from nucleate.language.embedding.encoder import Encoder
+from nucleate.streams.core.admission import OptimisticDedup
+from nucleate.streams.core.backoff import Backoff
+from nucleate.streams.core.cache import MemoryBudget, SpaceCache
+from nucleate.streams.core.processor import PRUNE_SECONDS, Processor
+from nucleate.streams.kafka import metrics
+from nucleate.streams.kafka.address import KafkaAddress
+from nucleate.streams.kafka.admin import ensure_topics, require_partition_count
+from nucleate.streams.kafka.batcher import Batcher
+from nucleate.streams.kafka.faust_feed import FaustFeed
+from nucleate.streams.kafka.guards import require_own_store, require_unchanged
+from nucleate.streams.kafka.health import Health, HealthStatus
+from nucleate.streams.kafka.inbox import Inbox
+from nucleate.streams.kafka.offsets import Offsets
+from nucleate.streams.kafka.purger import Purger
+from nucleate.streams.kafka.relay import Relay
+from nucleate.streams.kafka.routing import Router, lane_name
+from nucleate.streams.kafka.sender import Sender
+from nucleate.streams.kafka.snapshot_publisher import SnapshotPublisher
+from nucleate.streams.kafka.snapshot_refill import Refiller
+from nucleate.streams.kafka.snapshots import Snapshots
+from nucleate.streams.kafka.source_mapping import TopicSource
+from nucleate.streams.kafka.source_topics import begin_sources
+from nucleate.streams.kafka.store_thread import StoreThread
+from nucleate.streams.kafka.sweeper import Sweeper
+from nucleate.streams.kafka.timer_service import TimerService
+
+ROUND_SECONDS = 0.25
+"""Each round walks only what was made since the last, so a short round is a short pause."""
+
+ROUNDS_A_CENSUS = 2400
+"""Ten minutes: a walk of everything stops all partitions, and finds little."""
+
+FULL_GROWTH = 1.25
+"""Spaces hold no cycles, and eviction frees them. So all is walked only when the heap has grown this much."""
+
+log = logging.getLogger(__name__)
+
+DRAIN_SECONDS = 8
+POLL_SECONDS = 0.02
+
+
+async def collect() -> None:
+    gc.collect()
+    gc.freeze()
+    gc.disable()
+    try:
+        blocks = sys.getallocatedblocks()
+        for number in count(1):
+            await asyncio.sleep(ROUND_SECONDS)
+            gc.collect(1)
+            if number % ROUNDS_A_CENSUS == 0 and sys.getallocatedblocks() > FULL_GROWTH * blocks:
+                gc.collect()
+                blocks = sys.getallocatedblocks()
+    finally:
+        gc.enable()
+
+
+@dataclass(frozen=True)
+class WorkerPlan:
+    kafka: KafkaAddress
+    open_store: Callable[[], Store]
+    open_snapshots: Callable[[Store], Snapshots]
+    load_encoder: Callable[[Store], Encoder]
+    neo4j: Neo4jAddress
+    session_seconds: float
+    cache_bytes: int
+    timers: bool
+    heartbeat: Path | None = None
+    sources: tuple[TopicSource, ...] = ()
+
+
+class Worker:
+    def __init__(self, plan: WorkerPlan) -> None:
+        self._plan = plan
+        self._thread, self._purging_thread = StoreThread(), StoreThread()
+        self._inbox = Inbox()
+        self._working = False
+        self.pulse = HealthStatus()
+
+    async def run(self, stop: asyncio.Event) -> None:
+        """Work until `stop` is set. What cannot be drained in time is left for the next owner to recover."""
+        life, stopping = asyncio.create_task(self._live()), asyncio.create_task(stop.wait())
+        await asyncio.wait([life, stopping], return_when=asyncio.FIRST_COMPLETED)
+        stopping.cancel()
+        self._inbox.close()
+        await asyncio.wait([life], timeout=DRAIN_SECONDS if self._working else 0)
+        if self._working and not life.done():
+            log.warning("Out of time to drain. The next owner of these partitions does what is left.")
+        life.cancel()
+        await asyncio.wait([life])
+        self._thread.close()
+        self._purging_thread.close()
+        if not life.cancelled():
+            life.result()
+
+    async def _live(self) -> None:
+        async with AsyncExitStack() as stack:
+            started = [asyncio.create_task(each) for each in await self._assemble(stack)]
+            self._working = True
+            try:
+                done, _ = await asyncio.wait(started, return_when=asyncio.FIRST_COMPLETED)
+                done.pop().result()
+            finally:
+                for task in started:
+                    task.cancel()
+                await asyncio.wait(started)
+
+    async def _assemble(self, stack: AsyncExitStack) -> list[Coroutine[Any, Any, None]]:
+        plan, thread, inbox, patience = self._plan, self._thread, self._inbox, Backoff("Starting")
+        store = await patience.insist(partial(self._open_store, thread, stack))
+        partitions = await patience.insist(partial(ensure_topics, plan.kafka))
+        await patience.insist(partial(require_own_store, plan.kafka, store, thread))
+        router = Router(plan.kafka.topics.events, partitions, plan.sources)
+        cache = SpaceCache(store, MemoryBudget(plan.cache_bytes))
+        metrics.CACHE_BYTES.set_function(cache.held_bytes)
+        encoder = await patience.insist(partial(thread.run, self._prepare, store, router))
+        processor = await patience.insist(
+            partial(thread.run, Processor, store, cache, encoder, router.lane_of)
+        )
+        processor.presumption = OptimisticDedup(cache)
+        snapshots = await patience.insist(partial(thread.run, plan.open_snapshots, store))
+        stack.callback(snapshots.close)
+        offsets, (forwarder, sender, ticker) = Offsets(plan.kafka), (Sender(plan.kafka) for _ in range(3))
+        for client in (offsets, forwarder, sender, ticker):
+            stack.push_async_callback(client.close)
+        await patience.insist(partial(begin_sources, plan.kafka, plan.sources, store, thread, offsets))
+        sweeper = Sweeper(plan.kafka, plan.neo4j, store, thread)
+        # Before the first `forget` is folded, since its receipt tells what the last sweep found.
+        await patience.insist(sweeper.sweep)
+
+        def owns(space: str) -> bool:
+            return router.lane_of(space) in inbox.lanes
+
+        def backlogged(space: str) -> bool:
+            return router.lane_of(space) in inbox.waiting
+
+        settler = SnapshotPublisher(store, cache, thread, snapshots, owns, backlogged)
+        relay = Relay(sender, plan.kafka.topics, settler)
+        batcher = Batcher(
+            store=store,
+            cache=cache,
+            processor=processor,
+            thread=thread,
+            inbox=inbox,
+            offsets=offsets,
+            forwarder=forwarder,
+            relay=relay,
+            purger=await patience.insist(partial(self._purger, stack, encoder, router, relay)),
+            check=partial(require_unchanged, store, snapshots.store_id, router),
+        )
+        feed = FaustFeed(plan.kafka, inbox, offsets, router, plan.session_seconds)
+        wakes = [TimerService(store, thread, ticker, batcher, router).run()] if plan.timers else []
+        return [
+            self._consume(feed),
+            _drain(batcher, relay, settler),
+            relay.run(),
+            settler.run(),
+            Refiller(store, thread, snapshots, settler, router, lambda: inbox.lanes).run(),
+            self._prune(processor),
+            sweeper.run(lambda: lane_name(router.topic, 0) in inbox.lanes),
+            collect(),
+            Health(feed, batcher, relay, offsets).watch(self.pulse, plan.heartbeat),
+            *wakes,
+        ]
+
+    async def _open_store(self, thread: StoreThread, stack: AsyncExitStack) -> Store:
+        store = await thread.run(self._plan.open_store)
+        # In its own thread, where the query of a cancelled task may still be running.
+        stack.push_async_callback(thread.run, store.close)
+        return store
+
+    async def _purger(self, stack: AsyncExitStack, encoder: Encoder, router: Router, relay: Relay) -> Purger:
+        thread = self._purging_thread
+        store = await self._open_store(thread, stack)
+        cache = SpaceCache(store)
+        return Purger(
+            thread, await thread.run(Processor, store, cache, encoder, router.lane_of), cache, relay
+        )
+
+    def _prepare(self, store: Store, router: Router) -> Encoder:
+        require_partition_count(store, router.topic, router.partitions)
+        # Neo4j plans a query on first use, which would otherwise hold up the first event.
+        store.commit(Commit(time.time()))
+        store.known({})
+        store.metas([])
+        store.spaces([])
+        store.settle([], [])
+        return self._plan.load_encoder(store)
+
+    async def _consume(self, feed: FaustFeed) -> None:
+        async with feed.running():
+            await feed.crashed()
+
+    async def _prune(self, processor: Processor) -> None:
+        patience = Backoff("Deleting old signals")
+        while True:
+            await patience.insist(partial(self._thread.run, processor.prune))
+            await asyncio.sleep(PRUNE_SECONDS)
+
+
+async def _drain(batcher: Batcher, relay: Relay, settler: SnapshotPublisher) -> None:
+    """Fold until the inbox closes, and then see the last signals and snapshots out."""
+    await batcher.run()
+    await relay.emptied()
+    while not settler.idle:  # noqa: ASYNC110 - once, on the way out
+        await asyncio.sleep(POLL_SECONDS)
+    log.info("Drained")

@@ -1,1 +1,0 @@
-"""Reading a team's own JSON as events, by the rules of a `[[source]]` in nucleate.toml."""
