@@ -270,7 +270,7 @@ def test_the_hash_seed_changes_no_result():
     program = f"""
 from datetime import UTC, datetime
 from nucleate.graph.recall.search import ANYWHERE, CHANNELS, Document, TextIndex
-from nucleate.language.lexical import LexicalEncoder
+from nucleate.language.embedding.encoder import LexicalEncoder
 index, now = TextIndex(LexicalEncoder()), datetime(2025, 1, 1, tzinfo=UTC)
 index.add([Document(text, text, now) for text in {EVERYDAY}])
 query = index.read("piano basil train brakes", "boiler shelter", now, CHANNELS)
