@@ -38,7 +38,7 @@ RETURN count(*)
 // it reads, which `WHERE n.version = …` would not. Cypher cannot raise, so a lost fence divides by zero.
 CALL () {
     UNWIND $in.cursors AS row
-    MATCH (c:Cursor {name: row[0]}) USING INDEX c:Cursor(name)
+    MATCH (c:Cursor {name: row[0]}) USING INDEX SEEK c:Cursor(name)
     SET c.version = c.version + 1
     SET c.offset = row[1]
     RETURN count(CASE c.version WHEN row[2] + 1 THEN 1 END) AS cursors
@@ -65,24 +65,24 @@ CALL () {
         imported: row[12], home: row[13]
     })
     WITH e, row UNWIND row[1] AS edge
-    MATCH (b:Node {space: row[0], id: edge[2]}) USING INDEX b:Node(space, id)
+    MATCH (b:Node {space: row[0], id: edge[2]}) USING INDEX SEEK b:Node(space, id)
     CREATE (e)-[:$(edge[1]) {weight: edge[3], position: edge[4]}]->(b)
 }
 CALL () {
     UNWIND $in.unlinked AS row
-    MATCH (a:Node {space: row[0], id: row[1]}) USING INDEX a:Node(space, id)
+    MATCH (a:Node {space: row[0], id: row[1]}) USING INDEX SEEK a:Node(space, id)
     MATCH (a)-[r]->(b) WHERE type(r) = row[2] AND b.id = row[3]
     DELETE r
 }
 CALL () {
     UNWIND $in.edges AS row
-    MATCH (a:Node {space: row[0], id: row[1]}) USING INDEX a:Node(space, id)
-    MATCH (b:Node {space: row[0], id: row[3]}) USING INDEX b:Node(space, id)
+    MATCH (a:Node {space: row[0], id: row[1]}) USING INDEX SEEK a:Node(space, id)
+    MATCH (b:Node {space: row[0], id: row[3]}) USING INDEX SEEK b:Node(space, id)
     CREATE (a)-[:$(row[2]) {weight: row[4], position: row[5]}]->(b)
 }
 CALL () {
     UNWIND $in.removed AS row
-    MATCH (n:Node {space: row[0], id: row[1]}) USING INDEX n:Node(space, id)
+    MATCH (n:Node {space: row[0], id: row[1]}) USING INDEX SEEK n:Node(space, id)
     DETACH DELETE n
 }
 CALL () {
@@ -119,7 +119,7 @@ CALL () {
 }
 CALL () {
     UNWIND $in.removed_rejects AS id
-    MATCH (r:Reject {id: id}) USING INDEX r:Reject(id)
+    MATCH (r:Reject {id: id}) USING INDEX SEEK r:Reject(id)
     DELETE r
 }
 RETURN held
@@ -127,7 +127,7 @@ RETURN held
 // name: prune
 CALL () {
     MATCH (g:Signal) USING INDEX g:Signal(stored) WHERE g.stored < $in.before
-    MATCH (s:Space {name: g.space}) USING INDEX s:Space(name) WHERE s.lane IS NULL OR g.seq <= s.relayed
+    MATCH (s:Space {name: g.space}) USING INDEX SEEK s:Space(name) WHERE s.lane IS NULL OR g.seq <= s.relayed
     RETURN g AS old
     UNION ALL
     MATCH (r:Reject) WHERE r.stored < $in.before AND r.lane IS NULL
@@ -145,14 +145,14 @@ MATCH (s:Space) RETURN collect([s.version, s.head])
 
 // name: heads
 UNWIND $in.names AS name
-MATCH (s:Space {name: name}) USING INDEX s:Space(name)
+MATCH (s:Space {name: name}) USING INDEX SEEK s:Space(name)
 RETURN collect([s.version, s.head])
 
 // name: spaces
 // It takes the writers' locks, in their order, since a reader can otherwise see half a commit.
 CALL () {
     UNWIND $in.names AS name
-    MATCH (s:Space {name: name}) USING INDEX s:Space(name)
+    MATCH (s:Space {name: name}) USING INDEX SEEK s:Space(name)
     SET s.version = s.version
     RETURN collect(s) AS locked
 }
@@ -180,7 +180,7 @@ RETURN collect([[s.version, s.head], [n IN nodes | n.row], edges, recent])
 // name: known
 UNWIND $in.ids AS row
 UNWIND row[1] AS id
-MATCH (e:Node {space: row[0], id: id}) USING INDEX e:Node(space, id)
+MATCH (e:Node {space: row[0], id: id}) USING INDEX SEEK e:Node(space, id)
 RETURN collect([row[0], id, e.digest, e.origin])
 
 // name: events
@@ -202,7 +202,7 @@ RETURN collect([
 
 // name: events_named
 UNWIND $in.ids AS id
-MATCH (e:Node {space: $in.space, id: id}) USING INDEX e:Node(space, id) WHERE e:Event
+MATCH (e:Node {space: $in.space, id: id}) USING INDEX SEEK e:Node(space, id) WHERE e:Event
 RETURN collect([
     e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors,
     e.imported, e.home
@@ -227,19 +227,19 @@ RETURN collect([a.id, type(r), b.id, r.weight, r.position])
 
 // name: edges_from
 UNWIND $in.ids AS id
-MATCH (a:Node {space: $in.space, id: id}) USING INDEX a:Node(space, id)
+MATCH (a:Node {space: $in.space, id: id}) USING INDEX SEEK a:Node(space, id)
 MATCH (a)-[r]->(b)
 RETURN collect([id, type(r), b.id, r.weight, r.position])
 
 // name: edges_to
 UNWIND $in.ids AS id
-MATCH (b:Node {space: $in.space, id: id}) USING INDEX b:Node(space, id)
+MATCH (b:Node {space: $in.space, id: id}) USING INDEX SEEK b:Node(space, id)
 MATCH (a)-[r]->(b)
 RETURN collect([a.id, type(r), id, r.weight, r.position])
 
 // name: evidence
 UNWIND $in.ids AS id
-MATCH (n:Node {space: $in.space, id: id}) USING INDEX n:Node(space, id)
+MATCH (n:Node {space: $in.space, id: id}) USING INDEX SEEK n:Node(space, id)
 CALL (n) {
     MATCH (n)<--(e) WHERE e.event_id IS NOT NULL
     WITH DISTINCT e ORDER BY e.position
@@ -265,7 +265,7 @@ RETURN collect([g.seq, g.stored])
 
 // name: rejects
 UNWIND $in.ids AS id
-MATCH (r:Reject {id: id}) USING INDEX r:Reject(id)
+MATCH (r:Reject {id: id}) USING INDEX SEEK r:Reject(id)
 WITH r ORDER BY r.stored, r.id
 RETURN collect([r.id, r.space, r.body, r.lane])
 
@@ -276,7 +276,7 @@ RETURN collect([r.id, r.space, r.body, r.lane])
 
 // name: cursors
 UNWIND $in.names AS name
-MATCH (c:Cursor {name: name}) USING INDEX c:Cursor(name)
+MATCH (c:Cursor {name: name}) USING INDEX SEEK c:Cursor(name)
 RETURN collect([c.name, c.offset, c.version])
 
 // name: every_cursor
@@ -303,13 +303,13 @@ RETURN [spaces, rejects]
 // name: settle
 CALL () {
     UNWIND $in.spaces AS row
-    MATCH (s:Space {name: row[0]}) USING INDEX s:Space(name)
+    MATCH (s:Space {name: row[0]}) USING INDEX SEEK s:Space(name)
     SET s.relayed = CASE WHEN row[1] > s.relayed THEN row[1] ELSE s.relayed END
     SET s.lane = CASE s.version WHEN row[2] THEN null ELSE s.lane END
 }
 CALL () {
     UNWIND $in.rejects AS id
-    MATCH (r:Reject {id: id}) USING INDEX r:Reject(id)
+    MATCH (r:Reject {id: id}) USING INDEX SEEK r:Reject(id)
     REMOVE r.lane
 }
 RETURN 1
