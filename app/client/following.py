@@ -5,11 +5,12 @@ import httpx
 from nucleate.client.call import CONNECT_SECONDS, LONGEST_PAUSE_SECONDS, ServerError
 from nucleate.operations.base import require_name
 from nucleate.schemas import Signal
+from nucleate.schemas.backoff import Backoff
 
 SILENT_SECONDS = 45
 """The server speaks every 15 s, so a stream that is silent for this long is dead."""
 
-FIRST_PAUSE_SECONDS = 0.1
+FIRST_PAUSE_SECONDS = 0.2
 
 
 class Following:
@@ -18,7 +19,7 @@ class Following:
         self._space, self._after = space, after
         self._unread = b""
         self._connected = False
-        self._pause = FIRST_PAUSE_SECONDS
+        self._backoff = Backoff(FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS)
 
     def request(self, http: httpx.Client | httpx.AsyncClient) -> httpx.Request:
         self._unread = b""
@@ -36,7 +37,8 @@ class Following:
         *messages, self._unread = (self._unread + chunk).split(b"\n\n")
         signals = []
         for message in messages:
-            self._connected, self._pause = True, FIRST_PAUSE_SECONDS
+            self._connected = True
+            self._backoff.reset()
             fields = dict(line.partition(b": ")[::2] for line in message.split(b"\n"))
             if fields.get(b"event") == b"signal":
                 signals.append(Signal.model_validate_json(fields[b"data"]))
@@ -53,5 +55,4 @@ class Following:
     def pause(self) -> float:
         if not self._connected:
             raise ServerError("That address answers, but not with Nucleate's signal stream.")
-        self._pause = min(2 * self._pause, LONGEST_PAUSE_SECONDS)
-        return self._pause
+        return self._backoff.fail()

@@ -3,12 +3,12 @@
 import asyncio
 from contextlib import suppress
 
+from nucleate.schemas.backoff import RetryGuard
 from nucleate.schemas.contract import NucleateError
 from nucleate.service import keys
 from nucleate.service.keys import Key
 from nucleate.service.pools import PooledConnection
 from nucleate.service.service import Service
-from nucleate.service.trouble import RetryGuard
 
 LOOKUP_SECONDS = 1
 
@@ -53,8 +53,8 @@ class Keyring:
             self._changed = changed
 
     async def keep_current(self, _: Service) -> None:
-        trouble = RetryGuard("Reading the keys")
+        guard = RetryGuard("Reading the keys")
         while True:
             await asyncio.sleep(keys.REFRESH_SECONDS)
-            async with trouble:
+            async with guard:
                 await self.refresh()

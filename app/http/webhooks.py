@@ -14,9 +14,9 @@ from standardwebhooks.webhooks import EmptyWebhookSecretError
 from nucleate.graph.core.ids import hash_of
 from nucleate.http.metrics import WEBHOOK_REFUSALS, WEBHOOKS_FAILING
 from nucleate.integrations.delivery import Delivery, DeliveryResult, Send
+from nucleate.schemas.backoff import RetryGuard
 from nucleate.service.pools import Pool, PooledConnection
 from nucleate.service.service import Service
-from nucleate.service.trouble import RetryGuard
 from nucleate.settings import Webhook
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ class WebhookSender:
         """The failures that were logged since the webhook last worked in every space."""
 
     async def run(self) -> None:
-        trouble, loop = RetryGuard("Reading signals for a webhook"), asyncio.get_running_loop()
+        guard, loop = RetryGuard("Reading signals for a webhook"), asyncio.get_running_loop()
         if len(self._signers) > 1:
             self._warn(
                 f"Its secret lacks {SECRET_PREFIX}, so `webhook-signature` holds two signatures, with a "
@@ -81,7 +81,7 @@ class WebhookSender:
             try:
                 while True:
                     moved = False
-                    async with trouble:
+                    async with guard:
                         for space, seq in (await self._pool.run(self._behind)).items():
                             moved |= await self._pool.run(partial(self._deliver, space, seq, send))
                             self._count(failing=self._delivery.failing)

@@ -23,6 +23,7 @@ from nucleate.importers.lines import plain_text, split_lines
 from nucleate.importers.source import Import, Source, SourceError
 from nucleate.integrations.calendar_feed import CUT_OFF, FeedError, download
 from nucleate.schemas import Calendar, Receipt, limits
+from nucleate.schemas.backoff import Backoff
 from nucleate.schemas.contract import NucleateError
 from nucleate.schemas.moments import EPOCH
 from nucleate.settings import CalendarFeed
@@ -193,12 +194,13 @@ class CalendarFollower:
         """Refresh each calendar now and then every so many minutes, until stopped. No failure ends it."""
         # The wall clock, since the monotonic one stands still while a laptop sleeps.
         due = dict.fromkeys(self._feeds, 0.0)
+        backoff = Backoff(first_seconds=RETRY_SECONDS, longest_seconds=RETRY_SECONDS)
         while due and not self._stopped.is_set():
             feed = min(due, key=due.__getitem__)
             if (wait := due[feed] - time.time()) > 0:
                 self._stopped.wait(min(wait, RETRY_SECONDS))
             else:
-                pause = feed.minutes * 60 if self._attempt(feed) else RETRY_SECONDS
+                pause = feed.minutes * 60 if self._attempt(feed) else backoff.fail()
                 due[feed] = time.time() + pause
 
     def stop(self) -> None:

@@ -1,7 +1,6 @@
 """Handing signals to one receiver, a webhook or a command, at least once and across restarts."""
 
 import json
-import time
 from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from typing import Literal
 
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.store.base import Store
+from nucleate.schemas.backoff import Backoff
 from nucleate.streams.backup.loading import replayed_through
 
 DeliveryResult = Literal["accepted", "refused", "crashed", "unavailable"]
@@ -25,22 +25,6 @@ MOST_DEFERRED = 10_000
 
 
 @dataclass
-class RetrySchedule:
-    failures: int = 0
-    wait_seconds: float = 0
-    until: float = 0
-
-    @property
-    def over(self) -> bool:
-        return time.monotonic() >= self.until
-
-    def extend(self, first_seconds: float) -> None:
-        self.failures += 1
-        self.wait_seconds = min(LONGEST_RETRY_SECONDS, 2 * self.wait_seconds or first_seconds)
-        self.until = time.monotonic() + self.wait_seconds
-
-
-@dataclass
 class DeliveryProgress:
     """In one space, every signal up to `place` has been accepted, except those in `deferred`."""
 
@@ -48,11 +32,10 @@ class DeliveryProgress:
     deferred: list[int]
     stored_place: int
     stored_deferred: str
+    next_backoff: Backoff
+    deferred_backoff: Backoff
     untried: deque[int] = field(default_factory=deque)
     """The deferred signals that the current round of retries has yet to reach."""
-
-    next_backoff: RetrySchedule = field(default_factory=RetrySchedule)
-    deferred_backoff: RetrySchedule = field(default_factory=RetrySchedule)
 
 
 class Delivery:
@@ -111,9 +94,9 @@ class Delivery:
         progress = self._progress[space]
         before = progress.place
         try:
-            if progress.deferred and progress.deferred_backoff.over:
+            if progress.deferred and progress.deferred_backoff.due:
                 self._retry_deferred(store, space, progress, send)
-            if seq > progress.place and progress.next_backoff.over:
+            if seq > progress.place and progress.next_backoff.due:
                 self._send_page(store, space, seq, progress, send)
         finally:
             self._record(store, space, progress)
@@ -123,16 +106,18 @@ class Delivery:
         rows, replayed = store.signals(space, progress.place, PAGE_SIGNALS), replayed_through(store, space)
         if (gone := rows[0].seq - 1 if rows else seq) > progress.place:
             self._warn_gone(space, f"Signals {progress.place + 1} to {gone}")
-            progress.place, progress.next_backoff = gone, RetrySchedule()
+            progress.place = gone
+            progress.next_backoff.reset()
         for row in rows:
             sent_before_restore = row.type == NUDGE and row.seq <= replayed
             wanted = not sent_before_restore and (not self._types or row.type in self._types)
             if wanted and (outcome := send(row.body)) != "accepted":
-                progress.next_backoff.extend(self._first_retry_seconds)
+                progress.next_backoff.fail()
                 if not self._has_waited_enough(progress, outcome):
                     return
                 self._defer(space, progress, row.seq)
-            progress.place, progress.next_backoff = row.seq, RetrySchedule()
+            progress.place = row.seq
+            progress.next_backoff.reset()
             if wanted and row.type == NUDGE:
                 # The place is recorded now, so that a crash does not show a person this nudge twice.
                 return
@@ -147,8 +132,8 @@ class Delivery:
 
     def _defer(self, space: str, progress: DeliveryProgress, seq: int) -> None:
         if not progress.deferred:
-            progress.deferred_backoff = RetrySchedule()
-            progress.deferred_backoff.extend(self._first_retry_seconds)
+            progress.deferred_backoff.reset()
+            progress.deferred_backoff.fail()
         progress.deferred.append(seq)
         self._warn(f"Signal {seq} of {space!r} was not accepted. It will be tried again; later ones go on.")
         if len(progress.deferred) > MOST_DEFERRED:
@@ -172,7 +157,7 @@ class Delivery:
                 progress.deferred.remove(seq)
             else:
                 failures += 1
-        progress.deferred_backoff.extend(self._first_retry_seconds)
+        progress.deferred_backoff.fail()
 
     def _warn_gone(self, space: str, which: str) -> None:
         self._warn(f"{which} of {space!r} cannot be sent: erased, or over 30 days old.")
@@ -182,8 +167,9 @@ class Delivery:
         deferred = store.fact(self._deferred_fact(space)) or "[]"
         # A backup reads the place after the signals, so a restored place may be past the last of them.
         start = min(place, seq) if self._after is None else self._after
+        backoffs = (Backoff(self._first_retry_seconds, LONGEST_RETRY_SECONDS) for _ in range(2))
         return DeliveryProgress(
-            start, [each for each in json.loads(deferred) if each <= start], place, deferred
+            start, [each for each in json.loads(deferred) if each <= start], place, deferred, *backoffs
         )
 
     def _record(self, store: Store, space: str, progress: DeliveryProgress) -> None:

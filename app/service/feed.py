@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from nucleate.graph.store.rows import SignalRow
 from nucleate.operations.base import forget_expired
+from nucleate.schemas.backoff import RetryGuard
 from nucleate.service.contexts import Contexts, Version, version_of, versions
 from nucleate.service.pools import Pool, PooledConnection
-from nucleate.service.trouble import RetryGuard
 
 POLL_SECONDS = 0.02
 EAGER_POLL_SECONDS = 0.004
@@ -102,12 +102,12 @@ class SignalFeed:
                 reader.woken.set()
 
     async def run(self) -> None:
-        trouble = RetryGuard("Following signals")
+        guard = RetryGuard("Following signals")
         while True:
             self._poked.clear()
             began = time.monotonic()
             if self._readers:
-                async with trouble:
+                async with guard:
                     await self._look()
             least = EAGER_POLL_SECONDS if began < self._eager_until else POLL_SECONDS
             rest = min(LONGEST_REST_SECONDS, max(least, REST_FACTOR * (time.monotonic() - began)))

@@ -7,9 +7,9 @@ from threading import Thread
 
 from nucleate import wiring
 from nucleate.integrations.enricher import Enricher
+from nucleate.schemas.backoff import RetryGuard
 from nucleate.service.pools import PooledConnection
 from nucleate.service.service import Service
-from nucleate.service.trouble import RetryGuard
 from nucleate.streams.core import timers
 
 Task = Callable[[Service], Awaitable[None]]
@@ -24,9 +24,9 @@ async def run_timers(service: Service) -> None:
     """On a cluster the workers do."""
     if not service.settings.timers or wiring.is_cluster(service.settings):
         return
-    trouble = RetryGuard("Running the timers")
+    guard = RetryGuard("Running the timers")
     while True:
-        async with trouble:
+        async with guard:
             if (await service.writing.run(lambda seat: seat.backend.wake())).accepted:
                 service.feed.poke()
         await asyncio.sleep(timers.POLL_SECONDS)
@@ -65,7 +65,8 @@ async def running(service: Service, *more: Task) -> AsyncIterator[None]:
     try:
         # A store that cannot be opened is reported now, and not to the first caller.
         await service.reading.run(lambda _: None)
-        tasks += [asyncio.create_task(_kept_alive(task, service)) for task in (*TASKS, *more)]
+        for each in (*TASKS, *more):
+            tasks.append(asyncio.create_task(RetryGuard(f"The task {each.__name__}").retry(each, service)))
         yield
     finally:
         service.stop()
@@ -73,10 +74,3 @@ async def running(service: Service, *more: Task) -> AsyncIterator[None]:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         await service.close()
-
-
-async def _kept_alive(task: Task, service: Service) -> None:
-    trouble = RetryGuard(f"The task {task.__name__}")
-    while True:
-        async with trouble:
-            return await task(service)

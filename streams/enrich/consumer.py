@@ -6,14 +6,14 @@ from itertools import chain, zip_longest
 
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.core.tuning import DAY
+from nucleate.schemas.backoff import Backoff
 from nucleate.streams.enrich.endpoint import NonsenseError
-from nucleate.streams.enrich.ledger import backoff, writing_ledger
+from nucleate.streams.enrich.ledger import writing_ledger
 from nucleate.streams.enrich.model import Hold, Model
 from nucleate.streams.enrich.queue import EnrichmentQueue, Job
 
 CLAIM_MARGIN_SECONDS = 30
-SET_ASIDE_STEPS = 3
-"""A job that got nonsense waits as long as an endpoint that has failed this many more times."""
+SET_ASIDE_BACKOFF = Backoff(first_seconds=40, longest_seconds=DAY)
 
 Publish = Callable[[str, dict[str, object]], bool]
 
@@ -67,5 +67,5 @@ class Consumer:
         if found is not None and publish(space, job.fields | found | self._own):
             self._set_aside.pop(key, None)
             return True
-        self._set_aside[key] = failures + 1, time.time() + backoff(failures + 1 + SET_ASIDE_STEPS, DAY)
+        self._set_aside[key] = failures + 1, time.time() + SET_ASIDE_BACKOFF.delay(failures + 1)
         return False

@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from nucleate.graph.core.tuning import DAY
 from nucleate.graph.store.base import Store
 from nucleate.schemas import Usage
+from nucleate.schemas.backoff import Backoff
 
 KEY = "language_model"
 DAYS_KEPT = 31
-FIRST_WAIT_SECONDS = 5
-LONGEST_WAIT_SECONDS = 600
+BACKOFF = Backoff(first_seconds=5, longest_seconds=600)
 TOLERATED_NONSENSE = 3
 
 
@@ -50,11 +50,7 @@ class Ledger(BaseModel):
         if retry_after is not None and retry_after > 0:
             self.retry_at = time.time() + retry_after
         elif not nonsense or self.failures >= TOLERATED_NONSENSE:
-            self.rests_until = time.time() + backoff(self.failures, LONGEST_WAIT_SECONDS)
-
-
-def backoff(failures: int, longest: float) -> float:
-    return min(float(FIRST_WAIT_SECONDS << min(failures - 1, 32)), longest)
+            self.rests_until = time.time() + BACKOFF.delay(self.failures)
 
 
 def midnight() -> float:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Cursor, RejectRow
-from nucleate.streams.core.backoff import PASSING, Backoff
 from nucleate.streams.core.cache import SpaceCache
 from nucleate.streams.core.log import BATCH_EVENTS
 from nucleate.streams.core.processor import BatchResult, Processor
@@ -19,6 +18,7 @@ from nucleate.streams.kafka.inbox import Delivery, Inbox
 from nucleate.streams.kafka.offsets import Offsets
 from nucleate.streams.kafka.purger import Purger, Purging
 from nucleate.streams.kafka.relay import OutboxBatch, Relay
+from nucleate.streams.kafka.retries import TRANSIENT_ERRORS, retry_guard
 from nucleate.streams.kafka.routing import RouteResult
 from nucleate.streams.kafka.sender import Outgoing, Sender
 from nucleate.streams.kafka.store_thread import StoreThread
@@ -77,7 +77,7 @@ class Batcher:
         self._store, self._cache, self._processor, self._thread = store, cache, processor, thread
         self._inbox, self._offsets = inbox, offsets
         self._forwarder, self._relay, self._purger = forwarder, relay, purger
-        self.patience = Backoff("Folding")
+        self.guard = retry_guard("Folding")
         self.cursors: dict[str, Cursor] = {}
         self._epoch = -1
         self._pace = BatchSizer()
@@ -96,11 +96,12 @@ class Batcher:
             asyncio.get_running_loop().call_soon_threadsafe, inbox.hold, False
         )
         while inbox.waiting or not inbox.closed:
-            try:
-                await self._turn()
-            except PASSING as error:
-                inbox.reset()
-                await self.patience.failed(error)
+            async with self.guard:
+                try:
+                    await self._turn()
+                except TRANSIENT_ERRORS:
+                    inbox.reset()
+                    raise
             await inbox.until(self._has_work)
 
     def _has_work(self) -> bool:
@@ -122,7 +123,6 @@ class Batcher:
             await self._fold_batch()
         if (name := self._next_refold()) and self.claimed:
             await self._refold_slice(name)
-        self.patience.succeeded()
 
     async def _claim(self) -> None:
         await self._purger.wait_out()

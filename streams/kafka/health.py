@@ -64,7 +64,7 @@ class Health:
                 lane: spans[lane].stop for lane, offset in self._seen.items() if offset < spans[lane].stop
             }
             lags = {lane: behind.get(lane, offset) - offset for lane, offset in self._seen.items()}
-            waiting = batcher.patience.failing or self._relay.patience.failing
+            waiting = batcher.guard.failing or self._relay.guard.failing
             working = self._feed.joined and batcher.claimed and not waiting
             read = working and self._seen == before and await self._feed.has_nothing_before(behind)
             metrics.show_lag(dict.fromkeys(lags, 0) if read else lags)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.store.rows import Cursor
-from nucleate.streams.core.backoff import PASSING
 from nucleate.streams.core.cache import SpaceCache
 from nucleate.streams.core.processor import BatchResult, Processor
 from nucleate.streams.kafka.inbox import Delivery
 from nucleate.streams.kafka.relay import Relay
+from nucleate.streams.kafka.retries import TRANSIENT_ERRORS
 from nucleate.streams.kafka.store_thread import StoreThread
 
 
@@ -63,5 +63,5 @@ class Purger:
     async def wait_out(self) -> None:
         """Before a claim, which finds in the store whatever they have committed."""
         while self._under_way:
-            with suppress(*PASSING):
+            with suppress(*TRANSIENT_ERRORS):
                 await self._under_way.pop().outcome

@@ -3,14 +3,13 @@
 import asyncio
 from collections import deque
 from collections.abc import Mapping
-from functools import partial
 from typing import NamedTuple
 
 from nucleate.graph.store.rows import RejectRow, SignalRow
 from nucleate.schemas import Topics
-from nucleate.streams.core.backoff import Backoff
 from nucleate.streams.erasure.purge import Purge
 from nucleate.streams.kafka import metrics
+from nucleate.streams.kafka.retries import retry_guard
 from nucleate.streams.kafka.sender import Outgoing, Sender
 from nucleate.streams.kafka.snapshot_publisher import SnapshotPublisher
 
@@ -29,7 +28,7 @@ class Relay:
     """Sends parcels in order. One that is lost with the process is still marked in the store."""
 
     def __init__(self, sender: Sender, topics: Topics, settler: SnapshotPublisher) -> None:
-        self.patience = Backoff("Relaying signals")
+        self.guard = retry_guard("Relaying signals")
         self._sender = sender
         self._topics = topics
         self._settler = settler
@@ -57,7 +56,7 @@ class Relay:
         while True:
             parcel = await self._parcels.get()
             if parcel.signals or parcel.rejects:
-                await self.patience.insist(partial(self._send, parcel))
+                await self.guard.retry(self._send, parcel)
             self._unsent.popleft()
             self._settler.relayed(parcel.seqs, [row.id for row in parcel.rejects])
             self._parcels.task_done()

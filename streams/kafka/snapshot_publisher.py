@@ -5,17 +5,15 @@ import time
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from redis import RedisError
-
 from nucleate.graph.context.snapshot import snapshot_of
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.space import Space
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import PublishedOutbox
 from nucleate.schemas import Snapshot
-from nucleate.streams.core.backoff import Backoff
 from nucleate.streams.core.cache import SpaceCache
 from nucleate.streams.kafka import metrics
+from nucleate.streams.kafka.retries import retry_guard
 from nucleate.streams.kafka.snapshots import Snapshots, blank_snapshot
 from nucleate.streams.kafka.store_thread import StoreThread
 
@@ -94,14 +92,14 @@ class SnapshotPublisher:
         self._unrecorded: dict[str, PublishedOutbox] = {}
         self._reject_ids: set[str] = set()
         self._news = asyncio.Event()
-        self._store_patience = Backoff("Recording what was relayed")
-        self._redis_patience = Backoff("Writing snapshots")
+        self._store_guard = retry_guard("Recording what was relayed")
+        self._redis_guard = retry_guard("Writing snapshots")
         metrics.SNAPSHOTS_OWED.set_function(lambda: len({*self._owed.debts, *self._taking, *self._taken}))
 
     @property
     def idle(self) -> bool:
         """Whether nothing is left that can be done now. Without Redis, spaces stay marked for later."""
-        snapshots_due = (self._owed.debts or self._taking or self._taken) and not self._redis_patience.failing
+        snapshots_due = (self._owed.debts or self._taking or self._taken) and not self._redis_guard.failing
         return not (self._unrecorded or self._reject_ids or snapshots_due)
 
     def relayed(self, seqs: Mapping[str, int], reject_ids: Collection[str]) -> None:
@@ -117,7 +115,7 @@ class SnapshotPublisher:
             if not (self._relayed or self._reject_ids):
                 self._news.clear()
                 await self._news.wait()
-            await self._store_patience.insist(self._round)
+            await self._store_guard.retry(self._round)
             await asyncio.sleep(ROUND_SECONDS)
 
     async def _round(self) -> None:
@@ -126,11 +124,11 @@ class SnapshotPublisher:
         self._taken = {space: taken for space, taken in self._taken.items() if self._owns(space)}
         left = [space for space in self._owed.due(time.monotonic()) if space not in self._taken]
         while True:
-            if left and not (self._taken and self._redis_patience.failing):
+            if left and not (self._taken and self._redis_guard.failing):
                 del left[: await self._take(left[:SLICE_SPACES])]
             await self._publish()
             await self._record()
-            if not left or self._redis_patience.failing:
+            if not left or self._redis_guard.failing:
                 break
         pending = {*self._owed.debts, *self._taken, *self._unrecorded}
         self._relayed = {space: self._relayed[space] for space in pending}
@@ -170,12 +168,10 @@ class SnapshotPublisher:
         ]
         if not ready:
             return
-        try:
+        async with self._redis_guard:
             await asyncio.to_thread(self._snapshots.put, [snapshot for _, snapshot in ready])
-        except RedisError as error:
-            await self._redis_patience.failed(error)
+        if self._redis_guard.failing:
             return
-        self._redis_patience.succeeded()
         for meta, _ in ready:
             del self._taken[meta.name]
             # The mark is what makes the next owner resume a refold.

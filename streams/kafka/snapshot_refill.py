@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection
 
 from nucleate.graph.store.base import Store
-from nucleate.streams.core.backoff import Backoff
+from nucleate.streams.kafka.retries import retry_guard
 from nucleate.streams.kafka.routing import Router
 from nucleate.streams.kafka.snapshot_publisher import SnapshotPublisher
 from nucleate.streams.kafka.snapshots import Snapshots
@@ -31,9 +31,9 @@ class Refiller:
         self._filled: dict[str, str | None] = {}
 
     async def run(self) -> None:
-        patience = Backoff("Refilling snapshots")
+        guard = retry_guard("Refilling snapshots")
         while True:
-            await patience.insist(self._round)
+            await guard.retry(self._round)
             await asyncio.sleep(ROUND_SECONDS)
 
     async def _round(self) -> None:

@@ -6,10 +6,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from nucleate.graph.store.base import Store
-from nucleate.streams.core.backoff import Backoff
 from nucleate.streams.core.timers import POLL_SECONDS, due_events, due_spaces
 from nucleate.streams.kafka import metrics
 from nucleate.streams.kafka.batcher import Batcher
+from nucleate.streams.kafka.retries import retry_guard
 from nucleate.streams.kafka.routing import Router, lane_name
 from nucleate.streams.kafka.sender import Outgoing, Sender
 from nucleate.streams.kafka.store_thread import StoreThread
@@ -52,10 +52,10 @@ class TimerService:
         return max((time.monotonic() - each.sent_at for each in self._unfolded.values()), default=0)
 
     async def run(self) -> None:
-        patience = Backoff("Waking spaces")
+        guard = retry_guard("Waking spaces")
         while True:
             if self._batcher.claimed:
-                await patience.insist(self.wake)
+                await guard.retry(self.wake)
             await asyncio.sleep(BUSY_POLL_SECONDS if self._due else POLL_SECONDS)
 
     async def wake(self) -> None:

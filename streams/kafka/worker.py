@@ -18,7 +18,6 @@ from nucleate.graph.store.neo4j_connection import Neo4jAddress
 from nucleate.graph.store.rows import Commit
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.streams.core.admission import OptimisticDedup
-from nucleate.streams.core.backoff import Backoff
 from nucleate.streams.core.cache import MemoryBudget, SpaceCache
 from nucleate.streams.core.processor import PRUNE_SECONDS, Processor
 from nucleate.streams.kafka import metrics
@@ -32,6 +31,7 @@ from nucleate.streams.kafka.inbox import Inbox
 from nucleate.streams.kafka.offsets import Offsets
 from nucleate.streams.kafka.purger import Purger
 from nucleate.streams.kafka.relay import Relay
+from nucleate.streams.kafka.retries import retry_guard
 from nucleate.streams.kafka.routing import Router, lane_name
 from nucleate.streams.kafka.sender import Sender
 from nucleate.streams.kafka.snapshot_publisher import SnapshotPublisher
@@ -125,27 +125,25 @@ class Worker:
                 await asyncio.wait(started)
 
     async def _assemble(self, stack: AsyncExitStack) -> list[Coroutine[Any, Any, None]]:
-        plan, thread, inbox, patience = self._plan, self._thread, self._inbox, Backoff("Starting")
-        store = await patience.insist(partial(self._open_store, thread, stack))
-        partitions = await patience.insist(partial(ensure_topics, plan.kafka))
-        await patience.insist(partial(require_own_store, plan.kafka, store, thread))
+        plan, thread, inbox, guard = self._plan, self._thread, self._inbox, retry_guard("Starting")
+        store = await guard.retry(self._open_store, thread, stack)
+        partitions = await guard.retry(ensure_topics, plan.kafka)
+        await guard.retry(require_own_store, plan.kafka, store, thread)
         router = Router(plan.kafka.topics.events, partitions, plan.sources)
         cache = SpaceCache(store, MemoryBudget(plan.cache_bytes))
         metrics.CACHE_BYTES.set_function(cache.held_bytes)
-        encoder = await patience.insist(partial(thread.run, self._prepare, store, router))
-        processor = await patience.insist(
-            partial(thread.run, Processor, store, cache, encoder, router.lane_of)
-        )
+        encoder = await guard.retry(thread.run, self._prepare, store, router)
+        processor = await guard.retry(thread.run, Processor, store, cache, encoder, router.lane_of)
         processor.presumption = OptimisticDedup(cache)
-        snapshots = await patience.insist(partial(thread.run, plan.open_snapshots, store))
+        snapshots = await guard.retry(thread.run, plan.open_snapshots, store)
         stack.callback(snapshots.close)
         offsets, (forwarder, sender, ticker) = Offsets(plan.kafka), (Sender(plan.kafka) for _ in range(3))
         for client in (offsets, forwarder, sender, ticker):
             stack.push_async_callback(client.close)
-        await patience.insist(partial(begin_sources, plan.kafka, plan.sources, store, thread, offsets))
+        await guard.retry(begin_sources, plan.kafka, plan.sources, store, thread, offsets)
         sweeper = Sweeper(plan.kafka, plan.neo4j, store, thread)
         # Before the first `forget` is folded, since its receipt tells what the last sweep found.
-        await patience.insist(sweeper.sweep)
+        await guard.retry(sweeper.sweep)
 
         def owns(space: str) -> bool:
             return router.lane_of(space) in inbox.lanes
@@ -164,7 +162,7 @@ class Worker:
             offsets=offsets,
             forwarder=forwarder,
             relay=relay,
-            purger=await patience.insist(partial(self._purger, stack, encoder, router, relay)),
+            purger=await guard.retry(self._purger, stack, encoder, router, relay),
             check=partial(require_unchanged, store, snapshots.store_id, router),
         )
         feed = FaustFeed(plan.kafka, inbox, offsets, router, plan.session_seconds)
@@ -211,9 +209,9 @@ class Worker:
             await feed.crashed()
 
     async def _prune(self, processor: Processor) -> None:
-        patience = Backoff("Deleting old signals")
+        guard = retry_guard("Deleting old signals")
         while True:
-            await patience.insist(partial(self._thread.run, processor.prune))
+            await guard.retry(self._thread.run, processor.prune)
             await asyncio.sleep(PRUNE_SECONDS)
 
 

@@ -125,10 +125,11 @@ def test_a_claim_waits_for_a_purge():
     asyncio.run(story())
 
 
-def test_if_a_purge_fails_nothing_behind_it_is_folded_and_the_lanes_are_claimed_again():
+def test_if_a_purge_fails_nothing_behind_it_is_folded_and_the_lanes_are_claimed_again(monkeypatch):
+    monkeypatch.setattr("nucleate.schemas.backoff.FIRST_RETRY_SECONDS", 0)
+
     async def story():
         async with working() as scene:
-            scene.batcher.patience.failed = AsyncMock()
             await scene.after(FORGET, says("ada"))
             scene.purge_ends.set_exception(FencedError())
             assert await scene.after() == ["claim"]
