@@ -24,7 +24,7 @@ SECRET_WORDS = (b"key", b"password", b"secret", b"calendar")
 MEND_SETTINGS = f"Correct it in the environment or in {FILE_NAME}; docs/settings.md lists every setting."
 MEND_STORE = "Check NUCLEATE_DATA and the folder's permissions. If the file is damaged, restore a backup."
 MEND_MODEL = "Correct NUCLEATE_MODEL, or unset it and run `nucleate setup`."
-MEND_KEY = "Give every process the key that the store was created with, or none; see docs/encryption.md."
+MEND_KEY = "Give every process the key that the store was created with, or none; see docs/privacy.md."
 
 
 def settings_in_use(settings: Settings) -> Finding:

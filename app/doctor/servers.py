@@ -22,7 +22,7 @@ MEND = "Start it (`make up` starts all three), or correct NUCLEATE_{} and the lo
 MEND_SOURCES = "Create the topic or grant this user the right to read it, and run `nucleate source check`."
 MEND_PROGRESS = 'See "When a worker refuses to start" in docs/operations.md.'
 MEND_WORKERS = "Run `nucleate worker` with these settings."
-MEND_FORGETTING = 'Configure the servers as "What remains" in docs/forgetting.md says.'
+MEND_FORGETTING = 'Configure the servers as "What remains" in docs/privacy.md says.'
 MEND_BACKUP = "Run `nucleate backup`, and schedule it daily."
 LONGEST_STAY_DAYS = 8
 

@@ -1,4 +1,4 @@
-# docs/runbook.md says what to do about each. alerts-test.yml makes each fire.
+# docs/operations.md says what to do about each. alerts-test.yml makes each fire.
 groups:
   - name: nucleate
     rules:

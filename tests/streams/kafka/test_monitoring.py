@@ -54,7 +54,7 @@ def total(text, name, **labels):
 def test_each_alert_fires_on_its_fault_and_has_a_place_in_the_runbook(promtool, tmp_path):
     promtool("test", "rules", "alerts-test.yml")
     promtool("check", "config", "--syntax-only", "prometheus.yml")
-    for page in (FOLDER / "alerts-test.yml", ROOT / "docs/runbook.md"):
+    for page in (FOLDER / "alerts-test.yml", ROOT / "docs/operations.md"):
         assert set(re.findall(r"Nucleate[A-Z]\w+", page.read_text())) == set(
             re.findall(r"alert: (\w+)", RULES)
         )
