@@ -21,19 +21,19 @@ MOST_PRODUCTS = 2**18
 
 
 @cache
-def stored_weights(name: str) -> Weights:
+def load_weights(name: str) -> Weights:
     with files("nucleate.language").joinpath("data", f"{name}.npz").open("rb") as file, np.load(file) as kept:
         return dict(kept)
 
 
-def on_grid(values: Matrix) -> Matrix:
+def quantize(values: Matrix) -> Matrix:
     return np.rint(values / INPUT_STEP) * INPUT_STEP
 
 
-def chances_from(scores: Matrix) -> Matrix:
+def softmax(scores: Matrix) -> Matrix:
     """Each row's softmax."""
     raised = np.exp(scores - np.maximum.reduce(scores, axis=1, keepdims=True))
-    return on_grid(raised / np.add.reduce(raised, axis=1, keepdims=True))
+    return quantize(raised / np.add.reduce(raised, axis=1, keepdims=True))
 
 
 class Dense:

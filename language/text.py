@@ -53,3 +53,8 @@ def sentences_of(text: str) -> list[str]:
     """Each sentence, with the mark that ends it."""
     stops = [end.end() for end in _END.finditer(text)]
     return [text[start:stop] for start, stop in zip([0, *stops], [*stops, len(text)], strict=True)]
+
+
+def lower_aligned(text: str) -> str:
+    """In lower case, with every character in its place. Only the dotted I would become two."""
+    return text.replace("\u0130", "i").lower()

@@ -9,8 +9,16 @@ from numpy.typing import NDArray
 
 from nucleate.language.embedding.vectors import LIMIT
 from nucleate.language.network import Weights
-from nucleate.language.reader.acts.clauses import Cut, cut
-from nucleate.language.reader.acts.reader import EMBEDDING_STEP, END, ROLES, SUFFIXES, Acts, spelling_of
+from nucleate.language.reader.acts import (
+    EMBEDDING_STEP,
+    END,
+    ROLES,
+    SUFFIXES,
+    Acts,
+    ClauseSplit,
+    spelling_of,
+    split_clauses,
+)
 from training.labelled import Message
 from training.learning import (
     DENSE,
@@ -44,7 +52,7 @@ class Example(NamedTuple):
     """For each: its first token, its act, and whether it joins the one before."""
 
 
-def _example(message: Message, pieces: Cut, vocabulary: Vocabulary) -> Example:
+def _example(message: Message, pieces: ClauseSplit, vocabulary: Vocabulary) -> Example:
     words = [f"<{message.role}>", *map(spelling_of, pieces.tokens), END]
     marks = [message.mark_on(*span) for span in pieces.spans()]
     clauses = [
@@ -117,7 +125,7 @@ def _gradients(
 
 
 def train_acts(messages: Sequence[Message]) -> Weights:
-    cuts = [(each, pieces) for each in messages if (pieces := cut(each.text)).tokens]
+    cuts = [(each, pieces) for each in messages if (pieces := split_clauses(each.text)).tokens]
     distinct = {each.text: pieces for each, pieces in cuts}.values()
     words = Vocabulary(spelling_of(token) for pieces in distinct for token in pieces.tokens)
     examples = [_example(each, pieces, words) for each, pieces in cuts]

@@ -10,7 +10,7 @@ from nucleate.graph.core.pipeline import fold
 from nucleate.graph.core.space import Space
 from nucleate.graph.intents import links, task_classifier
 from nucleate.language.network import Dense, Weights
-from nucleate.language.reader.acts import reader
+from nucleate.language.reader import acts
 from nucleate.schemas.decoding import validate
 from training.labelled import Story
 from training.vocabulary import minilm
@@ -19,9 +19,9 @@ from training.vocabulary import minilm
 @contextmanager
 def using(act_weights: Weights, bearing_weights: Weights | None = None) -> Iterator[None]:
     """The packaged task network is out of reach too."""
-    act_reader, network = reader.ActReader(act_weights), bearing_weights and Dense(bearing_weights)
+    act_reader, network = acts.ActReader(act_weights), bearing_weights and Dense(bearing_weights)
     with (
-        patch.object(reader, "trained_reader", lambda: act_reader),
+        patch.object(acts, "trained_reader", lambda: act_reader),
         patch.object(links, "trained_network", lambda: network),
         patch.object(task_classifier, "trained_network", lambda: None),
     ):

@@ -12,7 +12,7 @@ from nucleate.language.embedding.encoder import FIRST_WORD_PIECE, MiniLMEncoder
 from nucleate.language.embedding.model import load_encoder
 from nucleate.language.embedding.vectors import DIMENSIONS
 from nucleate.language.lexicon import EMPTY_WORDS
-from nucleate.language.reader.acts.reader import END, ROLES, SUFFIXES, UNKNOWN, suffix_of
+from nucleate.language.reader.acts import END, ROLES, SUFFIXES, UNKNOWN, suffix_of
 
 COMMON_PIECES = 16_000
 OWN_VECTOR_FROM = 4

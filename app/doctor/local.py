@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nucleate import wiring
 from nucleate.doctor.finding import Finding
-from nucleate.language.embedding.model import is_kept, load_encoder
+from nucleate.language.embedding.model import is_cached, load_encoder
 from nucleate.schemas.contract import NucleateError
 from nucleate.settings import FILE_NAME, Settings, file_in_use
 from nucleate.streams.core.cache import MIB
@@ -82,7 +82,7 @@ def key_fit(check: str, where: str, recorded: Recorded, settings: Settings) -> F
 
 def model(settings: Settings, recorded: str | None) -> str | Finding:
     name = settings.encoder or (recorded or "minilm").partition(":")[0]
-    absent = name == "minilm" and not settings.model and not is_kept(settings.cache)
+    absent = name == "minilm" and not settings.model and not is_cached(settings.cache)
     used = name if absent else load_encoder(name, cache=settings.cache, model=settings.model).fingerprint
     if recorded and used not in (recorded, recorded.partition(":")[0]):
         mend = "Unset NUCLEATE_ENCODER and NUCLEATE_MODEL, or run `nucleate rebuild` to adopt this one."

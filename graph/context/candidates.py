@@ -39,7 +39,7 @@ from nucleate.graph.intents.schedule import Schedule
 from nucleate.language.embedding.vectors import Vector
 from nucleate.language.embedding.word_bags import content_words, topicality
 from nucleate.language.lexicon import FUNCTION_WORDS, root_of
-from nucleate.language.reader.acts.clauses import CAPTION
+from nucleate.language.reader.acts import CAPTION
 from nucleate.language.reader.emotion import intensity
 from nucleate.language.text import READ_CHARACTERS, split_words
 from nucleate.language.wording.lines import one_line

@@ -4,7 +4,7 @@ from typing import Literal
 
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.space import Space
-from nucleate.language.times.date_order import is_day_first
+from nucleate.language.times.days import is_day_first
 from nucleate.schemas import Configuration, Profile, TopicCalibration
 from nucleate.schemas.events import Eagerness
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from nucleate.graph.core.step import Step
-from nucleate.language.reader.acts.clauses import CAPTION
+from nucleate.language.reader.acts import CAPTION
 from nucleate.language.text import READ_CHARACTERS
 from nucleate.schemas import Calendar
 from nucleate.schemas.events import BaseEvent

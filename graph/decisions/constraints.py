@@ -18,7 +18,7 @@ from nucleate.graph.decisions.positions import (
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.graph.facts.wording import Words, read, roots, same_topic, things_in, undo_each_other, undoes
-from nucleate.language.embedding.word_bags import closeness
+from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.reader.stances import Bound, amounts_in, stances_in
 from nucleate.schemas import EdgeType
 from nucleate.schemas.events.recording import Verdict
@@ -80,7 +80,7 @@ def constraints_on(space: Space, text: str, most: int) -> Iterator[tuple[StoredC
     for constraint in current_assertions(space, StoredConstraint, most):
         limit, theirs = constraint.limit, things_of(constraint)
         kept = [allowed for each in amounts if limit and (allowed := limit.allows(each)) is not None]
-        if closeness(own, theirs) >= tuning.CLOSE or (kept and _loosely_tied(space, own, constraint)):
+        if word_similarity(own, theirs) >= tuning.CLOSE or (kept and _loosely_tied(space, own, constraint)):
             undone = not limit and undoes(text, constraint.title, "")
             yield constraint, "violated" if undone or not all(kept) else "met" if kept else "applies"
 
@@ -93,5 +93,7 @@ def _loosely_tied(space: Space, own: Words, constraint: StoredConstraint) -> boo
     around = [word for node in linked if isinstance(node, StoredPosition) for word in things_of(node)]
     theirs = things_of(constraint)
     return (
-        not theirs or closeness(own, theirs) >= tuning.LOOSELY_CLOSE or closeness(own, around) >= tuning.CLOSE
+        not theirs
+        or word_similarity(own, theirs) >= tuning.LOOSELY_CLOSE
+        or word_similarity(own, around) >= tuning.CLOSE
     )

@@ -17,7 +17,7 @@ from nucleate.graph.facts.wording import (
     things_in,
     undo_each_other,
 )
-from nucleate.language.embedding.word_bags import closeness, opposed
+from nucleate.language.embedding.word_bags import opposed, word_similarity
 from nucleate.language.lexicon import root_of
 from nucleate.schemas import EdgeType, limits
 from nucleate.schemas.events.recording import Confidence, Relation
@@ -31,8 +31,8 @@ def last_on_topic(space: Space, stated: Stated, *, hinted: bool = False) -> Stor
     if found or not hinted:
         return found
     own = things_in(f"{stated.topic or ''} {stated.summary}")
-    closest = max(standing, key=lambda each: closeness(own, things_of(each)), default=None)
-    return closest if closest and closeness(own, things_of(closest)) >= tuning.LOOSELY_CLOSE else None
+    closest = max(standing, key=lambda each: word_similarity(own, things_of(each)), default=None)
+    return closest if closest and word_similarity(own, things_of(closest)) >= tuning.LOOSELY_CLOSE else None
 
 
 def _speaks_of(stated: Stated, earlier: StoredDecision) -> bool:

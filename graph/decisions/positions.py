@@ -10,7 +10,7 @@ from nucleate.graph.core.step import Step
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import Assertion
 from nucleate.graph.facts.wording import Words, read, subjects_in, things_in
-from nucleate.language.embedding.word_bags import closeness
+from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.reader.stances import Bound
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Constraint, Decision, EdgeType, HistoryEntry, Tradeoff, limits
@@ -155,11 +155,13 @@ def _link(step: Step, node: StoredPosition) -> None:
     links = []
     for other in latest_positions(step.space, tuning.COMPARED):
         for cause, effect in ((other, node), (node, other)):
-            if (close := closeness(things_in(effect.context), _grounds(cause, effect))) >= tuning.SAME_WORD:
+            if (
+                close := word_similarity(things_in(effect.context), _grounds(cause, effect))
+            ) >= tuning.SAME_WORD:
                 links.append((1 + close, cause.id, EdgeType.CAUSES, effect.id))
                 break
         else:
-            if (close := closeness(things_of(node), things_of(other))) >= tuning.CLOSE:
+            if (close := word_similarity(things_of(node), things_of(other))) >= tuning.CLOSE:
                 links.append((close, node.id, EdgeType.RELATED_TO, other.id))
     for _, source, kind, target in sorted(links, key=lambda each: -each[0])[: tuning.LINKS]:
         step.link(source, kind, target)

@@ -23,7 +23,7 @@ from nucleate.graph.facts.nodes import current_assertions
 from nucleate.graph.facts.wording import roots, subjects_in, things_in, undoes
 from nucleate.graph.intents.intent import StoredIntent
 from nucleate.graph.intents.schedule import Schedule
-from nucleate.language.embedding.word_bags import closeness
+from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Binding, Depth, EdgeType, Handover, Narrative
 
@@ -37,7 +37,7 @@ def bearing_on(space: Space, topic: str) -> dict[str, float]:
     found = {}
     for node in latest_positions(space, CONSIDERED):
         own = subjects_in(f"{node.topic} {node.title}") + things_of(node) + things_in(node.context)
-        if (close := closeness(asked, own) if topic.strip() else 1.0) >= tuning.CLOSE:
+        if (close := word_similarity(asked, own) if topic.strip() else 1.0) >= tuning.CLOSE:
             found[node.id] = close
     return found
 
@@ -48,7 +48,7 @@ def bearing_on_or_around(space: Space, topic: str) -> dict[str, float]:
     around = {
         node.id: tuning.AROUND_SHARE * close
         for node in latest_positions(space, CONSIDERED)
-        if (close := closeness(asked, things_of(node))) >= tuning.AROUND
+        if (close := word_similarity(asked, things_of(node))) >= tuning.AROUND
     }
     return around | bearing_on(space, topic)
 
@@ -70,7 +70,8 @@ def _intents(space: Space, topic: str, positions: list[StoredPosition]) -> list[
     return [
         each
         for each in live
-        if each and (each.id in raised or not topic.strip() or closeness(asked, each.words) >= tuning.CLOSE)
+        if each
+        and (each.id in raised or not topic.strip() or word_similarity(asked, each.words) >= tuning.CLOSE)
     ]
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nucleate.graph.facts import tuning
-from nucleate.language.embedding.word_bags import closeness, content_words_in
+from nucleate.language.embedding.word_bags import content_words_in, word_similarity
 from nucleate.language.lexicon import VERBS, entries, root_of, table
 from nucleate.language.text import split_words
 from nucleate.schemas import limits
@@ -84,7 +84,8 @@ def undoes(step: str, standing: str, reason: str) -> bool:
     """Whether a step does the opposite to the very thing that a position, or its reason, names."""
     theirs = heads_in(standing) + heads_in(reason)
     return (
-        undo_each_other(read(step), read(standing)) and closeness(heads_in(step)[:1], theirs) >= tuning.CLOSE
+        undo_each_other(read(step), read(standing))
+        and word_similarity(heads_in(step)[:1], theirs) >= tuning.CLOSE
     )
 
 
@@ -94,7 +95,7 @@ def roots(words: Iterable[str]) -> set[str]:
 
 def shared(ones: Sequence[str], others: Sequence[str]) -> Words:
     """Those of `ones` that the others have too, or have a synonym of."""
-    return tuple(word for word in ones if closeness([word], others) >= tuning.SAME_WORD)
+    return tuple(word for word in ones if word_similarity([word], others) >= tuning.SAME_WORD)
 
 
 def same_topic(one: Words, other: Words) -> bool:

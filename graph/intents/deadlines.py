@@ -17,7 +17,7 @@ from nucleate.graph.intents.utterance import Utterance
 from nucleate.language import TimeMention
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.lexicon import PHRASES
-from nucleate.language.reader.acts.reader import Clause
+from nucleate.language.reader.acts import Clause
 from nucleate.schemas import Calendar, Configure, EdgeType
 from nucleate.schemas.moments import as_stored
 

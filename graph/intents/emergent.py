@@ -15,9 +15,9 @@ from nucleate.graph.intents.schedule import keep
 from nucleate.graph.intents.thresholds import threshold_for
 from nucleate.graph.intents.utterance import utterance_of
 from nucleate.language.embedding.word_bags import content_words
-from nucleate.language.reader.acts.reader import Clause
+from nucleate.language.reader.acts import Clause
 from nucleate.language.wording.lines import one_line
-from nucleate.language.wording.troubles import concern_title, says_trouble
+from nucleate.language.wording.troubles import concern_title, mentions_trouble
 from nucleate.schemas import Activity, limits
 
 KEPT_MENTIONS = 6
@@ -85,13 +85,13 @@ def _add(step: Step, concern: Concern, clause: Clause) -> None:
 def _is_outright(clause: Clause) -> bool:
     """The network also hears trouble in anecdotes, so it needs either certainty or a word to agree."""
     chance = clause.acts.trouble
-    worded = says_trouble(clause.tokens) or not REPEATS.isdisjoint(clause.tokens)
+    worded = mentions_trouble(clause.tokens) or not REPEATS.isdisjoint(clause.tokens)
     return chance >= (tuning.TROUBLE_CHANCE if worded else tuning.OUTRIGHT_CHANCE)
 
 
 def _plainness(clause: Clause) -> float:
     named = min(len(content_words(clause.tokens)), PLAIN_WORDS) / PLAIN_WORDS
-    return round((clause.acts.trouble + says_trouble(clause.tokens) / 2) * named, 4)
+    return round((clause.acts.trouble + mentions_trouble(clause.tokens) / 2) * named, 4)
 
 
 def _crystallize(step: Step, concern: Concern, density: float, threshold: float) -> None:

@@ -18,7 +18,7 @@ from nucleate.graph.intents.task_classifier import text_of
 from nucleate.graph.intents.utterance import Utterance, utterance_of
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.lexicon import base_of, word_list
-from nucleate.language.reader.acts.reader import Clause
+from nucleate.language.reader.acts import Clause
 from nucleate.language.wording.lines import one_line
 from nucleate.language.wording.task_titles import task_title
 from nucleate.schemas import Activity

@@ -14,8 +14,8 @@ from nucleate.graph.intents.ownership import Say, is_trouble, name_of, say_of
 from nucleate.graph.intents.pairing import Pair, pairs_of
 from nucleate.graph.intents.utterance import FAULT, utterance_of
 from nucleate.language.embedding.word_bags import content_words
-from nucleate.language.network import Dense, chances_from, on_grid, stored_weights
-from nucleate.language.reader.acts.reader import Clause
+from nucleate.language.network import Dense, load_weights, quantize, softmax
+from nucleate.language.reader.acts import Clause
 
 Act = Literal["about", "progress", "postpone", "done", "cancel"]
 ACTS: tuple[Act, ...] = get_args(Act)
@@ -38,7 +38,7 @@ class Link(NamedTuple):
 
 @cache
 def link_network() -> Dense:
-    return Dense(stored_weights("bearings"))
+    return Dense(load_weights("bearings"))
 
 
 @once_a_step
@@ -74,8 +74,8 @@ def _least_chance(step: Step, bearing: Link) -> float:
 
 
 def judged(step: Step, pairs: list[Pair]) -> list[Link | None]:
-    inputs = on_grid(np.array([pair.features for pair in pairs], np.float64))
-    chances = chances_from(link_network().scores(inputs)).tolist()
+    inputs = quantize(np.array([pair.features for pair in pairs], np.float64))
+    chances = softmax(link_network().scores(inputs)).tolist()
     return [_bearing(step, pair, each) for pair, each in zip(pairs, chances, strict=True)]
 
 

@@ -13,7 +13,7 @@ from nucleate.graph.intents import tuning
 from nucleate.graph.intents.intent import Concern, OpenItem, StoredIntent
 from nucleate.graph.intents.utterance import Utterance
 from nucleate.language.embedding.vectors import Vector
-from nucleate.language.embedding.word_bags import CACHED_GISTS, LENGTH, BagEmbedding, bag_embedding
+from nucleate.language.embedding.word_bags import CACHED_BAGS, LENGTH, BagEmbedding, bag_embedding
 from nucleate.language.lexicon import VERBS, root_of, word_list
 
 VERB_ROOTS = frozenset(map(root_of, VERBS))
@@ -36,7 +36,7 @@ def item_words(matter: OpenItem) -> ItemWords:
     return _wording(matter.words, matter.around)
 
 
-@lru_cache(maxsize=CACHED_GISTS)
+@lru_cache(maxsize=CACHED_BAGS)
 def _wording(words: tuple[str, ...], around: tuple[str, ...]) -> ItemWords:
     whole = bag_embedding(words + around)
     return ItemWords(whole, {root: whole.weights.get(root, 0.0) for root in map(root_of, words)}, len(words))
@@ -74,7 +74,7 @@ def similarity(
     beside = [own.get(root, 0.0) for root in said.roots if root in theirs and root not in ours]
     beside_own, all_ours = math.fsum(beside), math.fsum(ours.values()) or 1
     of_theirs, of_ours = shared / (math.fsum(own.values()) or 1), shared / all_ours
-    matches, meaning = clause.likeness(matter.bag_embedding), clause.cosine(matter.bag_embedding)
+    matches, meaning = clause.best_matches(matter.bag_embedding), clause.cosine(matter.bag_embedding)
     near = [*sorted(matches[: matter.own_words], reverse=True), 0.0, 0.0]
     features = [
         min(things, 2),

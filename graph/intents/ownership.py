@@ -14,8 +14,7 @@ from nucleate.graph.intents.intent import ANY_OWNER, OpenItem, StoredIntent
 from nucleate.graph.intents.utterance import Utterance, utterance_of
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.lexicon import VERBS, base_of, root_of
-from nucleate.language.reader.acts.clauses import LINKS
-from nucleate.language.reader.acts.reader import Clause
+from nucleate.language.reader.acts import LINKS, Clause
 from nucleate.language.reader.names.lexicon import GIVEN_NAMES, GREETINGS, PARENTS, ROLES, is_common
 from nucleate.language.text import split_words
 from nucleate.schemas import Annotation, Chat

@@ -12,7 +12,7 @@ from nucleate.graph.intents.open_items import VERB_ROOTS, OpenItems, Similarity,
 from nucleate.graph.intents.utterance import DATE_WORDS, Utterance, turns_before, utterance_of
 from nucleate.language.embedding.word_bags import BagEmbedding, bag_embedding, content_words
 from nucleate.language.lexicon import root_of
-from nucleate.language.reader.acts.reader import Acts, Clause
+from nucleate.language.reader.acts import Acts, Clause
 
 STAND_INS = frozenset(
     ("it", "it's", "its", "them", "they", "they're", "theyre", "that", "those", "one", "ones")

@@ -13,9 +13,8 @@ from nucleate.graph.intents.open_items import OpenItems
 from nucleate.graph.intents.utterance import DATE_WORDS, Utterance, turns_before
 from nucleate.language.embedding.word_bags import content_words, weight_of
 from nucleate.language.lexicon import FUNCTION_WORDS, PHRASES, VERBS, base_of
-from nucleate.language.network import Dense, chances_from, on_grid, stored_weights
-from nucleate.language.reader.acts.clauses import LINKS
-from nucleate.language.reader.acts.reader import Clause
+from nucleate.language.network import Dense, load_weights, quantize, softmax
+from nucleate.language.reader.acts import LINKS, Clause
 
 CARRIED_ON_CHANCE = 0.15
 DECLARING = frozenset(("planning", "gonna", "self", "todo"))
@@ -144,7 +143,7 @@ def _as_request(text: str, tokens: list[str]) -> float:
 
 @cache
 def task_network() -> Dense:
-    return Dense(stored_weights("tasks"))
+    return Dense(load_weights("tasks"))
 
 
 def classified(step: Step, said: Utterance, statements: list[Statement]) -> list[Statement]:
@@ -155,8 +154,8 @@ def classified(step: Step, said: Utterance, statements: list[Statement]) -> list
     ]
     if not doubtful:
         return [by_form(said, each) for each in statements]
-    inputs = on_grid(np.array([features(step, said, each, statements) for each in doubtful], np.float64))
-    chances = iter(chances_from(task_network().scores(inputs))[:, 1].tolist())
+    inputs = quantize(np.array([features(step, said, each, statements) for each in doubtful], np.float64))
+    chances = iter(softmax(task_network().scores(inputs))[:, 1].tolist())
     return [
         by_form(said, each._replace(chance=next(chances)) if each in doubtful else each)
         for each in statements

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nucleate.graph.core.preferences import FACTOR_BOUNDS, Preferences
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
-from nucleate.language.embedding.word_bags import bag_embedding, kept_gist
+from nucleate.language.embedding.word_bags import bag_embedding, cached_bag_embedding
 from nucleate.schemas import TopicCalibration
 
 LEAST, MOST = FACTOR_BOUNDS
@@ -16,7 +16,7 @@ def _topic(step: Step, words: Sequence[str]) -> TopicCalibration | None:
     if not topics:
         return None
     ours = bag_embedding(words)
-    cosines = [ours.cosine(kept_gist(tuple(each.words))) for each in topics]
+    cosines = [ours.cosine(cached_bag_embedding(tuple(each.words))) for each in topics]
     return topics[cosines.index(max(cosines))] if max(cosines) >= tuning.SAME_TOPIC_COSINE else None
 
 

@@ -15,9 +15,8 @@ from nucleate.graph.intents import tuning
 from nucleate.language import TimeMention, find_times
 from nucleate.language.embedding.word_bags import BagEmbedding, bag_embedding, content_words
 from nucleate.language.lexicon import PHRASES, root_of, word_list
-from nucleate.language.reader.acts import reader
-from nucleate.language.reader.acts.clauses import Cut, cut
-from nucleate.language.reader.acts.reader import Acts, Clause
+from nucleate.language.reader import acts
+from nucleate.language.reader.acts import Acts, Clause, ClauseSplit, split_clauses
 from nucleate.schemas import Activity, Chat
 from nucleate.schemas.events import BaseEvent, Role
 
@@ -28,13 +27,13 @@ READ_TOGETHER = 8
 FAULT = Acts(*(float(name == "trouble") for name in Acts._fields))
 
 
-def _acts_in(events: Sequence[BaseEvent]) -> list[tuple[Cut, list[Clause]]]:
-    messages: list[tuple[Cut, Role]] = [
-        (cut(event.wording), getattr(event, "role", "user")) for event in events
+def _acts_in(events: Sequence[BaseEvent]) -> list[tuple[ClauseSplit, list[Clause]]]:
+    messages: list[tuple[ClauseSplit, Role]] = [
+        (split_clauses(event.wording), getattr(event, "role", "user")) for event in events
     ]
     clauses: list[list[Clause]] = []
     for start in range(0, len(messages), READ_TOGETHER):
-        clauses += reader.trained_reader().read_many(messages[start : start + READ_TOGETHER])
+        clauses += acts.trained_reader().read_many(messages[start : start + READ_TOGETHER])
     return [(each, own) for (each, _), own in zip(messages, clauses, strict=True)]
 
 
@@ -50,7 +49,7 @@ class Utterance:
         self._cut, self.clauses = read_acts(step) if logged is step.logged else _acts_in([event])[0]
         self.text = self._cut.text
         if isinstance(event, Chat) and self.role != event.role:
-            self.clauses = reader.trained_reader().read(self._cut, self.role)
+            self.clauses = acts.trained_reader().read(self._cut, self.role)
         elif isinstance(event, Activity) and PHRASES["fault"].search(self.text):
             self._cut = self._cut._replace(starts=[0])
             self.clauses = [Clause(0, self._cut.tokens, FAULT, joins=False)]

@@ -9,9 +9,9 @@ from nucleate.graph.recall.retrieval import Retrieval
 from nucleate.graph.recall.search.terms import words_to_file
 from nucleate.language.lexicon import root_of
 from nucleate.language.secrets import find_secrets
-from nucleate.language.secrets.requests import wanted_by
-from nucleate.language.secrets.secret import lowered, names_in
-from nucleate.language.text import READ_CHARACTERS
+from nucleate.language.secrets.patterns import secret_names_in
+from nucleate.language.secrets.requests import parse_secret_query
+from nucleate.language.text import READ_CHARACTERS, lower_aligned
 
 LEAST_PART_CHARACTERS = 6
 
@@ -33,7 +33,7 @@ def asked_for(asking: Retrieval, query: str, found: Sequence[LoggedEvent]) -> se
     name has other meanings, as in "birthday card for mum", all the other words must fit.
     """
     query = query[:READ_CHARACTERS]
-    wanted, holders = wanted_by(query), [_holder(asking, each) for each in found]
+    wanted, holders = parse_secret_query(query), [_holder(asking, each) for each in found]
     words = words_to_file(query)
     quoted = {each.id for each in holders if any(_quotes(query, words, secret) for secret in each.secrets)}
     fits = {each.id: len(wanted.about & each.roots) for each in holders if wanted.kinds & each.kinds}
@@ -50,7 +50,8 @@ def _holder(asking: Retrieval, logged: LoggedEvent) -> Holder:
         around += f" {asking.transcript.documents[answer.request].text}"
     return Holder(
         logged.id,
-        {each.kind for each in secrets} | {str(name.lastgroup) for name in names_in(lowered(around))},
+        {each.kind for each in secrets}
+        | {str(name.lastgroup) for name in secret_names_in(lower_aligned(around))},
         [whole[each.start : each.end] for each in secrets],
         {root_of(word.removesuffix("'s")) for word in words_to_file(around)},
     )

@@ -44,7 +44,7 @@ def load_encoder(name: str, *, cache: Path, model: Path | None = None) -> Encode
     return MiniLMEncoder(table, tokenizer)
 
 
-def is_kept(cache: Path) -> bool:
+def is_cached(cache: Path) -> bool:
     """Whether `minilm` can be loaded without a download."""
     return is_zipfile(cache / CACHE_FILE)
 

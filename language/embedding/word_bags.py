@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from nucleate.language.embedding.encoder import hashed_meaning
 from nucleate.language.embedding.vectors import Vector
 from nucleate.language.lexicon import EMPTY_WORDS, root_of, word_list
-from nucleate.language.network import WEIGHT_STEP, stored_weights
+from nucleate.language.network import WEIGHT_STEP, load_weights
 from nucleate.language.text import LONGEST_WORD, split_words
 
 DIMENSIONS = 96
@@ -23,7 +23,7 @@ LENGTH = 200
 WEIGHT_STEPS = 255
 MOST_WORDS = 30
 CACHED_WORDS = 1 << 15
-CACHED_GISTS = 2048
+CACHED_BAGS = 2048
 
 SURE_ODDS = 3.0
 """The log odds at which a word is as good a subject, or as poor a one, as any."""
@@ -53,7 +53,7 @@ class BagEmbedding(NamedTuple):
     def cosine(self, other: "BagEmbedding") -> float:
         return float(self.vector.dot(other.vector)) / LENGTH**2
 
-    def likeness(self, other: "BagEmbedding") -> list[float]:
+    def best_matches(self, other: "BagEmbedding") -> list[float]:
         """For each of the other's words, its best match here: their cosine times both weights."""
         if not self.weights or not other.weights:
             return [0.0] * len(other.rows)
@@ -61,7 +61,7 @@ class BagEmbedding(NamedTuple):
         return [product / LENGTH**2 for product in best]
 
 
-NO_GIST = BagEmbedding({}, np.zeros((0, DIMENSIONS), np.float32), np.zeros(DIMENSIONS, np.float32))
+EMPTY_BAG = BagEmbedding({}, np.zeros((0, DIMENSIONS), np.float32), np.zeros(DIMENSIONS, np.float32))
 
 
 def content_words(tokens: Iterable[str]) -> tuple[str, ...]:
@@ -81,7 +81,7 @@ def content_words_in(text: str) -> tuple[str, ...]:
 @cache
 def _rows() -> dict[str, int]:
     return {
-        word: row for row, word in enumerate(stored_weights("topics")["words"].tobytes().decode().split("\n"))
+        word: row for row, word in enumerate(load_weights("topics")["words"].tobytes().decode().split("\n"))
     }
 
 
@@ -91,12 +91,12 @@ def _row(word: str) -> int | None:
 
 def vector_of(word: str) -> NDArray[np.int8] | None:
     """The packaged vector of a common English word."""
-    return None if (row := _row(word)) is None else stored_weights("topics")["vectors"][row]
+    return None if (row := _row(word)) is None else load_weights("topics")["vectors"][row]
 
 
 @lru_cache(maxsize=CACHED_WORDS)
 def _meaning(word: str) -> tuple[str, float, bytes]:
-    table, row = stored_weights("topics"), _row(word)
+    table, row = load_weights("topics"), _row(word)
     if row is None:
         weight, hashed = hashed_meaning(word)
         direction = np.sign(hashed[:DIMENSIONS]) * (LENGTH / math.sqrt(DIMENSIONS))
@@ -105,7 +105,7 @@ def _meaning(word: str) -> tuple[str, float, bytes]:
     return root_of(word), weight, np.rint(direction * weight).astype(np.float32).tobytes()
 
 
-def closeness(ones: Sequence[str], others: Sequence[str]) -> float:
+def word_similarity(ones: Sequence[str], others: Sequence[str]) -> float:
     """The cosine of the closest two words, one from each side. It is 1 for two with the same root."""
     if not {*map(root_of, ones)}.isdisjoint(map(root_of, others)):
         return 1.0
@@ -123,7 +123,7 @@ def weight_of(word: str) -> float:
 
 def bag_embedding(words: Sequence[str]) -> BagEmbedding:
     if not words:
-        return NO_GIST
+        return EMPTY_BAG
     roots, weights, packed = zip(*map(_meaning, words[:MOST_WORDS]), strict=True)
     rows: Vector = np.ndarray((len(packed), DIMENSIONS), np.float32, b"".join(packed))
     total = np.add.reduce(rows).astype(np.float64)
@@ -131,12 +131,12 @@ def bag_embedding(words: Sequence[str]) -> BagEmbedding:
     return BagEmbedding(dict(zip(roots, weights, strict=True)), rows, np.rint(total).astype(np.float32))
 
 
-kept_gist = lru_cache(maxsize=CACHED_GISTS)(bag_embedding)
+cached_bag_embedding = lru_cache(maxsize=CACHED_BAGS)(bag_embedding)
 
 
 @cache
 def _vague() -> frozenset[str]:
-    return frozenset(stored_weights("subjects")["vague"].tobytes().decode().split())
+    return frozenset(load_weights("subjects")["vague"].tobytes().decode().split())
 
 
 @lru_cache(maxsize=CACHED_WORDS)
@@ -146,7 +146,7 @@ def topicality(word: str) -> float:
         return 0.0
     if (vector := vector_of(word)) is None:
         return NUMBER if word[0].isdigit() else _by_base(word)
-    weights = stored_weights("subjects")
+    weights = load_weights("subjects")
     odds = (int(weights["direction"] @ vector) / LENGTH + int(weights["bias"][0])) * WEIGHT_STEP
     return min(1.0, max(0.0, (1 + odds / SURE_ODDS) / 2))
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from nucleate.language.secrets.named import named_secrets
-from nucleate.language.secrets.secret import MASK, Secret
+from nucleate.language.secrets.patterns import MASK, Secret
 from nucleate.language.secrets.shapes import shaped_secrets
 
 __all__ = ["MASK", "Secret", "find_secrets", "mask", "mask_json"]

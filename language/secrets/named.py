@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from nucleate.language.lexicon import FUNCTION_WORDS, VERBS, root_of, word_list
-from nucleate.language.secrets.secret import MASK, PATTERNS, WORDS, Secret, before, lowered, names_in
+from nucleate.language.secrets.patterns import MASK, PATTERNS, WORDS, Secret, before, secret_names_in
+from nucleate.language.text import lower_aligned
 
 LINKED = re.compile(f"{PATTERNS['qualifier'].pattern}??{PATTERNS['link'].pattern}", re.VERBOSE)
 CHANGED_TO = re.compile(rf"{PATTERNS['qualifier'].pattern}??\ (?:to|as)\ ", re.VERBOSE)
@@ -42,8 +43,8 @@ PASSPHRASE_WORDS = 3
 
 
 def named_secrets(text: str) -> Iterator[Secret]:
-    lower, done = lowered(text), 0
-    names = names_in(lower)
+    lower, done = lower_aligned(text), 0
+    names = secret_names_in(lower)
     values = {kind: _Values(text, lower, str(kind)) for kind in {name.lastgroup for name in names}}
     for name in names:
         if name.start() >= done and (secret := values[name.lastgroup].named(name)):
@@ -54,7 +55,7 @@ def named_secrets(text: str) -> Iterator[Secret]:
 
 def secret_after_mention(earlier: str, text: str) -> Secret | None:
     """A password in a turn of its own, after one that names it and gives none: "it's Maple2024 now"."""
-    lower = lowered(text[:VALUE_CHARACTERS])
+    lower = lower_aligned(text[:VALUE_CHARACTERS])
     if not DIGIT.search(lower):
         return None
     opening = PATTERNS["answer_opening"].match(lower)
@@ -62,13 +63,13 @@ def secret_after_mention(earlier: str, text: str) -> Secret | None:
     if not secret or len(text[secret.end :].split()) > 1:
         return None
     said = earlier[-NEAR_CHARACTERS:]
-    is_named = any(name.lastgroup == "password" for name in names_in(lowered(said)))
+    is_named = any(name.lastgroup == "password" for name in secret_names_in(lower_aligned(said)))
     return secret if is_named and not any(named_secrets(said)) else None
 
 
 def secret_in_answer(text: str, kind: str, *, at_once: bool) -> Secret | None:
     """The secret in a reply to a request for one. Plain words count only in the very next turn."""
-    values = _Values(text, lowered(text), kind)
+    values = _Values(text, lower_aligned(text), kind)
     opening = PATTERNS["answer_opening"].match(values.lower)
     start = opening.end() if opening else 0
     if secret := values.at(start) or values.later(0):
@@ -234,7 +235,7 @@ class _Values:
         """With the words that follow, if they end the clause and say nothing else."""
         rest = PHRASE.match(self.lower, secret.end + 1) if self.lower.startswith(" ", secret.end) else None
         if rest and not any(_is_remark(word) or word in WORDS["endings"] for word in rest[0].split(" ")):
-            return secret if names_in(rest[0]) else secret._replace(end=rest.end())
+            return secret if secret_names_in(rest[0]) else secret._replace(end=rest.end())
         return secret
 
     def _quoted(self, start: int) -> Secret | None:

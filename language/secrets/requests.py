@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from nucleate.language.lexicon import EMPTY_WORDS, root_of
-from nucleate.language.secrets.secret import NAME, PATTERNS, WORDS, before, lowered, names_in
-from nucleate.language.text import split_words
+from nucleate.language.secrets.patterns import NAME, PATTERNS, WORDS, before, secret_names_in
+from nucleate.language.text import lower_aligned, split_words
 
 KINDS = tuple(NAME.groupindex)
 REQUEST_CHARACTERS = 300
 BARE_REQUEST_WORDS = 3
 
 
-class Wanted(NamedTuple):
+class SecretQuery(NamedTuple):
     """What a query says of the secret that it looks for."""
 
     kinds: set[str]
@@ -24,8 +24,8 @@ class Wanted(NamedTuple):
 
 def requested_kind(text: str) -> str | None:
     """The kind of secret that a message ends by asking for, or announcing: "what's the wifi password?"."""
-    lower = lowered(text[-REQUEST_CHARACTERS:]).rstrip()
-    for name in names_in(lower):
+    lower = lower_aligned(text[-REQUEST_CHARACTERS:]).rstrip()
+    for name in secret_names_in(lower):
         is_bare = lower.endswith(("?", ":")) and len(lower.split()) <= BARE_REQUEST_WORDS
         if PATTERNS["request_end"].match(lower, name.end()) and (
             is_bare or before("request", lower, name.start())
@@ -34,9 +34,9 @@ def requested_kind(text: str) -> str | None:
     return None
 
 
-def wanted_by(query: str) -> Wanted:
-    lower = lowered(query)
-    names, words = names_in(lower), split_words(lower)
+def parse_secret_query(query: str) -> SecretQuery:
+    lower = lower_aligned(query)
+    names, words = secret_names_in(lower), split_words(lower)
     spaced = f" {' '.join(words)} "
     others = {(kind, word) for kind in KINDS for word in WORDS[kind] if f" {word} " in spaced}
     named = {(str(name.lastgroup), name[0]) for name in names} | others
@@ -44,7 +44,7 @@ def wanted_by(query: str) -> Wanted:
     general = [*(word for _, word in others), *(name[0].split(" ")[-1] for name in names)]
     naming = WORDS["asking"] | {*KINDS, *split_words(" ".join(general))}
     is_bare = set(words) <= naming | {"my", "our"}
-    return Wanted(
+    return SecretQuery(
         {kind for kind, _ in named},
         {
             root_of(word.removesuffix("'s"))

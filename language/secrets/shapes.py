@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from nucleate.language.secrets.secret import BEFORE_CHARACTERS, PATTERNS, SHAPES, WORDS, Secret, before
+from nucleate.language.secrets.patterns import BEFORE_CHARACTERS, PATTERNS, SHAPES, WORDS, Secret, before
 
 SHAPED_CHARACTERS = 14
 """Most shapes have a run this long without a space, and most messages have none."""

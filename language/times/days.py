@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
+from functools import cache
+from importlib.resources import files
 from typing import TypeVar
 
 from nucleate.language.times.gregorian import (
@@ -28,6 +30,11 @@ _YEARS_SEARCHED = 9
 _MONTHS_SEARCHED = 36
 """Enough to reach a 31st on any weekday."""
 _DIRECTIONS = {"next": 1, "coming": 1, "last": -1, "past": -1}
+
+
+_Key = TypeVar("_Key")
+
+MONTH_FIRST_COUNTRIES = frozenset(("US", "CA", "PH", "PR", "GU", "CN", "JP", "KR", "TW"))
 
 
 def find_days(said: Meaning, point: Standpoint, *, today_counts: bool | None) -> Days:
@@ -186,9 +193,6 @@ def _reaches(days: Days, origin: date, direction: int) -> bool:
     return days.stop > origin if direction > 0 else days.first <= origin
 
 
-_Key = TypeVar("_Key")
-
-
 def possible(find: Callable[[_Key], Days], keys: Iterable[_Key]) -> Iterator[Days]:
     """The days found in each year or month, passing over those that lack them."""
     for key in keys:
@@ -196,3 +200,14 @@ def possible(find: Callable[[_Key], Days], keys: Iterable[_Key]) -> Iterator[Day
             yield find(key)
         except ValueError:
             continue
+
+
+@cache
+def _day_first_zones() -> frozenset[str]:
+    lines = files("tzdata").joinpath("zoneinfo", "zone.tab").read_text("utf-8").splitlines()
+    rows = [line.split("\t") for line in lines if not line.startswith("#")]
+    return frozenset(zone for country, _, zone, *_ in rows if country not in MONTH_FIRST_COUNTRIES)
+
+
+def is_day_first(zone: str | None) -> bool:
+    return zone in _day_first_zones()

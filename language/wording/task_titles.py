@@ -5,7 +5,7 @@ from itertools import dropwhile
 
 from nucleate.language.embedding.word_bags import content_words_in
 from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS, PHRASES, VERBS, base_of
-from nucleate.language.reader.acts.clauses import LINKS, TURNS
+from nucleate.language.reader.acts import LINKS, TURNS
 
 TITLE_WORDS = 12
 READ_CHARACTERS = 300

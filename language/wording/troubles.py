@@ -12,7 +12,7 @@ ROOTS = frozenset(map(root_of, word_list("troubles").union(TROUBLE_NOUNS)))
 LEAST_APTNESS = 0.4
 
 
-def says_trouble(tokens: Iterable[str]) -> bool:
+def mentions_trouble(tokens: Iterable[str]) -> bool:
     return not ROOTS.isdisjoint(map(root_of, tokens))
 
 

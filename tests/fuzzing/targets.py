@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from nucleate.importers import SourceError, read_events
 from nucleate.language import find_times
-from nucleate.language.reader.acts.clauses import cut
+from nucleate.language.reader.acts import split_clauses
 from nucleate.language.reader.claims import claims_in, states_in
 from nucleate.language.reader.names import names_in, phrases_in
 from nucleate.language.reader.stances import amounts_in, stances_in
@@ -39,7 +39,7 @@ def cues(data):
     """The fold gives them no more of a text than this."""
     text = data.decode(errors="replace")[:READ_CHARACTERS]
     for read in (
-        cut,
+        split_clauses,
         claims_in,
         states_in,
         stances_in,

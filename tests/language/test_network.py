@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from nucleate.language.network import MOST_PRODUCTS, Dense, on_grid, stored_weights
+from nucleate.language.network import MOST_PRODUCTS, Dense, load_weights, quantize
 
-WEIGHTS = stored_weights("acts")
+WEIGHTS = load_weights("acts")
 ROWS_AT_ONCE = MOST_PRODUCTS // WEIGHTS["hidden"].size
 
 
 @pytest.mark.parametrize("rows", [ROWS_AT_ONCE, ROWS_AT_ONCE + 1, 5 * ROWS_AT_ONCE + 3])
 def test_many_rows_score_as_each_does_alone(rows):
     random, network = np.random.default_rng(1), Dense(WEIGHTS)
-    inputs = on_grid(random.random((rows, len(WEIGHTS["hidden"]))))
+    inputs = quantize(random.random((rows, len(WEIGHTS["hidden"]))))
     variants = random.integers(len(WEIGHTS["hidden_bias"]), size=rows).tolist()
 
     def alone(each_variant):

@@ -32,12 +32,7 @@ class Secret(NamedTuple):
     """`password`, `passphrase`, `pin`, `card` or `key`."""
 
 
-def lowered(text: str) -> str:
-    """In lower case, with every character in its place. Only the dotted I would become two."""
-    return text.replace("\u0130", "i").lower()
-
-
-def names_in(lower: str) -> list[re.Match[str]]:
+def secret_names_in(lower: str) -> list[re.Match[str]]:
     """Every name holds a stem, and stems are many times faster to look for."""
     if not (stems := [stem for stem in (ASCII_STEMS if lower.isascii() else STEMS) if stem in lower]):
         return []

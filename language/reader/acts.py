@@ -1,5 +1,6 @@
-"""A convolution over a message's tokens, pooled by clause, and a dense layer over neighbouring clauses."""
+"""Cutting a message into tokens, and the tokens into clauses."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -8,17 +9,27 @@ from typing import NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from nucleate.language.network import (
-    INPUT_STEP,
-    WEIGHT_STEP,
-    Dense,
-    Matrix,
-    Weights,
-    chances_from,
-    stored_weights,
-)
-from nucleate.language.reader.acts.clauses import Cut
+from nucleate.language.lexicon import VERBS
+from nucleate.language.network import INPUT_STEP, WEIGHT_STEP, Dense, Matrix, Weights, load_weights, softmax
 from nucleate.schemas.events import Role
+
+READ_CHARACTERS = 4000
+"""How much of a message is read for acts."""
+
+CAPTION = re.compile(
+    r"\[(?:[^\[\]\n]{0,20}\b)?(?:photo|image|picture|video|audio|sticker|attach\w*)\b[^\[\]]*\]", re.I
+)
+"""What an app wrote about an attachment. Nobody said it."""
+
+TOKEN = re.compile(r"https?://\S+|\d+(?:[:./,]\d+)*\w*|\w+(?:['\u2019]\w+)?|[.!?]+|\n+|(?<!\w)-+|[^\w\s-]")
+STOPS = frozenset(".!?\n")
+PAUSES = frozenset(",;:-\u2013\u2014()\u2022")
+ABBREVIATIONS = frozenset(("dr", "mr", "mrs", "ms", "st", "prof", "vs", "a", "p", "e", "g"))
+TURNS = frozenset(("but", "because", "cos", "cuz", "otherwise", "although"))
+LINKS = frozenset(("and", "so", "then", "also", "plus", "&", "+"))
+OPENERS = (
+    VERBS | LINKS | {"i", "i'll", "i'm", "i've", "ill", "im", "ive", "we", "we're", "we'll", "you", "it"}
+)
 
 ROLES: tuple[Role, ...] = get_args(Role)
 UNKNOWN, END = "<unknown>", "<end>"
@@ -27,6 +38,47 @@ EMBEDDING_STEP = 2.0**-5
 CACHED_TOKENS = 1 << 14
 LONGEST_TOKEN = 24
 JOIN_MARGIN = 0.0
+OPENERS |= {"it's", "its", "can", "could", "please", "need", "gotta", "must", "remind", "don't", "dont", "no"}
+OPENERS |= {"now", "he", "she", "they", "that's", "thats", "forget", "never", "still", "the", "my"}
+
+
+class ClauseSplit(NamedTuple):
+    """A message's tokens in lower case, and the token that each clause starts at."""
+
+    text: str
+    tokens: list[str]
+    starts: list[int]
+
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each clause lies in the text."""
+        found = [token.span() for token in TOKEN.finditer(self.text)]
+        stops = [*self.starts[1:], len(found)]
+        return [(found[first][0], found[stop - 1][1]) for first, stop in zip(self.starts, stops, strict=True)]
+
+
+def split_clauses(text: str) -> ClauseSplit:
+    """Cut generously: the network says which clauses only carry on the one before."""
+    text = text[:READ_CHARACTERS]
+    text = (CAPTION.sub("", text) if "[" in text else text).rstrip()
+    if text.isascii():
+        tokens = TOKEN.findall(text.lower())
+    else:
+        tokens = [token.lower().replace("\u2019", "'") for token in TOKEN.findall(text)]
+    starts = [0] if tokens else []
+    has_word = False
+    for at, token in enumerate(tokens[:-1]):
+        if token[0] in STOPS or token[0] in PAUSES:
+            after = tokens[at + 1][0]
+            shortened = token == "." and tokens[at - 1] in ABBREVIATIONS
+            if has_word and not shortened and (token[0] == "\n" or after not in STOPS):
+                starts.append(at + 1)
+                has_word = False
+        elif has_word and (token in TURNS or (token in LINKS and tokens[at + 1] in OPENERS)):
+            starts.append(at)
+            has_word = False
+        elif not (token in LINKS or token in TURNS):
+            has_word = True
+    return ClauseSplit(text, tokens, starts)
 
 
 class Acts(NamedTuple):
@@ -87,10 +139,10 @@ class ActReader:
         )
         return share
 
-    def read(self, cut: Cut, role: Role) -> list[Clause]:
+    def read(self, cut: ClauseSplit, role: Role) -> list[Clause]:
         return self.read_many([(cut, role)])[0]
 
-    def read_many(self, messages: Sequence[tuple[Cut, Role]]) -> list[list[Clause]]:
+    def read_many(self, messages: Sequence[tuple[ClauseSplit, Role]]) -> list[list[Clause]]:
         """The sums are exact, so a message reads the same in any company."""
         pieces, firsts, variants, openings = list[bytes](), list[int](), list[int](), list[int]()
         places = 0
@@ -103,7 +155,7 @@ class ActReader:
         if not firsts:
             return [[] for _ in messages]
         scores = self._scores(self._pooled(b"".join(pieces), firsts, openings), variants, openings)
-        read = zip(chances_from(scores[:, :-1]).tolist(), (scores[:, -1] > JOIN_MARGIN).tolist(), strict=True)
+        read = zip(softmax(scores[:, :-1]).tolist(), (scores[:, -1] > JOIN_MARGIN).tolist(), strict=True)
         return [
             [
                 Clause(at, cut.tokens[start:stop], Acts._make(chances), joins and at > 0)
@@ -138,4 +190,4 @@ class ActReader:
 
 @cache
 def trained_reader() -> ActReader:
-    return ActReader(stored_weights("acts"))
+    return ActReader(load_weights("acts"))
