@@ -9,7 +9,7 @@ from functools import partial
 from nucleate import wiring
 from nucleate.doctor.finding import Check, Finding
 from nucleate.doctor.local import key_fit
-from nucleate.graph.core.tuning import DAY
+from nucleate.graph.core.clock import DAY
 from nucleate.settings import Settings
 from nucleate.streams.backup.dump import BACKED_UP
 from nucleate.streams.core.inspection import Recorded

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nucleate.graph.calendar.entries import StoredTime
 from nucleate.graph.calendar.recurrence.occurrence import CLOSED, occurrences, zone_of
+from nucleate.graph.core.clock import instant
 from nucleate.graph.core.ids import hash_of
-from nucleate.graph.core.zones import instant
 from nucleate.graph.store.base import Store
 from nucleate.importers.hints import NO_HINTS
 from nucleate.importers.ical.components import CUT_SHORT

@@ -9,7 +9,7 @@ from threading import RLock
 from zoneinfo import ZoneInfo
 
 from nucleate import wiring
-from nucleate.graph.core.zones import instant
+from nucleate.graph.core.clock import instant
 from nucleate.graph.curation.retention import expired
 from nucleate.schemas import Receipt
 from nucleate.schemas.contract import NucleateError

@@ -76,7 +76,7 @@ def _wrong_events(backend: Backend, space: str, wrong: str, right: str) -> tuple
     asking = backend.library.asking(space)
     if asking is None:
         return [], None
-    documents = asking.transcript.documents
+    documents = asking.events.documents
     if wrong in documents:
         ids = [wrong]
     elif node := asking.space.nodes.get(wrong):

@@ -10,11 +10,11 @@ from typing import NamedTuple, get_args
 
 from nucleate.graph.calendar.entries import StoredTime
 from nucleate.graph.concepts.cluster import Cluster
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.ids import ARCHIVE_PREFIX
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.space import Space
-from nucleate.graph.core.topic import Speakers
-from nucleate.graph.core.tuning import DAY
+from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.entities.entity import StoredEntity, entity_named
 from nucleate.graph.intents.intent import StoredIntent
 from nucleate.graph.store.base import Store

@@ -54,7 +54,7 @@ class NodeQueries:
             rows = reversed(self._cited(space, about)) if about else log_backwards(self._store, space.meta)
             events = (logged for logged in map(event_from, rows) if about or logged.event.in_graph)
             page = map(space.masked, islice(events, offset, offset + limit))
-            return [logged.view(whole=not (masked or about)) for logged in page]
+            return [logged.view(unmasked=not (masked or about)) for logged in page]
         nodes = [node for node in space.every(kinds()[kind]) if not getattr(node, "merged_into", None)]
         nodes.sort(key=lambda node: (getattr(node, "last_at", 0), node.id), reverse=True)
         if about:

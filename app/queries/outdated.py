@@ -2,9 +2,9 @@
 
 from collections import deque
 
-from nucleate.graph.core import tuning
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.space import RECENT_EVENTS
 from nucleate.graph.curation.secret_answers import answer_in
 from nucleate.graph.store.base import Store
 from nucleate.streams.core.codec import event_from
@@ -37,7 +37,7 @@ class OutdatedSpaces:
         self._safe.add(name)
 
     def _has_secrets(self, meta: SpaceMeta) -> bool:
-        recent = deque[LoggedEvent](maxlen=tuning.RECENT_EVENTS)
+        recent = deque[LoggedEvent](maxlen=RECENT_EVENTS)
         for logged in map(event_from, log_of(self._store, meta)):
             if logged.is_masked or answer_in(logged, reversed(recent)):
                 return True

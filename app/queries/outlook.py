@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from nucleate.graph.concepts.cluster import Cluster
-from nucleate.graph.core import tuning
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.sittings import DecayingWeight, Sitting
 from nucleate.graph.core.space import Space
@@ -73,7 +73,7 @@ def _curve(space: Space, intent: Intent, cited: list[EventRow]) -> list[Rise]:
     earlier = [row for row in cited if datetime.fromisoformat(row.at) < intent.crystallized_at]
     curve, before = [], 0.0
     if intent.kind == "emergent":
-        mass = DecayingWeight(half_life=profile_of(space).concern_half_life_days * tuning.DAY)
+        mass = DecayingWeight(half_life=profile_of(space).concern_half_life_days * DAY)
         for at, weight, sitting in _troubles(space, earlier):
             left, mass = mass.at(at.timestamp()), mass.plus(weight, at.timestamp(), sitting)
             curve.append(Rise(at=at, before=round(left, 4), after=round(mass.value, 4)))

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection
 from functools import cached_property, partial
 
-from nucleate.graph.core.changes import EdgeKey
+from nucleate.graph.core.node import EdgeKey
 from nucleate.graph.core.space import Space
 from nucleate.graph.recall.activation import Adjacency
-from nucleate.graph.recall.hits import bordering, hit_of
-from nucleate.graph.recall.indexes import CARD_BYTES, EventIndex
+from nucleate.graph.recall.hits import adjacent_nodes, hit_of
+from nucleate.graph.recall.indexes import NODE_BYTES, EventIndex
 from nucleate.graph.recall.prompt import prompt_for
 from nucleate.graph.recall.retrieval import Question, Retrieval
-from nucleate.graph.recall.revealing import asked_for
+from nucleate.graph.recall.revealing import events_to_reveal
 from nucleate.graph.store.base import Store
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.queries.outdated import OutdatedSpaces
@@ -47,32 +47,32 @@ class SearchService:
 
     def _complete(self, asking: Retrieval, hits: list[Hit], query: str | None) -> None:
         """Read what the transcript lacks: the rest of a long message, and the secrets asked for."""
-        space, transcript = asking.space, asking.transcript
+        space, transcript = asking.space, asking.events
         partial_hits = {
             position: hit
             for hit in hits
-            for lacking in (transcript.clipped, transcript.masked if query else {})
+            for lacking in (transcript.truncated, transcript.masked if query else {})
             if hit.type == "event" and (position := lacking.get(hit.id)) is not None
         }
         rows = self._store.events_at(space.meta.name, partial_hits) if partial_hits else ()
         found = [space.masked(event_from(row)) for row in rows]
         holding = [each for each in found if each.is_masked]
-        wanted = asked_for(asking, query, holding) if query and holding else set()
+        wanted = events_to_reveal(asking, query, holding) if query and holding else set()
         for logged in found:
             partial_hits[logged.position].text = (
-                logged.whole if logged.id in wanted else logged.event
+                logged.unmasked if logged.id in wanted else logged.event
             ).wording
 
     def adjacent(self, space: str, question: Question) -> list[Hit]:
         asking = self.asking(space)
-        return [hit_of(asking, each) for each in bordering(asking, question)] if asking else []
+        return [hit_of(asking, each) for each in adjacent_nodes(asking, question)] if asking else []
 
     def prompt(self, space: str, message: str | None, thread: str | None, max_tokens: int) -> Prompt:
         if (asking := self.asking(space)) is None:
             return Prompt(text="", recalled=[])
         if message is None:
-            latest = asking.transcript.latest.get(thread or "")
-            message = asking.transcript.documents[latest[-1]].text if latest else ""
+            latest = asking.events.latest.get(thread or "")
+            message = asking.events.documents[latest[-1]].text if latest else ""
         return prompt_for(asking, message, thread, max_tokens, partial(self._complete, asking))
 
     def asking(self, name: str) -> Retrieval | None:
@@ -92,16 +92,16 @@ class SearchService:
 
     def _transcript(self, space: Space) -> EventIndex:
         meta, transcript = space.meta, self._transcripts.get(space.meta.name)
-        if transcript is None or not transcript.holds_for(meta):
+        if transcript is None or not transcript.is_valid_for(meta):
             transcript = EventIndex(self._encoder, meta)
-        elif transcript.through >= meta.position:
+        elif transcript.position >= meta.position:
             return transcript
         # One that an error has left half filled must not be found again.
         self.drop(meta.name)
-        rows = events_between(self._store, meta.name, transcript.through, meta.position)
+        rows = events_between(self._store, meta.name, transcript.position, meta.position)
         with uncollected():
             transcript.add(map(space.masked, map(event_from, rows)))
         # Until a refold ends, it is not known which of the messages answer a request for a secret.
         if not meta.refolding:
-            self._transcripts.put(meta.name, transcript, transcript.nbytes + CARD_BYTES * len(space.nodes))
+            self._transcripts.put(meta.name, transcript, transcript.nbytes + NODE_BYTES * len(space.nodes))
         return transcript

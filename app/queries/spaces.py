@@ -145,4 +145,4 @@ class SpaceQueries:
 
     def _events(self, meta: SpaceMeta) -> Iterator[Node]:
         logged = map(event_from, log_of(self._store, meta))
-        return (each.view(whole=True) for each in logged if each.event.in_graph)
+        return (each.view(unmasked=True) for each in logged if each.event.in_graph)

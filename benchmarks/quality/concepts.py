@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from benchmarks.quality.cases import SPACE, Case, Table, mean, plain_vectors, remembered, text_in
-from nucleate.graph.core import tuning
+from nucleate.graph.concepts.tuning import JOIN_COSINE
 from nucleate.language.embedding.vectors import Vector
 
 
@@ -34,7 +34,7 @@ def _ours(case: Case) -> list[str]:
 def _one_pass(vectors: Vector) -> list[int]:
     sums, directions, groups, founded = np.zeros_like(vectors), np.zeros_like(vectors), [], 0
     for vector in vectors:
-        cosines = np.append(directions[:founded] @ vector, tuning.JOIN_COSINE)
+        cosines = np.append(directions[:founded] @ vector, JOIN_COSINE)
         groups.append(group := int(cosines.argmax()))
         founded = max(founded, group + 1)
         sums[group] += vector

@@ -7,14 +7,14 @@ from itertools import islice
 from operator import attrgetter
 from typing import Literal
 
-from nucleate.graph.calendar.recurrence.occurrence import Occurrence, Versions, as_written
+from nucleate.graph.calendar.recurrence.occurrence import EntryVersions, Occurrence, as_written
 from nucleate.graph.calendar.recurrence.slots import Slot, Slots, slots_of
 from nucleate.graph.calendar.recurrence.spans import micros
+from nucleate.graph.core.clock import instant, zone_or_offset
 from nucleate.graph.core.indexes import SortedIds
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.space import Index
-from nucleate.graph.core.step import Step, once_a_step
-from nucleate.graph.core.zones import instant, zone_or_offset
+from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.language.lexicon import EMPTY_WORDS, root_of
 from nucleate.language.text import split_words
 from nucleate.schemas import Calendar, Time
@@ -71,7 +71,7 @@ class Entries(Index[StoredTime]):
 
     def __init__(self) -> None:
         self.by_uid: dict[str, dict[date | None, StoredTime]] = {}
-        self._versions: dict[str, Versions] = {}
+        self._versions: dict[str, EntryVersions] = {}
         self._leads: dict[str, StoredTime] = {}
         self._singles = SortedIds()
         self._series: dict[str, dict[int, list[Occurrence]]] = {}
@@ -104,7 +104,7 @@ class Entries(Index[StoredTime]):
         assert lead.revised_at
         zone = zone_or_offset(lead.zone, lead.revised_at)
         if uid not in self._versions or self._versions[uid].zone != zone:
-            self._versions[uid] = Versions(zone)
+            self._versions[uid] = EntryVersions(zone)
             changed = list({*self.by_uid[uid], recurrence_id})
         for each in changed:
             self._file_version(uid, each)
@@ -233,13 +233,13 @@ class Entries(Index[StoredTime]):
         return best and best.entry.uid
 
 
-@once_a_step
+@cached_per_step
 def version_before(step: Step) -> StoredTime | None:
     assert isinstance(step.event, Calendar)
     return step.space.index(Entries).by_uid.get(step.event.uid, {}).get(step.event.recurrence_id)
 
 
-@once_a_step
+@cached_per_step
 def version_wins(step: Step) -> bool:
     """The highest sequence wins, and then the latest `at`."""
     assert isinstance(step.event, Calendar)
@@ -249,7 +249,7 @@ def version_wins(step: Step) -> bool:
     )
 
 
-def place(node: StoredTime, zone_name: str | None) -> None:
+def localize(node: StoredTime, zone_name: str | None) -> None:
     """Read the entry's dates and floating times in a zone."""
     assert node.entry
     assert node.revised_at

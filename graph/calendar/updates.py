@@ -6,12 +6,12 @@ from itertools import islice
 from nucleate.graph.calendar.entries import (
     Entries,
     StoredTime,
-    place,
+    localize,
     takes_time,
     version_before,
     version_wins,
 )
-from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.step import Step
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Calendar, EdgeType
@@ -44,7 +44,7 @@ def notice_clash(step: Step) -> None:
             return
 
 
-def keep_entry(step: Step) -> None:
+def store_entry(step: Step) -> None:
     """Keep one node an entry, showing the version that wins."""
     entry, known = step.event, version_before(step)
     assert isinstance(entry, Calendar)
@@ -65,7 +65,7 @@ def keep_entry(step: Step) -> None:
         revised_at=step.at,
         cluster=cluster and cluster.id,
     )
-    place(node, entry.zone or step.zone_name)
+    localize(node, entry.zone or step.zone_name)
     step.save(node)
     if cluster:
         step.link(node_id, EdgeType.PART_OF, cluster.id)

@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from nucleate.graph.core import tuning
+from nucleate.graph.concepts import tuning
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.derived import Mergeable
 from nucleate.graph.core.sittings import DecayingWeight
 from nucleate.language.embedding.vectors import DIMENSIONS, LENGTH, LIMIT, Vector, direction_of, length_of
@@ -67,7 +68,7 @@ class Cluster(Mergeable):
         """Call it when the mass is up to date, since the new half-life counts from then."""
         self.emotion = round(emotion, 3)
         self.mass = self.mass._replace(
-            half_life=half_life_days * tuning.DAY * (1 + tuning.EMOTION_SLOWS * self.emotion)
+            half_life=half_life_days * DAY * (1 + tuning.EMOTION_SLOWS * self.emotion)
         )
 
     @property
@@ -100,7 +101,7 @@ class Cluster(Mergeable):
     def caption(self) -> str:
         return self.title if self.status == "active" else ""
 
-    def standing(self, now: datetime) -> float:
+    def rank_factor(self, now: datetime) -> float:
         return STANDINGS.get(self.status_at(now.timestamp()), 1.0)
 
     def view(self, now: datetime) -> Concept:

@@ -1,12 +1,16 @@
 """Choosing the cluster that an event joins, among a bounded set of live ones, and naming it."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
+from nucleate.graph.concepts import tuning
 from nucleate.graph.concepts.cluster import Cluster
-from nucleate.graph.core import tuning
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.indexes import SortedIds
 from nucleate.graph.core.preferences import profile_of
-from nucleate.graph.core.sittings import DecayingWeight, sitting_of
+from nucleate.graph.core.sittings import DecayingWeight, enter_sitting
 from nucleate.graph.core.space import Index, Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import Topic
@@ -112,14 +116,14 @@ def choose_cluster(step: Step, topic: Topic, near: list[tuple[Cluster, float]]) 
         if shelved and cosine(shelved.centroid, topic.vector) >= tuning.JOIN_COSINE:
             shelved.slot = free_slot(step)
             return shelved
-    return found_cluster(step)
+    return create_cluster(step)
 
 
-def found_cluster(step: Step) -> Cluster:
+def create_cluster(step: Step) -> Cluster:
     profile = profile_of(step.space)
     return Cluster(
         threshold=profile.concept_threshold,
-        mass=DecayingWeight(half_life=profile.half_life_days * tuning.DAY),
+        mass=DecayingWeight(half_life=profile.half_life_days * DAY),
         id=step.new_id(Cluster),
         slot=free_slot(step),
         first_at=step.at,
@@ -141,12 +145,12 @@ def free_slot(step: Step) -> int:
     return slot
 
 
-def join(step: Step, cluster: Cluster, topic: Topic, sample: str) -> None:
+def add_member(step: Step, cluster: Cluster, topic: Topic, sample: str) -> None:
     """Add the event's weight, direction and words to a cluster. The caller saves it."""
     cluster.size += 1
     cluster.stirred = True
-    cluster.span(step.at)
-    cluster.mass = cluster.mass.plus(topic.weight, step.seconds, sitting_of(step))
+    cluster.extend_span(step.at)
+    cluster.mass = cluster.mass.plus(topic.weight, step.timestamp, enter_sitting(step))
     cluster.add_vectors(topic.vector)
     cluster.samples[step.logged.id] = sample
     if len(cluster.samples) > tuning.SAMPLES:
@@ -178,3 +182,23 @@ def neighbours(space: Space, cluster: Cluster, count: int = NEIGHBOURS) -> list[
     live = space.index(LiveClusters)
     near = live.nearest(live.centroid_at(cluster.slot), count + 1)
     return [(other, cosine) for other, cosine in near if other is not cluster]
+
+
+class Assignment(NamedTuple):
+    cluster: Cluster | None = None
+    neighbours: Sequence[tuple[Cluster, float]] = ()
+
+
+def cluster_of(step: Step) -> Cluster | None:
+    """The cluster that `assign_cluster` chose. Small talk has none."""
+    return _assignment(step).cluster
+
+
+def neighbours_of(step: Step) -> Sequence[tuple[Cluster, float]]:
+    """The two clusters that were closest to the event before it joined one, with their cosines."""
+    return _assignment(step).neighbours
+
+
+def _assignment(step: Step) -> Assignment:
+    found: Assignment = step.cache.get(Assignment) or Assignment()
+    return found

@@ -2,10 +2,9 @@
 
 from typing import Literal
 
+from nucleate.graph.concepts import tuning
 from nucleate.graph.concepts.cluster import Cluster
-from nucleate.graph.concepts.clustering import LiveClusters, free_slot
-from nucleate.graph.concepts.formation import cluster_of
-from nucleate.graph.core import tuning
+from nucleate.graph.concepts.clustering import LiveClusters, cluster_of, free_slot
 from nucleate.graph.core.derived import merge_target_of_type
 from nucleate.graph.core.history import record
 from nucleate.graph.core.indexes import SortedIndex

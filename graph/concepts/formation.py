@@ -1,46 +1,31 @@
 """Each event joins a cluster, and a cluster that grows dense enough crystallizes into a concept."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
+from nucleate.graph.concepts import tuning
 from nucleate.graph.concepts.cluster import Cluster
-from nucleate.graph.concepts.clustering import LiveClusters, choose_cluster, join, retitle
-from nucleate.graph.core import tuning
+from nucleate.graph.concepts.clustering import (
+    Assignment,
+    LiveClusters,
+    add_member,
+    choose_cluster,
+    cluster_of,
+    neighbours_of,
+    retitle,
+)
 from nucleate.graph.core.derived import connect
 from nucleate.graph.core.history import record
 from nucleate.graph.core.preferences import profile_of
-from nucleate.graph.core.quotes import best_of, quote_of, quote_on
+from nucleate.graph.core.quotes import QUOTE_SPAN, best_of, quote_of, quote_on
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import emotion_of, topic_of, words_of
 from nucleate.language.wording.topic_titles import sample_of
 from nucleate.schemas import EdgeType
 
 
-class Assignment(NamedTuple):
-    cluster: Cluster | None = None
-    neighbours: Sequence[tuple[Cluster, float]] = ()
-
-
 def assign_cluster(step: Step) -> None:
     """Choose the event's cluster. That may found one, and evict another to make room."""
     if not step.is_echo and (topic := topic_of(step)):
         neighbours = step.space.index(LiveClusters).nearest(topic.vector, 2)
-        step.worked_out[Assignment] = Assignment(choose_cluster(step, topic, neighbours), neighbours)
-
-
-def cluster_of(step: Step) -> Cluster | None:
-    """The cluster that `assign_cluster` chose. Small talk has none."""
-    return _assignment(step).cluster
-
-
-def neighbours_of(step: Step) -> Sequence[tuple[Cluster, float]]:
-    """The two clusters that were closest to the event before it joined one, with their cosines."""
-    return _assignment(step).neighbours
-
-
-def _assignment(step: Step) -> Assignment:
-    found: Assignment = step.worked_out.get(Assignment) or Assignment()
-    return found
+        step.cache[Assignment] = Assignment(choose_cluster(step, topic, neighbours), neighbours)
 
 
 def accumulate(step: Step) -> None:
@@ -48,7 +33,7 @@ def accumulate(step: Step) -> None:
     topic, cluster = topic_of(step), cluster_of(step)
     if topic is None or cluster is None:
         return
-    join(
+    add_member(
         step,
         cluster,
         topic,
@@ -68,7 +53,7 @@ def _quote(step: Step, cluster: Cluster, subject: str) -> None:
     quote = quote_of(step)
     if quote := quote if quote and subject in quote.text.lower() else quote_on(step, subject):
         kept = tuple([each for each in cluster.quotes if subject in each.text.lower()])
-        cluster.quotes = best_of(kept, [quote.raised(step.seconds / tuning.QUOTE_SPAN)], 1)
+        cluster.quotes = best_of(kept, [quote.raised(step.timestamp / QUOTE_SPAN)], 1)
 
 
 def crystallize(step: Step) -> None:

@@ -2,14 +2,20 @@
 
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import free_slot
-from nucleate.graph.core import tuning
-from nucleate.graph.core.changes import EdgeKey
-from nucleate.graph.core.derived import Mergeable, edges_of, merge_target_of_type, withdraw
+from nucleate.graph.core.derived import (
+    KEPT_APART,
+    Mergeable,
+    edges_of,
+    merge_target_of_type,
+    withdraw_proposal,
+)
 from nucleate.graph.core.history import record
+from nucleate.graph.core.node import EdgeKey
 from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.quotes import best_of
 from nucleate.graph.core.step import Step
 from nucleate.graph.entities.entity import StoredEntity
+from nucleate.graph.entities.tuning import ACTIVE_SITTINGS
 from nucleate.schemas import EdgeType, limits
 
 
@@ -17,10 +23,10 @@ def merge(step: Step, survivor: Mergeable, gone: Mergeable, why: str) -> None:
     """`gone` keeps its id and its own events' edges, and resolves to `heir`, which takes over the rest."""
     known = gone.caption
     for each in (survivor, gone):
-        withdraw(step, each)
+        withdraw_proposal(step, each)
     _move_edges(step, survivor, gone)
     gone.merged_into = survivor.id
-    survivor.span(gone.first_at, gone.last_at)
+    survivor.extend_span(gone.first_at, gone.last_at)
     survivor.size += gone.size
     survivor.evidence = list(dict.fromkeys(gone.evidence + survivor.evidence))[-limits.EVIDENCE_IDS :]
     survivor.quotes, gone.quotes = (
@@ -48,7 +54,7 @@ def _hand_over_refusals(step: Step, survivor: Mergeable, gone: Mergeable) -> Non
         for node_id in getattr(gone, field):
             if (far := merge_target_of_type(step.space, Mergeable, node_id)) and far is not survivor:
                 for one, other in ((survivor, far), (far, survivor)):
-                    setattr(one, field, (*getattr(one, field), other.id)[-tuning.KEPT_APART :])
+                    setattr(one, field, (*getattr(one, field), other.id)[-KEPT_APART:])
                 step.save(far)
 
 
@@ -97,7 +103,7 @@ def _merge_entities(step: Step, survivor: StoredEntity, gone: StoredEntity) -> N
     survivor.kind = gone.kind if survivor.kind == "thing" else survivor.kind
     survivor.speaks, survivor.sittings = survivor.speaks or gone.speaks, survivor.sittings + gone.sittings
     survivor.saga, survivor.episodes = survivor.saga or gone.saga, survivor.episodes or gone.episodes
-    if gone.status == "active" or survivor.sittings >= tuning.ACTIVE_SITTINGS:
+    if gone.status == "active" or survivor.sittings >= ACTIVE_SITTINGS:
         survivor.status = "active"
     for other_id in dict.fromkeys([*gone.bridges, survivor.id]):
         if (other := step.space.get(StoredEntity, other_id)) and (shared := other.bridges.pop(gone.id, 0)):

@@ -1,19 +1,24 @@
 """Comparing a cluster with its nearest neighbours, to merge, nest, link or split it."""
 
+import numpy as np
+
+from nucleate.graph.concepts import tuning
 from nucleate.graph.concepts.cluster import Cluster
-from nucleate.graph.concepts.clustering import LiveClusters, neighbours
-from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.concepts.clustering import LiveClusters, cluster_of, create_cluster, neighbours, retitle
 from nucleate.graph.concepts.merging import merge
-from nucleate.graph.concepts.splitting import split
-from nucleate.graph.core import tuning
 from nucleate.graph.core.derived import are_apart, connect, may_link, propose
 from nucleate.graph.core.history import record
+from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
+from nucleate.language.embedding.vectors import LENGTH, Vector, cosine, direction_of, length_of
 from nucleate.language.embedding.word_bags import opposed
+from nucleate.language.wording.topic_titles import words_in
 from nucleate.schemas import EdgeType
 
 ANCESTORS = 8
+
+ROUNDS = 3
 
 
 def _by_size(one: Cluster, other: Cluster) -> list[Cluster]:
@@ -21,10 +26,10 @@ def _by_size(one: Cluster, other: Cluster) -> list[Cluster]:
 
 
 def merge_duplicate(step: Step, cluster: Cluster, near: list[tuple[Cluster, float]]) -> bool:
-    for other, cosine in near:
+    for other, similarity in near:
         # Large clusters drift towards what all events share, so closeness alone would merge them all.
         shared = len({*cluster.words} & {*other.words})
-        same = cosine >= tuning.MERGE_COSINE and (
+        same = similarity >= tuning.MERGE_COSINE and (
             shared >= tuning.SHARED_WORDS or cluster.words[:1] == other.words[:1]
         )
         told_apart = are_apart(cluster, other) or (
@@ -36,7 +41,7 @@ def merge_duplicate(step: Step, cluster: Cluster, near: list[tuple[Cluster, floa
                 step,
                 survivor,
                 gone,
-                f'"{gone.title}" and "{survivor.title}" say the same (cosine {cosine:.2f}).',
+                f'"{gone.title}" and "{survivor.title}" say the same (cosine {similarity:.2f}).',
             )
             return True
     return False
@@ -44,22 +49,26 @@ def merge_duplicate(step: Step, cluster: Cluster, near: list[tuple[Cluster, floa
 
 def place(step: Step, cluster: Cluster, near: list[tuple[Cluster, float]]) -> None:
     """Give a concept its place among those near it. Nothing here changes what later events join."""
-    for other, cosine in near if cluster.status == "active" else ():
-        if other.status != "active" or cosine < tuning.RELATED_COSINE:
+    for other, similarity in near if cluster.status == "active" else ():
+        if other.status != "active" or similarity < tuning.RELATED_COSINE:
             continue
         larger, smaller = _by_size(cluster, other)
         alike = not opposed(cluster.words, other.words)
-        if alike and (cosine >= tuning.PROPOSE_COSINE or cluster.title == other.title):
-            propose(step, larger, smaller, f"They may say the same (cosine {cosine:.2f}).")
-        if alike and cosine >= tuning.NEST_COSINE and _may_nest(step, smaller, larger):
+        if alike and (similarity >= tuning.PROPOSE_COSINE or cluster.title == other.title):
+            propose(step, larger, smaller, f"They may say the same (cosine {similarity:.2f}).")
+        if alike and similarity >= tuning.NEST_COSINE and _may_nest(step, smaller, larger):
             smaller.parent = larger.id
             step.save(smaller)
             step.link(smaller.id, EdgeType.PART_OF, larger.id)
-            why = f'"{smaller.title}" is close to the broader "{larger.title}" (cosine {cosine:.2f}).'
+            why = f'"{smaller.title}" is close to the broader "{larger.title}" (cosine {similarity:.2f}).'
             record(step, smaller.id, "compression", "nested", why, larger.id)
         elif smaller.parent != larger.id:
             connect(
-                step, cluster, EdgeType.RELATED_TO, other, f"They are near neighbours (cosine {cosine:.2f})."
+                step,
+                cluster,
+                EdgeType.RELATED_TO,
+                other,
+                f"They are near neighbours (cosine {similarity:.2f}).",
             )
 
 
@@ -74,10 +83,10 @@ def _may_nest(step: Step, child: Cluster, parent: Cluster) -> bool:
     return above is None
 
 
-def review_by_count(step: Step) -> None:
+def review_when_grown(step: Step) -> None:
     """Merges and splits change what later events join, so they never wait for a tick."""
     meta, cluster = step.space.meta, cluster_of(step)
-    meta.idle_at = max(step.seconds, step.logged.received.timestamp()) + tuning.IDLE_AFTER
+    meta.idle_at = max(step.timestamp, step.logged.received.timestamp()) + tuning.IDLE_AFTER
     if cluster is None:
         return
     doubled = cluster.size > 1 and cluster.size.bit_count() == 1
@@ -89,11 +98,11 @@ def review_by_count(step: Step) -> None:
                 split(step, cluster)
 
 
-def deep_pass(step: Step) -> None:
+def review_when_idle(step: Step) -> None:
     """Place every concept that has grown since the last pass."""
     space = step.space
-    silence = step.seconds - max((each.at.timestamp() for each in space.recent), default=step.seconds)
-    if space.meta.idle_at is None or (silence < tuning.IDLE_AFTER and step.seconds < space.meta.idle_at):
+    silence = step.timestamp - max((each.at.timestamp() for each in space.recent), default=step.timestamp)
+    if space.meta.idle_at is None or (silence < tuning.IDLE_AFTER and step.timestamp < space.meta.idle_at):
         return
     space.meta.idle_at = None
     for _, cluster in sorted(space.index(LiveClusters).by_slot.items()):
@@ -103,5 +112,59 @@ def deep_pass(step: Step) -> None:
             place(step, cluster, neighbours(space, cluster))
 
 
-def idle_moment(space: Space) -> float | None:
+def next_idle_review(space: Space) -> float | None:
     return space.meta.idle_at
+
+
+def split(step: Step, cluster: Cluster) -> None:
+    """The side that is further from the centroid becomes a concept of its own. Older members stay."""
+    encoder = step.encoder
+    vectors = np.array([encoder.vector(encoder.terms(words_in(each))) for each in cluster.samples.values()])
+    leaving = _sides(vectors, cluster.centroid)
+    sides = [vectors[leaving], vectors[~leaving]]
+    if min(map(len, sides)) < tuning.LEAST_SPLIT or cluster.summed <= len(sides[0]):
+        return
+    sums = [side.sum(axis=0) for side in sides]
+    tight = all(
+        length_of(total) >= tuning.SPLIT_COHESION * LENGTH * len(side)
+        for total, side in zip(sums, sides, strict=True)
+    )
+    if tight and cosine(*map(direction_of, sums)) <= tuning.SPLIT_COSINE:
+        moved = [event_id for event_id, leaves in zip(cluster.samples, leaving, strict=True) if leaves]
+        _part(step, cluster, moved, sums[0])
+
+
+def _sides(vectors: Vector, centroid: Vector) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    """Two means, started from the member that is furthest out and the one that is furthest from that."""
+    far = vectors[np.vecdot(vectors, centroid).argmin()]
+    near = vectors[np.vecdot(vectors, far).argmin()]
+    for _ in range(ROUNDS):
+        leaving = np.vecdot(vectors, far) > np.vecdot(vectors, near)
+        far, near = (direction_of(vectors[side].sum(axis=0)) for side in (leaving, ~leaving))
+    return np.asarray(leaving if cosine(far, centroid) <= cosine(near, centroid) else ~leaving)
+
+
+def _part(step: Step, cluster: Cluster, moved: list[str], total: Vector) -> None:
+    share, samples = len(moved) / len(cluster.samples), {each: cluster.samples.pop(each) for each in moved}
+    child = create_cluster(step)
+    child.samples = samples
+    for event_id in moved:
+        for kind in (EdgeType.GROUNDS, EdgeType.REINFORCES):
+            step.unlink(event_node_id(event_id), kind, cluster.id)
+        step.cite(child.id, child.evidence, event_id)
+    cluster.evidence = [each for each in cluster.evidence if each not in moved]
+    child.quotes = tuple(quote for quote in cluster.quotes if quote.event in moved)
+    cluster.quotes = tuple(quote for quote in cluster.quotes if quote.event not in moved)
+    child.mass = cluster.mass._replace(value=cluster.mass.value * share)
+    cluster.mass = cluster.mass._replace(value=cluster.mass.value * (1 - share))
+    child.status, child.crystallized_at, child.emotion = "active", step.at, cluster.emotion
+    child.why = f'It had become a topic of its own within "{cluster.title}".'
+    for each, sign in ((child, 1), (cluster, -1)):
+        each.size += sign * len(moved)
+        each.add_vectors(sign * total, sign * len(moved))
+        retitle(step, each)
+        step.save(each)
+    step.link(child.id, EdgeType.DERIVED_FROM, cluster.id)
+    record(step, child.id, "compression", "split", child.why, cluster.id)
+    record(step, cluster.id, "compression", "split", f'"{child.title}" has left it.', child.id)
+    step.announce("concept.split", child, child.why)

@@ -14,13 +14,13 @@ from nucleate.graph.concepts.clustering import LiveClusters
 from nucleate.graph.core.derived import merge_target
 from nucleate.graph.core.quotes import Quote
 from nucleate.graph.core.space import Space
-from nucleate.graph.core.topic import Speakers
-from nucleate.graph.core.tuning import INTENSE
+from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.decisions.positions import StoredConstraint, StoredDecision, StoredTradeoff
 from nucleate.graph.entities.entity import EntitiesByName, StoredEntity
-from nucleate.graph.episodes.episode import StoredEpisode, StoredSaga
 from nucleate.graph.episodes.grouping import OpenEpisodes
+from nucleate.graph.episodes.nodes import StoredEpisode, StoredSaga
 from nucleate.graph.episodes.sagas import Sagas
+from nucleate.graph.episodes.tuning import INTENSE
 from nucleate.graph.facts.nodes import (
     Assertion,
     Assertions,
@@ -240,7 +240,7 @@ def _concepts(space: Space, now: datetime) -> Titled:
     for slot, cluster in live.by_slot.items():
         if cluster.status == "active":
             text = f"Topic: {cluster.title} ({cluster.size} mentions, last {day(cluster.last_at, now)})"
-            prior = math.sqrt(max(1, cluster.size)) * cluster.standing(now)
+            prior = math.sqrt(max(1, cluster.size)) * cluster.rank_factor(now)
             candidate = _candidate(cluster, text, CONCEPT_PRIORITY, prior)
             candidate.vector = live.centroid_at(slot)
             yield cluster.title, candidate

@@ -3,14 +3,15 @@
 from datetime import datetime
 from typing import Literal, TypeVar
 
-from nucleate.graph.core import tuning
-from nucleate.graph.core.changes import EdgeKey
 from nucleate.graph.core.history import record
-from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.node import EdgeKey, StoredNode
 from nucleate.graph.core.quotes import Quotes
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.schemas import EdgeType, Proposal
+
+RELATED_CONCEPTS = 8
+KEPT_APART = 32
 
 
 class DerivedNode(StoredNode):
@@ -26,7 +27,7 @@ class DerivedNode(StoredNode):
     evidence: list[str]
     quotes: Quotes = ()
 
-    def span(self, *moments: datetime) -> None:
+    def extend_span(self, *moments: datetime) -> None:
         for moment in moments:
             if moment > self.last_at:
                 self.last_at = moment
@@ -75,7 +76,7 @@ def connect(step: Step, source: Mergeable, kind: EdgeType, target: Mergeable, wh
         source, target = target, source
     theirs = [step.space.edges_at(each.id, kind) for each in (source, target)]
     known = EdgeKey(source.id, kind, target.id) in theirs[0]
-    if not known and may_link(source, target) and max(map(len, theirs)) < tuning.RELATED_CONCEPTS:
+    if not known and may_link(source, target) and max(map(len, theirs)) < RELATED_CONCEPTS:
         step.link(source.id, kind, target.id)
         record(step, source.id, "completion", "linked", why, target.id)
 
@@ -109,7 +110,7 @@ def propose(step: Step, node: Mergeable, other: Mergeable, why: str) -> None:
     step.announce("merge.proposed", proposal, why)
 
 
-def withdraw(step: Step, node: Mergeable) -> None:
+def withdraw_proposal(step: Step, node: Mergeable) -> None:
     """Drop the proposal that a node is in."""
     if proposal := step.space.get(StoredProposal, node.proposal):
         step.remove(proposal)

@@ -25,7 +25,7 @@ class StoredRewrite(StoredNode):
 
 def record(step: Step, node_id: str, debt: Debt, action: str, why: str, other: str | None = None) -> None:
     """Reinforcing needs no record: the edge from the event is one."""
-    number = step.worked_out[record] = step.worked_out.get(record, 0) + 1
+    number = step.cache[record] = step.cache.get(record, 0) + 1
     step.archive(
         StoredRewrite(
             id=f"{ARCHIVE_PREFIX}{node_id}:{step.logged.position}:{number:04}",

@@ -74,5 +74,5 @@ class EvidenceIndex(Index[NodeT]):
             if not self._by_event[event_id]:
                 del self._by_event[event_id]
 
-    def resting_on(self, event_id: str) -> list[NodeT]:
+    def citing(self, event_id: str) -> list[NodeT]:
         return [node for _, node in sorted(self._by_event.get(event_id, {}).items())]

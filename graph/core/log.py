@@ -91,14 +91,14 @@ class LoggedEvent:
     record_time: datetime | None = None
     """Its Kafka record's time, if that was in the future and so is not `received`. It names a reject."""
 
-    read: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
+    readings: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
     """What has been made of its text, until it is folded."""
 
-    whole: StoredEvent = field(init=False, compare=False, repr=False)
+    unmasked: StoredEvent = field(init=False, compare=False, repr=False)
     """As it was sent. It is only for the store, the search index, and someone who asks for it."""
 
     def __post_init__(self) -> None:
-        self.whole, self.event = self.event, masked(self.event)
+        self.unmasked, self.event = self.event, masked(self.event)
 
     @classmethod
     def arrived(cls, event: Event, received: datetime, origin: str, imported: str | None = None) -> Self:
@@ -120,12 +120,12 @@ class LoggedEvent:
 
     @property
     def is_masked(self) -> bool:
-        return self.event is not self.whole
+        return self.event is not self.unmasked
 
-    def view(self, *, whole: bool) -> EventNode:
-        event = self.whole if whole else self.event
-        sent = json.loads(self.body if event is self.whole else event.canonical())
-        if not whole and "data" in sent:
+    def view(self, *, unmasked: bool) -> EventNode:
+        event = self.unmasked if unmasked else self.event
+        sent = json.loads(self.body if event is self.unmasked else event.canonical())
+        if not unmasked and "data" in sent:
             sent["data"] = masked_data(sent["data"])
         del sent["space"]
         own = {"id": self.node_id, "type": "event", "event_id": self.id, "event_type": self.event.type}

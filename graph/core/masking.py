@@ -1,10 +1,11 @@
 """An event without its secrets, which is all that the fold and most readers may see."""
 
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, JsonValue
 
-from nucleate.language.secrets import MASK, find_secrets, mask
+from nucleate.graph.core.node import StoredNode
+from nucleate.language.secrets import MASK, Secret, find_secrets, mask
 from nucleate.schemas.events.annotating import FoundFact
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -50,3 +51,18 @@ def masked_data(value: JsonValue, name: str = "") -> JsonValue:
     if isinstance(value, str) and (shown := mask(value)) != value:
         return shown
     return MASK if find_secrets(f'"{name}": "{value}"') and isinstance(value, str | int) else value
+
+
+class SecretAnswer(StoredNode):
+    """Where the secret lies in a message that answers "what's the password?". It holds none of the words."""
+
+    prefix = "answer-"
+    type: Literal["secret_answer"] = "secret_answer"
+    request: str
+    """The id of the event that asked."""
+
+    secret: Secret
+
+    @classmethod
+    def id_for(cls, event_node_id: str) -> str:
+        return cls.prefix + event_node_id

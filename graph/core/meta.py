@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from nucleate.graph.core.node import Mutable
 
@@ -12,6 +12,8 @@ RULES_VERSION = 2
 
 class SpaceMeta(Mutable):
     """Where a space stands. It is written with every change to the space, and is its fence."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
 
     name: str
     version: int = 0
@@ -33,7 +35,7 @@ class SpaceMeta(Mutable):
     clearing: bool = False
     """The nodes of an earlier generation are still being removed."""
 
-    told: list[str] | None = None
+    published_state: list[str] | None = Field(default=None, alias="told")
     """What consumers knew of each intent when a refold began, until it has caught up with them."""
 
     purging: bool = False

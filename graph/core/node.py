@@ -1,7 +1,7 @@
 """What every stored node has in common."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -42,7 +42,7 @@ class StoredNode(Mutable):
         """What recall finds it by, and shows. Empty keeps it out of recall."""
         return ""
 
-    def standing(self, now: datetime) -> float:
+    def rank_factor(self, now: datetime) -> float:
         """What its rank in recall is multiplied by, from 0 to 1."""
         return 1.0
 
@@ -51,3 +51,9 @@ class StoredNode(Mutable):
         if self.public is None:
             return None
         return self.public.model_validate({name: getattr(self, name) for name in self.public.model_fields})
+
+
+class EdgeKey(NamedTuple):
+    source: str
+    type: str
+    target: str

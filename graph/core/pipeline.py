@@ -14,19 +14,18 @@ from nucleate.graph.calendar.entries import StoredTime
 from nucleate.graph.concepts import fading, formation, review
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.fading import Recalls
-from nucleate.graph.core import speakers, topic
-from nucleate.graph.core.changes import Announcement, Changes
+from nucleate.graph.core import topic
 from nucleate.graph.core.derived import StoredProposal
 from nucleate.graph.core.history import StoredRewrite
 from nucleate.graph.core.log import Forgot, LoggedEvent, Tombstone
+from nucleate.graph.core.masking import SecretAnswer
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.preferences import Preferences
-from nucleate.graph.core.reading import Reader
-from nucleate.graph.core.secret_answer import SecretAnswer
 from nucleate.graph.core.sittings import Sittings
 from nucleate.graph.core.space import Space
-from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import TOPICAL, Speakers
+from nucleate.graph.core.speakers import Speakers
+from nucleate.graph.core.step import Announcement, Changes, Step
+from nucleate.graph.core.topic import TOPICAL, Reader
 from nucleate.graph.curation import (
     annotations,
     configure,
@@ -40,9 +39,8 @@ from nucleate.graph.decisions import recording
 from nucleate.graph.decisions.positions import StoredConstraint, StoredDecision, StoredTradeoff
 from nucleate.graph.entities import mentions
 from nucleate.graph.entities.entity import StoredEntity
-from nucleate.graph.episodes import gathering
-from nucleate.graph.episodes.episode import StoredEpisode, StoredSaga
-from nucleate.graph.episodes.thread import LooseSittings, StoredThread
+from nucleate.graph.episodes import threads
+from nucleate.graph.episodes.nodes import LooseSittings, StoredEpisode, StoredSaga, StoredThread
 from nucleate.graph.facts import noticing, states
 from nucleate.graph.facts.nodes import StoredCorrection, StoredFact, StoredPattern, StoredPin, StoredState
 from nucleate.graph.intents import (
@@ -103,12 +101,12 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (secret_answers.mask_answer, (Chat,)),
     # Take in settings, speakers and the time.
     (configure.configure, (Configure,)),
-    (mentions.meet_speaker, (Chat,)),
-    (gathering.close_silent_sittings, (Chat, Activity, Tick)),
+    (mentions.create_speaker_entity, (Chat,)),
+    (threads.close_silent_sittings, (Chat, Activity, Tick)),
     (old_history.reach_the_present, EVERY_EVENT),
     (retention.keep_dates, (Chat, Activity, Configure)),
-    (speakers.learn_nickname, (Chat,)),
-    (speakers.learn_speaker, (Chat,)),
+    (mentions.learn_nickname, (Chat,)),
+    (mentions.learn_speaker, (Chat,)),
     (configure.take_zone, EVERY_EVENT),
     # Find what the event is about.
     (echoes.mark_echo, (Chat,)),
@@ -121,7 +119,7 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (fading.revive_mentioned, TOPICAL),
     # Change what the space already holds.
     (actions.take_report, (Action,)),
-    (updates.keep_entry, (Calendar,)),
+    (updates.store_entry, (Calendar,)),
     (corrections.correct, (Correct,)),
     (edits.alias, (Alias,)),
     (edits.merge_or_separate, (Merge, Separate)),
@@ -157,12 +155,12 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (updates.notice_clash, (Calendar,)),
     (formation.relate, (Chat, Calendar, Activity)),
     # Group it into sittings and episodes.
-    (gathering.gather, MESSAGES),
+    (threads.add_to_thread, MESSAGES),
     # Tidy up, a bounded amount at a time.
-    (gathering.adopt_orphan, MESSAGES),
+    (threads.link_orphan_to_thread, MESSAGES),
     (old_history.mark_history, EVERY_EVENT),
-    (review.deep_pass, (Tick,)),
-    (review.review_by_count, TOPICAL),
+    (review.review_when_idle, (Tick,)),
+    (review.review_when_grown, TOPICAL),
     # Let time pass.
     (fading.fade, EVERY_EVENT),
     (expiry.let_time_pass, EVERY_EVENT),
@@ -195,7 +193,7 @@ None is asked during a refold, so a rule must cope without its check.
 ALARMS: tuple[Callable[[Space], float | None], ...] = (
     nudges.next_nudge_or_lapse,
     retention.next_retention_sweep,
-    review.idle_moment,
+    review.next_idle_review,
     states.next_state_expiry,
 )
 """Each gives a moment, in seconds since 1970, at which the space needs a tick."""
@@ -253,10 +251,10 @@ def fold(space: Space, logged: LoggedEvent, encoder: Encoder) -> tuple[Changes, 
     space.meta.wake_at = datetime.fromtimestamp(min(moments), UTC) if moments else None
     if logged.event.moves_clock:
         space.meta.clock = step.now
-    space.pass_over(logged)
+    space.advance_past(logged)
     announcements = step.announcements()
     # Some of it refers to the step, and that cycle would keep an evicted space in memory.
-    step.worked_out.clear()
+    step.cache.clear()
     return step.changes, announcements
 
 
@@ -281,5 +279,5 @@ def read_ahead(
             # A text that a reader fails on fails again in its own fold, which rejects that event alone.
             with suppress(Exception):
                 for logged, result in zip(worded, reader.read_many(events), strict=True):
-                    logged.read[reader] = result
+                    logged.readings[reader] = result
         yield from part

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from nucleate.graph.core.step import Step, once_a_step
+from nucleate.graph.core.clock import DAY
+from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.core.topic import emotion_of, text_of, topic_of
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Chat
@@ -15,6 +16,8 @@ READ_CHARACTERS = 1200
 FULL_WORDS = 5
 ASKING, OF_ONESELF, TO_THE_OTHER = 0.3, 1.3, 0.6
 OWN = re.compile(r"\b(?:i|my|we|our)\b")
+QUOTE_SPAN = 30 * DAY
+"""A quote gives way to one that says nothing, once it is this much older."""
 
 
 class Quote(NamedTuple):
@@ -35,7 +38,7 @@ class Quote(NamedTuple):
 Quotes = tuple[Quote, ...]
 
 
-@once_a_step
+@cached_per_step
 def quote_of(step: Step) -> Quote | None:
     """The event's most telling sentence."""
     return quote_on(step, "")

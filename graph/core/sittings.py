@@ -3,9 +3,22 @@
 import math
 from typing import Literal, NamedTuple
 
-from nucleate.graph.core import tuning
+from nucleate.graph.core.clock import DAY, HOUR
 from nucleate.graph.core.node import StoredNode
-from nucleate.graph.core.step import Step, once_a_step
+from nucleate.graph.core.step import Step, cached_per_step
+
+# Sittings, in seconds
+SITTING_SILENCE = 0.5 * HOUR
+SITTING_LENGTH = 2 * HOUR
+OPEN_SITTINGS = 4
+"""More than one, so that a backfill running beside live chat does not start a sitting at each switch."""
+
+# Density, in fresh mentions
+HALF_LIFE = 7 * DAY
+"""The default. This and the thresholds are set by a space's profile."""
+
+REPEAT_EXPONENT = 1.5
+"""The nth mention of one sitting counts 1 / n**this: ten in a minute make 2.0, three on three days 2.7."""
 
 
 class Sitting(NamedTuple):
@@ -16,8 +29,8 @@ class Sitting(NamedTuple):
     last: float
 
     def admits(self, when: float) -> bool:
-        near = self.first - tuning.SITTING_SILENCE <= when <= self.last + tuning.SITTING_SILENCE
-        return near and max(self.last, when) - min(self.first, when) <= tuning.SITTING_LENGTH
+        near = self.first - SITTING_SILENCE <= when <= self.last + SITTING_SILENCE
+        return near and max(self.last, when) - min(self.first, when) <= SITTING_LENGTH
 
 
 class Sittings(StoredNode):
@@ -29,16 +42,16 @@ class Sittings(StoredNode):
     open: tuple[Sitting, ...] = ()
 
 
-@once_a_step
-def sitting_of(step: Step) -> int:
+@cached_per_step
+def enter_sitting(step: Step) -> int:
     """The number of the sitting that the event falls in, opening one if need be."""
     sittings = step.space.single(Sittings)
-    when = step.seconds
+    when = step.timestamp
     joined = next((sitting for sitting in sittings.open if sitting.admits(when)), None)
     if joined is None:
         sittings.count += 1
         joined = Sitting(sittings.count, when, when)
-    others = [sitting for sitting in sittings.open if sitting is not joined][: tuning.OPEN_SITTINGS - 1]
+    others = [sitting for sitting in sittings.open if sitting is not joined][: OPEN_SITTINGS - 1]
     sittings.open = (Sitting(joined.number, min(joined.first, when), max(joined.last, when)), *others)
     step.save(sittings)
     return joined.number
@@ -51,7 +64,7 @@ class DecayingWeight(NamedTuple):
     as_of: float = -1e12
     sitting: int = 0
     mentions: int = 0
-    half_life: float = tuning.HALF_LIFE
+    half_life: float = HALF_LIFE
 
     def at(self, now: float) -> float:
         return self.value * self._left_after(now - self.as_of)
@@ -59,7 +72,7 @@ class DecayingWeight(NamedTuple):
     def plus(self, weight: float, when: float, sitting: int) -> "DecayingWeight":
         """Add a mention. A late one is decayed from its own time, and the sum's time never goes back."""
         mentions = self.mentions + 1 if sitting == self.sitting else 1
-        added = weight / mentions**tuning.REPEAT_EXPONENT * self._left_after(self.as_of - when)
+        added = weight / mentions**REPEAT_EXPONENT * self._left_after(self.as_of - when)
         return DecayingWeight(self.at(when) + added, max(self.as_of, when), sitting, mentions, self.half_life)
 
     def falls_to(self, level: float) -> float:

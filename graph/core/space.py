@@ -5,17 +5,17 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Generic, TypeVar, cast
 
-from nucleate.graph.core import tuning
-from nucleate.graph.core.changes import EdgeKey
 from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.masking import SecretAnswer
 from nucleate.graph.core.meta import SpaceMeta
-from nucleate.graph.core.node import StoredNode
-from nucleate.graph.core.secret_answer import SecretAnswer
+from nucleate.graph.core.node import EdgeKey, StoredNode
 from nucleate.language.secrets import mask
 from nucleate.schemas import EdgeType
 
 NodeT = TypeVar("NodeT", bound=StoredNode)
 IndexT = TypeVar("IndexT", bound="Index[Any]")
+
+RECENT_EVENTS = 32
 
 
 class Index(ABC, Generic[NodeT]):
@@ -48,7 +48,7 @@ class Space:
     ) -> None:
         self.meta = meta
         self.nodes = {node.id: node for node in nodes}
-        self.recent = deque(map(self.masked, recent), maxlen=tuning.RECENT_EVENTS)
+        self.recent = deque(map(self.masked, recent), maxlen=RECENT_EVENTS)
         self._edges: dict[tuple[str, str], dict[EdgeKey, float]] = {}
         self._singles: dict[type[StoredNode], Any] = {}
         self._watchers: dict[type[StoredNode], list[Index[Any]]] = {}
@@ -63,7 +63,7 @@ class Space:
     def masked(self, logged: LoggedEvent) -> LoggedEvent:
         """Mask in an event of this space the secret that only an earlier turn gave away, and return it."""
         if answer := self.get(SecretAnswer, SecretAnswer.id_for(logged.node_id)):
-            text = mask(logged.whole.wording, [answer.secret])
+            text = mask(logged.unmasked.wording, [answer.secret])
             logged.event = logged.event.model_copy(update={"text": text})
         return logged
 
@@ -92,13 +92,13 @@ class Space:
         """The edges of one type to and from a node, less those of events, in no fixed order."""
         return self._edges.get((node_id, kind), {})
 
-    def pass_over(self, logged: LoggedEvent) -> None:
+    def advance_past(self, logged: LoggedEvent) -> None:
         """Move past the next event of the log."""
         self.meta.folded = logged.position
         if logged.event.in_graph:
             self.recent.append(logged)
             self.meta.recent.append(logged.position)
-            del self.meta.recent[: -tuning.RECENT_EVENTS]
+            del self.meta.recent[:-RECENT_EVENTS]
 
     def put(self, node: StoredNode) -> None:
         self.nodes[node.id] = node

@@ -1,38 +1,14 @@
 """Who speaks, and which events speak for the owner of a space."""
 
-from nucleate.graph.core import tuning
+from typing import Literal
+
+from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.space import Space
-from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import Speakers
-from nucleate.language.lexicon import PHRASES
-from nucleate.language.text import split_words
 from nucleate.schemas import Action, Annotation, Calendar, Chat, Tick
 from nucleate.schemas.events import BaseEvent, Role
 
-GREETING_CHARACTERS = 40
-
-
-def learn_speaker(step: Step) -> None:
-    """Remember the first word of each new speaker's name, which is what others call them."""
-    assert isinstance(step.event, Chat)
-    speakers = step.space.single(Speakers)
-    for word in split_words(step.event.speaker or "")[:1]:
-        if word not in speakers.words:
-            speakers.words = (*speakers.words, word)[-tuning.KNOWN_SPEAKER_WORDS :]
-            step.save(speakers)
-        if word not in speakers.owners and role_of(step.event, step.space) == "user":
-            speakers.owners = (*speakers.owners, word)[-tuning.KNOWN_SPEAKER_WORDS :]
-            step.save(speakers)
-
-
-def learn_nickname(step: Step) -> None:
-    """ "Hey Mel!" names someone whom the log may know only as Melanie."""
-    if found := PHRASES["greeted"].match(step.event.wording, 0, GREETING_CHARACTERS):
-        speakers, word = step.space.single(Speakers), found["name"].lower()
-        if word not in speakers.words and word not in speakers.greeted:
-            speakers.greeted = (*speakers.greeted, word)[-tuning.KNOWN_SPEAKER_WORDS :]
-            step.save(speakers)
+KNOWN_SPEAKER_WORDS = 64
 
 
 def is_owners(event: BaseEvent, space: Space) -> bool:
@@ -55,3 +31,16 @@ def role_of(event: Chat, space: Space) -> Role:
     if names.owner.casefold() in (speaker, speaker.partition(" ")[0]):
         return "user"
     return "other" if names.owner and event.role == "user" else event.role
+
+
+class Speakers(StoredNode):
+    """The words of the speakers' names. People address each other on every topic, so these are none."""
+
+    prefix = "speakers-"
+    type: Literal["speakers"] = "speakers"
+    words: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()
+    """Those of them that are the owner's."""
+
+    greeted: tuple[str, ...] = ()
+    """What else people are called to their faces."""

@@ -1,22 +1,43 @@
-"""The folding of one event: what rules read, and the only way in which they write."""
+"""What folding did to a space."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from nucleate.graph.core.changes import Announcement, Changes, EdgeKey
-from nucleate.graph.core.clock import believed_time, simulated_until
+from nucleate.graph.core.clock import believed_time, simulated_until, zone_or_offset
 from nucleate.graph.core.ids import event_node_id, hash_of, is_event
 from nucleate.graph.core.log import LoggedEvent
-from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.node import EdgeKey, StoredNode
 from nucleate.graph.core.space import NodeT, Space
-from nucleate.graph.core.zones import zone_or_offset
 from nucleate.language.embedding.encoder import Encoder
-from nucleate.schemas import EdgeType, Tick, limits
+from nucleate.schemas import EdgeType, Node, Tick, limits
 from nucleate.schemas.nodes.base import EDGE_WEIGHTS
 
 T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Changes:
+    """The last word on each node and edge, with the position that said it. None means removed."""
+
+    nodes: dict[str, tuple[StoredNode | None, int]] = field(default_factory=dict)
+    edges: dict[EdgeKey, tuple[float | None, int]] = field(default_factory=dict)
+
+    def add(self, later: "Changes") -> None:
+        self.nodes.update(later.nodes)
+        self.edges.update(later.edges)
+
+
+class Announcement(NamedTuple):
+    """A signal before the processor numbers it."""
+
+    id: str
+    type: str
+    node: Node | None
+    why: str
+    details: dict[str, object]
 
 
 class Step:
@@ -31,7 +52,7 @@ class Step:
         self.at = self.time_of(logged)
         """When the event happened. Words are read as of then."""
 
-        self.seconds = self.at.timestamp()
+        self.timestamp = self.at.timestamp()
         reached = self.at
         if not isinstance(self.event, Tick):
             reached = min(self.at, self._simulated or logged.received)
@@ -48,8 +69,8 @@ class Step:
         """The assistant is repeating one of our own reminders, which must not feed on itself."""
 
         self.changes = Changes()
-        self.worked_out: dict[object, Any] = logged.read
-        logged.read = {}
+        self.cache: dict[object, Any] = logged.readings
+        logged.readings = {}
         self._announced: dict[tuple[str, str], tuple[StoredNode | None, str, dict[str, object]]] = {}
 
     def time_of(self, logged: LoggedEvent) -> datetime:
@@ -71,7 +92,7 @@ class Step:
 
     def new_id(self, kind: type[StoredNode]) -> str:
         """Name a node that this event founds. The name owes nothing to text, which may be forgotten."""
-        made = self.worked_out[kind] = self.worked_out.get(kind, 0) + 1
+        made = self.cache[kind] = self.cache.get(kind, 0) + 1
         return kind.prefix + hash_of(kind.prefix, self.logged.id, made)
 
     def save(self, node: StoredNode) -> None:
@@ -131,12 +152,12 @@ class Step:
         ]
 
 
-def once_a_step(work: Callable[[Step], T]) -> Callable[[Step], T]:
+def cached_per_step(work: Callable[[Step], T]) -> Callable[[Step], T]:
     """Share a result among the rules that ask for it."""
 
     @wraps(work)
     def shared(step: Step) -> T:
-        known: dict[object, T] = step.worked_out
+        known: dict[object, T] = step.cache
         if work not in known:
             known[work] = work(step)
         return known[work]

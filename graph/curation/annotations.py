@@ -7,8 +7,8 @@ from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.curation.retraction import BY_A_MODEL
-from nucleate.graph.entities.references import named_nodes
-from nucleate.graph.episodes.episode import Summarised
+from nucleate.graph.entities.references import resolve_nodes
+from nucleate.graph.episodes.nodes import Summarised
 from nucleate.graph.facts.nodes import Assertions, StoredFact
 from nucleate.graph.facts.revision import note_fact, resolved, rivals_of
 from nucleate.graph.facts.subjects import is_own
@@ -27,7 +27,7 @@ from nucleate.schemas.events.annotating import FoundFact, FoundIntent
 
 
 def _described(space: Space, logged: LoggedEvent, annotation: Annotation) -> Cluster | Summarised | None:
-    (node,) = named_nodes(space, logged, annotation.node or "")
+    (node,) = resolve_nodes(space, logged, annotation.node or "")
     if isinstance(node, Cluster | Summarised) and not set(node.evidence).isdisjoint(annotation.evidence):
         return node
     return None
@@ -77,7 +77,7 @@ def _add_fact(step: Step, found: FoundFact, annotation: Annotation) -> None:
     named = roots(content_words_in(claim.object))
     same_thing = [
         each
-        for each in step.space.index(Assertions).resting_on(event_id)
+        for each in step.space.index(Assertions).citing(event_id)
         if isinstance(each, StoredFact) and named & roots(content_words_in(each.object))
     ]
     known = (each for fact in (*rivals_of(step.space, claim), *same_thing) for each in fact.sightings)
@@ -113,7 +113,7 @@ def _same_task(step: Step, event_id: str, found: FoundIntent) -> StoredIntent | 
     """One from the same message that shares a word, or an unfinished one that has all of the title's."""
     title = roots(content_words_in(found.title))
     said = title | roots(content_words_in(found.quote))
-    for intent in step.space.index(IntentsByEvidence).resting_on(event_id):
+    for intent in step.space.index(IntentsByEvidence).citing(event_id):
         # The model's own findings in one message differ by their titles, and may share a quote.
         own = step.announced("intent.crystallized", intent)
         theirs = roots(content_words_in(intent.title) + (() if own else intent.words))

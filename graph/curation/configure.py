@@ -1,10 +1,10 @@
 """A space's settings, and its time zone, which is guessed until the owner names it."""
 
-from nucleate.graph.calendar.entries import StoredTime, place
+from nucleate.graph.calendar.entries import StoredTime, localize
+from nucleate.graph.core.clock import named_zone
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.zones import named_zone
 from nucleate.graph.intents.intent import StoredIntent
 from nucleate.graph.intents.redating import redate
 from nucleate.graph.intents.schedule import Schedule, keep
@@ -59,7 +59,7 @@ def _adopt(step: Step, zone: str, *, guessed: bool) -> None:
         floating = node.entry and not (node.entry.zone or node.entry.timezone)
         at_offset = not node.zone and node.revised_at and node.revised_at.utcoffset()
         if floating and not (was_known and node.zone) and not (guessed and at_offset):
-            place(node, zone)
+            localize(node, zone)
             step.save(node)
     for intent in sorted(space.every(StoredIntent), key=lambda each: each.id):
         settled = was_known and intent.zone and not intent.zone_guessed

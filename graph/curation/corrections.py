@@ -48,7 +48,7 @@ def correct(step: Step) -> None:
 def _false_facts(step: Step, right: Claim, named: list[str]) -> list[StoredFact]:
     """Those of the named events that it restates with a difference, or else those that it contradicts."""
     index = step.space.index(Assertions)
-    stated = {each.id: each for event_id in named for each in index.resting_on(event_id)}.values()
+    stated = {each.id: each for event_id in named for each in index.citing(event_id)}.values()
     facts = [each for each in stated if isinstance(each, StoredFact) and each.sightings]
     rivals = [each for each in rivals_of(step.space, right) if right.ends(each.predicate, each.object)]
     ours = _parts(right)

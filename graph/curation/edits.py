@@ -3,17 +3,23 @@
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import retitle
 from nucleate.graph.concepts.merging import merge
-from nucleate.graph.core import tuning
-from nucleate.graph.core.derived import DerivedNode, Mergeable, edges_of, merge_target, withdraw
+from nucleate.graph.core.derived import (
+    KEPT_APART,
+    DerivedNode,
+    Mergeable,
+    edges_of,
+    merge_target,
+    withdraw_proposal,
+)
 from nucleate.graph.core.history import record
 from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.entities.entity import StoredEntity, entity_named, found_entity
-from nucleate.graph.entities.references import anchor, marks_of, named_nodes
-from nucleate.graph.episodes.thread import StoredThread
+from nucleate.graph.entities.entity import StoredEntity, create_entity, entity_named
+from nucleate.graph.entities.references import identifying_events, record_anchors, resolve_nodes
+from nucleate.graph.episodes.nodes import StoredThread
 from nucleate.language.reader.names import key_of, phrases_in
 from nucleate.language.text import READ_CHARACTERS
 from nucleate.language.wording.lines import one_line
@@ -37,13 +43,13 @@ def are_of_a_kind(space: Space, logged: LoggedEvent) -> str | None:
         if _pair([merge_target(space, each) for each in ids])
         else "it takes two concepts, or two entities"
     )
-    return anchor(space, logged, *ids) or unfit
+    return record_anchors(space, logged, *ids) or unfit
 
 
 def merge_or_separate(step: Step) -> None:
     command = step.event
     assert isinstance(command, Merge | Separate)
-    if (pair := _pair([*named_nodes(step.space, step.logged, command.node, command.other)])) is None:
+    if (pair := _pair([*resolve_nodes(step.space, step.logged, command.node, command.other)])) is None:
         return
     node, other = pair
     if isinstance(command, Merge):
@@ -52,9 +58,9 @@ def merge_or_separate(step: Step) -> None:
         merge(step, node, other, "The owner merged them.")
         return
     if node.proposal == other.proposal:
-        withdraw(step, node)
+        withdraw_proposal(step, node)
     for one, far in (pair, pair[::-1]):
-        one.apart = (*one.apart, far.id)[-tuning.KEPT_APART :]
+        one.apart = (*one.apart, far.id)[-KEPT_APART:]
         step.save(one)
     record(step, node.id, "compression", "separated", "The owner said that they differ.", other.id)
 
@@ -66,14 +72,14 @@ def _has_title(node: object) -> bool:
 def can_be_renamed(space: Space, logged: LoggedEvent) -> str | None:
     assert isinstance(logged.event, Rename)
     fits = _has_title(merge_target(space, logged.event.node))
-    return anchor(space, logged, logged.event.node) or (
+    return record_anchors(space, logged, logged.event.node) or (
         None if fits else "it is no concept, entity, episode or saga"
     )
 
 
 def rename(step: Step) -> None:
     assert isinstance(step.event, Rename)
-    (node,) = named_nodes(step.space, step.logged, step.event.node)
+    (node,) = resolve_nodes(step.space, step.logged, step.event.node)
     if isinstance(node, DerivedNode) and _has_title(node):
         record(step, node.id, "compression", "renamed", f'The owner renamed it from "{node.title}".')
         node.title, node.named = one_line(step.event.title), True
@@ -87,7 +93,7 @@ def are_names(space: Space, logged: LoggedEvent) -> str | None:
         return "a name needs a letter or a digit"
     known = [entity for name in names if (entity := entity_named(space, name))]
     logged.anchors = tuple(
-        [each for entity in known for each in marks_of(space, entity)][-limits.EVIDENCE_IDS :]
+        [each for entity in known for each in identifying_events(space, entity)][-limits.EVIDENCE_IDS :]
     )
     return None
 
@@ -103,7 +109,7 @@ def alias(step: Step) -> None:
         merge(step, entity, other, "The owner said that both names mean one thing.")
         return
     if (known := entity or other) is None:
-        known = found_entity(step, command.name)
+        known = create_entity(step, command.name)
         _cite_lately(step, known, known.keys[0])
     for name in map(one_line, (command.name, command.alias)):
         if key_of(name) not in known.keys:
@@ -120,7 +126,7 @@ def _cite_lately(step: Step, entity: StoredEntity, key: str) -> None:
             logged.event.wording[:READ_CHARACTERS], key.count(" ") + 1
         ):
             entity.size += 1
-            entity.span(logged.at)
+            entity.extend_span(logged.at)
             step.cite(entity.id, entity.evidence, logged.id)
 
 
@@ -133,7 +139,7 @@ def are_linked(space: Space, logged: LoggedEvent) -> str | None:
         return "no edge joins them"
     if node and not other and _lacks(node, command.other):
         return f"{command.other!r} is no node, and no event of {command.node!r}"
-    return anchor(space, logged, command.node, command.other if other else None)
+    return record_anchors(space, logged, command.node, command.other if other else None)
 
 
 def _lacks(node: StoredNode, event_id: str) -> bool:
@@ -145,7 +151,7 @@ def _lacks(node: StoredNode, event_id: str) -> bool:
 def unlink(step: Step) -> None:
     command = step.event
     assert isinstance(command, Unlink)
-    node, other = named_nodes(step.space, step.logged, command.node, command.other)
+    node, other = resolve_nodes(step.space, step.logged, command.node, command.other)
     if node and other and node is not other:
         _part_nodes(step, node, other)
     elif node:
@@ -158,7 +164,7 @@ def _part_nodes(step: Step, node: StoredNode, other: StoredNode) -> None:
             step.set_edge(key, None)
     for one, far in ((node, other), (other, node)):
         if isinstance(one, Mergeable):
-            one.unlinked = (*one.unlinked, far.id)[-tuning.KEPT_APART :]
+            one.unlinked = (*one.unlinked, far.id)[-KEPT_APART:]
             if isinstance(one, Cluster) and one.parent == far.id:
                 one.parent = None
             if isinstance(one, StoredEntity):

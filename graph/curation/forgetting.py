@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from nucleate.graph.calendar.entries import Entries, StoredTime, place
+from nucleate.graph.calendar.entries import Entries, StoredTime, localize
 from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.log import Forgot, Tombstone
 from nucleate.graph.core.step import Step
@@ -97,7 +97,7 @@ def keep_cancelled(step: Step) -> None:
         entry=entry,
         revised_at=occurrence.at,
     )
-    place(node, entry.zone or step.zone_name)
+    localize(node, entry.zone or step.zone_name)
     step.save(node)
     for intent in step.space.index(Anchored).having("anchor", entry.uid):
         if follow(step, intent, entry.uid, intent.anchored_at or intent.crystallized_at):

@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.log import Forgot
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.tuning import DAY
 from nucleate.graph.intents.intent import StoredIntent
 from nucleate.schemas import Configure, Forget, Rebuild
 

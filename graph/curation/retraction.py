@@ -4,17 +4,16 @@ from collections.abc import Collection
 
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import retitle
+from nucleate.graph.concepts.tuning import SAMPLE_WORDS
 from nucleate.graph.core.derived import DerivedNode, merge_target
 from nucleate.graph.core.history import record
 from nucleate.graph.core.quotes import Quotes
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import text_of, topic_of, words_of
-from nucleate.graph.core.tuning import SAMPLE_WORDS
 from nucleate.graph.decisions.positions import StoredDecision, StoredPosition, StoredTradeoff
 from nucleate.graph.entities.entity import StoredEntity
-from nucleate.graph.episodes.episode import StoredEpisode, StoredSaga, Summarised
 from nucleate.graph.episodes.grouping import retitle_episode
-from nucleate.graph.episodes.thread import LooseSittings, StoredThread
+from nucleate.graph.episodes.nodes import LooseSittings, StoredEpisode, StoredSaga, StoredThread, Summarised
 from nucleate.graph.facts.nodes import Assertion, Assertions, StoredFact, StoredPattern
 from nucleate.graph.facts.revision import strike
 from nucleate.graph.facts.wording import roots, subjects_in
@@ -36,7 +35,7 @@ def retract(step: Step, wrong: Collection[str], false_words: set[str]) -> None:
         return not false_words or not false_words.isdisjoint(roots(subjects_in(title)))
 
     holdings, grounds = step.space.index(Assertions), step.space.index(IntentsByEvidence)
-    for node in {node.id: node for each in wrong for node in holdings.resting_on(each)}.values():
+    for node in {node.id: node for each in wrong for node in holdings.citing(each)}.values():
         if isinstance(node, StoredFact):
             said = [each for each in node.sightings if each.annotated or not false_words]
             if (
@@ -45,7 +44,7 @@ def retract(step: Step, wrong: Collection[str], false_words: set[str]) -> None:
                 strike(step, node, events)
         elif is_touched(node.title) and node.status != "corrected":
             _take_back(step, node, wrong)
-    for intent in {intent.id: intent for each in wrong for intent in grounds.resting_on(each)}.values():
+    for intent in {intent.id: intent for each in wrong for intent in grounds.citing(each)}.values():
         if intent.evidence[0] in wrong and (intent.why == BY_A_MODEL or is_touched(intent.title)):
             move(step, intent, "cancel", WHY)
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import islice
 
 from nucleate.graph.core.log import LoggedEvent
-from nucleate.graph.core.secret_answer import SecretAnswer
+from nucleate.graph.core.masking import SecretAnswer
 from nucleate.graph.core.step import Step
 from nucleate.language.secrets.named import secret_after_mention, secret_in_answer
 from nucleate.language.secrets.requests import requested_kind
@@ -23,13 +23,13 @@ def mask_answer(step: Step) -> None:
         step.save(answer)
         step.event = step.space.masked(logged).event
         # What was read ahead was read from the text with the secret in it.
-        step.worked_out.clear()
+        step.cache.clear()
 
 
 def answer_in(logged: LoggedEvent, earlier: Iterable[LoggedEvent]) -> SecretAnswer | None:
     """The secret that a message gives in answer to one of the `earlier` events, which are latest first."""
     for turns, turn in enumerate(_turns(logged, earlier)):
-        said, reply = turn.whole.wording, logged.whole.wording
+        said, reply = turn.unmasked.wording, logged.unmasked.wording
         if kind := requested_kind(said):
             secret = secret_in_answer(reply, kind, at_once=not turns)
         else:

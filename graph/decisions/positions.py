@@ -2,8 +2,8 @@
 
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from nucleate.graph.concepts.formation import cluster_of, neighbours_of
-from nucleate.graph.core import tuning as general
+from nucleate.graph.concepts.clustering import cluster_of, neighbours_of
+from nucleate.graph.concepts.tuning import RELATED_COSINE
 from nucleate.graph.core.indexes import SortedIndex
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
@@ -150,7 +150,7 @@ def _link(step: Step, node: StoredPosition) -> None:
     if cluster := cluster_of(step):
         step.link(node.id, EdgeType.PART_OF, cluster.id)
     for near, cosine in neighbours_of(step):
-        if near is not cluster and cosine >= general.RELATED_COSINE:
+        if near is not cluster and cosine >= RELATED_COSINE:
             step.link(node.id, EdgeType.RELATED_TO, near.id)
     links = []
     for other in latest_positions(step.space, tuning.COMPARED):

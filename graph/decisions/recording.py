@@ -1,15 +1,14 @@
 """Decisions, tradeoffs and constraints, as agents record them and as people state them in chat."""
 
 from nucleate.graph.core.log import LoggedEvent
-from nucleate.graph.core.reading import text_reader
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import text_of, words_of
+from nucleate.graph.core.topic import text_of, text_reader, words_of
 from nucleate.graph.decisions.constraints import constrain, constraints_on, judge, limit_in
 from nucleate.graph.decisions.decisions import decide
 from nucleate.graph.decisions.positions import Stated, StoredConstraint, StoredTradeoff
 from nucleate.graph.decisions.tradeoffs import answered_by, engage, poles_named, resolve, weigh
-from nucleate.graph.entities.references import anchor, named_nodes
+from nucleate.graph.entities.references import record_anchors, resolve_nodes
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.graph.facts.wording import roots
@@ -78,12 +77,12 @@ def binds(space: Space, logged: LoggedEvent) -> str | None:
     constraint = space.get(StoredConstraint, logged.event.constraint)
     if constraint is None or not constraint.holds:
         return f"the constraint is {constraint.status}" if constraint else "the space has no such constraint"
-    return anchor(space, logged, constraint.id)
+    return record_anchors(space, logged, constraint.id)
 
 
 def take_outcome(step: Step) -> None:
     event = step.event
     assert isinstance(event, Outcome)
-    (constraint,) = named_nodes(step.space, step.logged, event.constraint)
+    (constraint,) = resolve_nodes(step.space, step.logged, event.constraint)
     if isinstance(constraint, StoredConstraint):
         judge(step, constraint, event.verdict, Stated(event.note, agent=event.agent))

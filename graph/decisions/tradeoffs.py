@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from nucleate.graph.core.history import record
-from nucleate.graph.core.sittings import sitting_of
+from nucleate.graph.core.sittings import enter_sitting
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.decisions.decisions import relation_to, succeed
@@ -66,7 +66,7 @@ def engage(step: Step, tradeoff: StoredTradeoff, stated: Stated) -> None:
     """One that keeps returning is flagged, and crystallizes an intent to decide."""
     if step.logged.id in tradeoff.evidence:
         return
-    tradeoff.engagements += (sitting := sitting_of(step)) != tradeoff.sitting
+    tradeoff.engagements += (sitting := enter_sitting(step)) != tradeoff.sitting
     tradeoff.sitting = sitting
     enter(step, tradeoff, "engaged" if tradeoff.history else "stated", stated)
     if tradeoff.engagements >= tuning.RECURRING_SITTINGS and not tradeoff.recurring:

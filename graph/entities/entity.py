@@ -1,5 +1,6 @@
 """Someone or something with a name, and finding one by that name."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from nucleate.graph.core.derived import Mergeable
@@ -76,7 +77,7 @@ def entity_named(space: Space, name: str) -> StoredEntity | None:
     return space.index(EntitiesByName).by_key.get(key_of(one_line(name)))
 
 
-def found_entity(step: Step, name: str, kind: EntityKind = "thing", place: int = 0) -> StoredEntity:
+def create_entity(step: Step, name: str, kind: EntityKind = "thing", place: int = 0) -> StoredEntity:
     """Its id goes by its `place` among the event's names, of which a refold may find more to be new."""
     title = one_line(name)
     entity = StoredEntity(
@@ -91,3 +92,9 @@ def found_entity(step: Step, name: str, kind: EntityKind = "thing", place: int =
     )
     step.save(entity)
     return entity
+
+
+def entities_of(step: Step) -> Sequence[StoredEntity]:
+    """Those that `resolve_entities` found in the event."""
+    found: Sequence[StoredEntity] = step.cache.get(entities_of, ())
+    return found

@@ -1,20 +1,27 @@
 """Accumulation: what is named starts as a seed, and becomes an active entity as it comes up again."""
 
-from collections.abc import Sequence
 from itertools import combinations
 
-from nucleate.graph.core import tuning
-from nucleate.graph.core.changes import EdgeKey
 from nucleate.graph.core.derived import may_link, propose
 from nucleate.graph.core.history import record
-from nucleate.graph.core.quotes import best_of, quote_of, quote_on
-from nucleate.graph.core.reading import text_reader
-from nucleate.graph.core.sittings import sitting_of
+from nucleate.graph.core.node import EdgeKey
+from nucleate.graph.core.quotes import QUOTE_SPAN, best_of, quote_of, quote_on
+from nucleate.graph.core.sittings import enter_sitting
+from nucleate.graph.core.speakers import KNOWN_SPEAKER_WORDS, Speakers, role_of
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import Speakers, text_of, words_of
-from nucleate.graph.entities.entity import EntitiesByName, StoredEntity, entity_named, found_entity
+from nucleate.graph.core.topic import text_of, text_reader, words_of
+from nucleate.graph.entities import tuning
+from nucleate.graph.entities.entity import (
+    EntitiesByName,
+    StoredEntity,
+    create_entity,
+    entities_of,
+    entity_named,
+)
 from nucleate.language.embedding.word_bags import vector_of
+from nucleate.language.lexicon import PHRASES
 from nucleate.language.reader.names import Name, key_of, names_in, phrases_in
+from nucleate.language.text import split_words
 from nucleate.schemas import Calendar, Chat, EdgeType
 
 FULL_BRIDGE = 4
@@ -22,8 +29,10 @@ FULL_BRIDGE = 4
 
 read_names = text_reader(names_in)
 
+GREETING_CHARACTERS = 40
 
-def meet_speaker(step: Step) -> None:
+
+def create_speaker_entity(step: Step) -> None:
     """Whoever speaks is a person, and is active at once."""
     assert isinstance(step.event, Chat)
     name = step.event.speaker
@@ -33,12 +42,6 @@ def meet_speaker(step: Step) -> None:
     person.speaks, person.kind, person.status = True, "person", "active"
     step.cite(person.id, person.evidence)
     step.save(person)
-
-
-def entities_of(step: Step) -> Sequence[StoredEntity]:
-    """Those that `resolve_entities` found in the event."""
-    found: Sequence[StoredEntity] = step.worked_out.get(resolve_entities, ())
-    return found
 
 
 def resolve_entities(step: Step) -> None:
@@ -63,7 +66,7 @@ def resolve_entities(step: Step) -> None:
         if " " in key or (not entity.speaks and (len(entity.keys) > 1 or vector_of(key) is None)):
             found[key] = entity
     distinct = {entity.id: entity for entity in found.values()}
-    step.worked_out[resolve_entities] = list(distinct.values())[: tuning.NAMES_AN_EVENT]
+    step.cache[entities_of] = list(distinct.values())[: tuning.NAMES_AN_EVENT]
 
 
 def _listed(step: Step) -> list[Name]:
@@ -77,7 +80,7 @@ def _listed(step: Step) -> list[Name]:
 
 
 def _founded(step: Step, name: Name, place: int = 0) -> StoredEntity:
-    entity = found_entity(step, name.text, name.kind or "thing", place)
+    entity = create_entity(step, name.text, name.kind or "thing", place)
     first, _, rest = name.key.partition(" ")
     namesake = step.space.index(EntitiesByName).by_key.get(first) if rest else None
     if namesake and name.kind == namesake.kind == "person":
@@ -90,10 +93,10 @@ def mention_entities(step: Step) -> None:
     for one, other in combinations(entities, 2):
         _bridge(step, one, other)
     for entity in entities:
-        sitting = sitting_of(step)
+        sitting = enter_sitting(step)
         entity.size, entity.sittings = entity.size + 1, entity.sittings + (sitting != entity.sitting)
         entity.sitting = sitting
-        entity.span(step.at)
+        entity.extend_span(step.at)
         step.cite(entity.id, entity.evidence)
         _quote(step, entity)
         established = entity.sittings >= tuning.ACTIVE_SITTINGS or entity.size >= tuning.ACTIVE_MENTIONS
@@ -108,7 +111,7 @@ def _quote(step: Step, entity: StoredEntity) -> None:
     if not (quote and any(each in quote.text.lower() for each in subjects)):
         quote = next(filter(None, (quote_on(step, each) for each in subjects)), None)
     if quote:
-        raised = quote.raised(step.seconds / tuning.QUOTE_SPAN)
+        raised = quote.raised(step.timestamp / QUOTE_SPAN)
         entity.quotes = best_of(entity.quotes, [raised], tuning.PROFILE_LINES)
 
 
@@ -129,3 +132,25 @@ def _bridge(step: Step, one: StoredEntity, other: StoredEntity) -> None:
     if shared <= FULL_BRIDGE:
         source, target = sorted((one.id, other.id))
         step.link(source, EdgeType.RELATED_TO, target, (1 + shared / FULL_BRIDGE) / 2)
+
+
+def learn_speaker(step: Step) -> None:
+    """Remember the first word of each new speaker's name, which is what others call them."""
+    assert isinstance(step.event, Chat)
+    speakers = step.space.single(Speakers)
+    for word in split_words(step.event.speaker or "")[:1]:
+        if word not in speakers.words:
+            speakers.words = (*speakers.words, word)[-KNOWN_SPEAKER_WORDS:]
+            step.save(speakers)
+        if word not in speakers.owners and role_of(step.event, step.space) == "user":
+            speakers.owners = (*speakers.owners, word)[-KNOWN_SPEAKER_WORDS:]
+            step.save(speakers)
+
+
+def learn_nickname(step: Step) -> None:
+    """ "Hey Mel!" names someone whom the log may know only as Melanie."""
+    if found := PHRASES["greeted"].match(step.event.wording, 0, GREETING_CHARACTERS):
+        speakers, word = step.space.single(Speakers), found["name"].lower()
+        if word not in speakers.words and word not in speakers.greeted:
+            speakers.greeted = (*speakers.greeted, word)[-KNOWN_SPEAKER_WORDS:]
+            step.save(speakers)

@@ -10,7 +10,7 @@ from nucleate.graph.entities.entity import StoredEntity, entity_named
 from nucleate.schemas import limits
 
 
-def marks_of(space: Space, node: StoredNode) -> list[str]:
+def identifying_events(space: Space, node: StoredNode) -> list[str]:
     """The events that a node can be told by. A speaker may never be named, but has spoken lately."""
     evidence: list[str] = getattr(node, "evidence", [])
     if not (isinstance(node, StoredEntity) and node.speaks):
@@ -23,7 +23,7 @@ def marks_of(space: Space, node: StoredNode) -> list[str]:
     return list(dict.fromkeys(evidence + own))
 
 
-def anchor(space: Space, logged: LoggedEvent, *node_ids: str | None) -> str | None:
+def record_anchors(space: Space, logged: LoggedEvent, *node_ids: str | None) -> str | None:
     """Note the marks of each node, in an equal share of the anchors; or say which one the space lacks.
 
     None leaves its share blank.
@@ -33,13 +33,13 @@ def anchor(space: Space, logged: LoggedEvent, *node_ids: str | None) -> str | No
         node = merge_target(space, node_id)
         if node_id is not None and (node is None or node.public is None):
             return f"the space has no node {node_id!r}"
-        marks = marks_of(space, node)[-room:] if node else []
+        marks = identifying_events(space, node)[-room:] if node else []
         anchors += marks + [""] * (room - len(marks)) * (len(node_ids) > 1)
     logged.anchors = tuple(anchors)
     return None
 
 
-def named_nodes(space: Space, logged: LoggedEvent, *node_ids: str) -> list[StoredNode | None]:
+def resolve_nodes(space: Space, logged: LoggedEvent, *node_ids: str) -> list[StoredNode | None]:
     room = limits.EVIDENCE_IDS // len(node_ids)
     return [
         merge_target(space, node_id)
@@ -55,7 +55,7 @@ def _by_marks(space: Space, node_id: str, anchors: Sequence[str], room: int) -> 
     fits: dict[str, tuple[int, int]] = {}
     for node in space.nodes.values():
         if node_id.startswith(node.prefix) and not getattr(node, "merged_into", None):
-            marks = set(marks_of(space, node)[-room:])
+            marks = set(identifying_events(space, node)[-room:])
             if len(marks & wanted) > isinstance(node, StoredEntity) * len(wanted) / 2:
                 fits[node.id] = len(marks & wanted), -len(marks - wanted)
     closest = max(fits.values(), default=None)

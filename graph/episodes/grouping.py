@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from nucleate.graph.core import tuning
 from nucleate.graph.core.derived import Mergeable, merge_target_of_type
 from nucleate.graph.core.history import record
 from nucleate.graph.core.indexes import SortedIndex
@@ -10,9 +9,9 @@ from nucleate.graph.core.quotes import best_of
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.entities.entity import StoredEntity
-from nucleate.graph.episodes.episode import StoredEpisode
+from nucleate.graph.episodes import tuning
+from nucleate.graph.episodes.nodes import LooseSittings, SittingSummary, StoredEpisode, StoredThread
 from nucleate.graph.episodes.sagas import weave
-from nucleate.graph.episodes.thread import LooseSittings, SittingSummary, StoredThread
 from nucleate.language.text import split_words
 from nucleate.schemas import EdgeType
 
@@ -100,7 +99,7 @@ def _found(step: Step, digests: list[SittingSummary], why: str) -> StoredEpisode
 def _add(step: Step, episode: StoredEpisode, *digests: SittingSummary) -> None:
     for digest in digests:
         episode.sittings += digest.episode is None
-        episode.span(digest.first_at, digest.last_at)
+        episode.extend_span(digest.first_at, digest.last_at)
         episode.emotion = max(episode.emotion, digest.emotion)
         episode.quotes = best_of(episode.quotes, digest.quotes, tuning.EPISODE_LINES)
         for quote in sorted(digest.quotes, key=lambda each: each.at):

@@ -1,12 +1,12 @@
 """Compression: episodes that share an entity over weeks become a saga."""
 
-from nucleate.graph.core import tuning
 from nucleate.graph.core.history import record
 from nucleate.graph.core.indexes import SortedIndex
 from nucleate.graph.core.quotes import best_of
 from nucleate.graph.core.step import Step
 from nucleate.graph.entities.entity import StoredEntity
-from nucleate.graph.episodes.episode import StoredEpisode, StoredSaga
+from nucleate.graph.episodes import tuning
+from nucleate.graph.episodes.nodes import StoredEpisode, StoredSaga
 from nucleate.schemas import EdgeType
 
 WAITING_EPISODES = 8
@@ -69,7 +69,7 @@ def _add(step: Step, saga: StoredSaga, episode: StoredEpisode, entity: StoredEnt
         saga.quotes = best_of(saga.quotes, [quote._replace(worth=quote.at.timestamp())], tuning.SAGA_LINES)
         step.cite(saga.id, saga.evidence, quote.event)
     saga.episodes, saga.abstract, episode.sagas = saga.episodes + 1, "", (*episode.sagas, saga.id)
-    saga.span(episode.first_at, episode.last_at)
+    saga.extend_span(episode.first_at, episode.last_at)
     step.save(saga)
     step.save(episode)
     step.link(episode.id, EdgeType.PART_OF, saga.id)

@@ -38,7 +38,7 @@ class Assertion(StoredNode):
     def caption(self) -> str:
         return self.title if self.holds else f"{self.title} ({self.status})"
 
-    def standing(self, now: datetime) -> float:
+    def rank_factor(self, now: datetime) -> float:
         return PAST_STANDING if self.contradicted else 1.0
 
 

@@ -1,10 +1,10 @@
 """Plain statements become facts, and what someone reports doing on several days becomes a pattern."""
 
-from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.history import record
-from nucleate.graph.core.reading import text_reader
 from nucleate.graph.core.space import Index
 from nucleate.graph.core.step import Step
+from nucleate.graph.core.topic import text_reader
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredPattern
 from nucleate.graph.facts.revision import note_fact, resolved

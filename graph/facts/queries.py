@@ -7,7 +7,7 @@ from datetime import datetime
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.space import Space
 from nucleate.graph.entities.entity import entity_named
-from nucleate.graph.episodes.thread import StoredThread
+from nucleate.graph.episodes.nodes import StoredThread
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredFact
 from nucleate.graph.facts.revision import runs_of, statements_of, value_of

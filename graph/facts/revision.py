@@ -11,7 +11,7 @@ from nucleate.graph.core.indexes import SortedIds
 from nucleate.graph.core.space import Index, Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.entities.entity import entity_named
-from nucleate.graph.episodes.thread import thread_name
+from nucleate.graph.episodes.nodes import thread_name
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import Sighting, StoredFact
 from nucleate.graph.facts.subjects import subject_of

@@ -5,10 +5,10 @@ from datetime import timedelta
 from nucleate.graph.core.history import record
 from nucleate.graph.core.indexes import SortedIndex
 from nucleate.graph.core.log import LoggedEvent
-from nucleate.graph.core.reading import text_reader
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.entities.references import anchor, named_nodes
+from nucleate.graph.core.topic import text_reader
+from nucleate.graph.entities.references import record_anchors, resolve_nodes
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredPin, StoredState, current_assertions
 from nucleate.graph.facts.subjects import is_witness, owner_of, same_subject, subject_of
@@ -56,7 +56,7 @@ def is_no_duplicate(space: Space, logged: LoggedEvent) -> str | None:
     assert isinstance(event, SetState)
     if event.state:
         return (
-            anchor(space, logged, event.state)
+            record_anchors(space, logged, event.state)
             if space.get(StoredState, event.state)
             else "the space has no such state"
         )
@@ -72,7 +72,7 @@ def set_state(step: Step) -> None:
     event = step.event
     assert isinstance(event, SetState)
     subject = subject_of(step, event.subject)
-    named = named_nodes(step.space, step.logged, event.state)[0] if event.state else None
+    named = resolve_nodes(step.space, step.logged, event.state)[0] if event.state else None
     state = named if isinstance(named, StoredState) else _alike(step.space, subject, event.text or "")
     if event.resolved:
         if state:
@@ -166,12 +166,12 @@ def pin(step: Step) -> None:
 def is_pinned(space: Space, logged: LoggedEvent) -> str | None:
     assert isinstance(logged.event, Unpin)
     note = space.get(StoredPin, logged.event.pin)
-    return anchor(space, logged, note.id) if note and note.holds else "the space has no such pin"
+    return record_anchors(space, logged, note.id) if note and note.holds else "the space has no such pin"
 
 
 def unpin(step: Step) -> None:
     assert isinstance(step.event, Unpin)
-    (note,) = named_nodes(step.space, step.logged, step.event.pin)
+    (note,) = resolve_nodes(step.space, step.logged, step.event.pin)
     if isinstance(note, StoredPin):
         note.status = "lifted"
         step.save(note)

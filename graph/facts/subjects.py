@@ -4,9 +4,8 @@ from datetime import datetime
 
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.space import Space
-from nucleate.graph.core.speakers import role_of
+from nucleate.graph.core.speakers import Speakers, role_of
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import Speakers
 from nucleate.graph.entities.entity import entity_named
 from nucleate.language import find_times
 from nucleate.language.reader.claims import SPEAKER, Claim

@@ -3,9 +3,8 @@
 import re
 
 from nucleate.graph.concepts.cluster import Cluster
-from nucleate.graph.concepts.clustering import LiveClusters, choose_cluster, join, retitle
-from nucleate.graph.concepts.formation import cluster_of
-from nucleate.graph.core import tuning
+from nucleate.graph.concepts.clustering import LiveClusters, add_member, choose_cluster, cluster_of, retitle
+from nucleate.graph.concepts.tuning import JOIN_COSINE, SAMPLE_WORDS
 from nucleate.graph.core.derived import connect
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import Topic, text_of, topic_in, words_of
@@ -62,15 +61,15 @@ def _sides(text: str) -> tuple[list[str], list[str]] | None:
 
 
 def _sample(topic: Topic, words: list[str]) -> str:
-    return sample_of(words, {term.word for term in topic.terms}, tuning.SAMPLE_WORDS)
+    return sample_of(words, {term.word for term in topic.terms}, SAMPLE_WORDS)
 
 
 def _other(step: Step, own: Cluster, topic: Topic, words: list[str]) -> Cluster:
     near = step.space.index(LiveClusters).nearest(topic.vector, 2)
-    if own.size > 1 and near and near[0][0] is own and near[0][1] >= tuning.JOIN_COSINE:
+    if own.size > 1 and near and near[0][0] is own and near[0][1] >= JOIN_COSINE:
         return own
     cluster = choose_cluster(step, topic, [each for each in near if each[0] is not own])
     if not cluster.size:
-        join(step, cluster, topic, _sample(topic, words))
+        add_member(step, cluster, topic, _sample(topic, words))
     step.save(cluster)
     return cluster

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from nucleate.graph.calendar.entries import StoredTime
+from nucleate.graph.core.clock import instant
 from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.zones import instant
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.intent import StoredIntent
 from nucleate.graph.intents.passage import Passage

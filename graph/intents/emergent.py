@@ -1,9 +1,9 @@
 """Emergent intents: a trouble that keeps returning, and that nobody names as a task."""
 
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.preferences import profile_of
-from nucleate.graph.core.sittings import DecayingWeight, sitting_of
+from nucleate.graph.core.sittings import DecayingWeight, enter_sitting
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.tuning import DAY
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.intent import Concern
 from nucleate.graph.intents.lifecycle import raise_intent
@@ -62,13 +62,13 @@ def _found(step: Step, clause: Clause) -> None:
 
 def _add(step: Step, concern: Concern, clause: Clause) -> None:
     """Only the first mention in a sitting adds weight: it is returning that makes a concern."""
-    said, sitting = utterance_of(step), sitting_of(step)
+    said, sitting = utterance_of(step), enter_sitting(step)
     mention(step, concern, clause)
     concern.evidence = [*concern.evidence, step.logged.id][-limits.EVIDENCE_IDS :]
     concern.mentions = (*concern.mentions, content_words(clause.tokens)[: tuning.OWN_WORDS])[-KEPT_MENTIONS:]
     weight = min(1.0, max(each.acts.trouble for each in said.clauses) / tuning.FULL_TROUBLE_CHANCE)
     if sitting != concern.mass.sitting and weight >= tuning.LEAST_TROUBLE_WEIGHT:
-        concern.mass = concern.mass.plus(weight, step.seconds, sitting)
+        concern.mass = concern.mass.plus(weight, step.timestamp, sitting)
         concern.sittings += 1
     concern.outright = concern.outright or _is_outright(clause)
     # What founded it says most surely what it is about.

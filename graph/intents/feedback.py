@@ -2,10 +2,10 @@
 
 from datetime import date, datetime
 
+from nucleate.graph.core.clock import instant
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.zones import instant
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.deadlines import Deadline, is_guessing, set_deadline
 from nucleate.graph.intents.lifecycle import MOVES, give_verdict, named_intent, objection

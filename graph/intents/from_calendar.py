@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from nucleate.graph.calendar.entries import Entries, roots_of, version_wins
+from nucleate.graph.core.clock import instant, zone_or_offset
 from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.zones import instant, zone_or_offset
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.anchoring import HORIZON, Anchored, follow
 from nucleate.graph.intents.deadlines import Deadline, set_deadline

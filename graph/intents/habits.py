@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import Literal
 
-from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime, tzinfo
 from typing import Literal
 
+from nucleate.graph.core.clock import zone_or_offset
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.sittings import DecayingWeight
-from nucleate.graph.core.zones import zone_or_offset
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.passage import Passage
 from nucleate.schemas import Intent
@@ -118,7 +118,7 @@ class StoredIntent(OpenItem, Intent):
     def caption(self) -> str:
         return self.title
 
-    def standing(self, now: datetime) -> float:
+    def rank_factor(self, now: datetime) -> float:
         return 1.0 if self.live else CLOSED_STANDING
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from nucleate.graph.concepts.formation import cluster_of
+from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.history import record
 from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.log import LoggedEvent

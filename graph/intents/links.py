@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from nucleate.graph.core.step import Step, once_a_step
+from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.intent import ANY_OWNER, Concern, OpenItem, StoredIntent
 from nucleate.graph.intents.nudge_replies import nudge_reply_of
@@ -41,7 +41,7 @@ def link_network() -> Dense:
     return Dense(load_weights("bearings"))
 
 
-@once_a_step
+@cached_per_step
 def links_of(step: Step) -> list[Link]:
     """A clause bears on its likeliest matter, and on others only if that is very likely."""
     if nudge_reply_of(step) or not (pairs := pairs_of(step)):

@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from nucleate.graph.core.clock import instant
 from nucleate.graph.core.node import StoredNode
-from nucleate.graph.core.step import Step, once_a_step
-from nucleate.graph.core.zones import instant
+from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.intent import StoredIntent
 from nucleate.graph.intents.ownership import owns
@@ -41,7 +41,7 @@ class NudgeReply(NamedTuple):
     until: datetime | None = None
 
 
-@once_a_step
+@cached_per_step
 def nudge_reply_of(step: Step) -> NudgeReply | None:
     event = step.event
     if (

@@ -2,11 +2,10 @@
 
 from datetime import datetime, time, timedelta
 
-from nucleate.graph.core.clock import came_through_kafka
+from nucleate.graph.core.clock import came_through_kafka, instant, zone_or_offset
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.zones import instant, zone_or_offset
 from nucleate.graph.intents import ranking, tuning
 from nucleate.graph.intents.intent import StoredIntent
 from nucleate.graph.intents.nudge_replies import Nudges, SentNudge

@@ -8,8 +8,8 @@ from enum import IntEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
+from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import Speakers
 from nucleate.graph.intents.intent import ANY_OWNER, OpenItem, StoredIntent
 from nucleate.graph.intents.utterance import Utterance, utterance_of
 from nucleate.language.embedding.word_bags import content_words

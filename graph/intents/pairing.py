@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from nucleate.graph.core import tuning as general
-from nucleate.graph.core.step import Step, once_a_step
+from nucleate.graph.core.clock import DAY
+from nucleate.graph.core.sittings import SITTING_SILENCE
+from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.intent import OpenItem, StoredIntent
 from nucleate.graph.intents.open_items import VERB_ROOTS, OpenItems, Similarity, item_words, similarity
@@ -27,7 +28,7 @@ class Candidates(NamedTuple):
     matters: list[OpenItem]
 
 
-@once_a_step
+@cached_per_step
 def turns_ago(step: Step) -> dict[str, int]:
     """For each matter that the last few turns spoke of, how many have come since."""
     by_event = step.space.index(OpenItems).by_event
@@ -122,16 +123,16 @@ def _clause_features(said: Utterance, clause: Clause, gist: BagEmbedding) -> lis
 
 def _circumstances(step: Step, said: Utterance, matter: OpenItem, turn: int | None) -> list[float]:
     intent = matter if isinstance(matter, StoredIntent) else None
-    silence = abs(step.seconds - matter.last_at.timestamp())
+    silence = abs(step.timestamp - matter.last_at.timestamp())
     asker = intent and intent.asked_by
     due = intent.due if intent and not intent.rule else None
-    days_left = (due.timestamp() - step.seconds) / general.DAY if due else math.inf
+    days_left = (due.timestamp() - step.timestamp) / DAY if due else math.inf
     return [
         turn == 0,
         turn == 1,
         turn is not None,
-        silence <= general.SITTING_SILENCE,
-        math.log1p(silence / general.DAY) / 2,
+        silence <= SITTING_SILENCE,
+        math.log1p(silence / DAY) / 2,
         intent is None,
         intent is None or intent.kind == "emergent",
         min(len(matter.evidence), 4) / 2,

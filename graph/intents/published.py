@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
-from nucleate.graph.core.changes import Announcement
 from nucleate.graph.core.ids import event_node_id, hash_of
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Announcement
 from nucleate.graph.intents.intent import StoredIntent
 from nucleate.graph.intents.lifecycle import SIGNALS
 from nucleate.schemas import Intent, Node
@@ -40,8 +40,8 @@ def _told(intent: StoredIntent) -> PublishedState:
 
 def published_state(space: Space) -> list[str]:
     """What consumers know. A refold that interrupts another has told them nothing new."""
-    if space.meta.told is not None:
-        return space.meta.told
+    if space.meta.published_state is not None:
+        return space.meta.published_state
     return sorted(json.dumps(_told(intent)) for intent in space.every(StoredIntent))
 
 
@@ -52,7 +52,7 @@ def corrections(space: Space, cause: LoggedEvent, own: Sequence[Announcement]) -
         signal_id = hash_of(space.meta.name, cause.position, cause.id, kind, node.id)
         return Announcement(signal_id, kind, node, why, details)
 
-    told = {each.id: each for each in map(PublishedState.parse, space.meta.told or ())}
+    told = {each.id: each for each in map(PublishedState.parse, space.meta.published_state or ())}
     intents = {intent.id: intent for intent in space.every(StoredIntent)}
     for gone in sorted(told.keys() - intents.keys()):
         yield announcement("intent.retracted", Node(id=gone, type="intent"), "What it rested on is gone.")

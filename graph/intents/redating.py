@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta, tzinfo
 
 from nucleate.graph.calendar.entries import Entries, StoredTime
+from nucleate.graph.core.clock import instant
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.zones import instant
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.anchoring import follow
 from nucleate.graph.intents.deadlines import Deadline, deadline_among, mark_guessed, set_deadline

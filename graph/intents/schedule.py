@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from nucleate.graph.calendar.recurrence import repeats
+from nucleate.graph.calendar.recurrence.starts import repeats
+from nucleate.graph.core.clock import instant
 from nucleate.graph.core.indexes import SortedIds
 from nucleate.graph.core.space import Index
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.zones import instant
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.intent import StoredIntent
 from nucleate.schemas import Tick

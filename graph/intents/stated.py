@@ -3,10 +3,10 @@
 from datetime import timedelta
 from itertools import pairwise
 
+from nucleate.graph.core.clock import instant
 from nucleate.graph.core.preferences import profile_of
+from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import Speakers
-from nucleate.graph.core.zones import instant
 from nucleate.graph.intents import task_classifier, tuning
 from nucleate.graph.intents.anchoring import anchor
 from nucleate.graph.intents.deadlines import (

@@ -7,10 +7,9 @@ from itertools import filterfalse
 
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.preferences import Preferences
-from nucleate.graph.core.reading import Reader
-from nucleate.graph.core.speakers import role_of
-from nucleate.graph.core.step import Step, once_a_step
-from nucleate.graph.core.topic import Speakers
+from nucleate.graph.core.speakers import Speakers, role_of
+from nucleate.graph.core.step import Step, cached_per_step
+from nucleate.graph.core.topic import Reader
 from nucleate.graph.intents import tuning
 from nucleate.language import TimeMention, find_times
 from nucleate.language.embedding.word_bags import BagEmbedding, bag_embedding, content_words
@@ -90,12 +89,12 @@ class Utterance:
         return hinted and bool(PHRASES["reminder"].search(self.text_of(clause)))
 
 
-@once_a_step
+@cached_per_step
 def utterance_of(step: Step) -> Utterance:
     return Utterance(step, step.logged)
 
 
-@once_a_step
+@cached_per_step
 def turns_before(step: Step) -> list[LoggedEvent]:
     """The last few messages of this thread that people wrote, latest first, or the one replied to."""
     event, turns = step.event, list[LoggedEvent]()

@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from nucleate.graph.core.changes import EdgeKey
 from nucleate.graph.core.derived import edges_of, merge_target
 from nucleate.graph.core.ids import event_node_id
-from nucleate.graph.core.node import StoredNode
+from nucleate.graph.core.node import EdgeKey, StoredNode
 from nucleate.graph.core.space import Space
 from nucleate.graph.recall import tuning
 from nucleate.schemas import EdgeType, limits

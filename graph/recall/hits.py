@@ -26,7 +26,7 @@ def hit_of(asking: Retrieval, found: ScoredVertex) -> Hit:
     ]
     common = {"id": spot.id, "type": kind, "text": text, "score": round(found.score, 4), "path": path}
     if spot.is_event:
-        said = asking.transcript.documents[spot.id]
+        said = asking.events.documents[spot.id]
         own = {"at": said.at, "evidence": [spot.id], "speaker": said.speaker, "thread": said.thread or None}
     else:
         node = asking.space.nodes[spot.id]
@@ -37,7 +37,7 @@ def hit_of(asking: Retrieval, found: ScoredVertex) -> Hit:
 def _use(asking: Retrieval, found: ScoredVertex) -> dict[str, object]:
     """What has since ended calls for caution. What was never true is only there to be recognized."""
     spot, holdings = found.spot, asking.space.index(Assertions)
-    nodes = holdings.resting_on(spot.id) if spot.is_event else [asking.space.nodes[spot.id]]
+    nodes = holdings.citing(spot.id) if spot.is_event else [asking.space.nodes[spot.id]]
     if correction := correction_of(asking.space, spot):
         return {"use": USES[0], "corrected_by": correction}
     contradicted = any(isinstance(node, Assertion) and node.contradicted for node in nodes)
@@ -46,12 +46,12 @@ def _use(asking: Retrieval, found: ScoredVertex) -> dict[str, object]:
 
 def _described(asking: Retrieval, spot: Vertex) -> tuple[str, str]:
     if spot.is_event:
-        return "event", said.text if (said := asking.transcript.documents.get(spot.id)) else ""
+        return "event", said.text if (said := asking.events.documents.get(spot.id)) else ""
     node = asking.space.nodes[spot.id]
     return node.type, node.caption or getattr(node, "title", "")
 
 
-def bordering(asking: Retrieval, question: Question) -> list[ScoredVertex]:
+def adjacent_nodes(asking: Retrieval, question: Question) -> list[ScoredVertex]:
     """The small concepts and entities that activation reaches from the topic, or that are near it."""
     first = [each for each in asking.direct(question, "", everything=True) if each.agreeing]
     lit = asking.activate(first)

@@ -6,17 +6,18 @@ from functools import partial
 
 import numpy as np
 
+from nucleate.graph.core.clock import zone_or_offset
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.space import Index
-from nucleate.graph.core.zones import zone_or_offset
-from nucleate.graph.episodes.thread import thread_name
+from nucleate.graph.episodes.nodes import thread_name
 from nucleate.graph.recall import tuning
-from nucleate.graph.recall.search import ANYWHERE, Document, Filter, Match, TextIndex
 from nucleate.graph.recall.search.columns import with_room
+from nucleate.graph.recall.search.index import TextIndex
 from nucleate.graph.recall.search.postings import key_of
 from nucleate.graph.recall.search.query import Query
+from nucleate.graph.recall.search.records import ANYWHERE, Document, Filter, Match
 from nucleate.language.embedding.encoder import Encoder, Term
 from nucleate.language.embedding.vectors import DIMENSIONS, LENGTH
 from nucleate.language.secrets import find_secrets
@@ -25,7 +26,7 @@ from nucleate.language.text import split_words
 KEPT_CHARACTERS = 1000
 DOCUMENT_BYTES = 400
 
-CARD_BYTES = 3_000
+NODE_BYTES = 3_000
 """What the cards add to a loaded space, for each of its nodes."""
 
 
@@ -33,9 +34,9 @@ class EventIndex:
     def __init__(self, encoder: Encoder, meta: SpaceMeta) -> None:
         self.index = TextIndex(encoder)
         self._generation, self._zone = meta.generation, meta.timezone
-        self.through = meta.start
+        self.position = meta.start
         self.documents: dict[str, Document] = {}
-        self.clipped: dict[str, int] = {}
+        self.truncated: dict[str, int] = {}
         """The positions of the events whose text is longer than what is kept."""
 
         self.masked: dict[str, int] = {}
@@ -44,7 +45,7 @@ class EventIndex:
         self.latest: dict[str, deque[str]] = defaultdict(partial(deque, maxlen=tuning.HINT_TURNS))
         self._characters = 0
 
-    def holds_for(self, meta: SpaceMeta) -> bool:
+    def is_valid_for(self, meta: SpaceMeta) -> bool:
         """Only a refold changes what is on the log, and only the space's zone how its times read."""
         return (meta.generation, meta.timezone) == (self._generation, self._zone)
 
@@ -54,7 +55,7 @@ class EventIndex:
     def _kept(self, events: Iterable[LoggedEvent]) -> Iterator[Document]:
         """Keep the masked start of each event, and give the whole, so that a secret too can be found."""
         for logged in events:
-            event, self.through = logged.event, logged.position
+            event, self.position = logged.event, logged.position
             if not event.in_graph:
                 continue
             speaker, thread = vars(event).get("speaker"), thread_name(event)
@@ -64,7 +65,7 @@ class EventIndex:
                 self.masked[logged.id] = logged.position
             yield document._replace(text=self._with_secrets(logged, thread)) if logged.is_masked else document
             if len(document.text) > KEPT_CHARACTERS:
-                self.clipped[logged.id] = logged.position
+                self.truncated[logged.id] = logged.position
                 document = document._replace(text=document.text[:KEPT_CHARACTERS])
             self.documents[logged.id] = document
             self.latest[thread].append(logged.id)
@@ -72,7 +73,7 @@ class EventIndex:
 
     def _with_secrets(self, logged: LoggedEvent, thread: str) -> str:
         """A secret is found by its kind too, and a bare answer by the turns that asked for it."""
-        whole = logged.whole.wording
+        whole = logged.unmasked.wording
         kinds = " ".join(sorted({each.kind for each in find_secrets(whole)}))
         return f"{whole} {kinds or self.hint(thread)}"
 

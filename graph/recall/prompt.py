@@ -5,7 +5,7 @@ from collections.abc import Callable
 from nucleate.graph.concepts.fading import Recalls
 from nucleate.graph.context.snapshot import snapshot_of
 from nucleate.graph.entities.entity import StoredEntity
-from nucleate.graph.episodes.thread import Threads
+from nucleate.graph.episodes.nodes import Threads
 from nucleate.graph.recall import tuning
 from nucleate.graph.recall.activation import Vertex
 from nucleate.graph.recall.hits import hit_of
@@ -87,7 +87,7 @@ def _line(hit: Hit, message: str) -> str:
 def _by_entity(asking: Retrieval, hits: list[Hit]) -> dict[str, list[str]]:
     """Each hit goes under the entity that most of the hits share with it. The best hit's group is first."""
     spots = {hit.id: Vertex(hit.id, hit.type == "event") for hit in hits}
-    links = asking.web.links_of(list(spots.values()))
+    links = asking.adjacency.links_of(list(spots.values()))
     named = {
         hit_id: sorted(
             entity.title

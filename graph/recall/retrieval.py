@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from nucleate.graph.core.clock import zone_or_offset
 from nucleate.graph.core.space import Space
-from nucleate.graph.core.zones import zone_or_offset
 from nucleate.graph.decisions.queries import bearing_on_or_around
 from nucleate.graph.facts.nodes import Assertion, Assertions, StoredCorrection
 from nucleate.graph.facts.tuning import CLOSE
@@ -14,7 +14,8 @@ from nucleate.graph.intents.intent import StoredIntent
 from nucleate.graph.recall import tuning
 from nucleate.graph.recall.activation import Activation, Adjacency, Vertex, evidence_of, spread
 from nucleate.graph.recall.indexes import EventIndex, NodeIndex
-from nucleate.graph.recall.search import ANYWHERE, Filter, Match, channels_for
+from nucleate.graph.recall.search.index import channels_for
+from nucleate.graph.recall.search.records import ANYWHERE, Filter, Match
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.schemas import EdgeType
 from nucleate.schemas.moments import EPOCH
@@ -64,13 +65,13 @@ def correction_of(space: Space, spot: Vertex) -> str | None:
     return "".join(correction.evidence[:1]) if correction else None
 
 
-def corrections_first(space: Space, transcript: EventIndex, found: list[ScoredVertex]) -> list[ScoredVertex]:
+def corrections_first(space: Space, events: EventIndex, found: list[ScoredVertex]) -> list[ScoredVertex]:
     """A correction comes first when it, or what it replaces, matches by itself."""
     if not space.index(Assertions).holding[StoredCorrection].pairs:
         return found
     first: dict[Vertex, ScoredVertex] = {}
     for each in found:
-        own = each.spot.is_event and transcript.documents[each.spot.id].kind == "correct"
+        own = each.spot.is_event and events.documents[each.spot.id].kind == "correct"
         right = correction_of(space, each.spot) or (each.spot.id if own else None)
         if right and each.agreeing and each.score >= tuning.CORRECTED_SHARE * found[0].score:
             first.setdefault(
@@ -80,13 +81,13 @@ def corrections_first(space: Space, transcript: EventIndex, found: list[ScoredVe
 
 
 class Retrieval:
-    def __init__(self, space: Space, transcript: EventIndex, web: Adjacency, encoder: Encoder) -> None:
-        self.space, self.transcript, self.web, self._encoder = space, transcript, web, encoder
+    def __init__(self, space: Space, events: EventIndex, adjacency: Adjacency, encoder: Encoder) -> None:
+        self.space, self.events, self.adjacency, self._encoder = space, events, adjacency, encoder
         clock = space.meta.clock or EPOCH
         self.now = clock.astimezone(zone_or_offset(space.meta.timezone, clock))
 
     def answer(self, question: Question) -> list[ScoredVertex]:
-        hint = self.transcript.hint(question.current_thread)
+        hint = self.events.hint(question.current_thread)
         if question.mode == "deep":
             found = self._deep(question, hint)
         else:
@@ -102,18 +103,18 @@ class Retrieval:
         nodes = nodes[: max(math.ceil(share * question.k), question.k - len(events))]
         # A recorded event says no more than the node that it made, unless it holds a secret.
         held = [node for each in nodes if isinstance(node := self.space.nodes[each.spot.id], Assertion)]
-        made = {event_id for node in held for event_id in node.evidence} - self.transcript.masked.keys()
+        made = {event_id for node in held for event_id in node.evidence} - self.events.masked.keys()
         events = [
-            each for each in events if each.spot.id not in made or not self.transcript.is_record(each.spot.id)
+            each for each in events if each.spot.id not in made or not self.events.is_record(each.spot.id)
         ]
         best = _best_first(events[: question.k] + nodes)[: question.k]
         if question.wants_events:
-            best = corrections_first(self.space, self.transcript, best)
+            best = corrections_first(self.space, self.events, best)
         return best[: question.k]
 
     def direct(self, question: Question, hint: str, *, everything: bool) -> list[ScoredVertex]:
         """What matches by itself: the best events, and every relevant node."""
-        index, only = self.transcript.index, () if everything else question.only
+        index, only = self.events.index, () if everything else question.only
         channels = channels_for("hybrid" if question.mode == "deep" else question.mode, question.without)
         if not question.text.strip() or not len(index):
             return []
@@ -131,25 +132,25 @@ class Retrieval:
 
     def _node_found(self, match: Match, thread: str | None) -> ScoredVertex:
         node = self.space.nodes[str(match.key)]
-        score = tuning.NODE_DISCOUNT * match.score * node.standing(self.now)
+        score = tuning.NODE_DISCOUNT * match.score * node.rank_factor(self.now)
         if isinstance(node, StoredIntent) and node.live and thread is not None:
-            here = any(self.transcript.fits(each, Filter(thread=thread)) for each in node.evidence)
+            here = any(self.events.fits(each, Filter(thread=thread)) for each in node.evidence)
             score = min(1.0, score + tuning.OPEN_HERE * here)
         return ScoredVertex(Vertex(node.id, False), score, _agreeing(match))
 
     def _is_wanted(self, spot: Vertex, question: Question) -> bool:
         """A node passes the filters if one of its latest events does."""
         if spot.is_event:
-            return question.wants_events and self.transcript.fits(spot.id, question.where)
+            return question.wants_events and self.events.fits(spot.id, question.where)
         node = self.space.nodes[spot.id]
         if not node.caption or (question.only and node.plural not in question.only):
             return False
         where = question.where
-        return where == ANYWHERE or any(self.transcript.fits(each, where) for each in evidence_of(node))
+        return where == ANYWHERE or any(self.events.fits(each, where) for each in evidence_of(node))
 
     def activate(self, first: list[ScoredVertex]) -> dict[Vertex, Activation]:
         seeds = _best_first(first)[: tuning.SEEDS]
-        return spread({each.spot: each.score for each in seeds}, self.web.links_of)
+        return spread({each.spot: each.score for each in seeds}, self.adjacency.links_of)
 
     def _deep(self, question: Question, hint: str) -> list[ScoredVertex]:
         """Spread from the first round's hits, and ask again with the nodes that lit up most."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nucleate.graph.core.log import LoggedEvent
-from nucleate.graph.core.secret_answer import SecretAnswer
+from nucleate.graph.core.masking import SecretAnswer
 from nucleate.graph.recall.retrieval import Retrieval
 from nucleate.graph.recall.search.terms import words_to_file
 from nucleate.language.lexicon import root_of
@@ -26,7 +26,7 @@ class Holder(NamedTuple):
     """Of its other words, and those of the request that it answers."""
 
 
-def asked_for(asking: Retrieval, query: str, found: Sequence[LoggedEvent]) -> set[str]:
+def events_to_reveal(asking: Retrieval, query: str, found: Sequence[LoggedEvent]) -> set[str]:
     """The ids of those whose secret the query quotes, or names best.
 
     "Wifi password" names the wifi's better than the bank's, and "Hulu password" names neither. Where the
@@ -43,11 +43,11 @@ def asked_for(asking: Retrieval, query: str, found: Sequence[LoggedEvent]) -> se
 
 
 def _holder(asking: Retrieval, logged: LoggedEvent) -> Holder:
-    whole, around = logged.whole.wording, logged.event.wording
+    whole, around = logged.unmasked.wording, logged.event.wording
     secrets = find_secrets(whole)
     if answer := asking.space.get(SecretAnswer, SecretAnswer.id_for(logged.node_id)):
         secrets.append(answer.secret)
-        around += f" {asking.transcript.documents[answer.request].text}"
+        around += f" {asking.events.documents[answer.request].text}"
     return Holder(
         logged.id,
         {each.kind for each in secrets}

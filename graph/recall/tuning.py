@@ -1,6 +1,6 @@
 """The numbers that shape recall beyond the text search. None is stored."""
 
-from nucleate.graph.core.tuning import DAY
+from nucleate.graph.core.clock import DAY
 
 # Nodes
 LEAST_SHARE, LEAST_COSINE = 0.5, 0.45

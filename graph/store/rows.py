@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from nucleate.graph.core.changes import EdgeKey
 from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.node import EdgeKey
 
 
 class EventRow(NamedTuple):

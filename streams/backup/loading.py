@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.core.meta import SpaceMeta
-from nucleate.graph.core.tuning import DAY
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.encryption import keys
 from nucleate.graph.store.errors import StoreError, StoreUnavailableError

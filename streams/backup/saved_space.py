@@ -61,7 +61,7 @@ def restore(store: Store, saved: SavedSpace, space: str) -> None:
         meta = next(iter(store.metas([space])), None) or SpaceMeta(name=space)
         if not meta.empty:
             raise SavedSpaceError(f"The space {space!r} is not empty. Erase it, or restore to another.")
-        meta.told = []
+        meta.published_state = []
         for rows in _batches(saved, meta):
             try:
                 store.commit(Commit(time.time(), [SpaceWrite(meta, events=rows)]))

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
-from nucleate.graph.core.changes import EdgeKey
 from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.node import EdgeKey
 from nucleate.graph.core.pipeline import fold
 from nucleate.graph.core.space import Space
 from nucleate.graph.store.base import Store

@@ -3,11 +3,11 @@
 import json
 from datetime import datetime
 
-from nucleate.graph.core.changes import Announcement
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.core.log import STORED_EVENTS, LoggedEvent
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.pipeline import NODE_TYPES
+from nucleate.graph.core.step import Announcement
 from nucleate.graph.store.errors import StoreError
 from nucleate.graph.store.rows import EventRow, NodeRow, RejectRow, SignalRow
 from nucleate.language.secrets import mask, mask_json
@@ -27,7 +27,7 @@ def event_row(logged: LoggedEvent) -> EventRow:
         logged.origin,
         logged.body,
         logged.at.isoformat(),
-        logged.whole.wording[:SHOWN_TEXT_CHARACTERS],
+        logged.unmasked.wording[:SHOWN_TEXT_CHARACTERS],
         json.dumps(logged.anchors) if logged.anchors else None,
         logged.imported,
         json.dumps(logged.home) if logged.home else None,

@@ -226,7 +226,7 @@ class Processor:
             rows = [] if prefixes else self._store.events(name, meta.folded, meta.folded + size)
             for logged in read_ahead(list(map(event_from, rows))):
                 if logged.position in skipped:
-                    draft.space.pass_over(logged)
+                    draft.space.advance_past(logged)
                 else:
                     draft.fold(logged)
             write = draft.write(self._lane_of(name))

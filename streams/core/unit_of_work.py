@@ -1,10 +1,10 @@
 """One space's share of a batch, until it is committed."""
 
-from nucleate.graph.core.changes import Changes
 from nucleate.graph.core.log import Forgot, LoggedEvent
 from nucleate.graph.core.meta import RULES_VERSION
 from nucleate.graph.core.pipeline import fold
 from nucleate.graph.core.space import Space
+from nucleate.graph.core.step import Changes
 from nucleate.graph.intents.published import corrections, published_state
 from nucleate.graph.store.rows import EdgeRow, SpaceWrite
 from nucleate.language.embedding.encoder import Encoder
@@ -52,8 +52,8 @@ class UnitOfWork:
         try:
             changes, announcements = fold(self.space, logged, self._encoder)
             fresh = announcements if logged.position > meta.announced else []
-            if meta.told is not None and logged.position > meta.announced:
-                fresh, meta.told = [*corrections(self.space, logged, fresh), *fresh], None
+            if meta.published_state is not None and logged.position > meta.announced:
+                fresh, meta.published_state = [*corrections(self.space, logged, fresh), *fresh], None
             signals = [signal_of(each, logged, seq) for seq, each in enumerate(fresh, meta.seq + 1)]
         except MemoryError:
             raise
@@ -69,7 +69,7 @@ class UnitOfWork:
         return signals
 
     def _start_refold(self) -> None:
-        self.space.meta.told = published_state(self.space)
+        self.space.meta.published_state = published_state(self.space)
         self.space = Space(self.space.meta.unfolded(self._encoder.fingerprint))
         self._changes = Changes()
 

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, zip_longest
 
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.ids import hash_of
-from nucleate.graph.core.tuning import DAY
 from nucleate.schemas.backoff import Backoff
 from nucleate.streams.enrich.endpoint import NonsenseError
 from nucleate.streams.enrich.ledger import writing_ledger

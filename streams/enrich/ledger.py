@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel
 
-from nucleate.graph.core.tuning import DAY
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.store.base import Store
 from nucleate.schemas import Usage
 from nucleate.schemas.backoff import Backoff

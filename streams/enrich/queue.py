@@ -6,15 +6,14 @@ from functools import partial
 from typing import NamedTuple
 
 from nucleate.graph.concepts.cluster import Cluster
+from nucleate.graph.core.clock import zone_or_offset
 from nucleate.graph.core.derived import DerivedNode
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.speakers import role_of
-from nucleate.graph.core.zones import zone_or_offset
-from nucleate.graph.episodes.episode import Summarised
-from nucleate.graph.episodes.thread import thread_name
+from nucleate.graph.episodes.nodes import Summarised, thread_name
 from nucleate.graph.facts.nodes import Assertions
 from nucleate.graph.store.base import Store
 from nucleate.language.embedding.encoder import Encoder

@@ -41,7 +41,7 @@ def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None
     named = {row.id for row in rows}
     orphans, unanchored = _commands_on(store, meta, {row.event_id for row in rows})
     rows = sorted({*rows, *orphans}, key=lambda row: row.position)
-    events = [event_from(row).whole for row in rows]
+    events = [event_from(row).unmasked for row in rows]
     blanked = blanked_signals(store, meta, rows, logged.at)
 
     purge = Purge(meta.name, [row for row in unanchored if row.id not in named], blanked.rows)
@@ -57,7 +57,9 @@ def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None
     purge.rejects = blanked_rejects(store, meta.name, [event.wording for event in events])
 
     told = list(map(PublishedState.parse, published_state(draft.space)))
-    meta.told = [json.dumps(each._replace(mark="") if each.id in blanked.nodes else each) for each in told]
+    meta.published_state = [
+        json.dumps(each._replace(mark="") if each.id in blanked.nodes else each) for each in told
+    ]
     meta.events -= sum(event.in_graph for event in events)
     meta.purging = True
     dismissed = _still_dismissed(told, named)

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from itertools import chain, islice
 
-from nucleate.graph.core import tuning
 from nucleate.graph.core.ids import ARCHIVE_PREFIX, event_node_id
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.space import RECENT_EVENTS
 from nucleate.graph.intents.tuning import TURN_SILENCE
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
@@ -68,7 +68,7 @@ def events_before(store: Store, meta: SpaceMeta, position: int) -> list[LoggedEv
         for until in range(position - 1, meta.start, -PAGE_ROWS)
         for row in reversed(store.events(meta.name, max(meta.start, until - PAGE_ROWS), until))
     )
-    return list(islice((each for each in map(event_from, rows) if each.event.in_graph), tuning.RECENT_EVENTS))
+    return list(islice((each for each in map(event_from, rows) if each.event.in_graph), RECENT_EVENTS))
 
 
 def words_of(logged: LoggedEvent) -> set[str]:
@@ -105,7 +105,7 @@ class Provenance:
                 continue
             self._positions[row.event_id] = row.position
             if row.event_id in self._gone:
-                in_reach = tuning.RECENT_EVENTS
+                in_reach = RECENT_EVENTS
             elif in_reach and (logged := event_from(row)).event.in_graph:
                 self._followers[logged.at].append(row.position)
                 in_reach -= 1

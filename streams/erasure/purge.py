@@ -49,7 +49,7 @@ def erase(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge:
     meta = draft.space.meta
     meta.erased, meta.purging = meta.position, True
     meta.folded = meta.announced = meta.start
-    meta.events, meta.last_tick, meta.told = 0, None, None
+    meta.events, meta.last_tick, meta.published_state = 0, None, None
     meta.oldest, meta.exempt = None, {}
     rejects = store.rejects_of(meta.name) + [row for row in store.rejects_of(None) if names(row, meta.name)]
     return Purge(meta.name, removed_rejects=[row.id for row in rejects], erases=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nucleate.graph.core.tuning import DAY
+from nucleate.graph.core.clock import DAY
 from nucleate.schemas import Topics
 from nucleate.schemas.contract import NucleateError
 

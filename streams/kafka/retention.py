@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from nucleate.graph.core.tuning import DAY
+from nucleate.graph.core.clock import DAY
 
 SWEPT_FACT = "swept:{}"
 """The fact that holds the `SweepState` of the topics with this prefix."""

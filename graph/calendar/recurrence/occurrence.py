@@ -21,7 +21,7 @@ from nucleate.graph.calendar.recurrence.clocks import (
 from nucleate.graph.calendar.recurrence.rule import RecurrenceRule, read_rule
 from nucleate.graph.calendar.recurrence.spans import FOREVER, MICROSECOND, Spans, micros
 from nucleate.graph.calendar.recurrence.starts import last_allowed, starts
-from nucleate.graph.core.zones import named_zone
+from nucleate.graph.core.clock import named_zone
 from nucleate.schemas import Calendar
 
 CLOSED = ("cancelled", "completed")
@@ -193,13 +193,13 @@ def occurrences(
     versions: Sequence[Calendar], zone: tzinfo, start: datetime, end: datetime | None = None
 ) -> Iterator[Occurrence]:
     """As `Versions.occurrences`, for a single question."""
-    combined = Versions(zone)
+    combined = EntryVersions(zone)
     for entry in sorted(versions, key=_age):
         combined.put(entry)
     return combined.occurrences(start, end)
 
 
-class Versions:
+class EntryVersions:
     """All the versions of one uid. Adding an override costs the same however many there are.
 
     `zone` is for dates and floating times in entries that name none.

@@ -3,8 +3,3 @@
 A document's `terms` go to the `postings`, and the rest of it to the `catalogue`. `scoring` compares a
 `query` with each document alone, and `ranking` scores the best again among their neighbours.
 """
-
-from nucleate.graph.recall.search.index import CHANNELS, TextIndex, channels_for
-from nucleate.graph.recall.search.records import ANYWHERE, Document, Filter, Match
-
-__all__ = ["ANYWHERE", "CHANNELS", "Document", "Filter", "Match", "TextIndex", "channels_for"]

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from nucleate.graph.recall.search.catalogue import Catalogue
+from nucleate.graph.recall.search.corpus import Corpus
 from nucleate.graph.recall.search.query import Query, read_query
 from nucleate.graph.recall.search.ranking import Ranking
 from nucleate.graph.recall.search.records import Document, Filter, Match
@@ -59,7 +59,7 @@ class TextIndex:
     """
 
     def __init__(self, encoder: Encoder) -> None:
-        self._catalogue = Catalogue(encoder)
+        self._catalogue = Corpus(encoder)
 
     def add(self, documents: Iterable[Document]) -> None:
         """Append documents in the order of the log."""

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from nucleate.graph.recall.search import terms, tuning
-from nucleate.graph.recall.search.catalogue import Catalogue
+from nucleate.graph.recall.search.corpus import Corpus
 from nucleate.graph.recall.search.postings import Postings, key_of
 from nucleate.graph.recall.search.terms import digest_of, literals_of
 from nucleate.language import TimeMention, find_times
@@ -34,7 +34,7 @@ class Query(NamedTuple):
     digest: int
 
 
-def read_query(text: str, hint: str, now: datetime, catalogue: Catalogue, channels: Collection[str]) -> Query:
+def read_query(text: str, hint: str, now: datetime, catalogue: Corpus, channels: Collection[str]) -> Query:
     text = text[:READ_CHARACTERS]
     words = split_words(text) + literals_of(text)
     names = _names_in(text, words, catalogue) if "speaker" in channels else []
@@ -52,7 +52,7 @@ def read_query(text: str, hint: str, now: datetime, catalogue: Catalogue, channe
     return Query(sought, has_topic, names, times, about_time, digest_of(text))
 
 
-def _names_in(text: str, words: list[str], catalogue: Catalogue) -> list[str]:
+def _names_in(text: str, words: list[str], catalogue: Corpus) -> list[str]:
     """A name that is also a common word, such as Will, counts only with a capital inside the sentence."""
     plain = dict.fromkeys(word.removesuffix("'s") for word in words)
     names = [word for word in plain if word in catalogue.by_name]
@@ -83,7 +83,7 @@ def _sought(words: list[str], asides: Collection[str], postings: Postings) -> li
     return sought
 
 
-def _hinted(hint: str, own: list[QueryTerm], catalogue: Catalogue, *, telling: bool) -> list[QueryTerm]:
+def _hinted(hint: str, own: list[QueryTerm], catalogue: Corpus, *, telling: bool) -> list[QueryTerm]:
     postings, taken = catalogue.postings, {key_of(each.word) for each in own}
     words = [
         word

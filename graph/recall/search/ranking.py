@@ -6,8 +6,8 @@ from collections.abc import Collection
 import numpy as np
 
 from nucleate.graph.recall.search import tuning
-from nucleate.graph.recall.search.catalogue import LENT, PREVIOUS, Catalogue
 from nucleate.graph.recall.search.columns import Flags, Rows, Values, best_rows
+from nucleate.graph.recall.search.corpus import LENT, PREVIOUS, Corpus
 from nucleate.graph.recall.search.records import Match
 from nucleate.graph.recall.search.scoring import DocumentScores, weighted_sum
 
@@ -22,7 +22,7 @@ class Ranking:
     def __init__(
         self,
         likeness: DocumentScores,
-        catalogue: Catalogue,
+        catalogue: Corpus,
         channels: Collection[str],
         favoured_thread: str | None,
     ) -> None:

@@ -5,22 +5,22 @@ from collections.abc import Collection
 import numpy as np
 
 from nucleate.graph.recall.search import tuning
-from nucleate.graph.recall.search.catalogue import Catalogue
 from nucleate.graph.recall.search.columns import NOBODY, Flags, Values
+from nucleate.graph.recall.search.corpus import Corpus
 from nucleate.graph.recall.search.query import Query
 from nucleate.language import TimeMention
 from nucleate.language.embedding.encoder import Term
 from nucleate.language.embedding.vectors import LIMIT, direction_of
 
 
-def speaker_fit(names: list[str], catalogue: Catalogue) -> Values:
+def speaker_fit(names: list[str], catalogue: Corpus) -> Values:
     fit = np.zeros(len(catalogue.keys), np.float32)
     for name in reversed(names):
         fit[catalogue.by_name.rows(name)] = 1 if name == names[0] else tuning.LATER_SPEAKER
     return fit
 
 
-def time_fit(times: list[TimeMention], catalogue: Catalogue) -> Values:
+def time_fit(times: list[TimeMention], catalogue: Corpus) -> Values:
     seconds = catalogue.seconds.values
     fit = np.zeros(len(seconds), np.float32)
     for time in times:
@@ -67,7 +67,7 @@ def _is_spelled(term: Term) -> bool:
 class DocumentScores:
     """Each array has a value for every document. `met` has a line of them for each word sought."""
 
-    def __init__(self, query: Query, catalogue: Catalogue, channels: Collection[str]) -> None:
+    def __init__(self, query: Query, catalogue: Corpus, channels: Collection[str]) -> None:
         self.query = query
         self._catalogue = catalogue
         self._weights = np.array([each.weight for each in query.sought], np.float32)

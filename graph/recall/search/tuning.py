@@ -3,7 +3,7 @@
 A share is a part of the query's words, weighted by rarity, from 0 to 1.
 """
 
-from nucleate.graph.core.tuning import DAY, HOUR
+from nucleate.graph.core.clock import DAY, HOUR
 
 # Points, which are roughly log odds of being what was asked for
 POINTS = {

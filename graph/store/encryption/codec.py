@@ -5,8 +5,8 @@ from typing import cast
 
 from pydantic_core import from_json, to_json
 
-from nucleate.graph.core.changes import EdgeKey
 from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.node import EdgeKey
 from nucleate.graph.store.encryption.cipher import Cipher
 from nucleate.graph.store.rows import (
     Commit,

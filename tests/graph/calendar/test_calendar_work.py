@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from benchmarks.calendars import CALENDARS, COMMON, DAY, FIRST, entry, moved
-from nucleate.graph.calendar.entries import Entries, StoredTime, place, takes_time
+from nucleate.graph.calendar.entries import Entries, StoredTime, localize, takes_time
 from nucleate.schemas import Calendar
 
 DAILY = entry("daily", FIRST, rrule="FREQ=DAILY", title="Dentist")
@@ -89,7 +89,7 @@ def random_node(chance, number):
     version = Calendar(space="ada", uid=str(chance.randrange(25)), **fields)
     blank = {"kind": "entry", "title": "", "start": None, "end": None, "all_day": False}
     node = StoredTime(id=f"t-{number}", entry=version, revised_at=SPRING.replace(tzinfo=UTC), **blank)
-    place(node, chance.choice(ZONES))
+    localize(node, chance.choice(ZONES))
     return node
 
 

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from nucleate.graph.calendar.recurrence import occurrences
+from nucleate.graph.calendar.recurrence.occurrence import occurrences
 from nucleate.schemas import Calendar
 
 BERLIN = ZoneInfo("Europe/Berlin")

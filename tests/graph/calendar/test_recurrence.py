@@ -7,7 +7,7 @@ from dateutil.rrule import rrulestr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nucleate.graph.calendar.recurrence import repeats
+from nucleate.graph.calendar.recurrence.starts import repeats
 
 BERLIN = ZoneInfo("Europe/Berlin")
 WEEKDAYS = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"]

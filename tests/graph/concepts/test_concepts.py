@@ -1,7 +1,7 @@
 import pytest
 
-from nucleate.graph.core import tuning
-from nucleate.graph.core.sittings import DecayingWeight
+from nucleate.graph.core.clock import DAY
+from nucleate.graph.core.sittings import HALF_LIFE, DecayingWeight
 
 POTTERY = ["pottery class with clay", "more clay on the pottery wheel", "glazed my clay pottery bowl"]
 
@@ -28,15 +28,15 @@ def test_one_mention_only_forms_a_cluster(story):
 def test_three_mentions_on_three_days_outweigh_ten_in_a_minute():
     days = burst = DecayingWeight()
     for number in range(3):
-        days = days.plus(1, number * tuning.DAY, sitting=number + 1)
+        days = days.plus(1, number * DAY, sitting=number + 1)
     for number in range(10):
         burst = burst.plus(1, number * 6, sitting=1)
     assert days.value > burst.value
 
 
 def test_a_late_mention_is_decayed_from_its_own_time():
-    late = DecayingWeight().plus(1, tuning.HALF_LIFE, sitting=1).plus(1, 0, sitting=2)
-    assert (late.value, late.as_of) == (pytest.approx(1.5), tuning.HALF_LIFE)
+    late = DecayingWeight().plus(1, HALF_LIFE, sitting=1).plus(1, 0, sitting=2)
+    assert (late.value, late.as_of) == (pytest.approx(1.5), HALF_LIFE)
 
 
 def test_density_halves_in_a_week_of_silence(story):

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from nucleate import Memory
-from nucleate.graph.core import tuning
+from nucleate.graph.concepts import tuning
 
 START = datetime(2024, 1, 1, 9, tzinfo=UTC)
 STEPS = 120

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from nucleate.graph.core.changes import EdgeKey
 from nucleate.graph.core.ids import ARCHIVE_PREFIX
 from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.node import EdgeKey
 from nucleate.graph.store.encryption.cipher import Cipher
 from nucleate.graph.store.encryption.store import EncryptedStore
 from nucleate.graph.store.errors import FencedError, RefusedError, StoreError

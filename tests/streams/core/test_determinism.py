@@ -3,7 +3,7 @@
 import pytest
 
 from nucleate import Memory, Settings
-from nucleate.graph.core import tuning
+from nucleate.graph.concepts import tuning
 from tests.commands import nucleate, nucleate_json
 from tests.logs import mixed_log, write_log
 

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from nucleate import NucleateError, maintenance, wiring
 from nucleate.cli.main import app
-from nucleate.graph.core.tuning import DAY, HOUR
+from nucleate.graph.core.clock import DAY, HOUR
 from nucleate.graph.store.neo4j_log import LogSettings
 from nucleate.streams.kafka import admin, cursors, probes
 from nucleate.streams.kafka.offsets import spans_of

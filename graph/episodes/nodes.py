@@ -8,8 +8,8 @@ from nucleate.graph.core.indexes import SortedIds
 from nucleate.graph.core.node import Mutable, StoredNode
 from nucleate.graph.core.quotes import Quotes, summary_of
 from nucleate.graph.core.space import Index
-from nucleate.graph.core.step import Step, once_a_step
-from nucleate.schemas import Thread
+from nucleate.graph.core.step import Step, cached_per_step
+from nucleate.schemas import Episode, Saga, Thread
 from nucleate.schemas.events import BaseEvent
 
 
@@ -70,7 +70,7 @@ def thread_name(event: BaseEvent) -> str:
     return vars(event).get("thread") or vars(event).get("source") or ""
 
 
-@once_a_step
+@cached_per_step
 def thread_of(step: Step) -> StoredThread:
     name = thread_name(step.event)
     if (thread := step.space.index(Threads).by_name.get(name)) is None:
@@ -80,3 +80,41 @@ def thread_of(step: Step) -> StoredThread:
         step.cite(thread.id, thread.evidence)
         step.save(thread)
     return thread
+
+
+class Summarised(DerivedNode):
+    abstract: str = ""
+    """A summary that was given, in place of the quotes."""
+
+    @property
+    def summary(self) -> str:
+        return self.abstract or summary_of(self.quotes)
+
+    @property
+    def caption(self) -> str:
+        return f"{self.title}. {self.summary}"
+
+
+class StoredEpisode(Summarised):
+    prefix = "episode-"
+    public = Episode
+    plural = "episodes"
+
+    type: Literal["episode"] = "episode"
+    sittings: int = 0
+    emotion: float = 0.0
+    subjects: dict[str, float]
+    """Its main concepts and entities with their weights, heaviest first."""
+
+    entities: tuple[str, ...] = ()
+    sagas: tuple[str, ...] = ()
+
+
+class StoredSaga(Summarised):
+    prefix = "saga-"
+    public = Saga
+    plural = "sagas"
+
+    type: Literal["saga"] = "saga"
+    entity: str
+    episodes: int = 0

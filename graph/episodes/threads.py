@@ -1,13 +1,14 @@
 """Each thread keeps a rolling summary, and gathers its sittings for episodes."""
 
-from nucleate.graph.concepts.formation import cluster_of
-from nucleate.graph.core import tuning
+from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.quotes import best_of, quote_of
+from nucleate.graph.core.sittings import SITTING_LENGTH, SITTING_SILENCE
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import emotion_of
-from nucleate.graph.entities.mentions import entities_of
+from nucleate.graph.entities.entity import entities_of
+from nucleate.graph.episodes import tuning
 from nucleate.graph.episodes.grouping import close_sitting, heaviest, mark_intense
-from nucleate.graph.episodes.thread import SittingSummary, StoredThread, Threads, thread_of
+from nucleate.graph.episodes.nodes import SittingSummary, StoredThread, Threads, thread_of
 from nucleate.schemas import Chat, EdgeType
 
 KNOWN_SPEAKERS = 256
@@ -18,16 +19,16 @@ ENTITY_WEIGHT = 1.2
 
 def close_silent_sittings(step: Step) -> None:
     """By the event's own time, so that history imported after a tick is not cut into pieces."""
-    for node_id in step.space.index(Threads).sitting.up_to(step.seconds - tuning.SITTING_SILENCE):
+    for node_id in step.space.index(Threads).sitting.up_to(step.timestamp - SITTING_SILENCE):
         thread = step.space.get(StoredThread, node_id)
         assert thread
         close_sitting(step, thread)
 
 
-def gather(step: Step) -> None:
+def add_to_thread(step: Step) -> None:
     thread, quote, cluster = thread_of(step), quote_of(step), cluster_of(step)
     thread.size += 1
-    thread.span(step.at)
+    thread.extend_span(step.at)
     speaker = step.event.speaker if isinstance(step.event, Chat) else None
     if speaker and speaker not in thread.speakers:
         thread.speakers = (*thread.speakers, speaker)[-KNOWN_SPEAKERS:]
@@ -51,8 +52,8 @@ def gather(step: Step) -> None:
 def _sitting(step: Step, thread: StoredThread) -> SittingSummary:
     if (digest := thread.sitting) is not None:
         first, last = min(digest.first_at, step.at), max(digest.last_at, step.at)
-        late = (digest.first_at - step.at).total_seconds() > tuning.SITTING_SILENCE
-        if not late and (last - first).total_seconds() <= tuning.SITTING_LENGTH:
+        late = (digest.first_at - step.at).total_seconds() > SITTING_SILENCE
+        if not late and (last - first).total_seconds() <= SITTING_LENGTH:
             digest.first_at, digest.last_at = first, last
             return digest
         close_sitting(step, thread)
@@ -60,7 +61,7 @@ def _sitting(step: Step, thread: StoredThread) -> SittingSummary:
     return thread.sitting
 
 
-def adopt_orphan(step: Step) -> None:
+def link_orphan_to_thread(step: Step) -> None:
     """Completion: small talk belongs to nothing else, so it is a part of its thread."""
     own = step.logged.node_id
     linked = (step.space.nodes.get(key.target) for key in step.changes.edges if key.source == own)

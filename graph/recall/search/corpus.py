@@ -80,7 +80,7 @@ class ThreadLinks:
         return self._passages.nbytes + ENTRY_BYTES * len(self._latest)
 
 
-class Catalogue:
+class Corpus:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
         self.keys: list[int | str] = [""]
