@@ -8,7 +8,7 @@ from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.pipeline import fold
 from nucleate.graph.core.space import Space
-from nucleate.graph.intents import links, task_classifier
+from nucleate.graph.intents import matching, task_classifier
 from nucleate.language.network import Dense, Weights
 from nucleate.language.reader import acts
 from nucleate.schemas.decoding import validate
@@ -22,8 +22,8 @@ def using(act_weights: Weights, bearing_weights: Weights | None = None) -> Itera
     act_reader, network = acts.ActReader(act_weights), bearing_weights and Dense(bearing_weights)
     with (
         patch.object(acts, "trained_reader", lambda: act_reader),
-        patch.object(links, "trained_network", lambda: network),
-        patch.object(task_classifier, "trained_network", lambda: None),
+        patch.object(matching, "link_network", lambda: network),
+        patch.object(task_classifier, "task_network", lambda: None),
     ):
         yield
 

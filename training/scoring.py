@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from training.labelled import Story
 from training.replay import replay
 

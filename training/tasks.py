@@ -17,7 +17,7 @@ def task_examples(story: Story) -> list[Example]:
 
     def recorded(step: Step, said: Utterance, statements: list[Statement]) -> list[Statement]:
         message, taken = story.messages[step.logged.id], set()
-        for statement in sorted(statements, key=lambda each: -each.chance):
+        for statement in sorted(statements, key=lambda each: -each.probability):
             marks = [message.mark_on(*said.spans[clause.number]) for clause in statement.clauses]
             task = next((mark for mark in marks if mark and mark.act == "new"), None)
             if not any(mark and mark.act == "maybe" for mark in marks):
@@ -26,6 +26,6 @@ def task_examples(story: Story) -> list[Example]:
             taken.add(task)
         return statements
 
-    with patch.object(task_classifier, "weighed", recorded):
+    with patch.object(task_classifier, "classify_statements", recorded):
         replay(story)
     return examples

@@ -6,7 +6,7 @@ from threading import Event
 
 from nucleate.cli.output import inert, note
 from nucleate.graph.core.ids import hash_of
-from nucleate.graph.intents.ranking import deliverable
+from nucleate.graph.intents.nudges import deliverable
 from nucleate.graph.store.errors import StoreUnavailableError
 from nucleate.integrations.delivery import NUDGE, Delivery, DeliveryResult
 from nucleate.schemas import Intent, Signal

@@ -10,7 +10,7 @@ from nucleate.importers.text import normalized
 from nucleate.schemas import Event, InvalidEventError, limits
 from nucleate.schemas.decoding import validate
 from nucleate.schemas.events import Role
-from nucleate.streams.erasure.parts import MESSAGE_CHARACTERS
+from nucleate.streams.erasure.selection import MESSAGE_CHARACTERS
 
 
 def events_of(message: Message, role: Role, source: Source) -> Iterator[ImportedRecord]:

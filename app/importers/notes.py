@@ -11,7 +11,7 @@ from nucleate.importers.source import Source
 from nucleate.importers.text import text_lines
 from nucleate.schemas import limits
 from nucleate.schemas.moments import read_moment
-from nucleate.streams.erasure.parts import HEADING, SECTION_CHARACTERS
+from nucleate.streams.erasure.selection import HEADING, SECTION_CHARACTERS
 
 SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd"})
 FRONT_MATTER_LINES = 200

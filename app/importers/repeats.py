@@ -11,8 +11,8 @@ from typing import NamedTuple
 from nucleate.graph.core.ids import event_node_id, hash_of
 from nucleate.graph.store.base import Store
 from nucleate.streams.core.log import Submission
-from nucleate.streams.erasure.parts import first_part_of
-from nucleate.streams.erasure.undoing import is_undone
+from nucleate.streams.erasure.forgetting import is_undone
+from nucleate.streams.erasure.selection import first_part_of
 
 
 class Sifted(NamedTuple):

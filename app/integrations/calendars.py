@@ -28,7 +28,7 @@ from nucleate.schemas.contract import NucleateError
 from nucleate.schemas.moments import EPOCH
 from nucleate.settings import CalendarFeed
 from nucleate.streams.core.codec import node_from
-from nucleate.streams.erasure.versions import ID_PREFIX
+from nucleate.streams.erasure.selection import ID_PREFIX
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from nucleate.graph.core.ids import hash_of
-from nucleate.graph.intents.ranking import deliverable
+from nucleate.graph.intents.nudges import deliverable
 from nucleate.language.secrets import mask
 from nucleate.mcp.caller import Caller
 from nucleate.mcp.wording import line

@@ -16,7 +16,7 @@ from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.entities.entity import StoredEntity, entity_named
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.store.base import Store
 from nucleate.language.text import split_words
 from nucleate.schemas import EdgeType

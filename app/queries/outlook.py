@@ -10,9 +10,9 @@ from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.sittings import DecayingWeight, Sitting
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.ranking import ranked
-from nucleate.graph.intents.tuning import FULL_TROUBLE_CHANCE, LEAST_TROUBLE_WEIGHT
+from nucleate.graph.intents.nodes import StoredIntent
+from nucleate.graph.intents.queries import ranked
+from nucleate.graph.intents.tuning import FULL_TROUBLE_PROBABILITY, LEAST_TROUBLE_WEIGHT
 from nucleate.graph.intents.utterance import Utterance
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
@@ -92,7 +92,7 @@ def _troubles(space: Space, rows: list[EventRow]) -> Iterator[tuple[datetime, fl
     for logged in map(event_from, rows):
         # Acts are read without an encoder, so the one that needs no download will do.
         clauses = Utterance(Step(space, logged, LexicalEncoder()), logged).clauses
-        weight = min(1.0, max((each.acts.trouble for each in clauses), default=0) / FULL_TROUBLE_CHANCE)
+        weight = min(1.0, max((each.acts.trouble for each in clauses), default=0) / FULL_TROUBLE_PROBABILITY)
         when = logged.at.timestamp()
         if weight >= LEAST_TROUBLE_WEIGHT and not (sitting and sitting.admits(when)):
             sitting = Sitting(logged.position, when, when)

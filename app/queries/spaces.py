@@ -11,8 +11,8 @@ from nucleate.graph.context.snapshot import snapshot_of
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.preferences import configuration_of
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.ranking import ranked
+from nucleate.graph.intents.nodes import StoredIntent
+from nucleate.graph.intents.queries import ranked
 from nucleate.graph.store.base import Store
 from nucleate.queries.evidence import fill_evidence
 from nucleate.schemas import (

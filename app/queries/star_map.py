@@ -11,7 +11,7 @@ from nucleate.graph.core.derived import merge_target
 from nucleate.graph.core.ids import ARCHIVE_PREFIX, event_node_id
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.space import Space
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
 from nucleate.queries.layout import (

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from nucleate.graph.core.meta import SpaceMeta
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow, RejectRow
 from nucleate.queries.spaces import SpaceQueries

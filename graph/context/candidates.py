@@ -31,10 +31,10 @@ from nucleate.graph.facts.nodes import (
     StoredState,
     current_assertions,
 )
-from nucleate.graph.intents.anchoring import Anchored
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.deadlines import IntentsByEntry
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.open_items import OpenItems
-from nucleate.graph.intents.ranking import urgency
+from nucleate.graph.intents.queries import urgency
 from nucleate.graph.intents.schedule import Schedule
 from nucleate.language.embedding.vectors import Vector
 from nucleate.language.embedding.word_bags import content_words, topicality
@@ -151,7 +151,7 @@ def entries(space: Space, now: datetime) -> Iterator[Candidate]:
 
 def _related(space: Space, node: StoredTime, uid: str) -> list[str]:
     matters, roots = space.index(OpenItems), roots_of(node.title)
-    related = [intent.id for intent in space.index(Anchored).having("anchor", uid)]
+    related = [intent.id for intent in space.index(IntentsByEntry).having("anchor", uid)]
     related += [
         each
         for root in roots & matters.by_root.keys()

@@ -44,23 +44,17 @@ from nucleate.graph.episodes.nodes import LooseSittings, StoredEpisode, StoredSa
 from nucleate.graph.facts import noticing, states
 from nucleate.graph.facts.nodes import StoredCorrection, StoredFact, StoredPattern, StoredPin, StoredState
 from nucleate.graph.intents import (
-    actions,
     causes,
-    echoes,
-    emergent,
     expiry,
     feedback,
     follow_up,
     from_calendar,
-    habits,
     nudges,
-    old_history,
-    stated,
+    raising,
+    routines,
     utterance,
 )
-from nucleate.graph.intents.habits import Habit
-from nucleate.graph.intents.intent import Concern, StoredIntent
-from nucleate.graph.intents.nudge_replies import Nudges
+from nucleate.graph.intents.nodes import Concern, Habit, Nudges, StoredIntent
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.schemas import (
     Action,
@@ -103,13 +97,13 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (configure.configure, (Configure,)),
     (mentions.create_speaker_entity, (Chat,)),
     (threads.close_silent_sittings, (Chat, Activity, Tick)),
-    (old_history.reach_the_present, EVERY_EVENT),
-    (retention.keep_dates, (Chat, Activity, Configure)),
+    (expiry.end_history, EVERY_EVENT),
+    (retention.track_oldest, (Chat, Activity, Configure)),
     (mentions.learn_nickname, (Chat,)),
     (mentions.learn_speaker, (Chat,)),
-    (configure.take_zone, EVERY_EVENT),
+    (configure.update_zone, EVERY_EVENT),
     # Find what the event is about.
-    (echoes.mark_echo, (Chat,)),
+    (follow_up.mark_echo, (Chat,)),
     (formation.assign_cluster, TOPICAL),
     (formation.accumulate, TOPICAL),
     (mentions.resolve_entities, TOPICAL),
@@ -118,35 +112,35 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (formation.crystallize, TOPICAL),
     (fading.revive_mentioned, TOPICAL),
     # Change what the space already holds.
-    (actions.take_report, (Action,)),
+    (feedback.apply_action, (Action,)),
     (updates.store_entry, (Calendar,)),
     (corrections.correct, (Correct,)),
     (edits.alias, (Alias,)),
     (edits.merge_or_separate, (Merge, Separate)),
     (edits.rename, (Rename,)),
     (fading.revive_recalled, (Recalled,)),
-    (feedback.take_answer, (Chat,)),
-    (feedback.take_feedback, (Feedback,)),
+    (feedback.apply_nudge_reply, (Chat,)),
+    (feedback.apply_feedback, (Feedback,)),
     (follow_up.follow_up, MESSAGES),
     (forgetting.keep_cancelled, (Tombstone,)),
     (forgetting.keep_dismissed, (Forgot,)),
-    (recording.take_outcome, (Outcome,)),
-    (recording.take_record, (Decide, Weigh, Constrain)),
+    (recording.apply_outcome, (Outcome,)),
+    (recording.record_position, (Decide, Weigh, Constrain)),
     (edits.unlink, (Unlink,)),
     # Find what is new: intents, facts, states and decisions.
     (from_calendar.move_deadlines, (Calendar,)),
     (annotations.annotate, (Annotation,)),
-    (emergent.gather_troubles, MESSAGES),
+    (raising.track_concerns, MESSAGES),
     (noticing.notice_facts, MESSAGES),
-    (forgetting.keep_nudges, (Forgot,)),
-    (habits.notice_habit, MESSAGES),
+    (nudges.resend_nudges, (Forgot,)),
+    (routines.notice_habit, MESSAGES),
     (noticing.notice_pattern, (Chat,)),
     (states.pin, (Pin,)),
     (states.unpin, (Unpin,)),
     (recording.notice_stances, (Chat, Correct)),
     (forgetting.announce_erasure, (Erase,)),
     (forgetting.announce_refold, (Rebuild, Forgot)),
-    (stated.notice_tasks, (Chat, Activity, Correct)),
+    (raising.notice_tasks, (Chat, Activity, Correct)),
     (states.notice_states, (Chat, Correct)),
     (states.set_state, (SetState,)),
     (from_calendar.follow_todo, (Calendar,)),
@@ -158,32 +152,32 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (threads.add_to_thread, MESSAGES),
     # Tidy up, a bounded amount at a time.
     (threads.link_orphan_to_thread, MESSAGES),
-    (old_history.mark_history, EVERY_EVENT),
+    (expiry.mark_history, EVERY_EVENT),
     (review.review_when_idle, (Tick,)),
     (review.review_when_grown, TOPICAL),
     # Let time pass.
     (fading.fade, EVERY_EVENT),
-    (expiry.let_time_pass, EVERY_EVENT),
+    (expiry.expire_intents, EVERY_EVENT),
     (states.expire_states, EVERY_EVENT),
     # Speak first, and say when the space must next be woken.
-    (nudges.nudge, EVERY_EVENT),
+    (nudges.send_nudges, EVERY_EVENT),
     (retention.end_exemptions, EVERY_EVENT),
 )
 """Each rule, with the types of event that it runs on. A change of order is a change of `RULES_VERSION`."""
 
 CHECKS: dict[type[BaseEvent], Check] = {
-    Action: actions.action_objection,
-    Annotation: annotations.annotation_objection,
-    Separate: edits.are_of_a_kind,
-    Merge: edits.are_of_a_kind,
-    Rename: edits.can_be_renamed,
-    Alias: edits.are_names,
-    Feedback: feedback.feedback_objection,
-    Pin: states.has_room,
-    Unpin: states.is_pinned,
-    Outcome: recording.binds,
-    SetState: states.is_no_duplicate,
-    Unlink: edits.are_linked,
+    Action: feedback.check_action,
+    Annotation: annotations.check_annotation,
+    Separate: edits.check_merge_or_separate,
+    Merge: edits.check_merge_or_separate,
+    Rename: edits.check_rename,
+    Alias: edits.check_alias,
+    Feedback: feedback.check_feedback,
+    Pin: states.check_pin,
+    Unpin: states.check_unpin,
+    Outcome: recording.check_outcome,
+    SetState: states.check_set_state,
+    Unlink: edits.check_unlink,
 }
 """Each is asked for a reason to refuse a command before it joins the log, and may set its `anchors`.
 
@@ -191,7 +185,7 @@ None is asked during a refold, so a rule must cope without its check.
 """
 
 ALARMS: tuple[Callable[[Space], float | None], ...] = (
-    nudges.next_nudge_or_lapse,
+    nudges.next_nudge_or_timeout,
     retention.next_retention_sweep,
     review.next_idle_review,
     states.next_state_expiry,

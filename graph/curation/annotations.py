@@ -6,19 +6,18 @@ from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.curation.retraction import BY_A_MODEL
+from nucleate.graph.decisions.summaries import roots
 from nucleate.graph.entities.references import resolve_nodes
 from nucleate.graph.episodes.nodes import Summarised
 from nucleate.graph.facts.nodes import Assertions, StoredFact
-from nucleate.graph.facts.revision import note_fact, resolved, rivals_of
-from nucleate.graph.facts.subjects import is_own
-from nucleate.graph.facts.wording import roots
+from nucleate.graph.facts.revision import add_claim, facts_in_slot, with_subject
+from nucleate.graph.facts.subjects import is_first_person
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.deadlines import Deadline, set_deadline
-from nucleate.graph.intents.intent import StoredIntent
 from nucleate.graph.intents.lifecycle import raise_intent
+from nucleate.graph.intents.nodes import BY_A_MODEL, StoredIntent
 from nucleate.graph.intents.open_items import IntentsByEvidence, OpenItems
-from nucleate.graph.intents.schedule import keep
+from nucleate.graph.intents.schedule import save_intent
 from nucleate.language.embedding.word_bags import content_words_in
 from nucleate.language.reader.claims import Claim
 from nucleate.language.wording.lines import one_line
@@ -33,7 +32,7 @@ def _described(space: Space, logged: LoggedEvent, annotation: Annotation) -> Clu
     return None
 
 
-def annotation_objection(space: Space, logged: LoggedEvent) -> str | None:
+def check_annotation(space: Space, logged: LoggedEvent) -> str | None:
     annotation = logged.event
     assert isinstance(annotation, Annotation)
     if any(each in space.index(Assertions).corrections for each in annotation.evidence):
@@ -46,7 +45,7 @@ def annotation_objection(space: Space, logged: LoggedEvent) -> str | None:
 def annotate(step: Step) -> None:
     annotation = step.event
     assert isinstance(annotation, Annotation)
-    if annotation_objection(step.space, step.logged):
+    if check_annotation(step.space, step.logged):
         return
     if annotation.node and (node := _described(step.space, step.logged, annotation)):
         _describe(step, node, annotation)
@@ -71,18 +70,18 @@ def _describe(step: Step, node: Cluster | Summarised, annotation: Annotation) ->
 def _add_fact(step: Step, found: FoundFact, annotation: Annotation) -> None:
     """Where the rules have read the same part of the message, their reading stands."""
     (event_id,) = annotation.evidence
-    if annotation.role == "other" and not annotation.speaker and is_own(found.subject):
+    if annotation.role == "other" and not annotation.speaker and is_first_person(found.subject):
         return
-    claim = resolved(step, Claim(found.subject, one_line(found.predicate), found.object, found.ended))
+    claim = with_subject(step, Claim(found.subject, one_line(found.predicate), found.object, found.ended))
     named = roots(content_words_in(claim.object))
     same_thing = [
         each
         for each in step.space.index(Assertions).citing(event_id)
         if isinstance(each, StoredFact) and named & roots(content_words_in(each.object))
     ]
-    known = (each for fact in (*rivals_of(step.space, claim), *same_thing) for each in fact.sightings)
+    known = (each for fact in (*facts_in_slot(step.space, claim), *same_thing) for each in fact.sightings)
     if not any(each.event == event_id and not each.annotated for each in known):
-        note_fact(step, claim, step.at, event_id)
+        add_claim(step, claim, step.at, event_id)
 
 
 def _add_intent(step: Step, found: FoundIntent, annotation: Annotation) -> None:
@@ -106,7 +105,7 @@ def _add_intent(step: Step, found: FoundIntent, annotation: Annotation) -> None:
         last_speaker=annotation.speaker,
     )
     set_deadline(step, intent, Deadline(found.due, by=True) if found.due else None)
-    keep(step, intent)
+    save_intent(step, intent)
 
 
 def _same_task(step: Step, event_id: str, found: FoundIntent) -> StoredIntent | None:

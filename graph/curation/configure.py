@@ -5,9 +5,9 @@ from nucleate.graph.core.clock import named_zone
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.redating import redate
-from nucleate.graph.intents.schedule import Schedule, keep
+from nucleate.graph.intents.schedule import Schedule, save_intent
 from nucleate.schemas import Calendar, Configure
 from nucleate.schemas.events import Command
 
@@ -26,10 +26,10 @@ def configure(step: Step) -> None:
     for _, intent_id in list(space.index(Schedule).alarms.pairs):
         if (intent := space.get(StoredIntent, intent_id)) and intent.held_until:
             intent.held_until = min(intent.held_until, step.at)
-            keep(step, intent)
+            save_intent(step, intent)
 
 
-def take_zone(step: Step) -> None:
+def update_zone(step: Step) -> None:
     """This runs after `configure`, so that dates are read again with the settings that came with the zone."""
     meta, event = step.space.meta, step.event
     zone = event.timezone

@@ -1,36 +1,55 @@
 """A correction replaces wrong events in all that was built on them."""
 
+from collections.abc import Collection
+
+from nucleate.graph.concepts.cluster import Cluster
+from nucleate.graph.concepts.clustering import retitle
+from nucleate.graph.concepts.tuning import SAMPLE_WORDS
+from nucleate.graph.core.derived import DerivedNode, merge_target
+from nucleate.graph.core.history import record
+from nucleate.graph.core.quotes import Quotes
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import text_of
-from nucleate.graph.curation.retraction import amend_derived, retract
+from nucleate.graph.core.topic import text_of, topic_of, words_of
+from nucleate.graph.decisions.positions import StoredDecision, StoredPosition, StoredTradeoff
+from nucleate.graph.decisions.summaries import roots, subjects_in
+from nucleate.graph.entities.entity import StoredEntity
+from nucleate.graph.episodes.grouping import retitle_episode
+from nucleate.graph.episodes.nodes import LooseSittings, StoredEpisode, StoredSaga, StoredThread, Summarised
 from nucleate.graph.facts import tuning
-from nucleate.graph.facts.nodes import Assertions, StoredCorrection, StoredFact
-from nucleate.graph.facts.revision import note_fact, resolved, rivals_of, strike
-from nucleate.graph.facts.subjects import since
-from nucleate.graph.facts.wording import roots, subjects_in
+from nucleate.graph.facts.nodes import Assertion, Assertions, StoredCorrection, StoredFact, StoredPattern
+from nucleate.graph.facts.revision import add_claim, facts_in_slot, retract_fact, with_subject
+from nucleate.graph.facts.subjects import valid_since
+from nucleate.graph.intents.lifecycle import transition
+from nucleate.graph.intents.nodes import BY_A_MODEL
+from nucleate.graph.intents.open_items import IntentsByEvidence
 from nucleate.language.reader.claims import Claim, claims_in
 from nucleate.language.reader.names import key_of
-from nucleate.schemas import Correct
+from nucleate.language.wording.lines import one_line
+from nucleate.language.wording.topic_titles import sample_of
+from nucleate.schemas import Correct, EdgeType
+
+WHY = "An event that it rested on was corrected."
+SUPERSEDED = ("shifted", "reversed", "replaced")
 
 
 def correct(step: Step) -> None:
     """The right fact holds from when the wrong one was thought to."""
     assert isinstance(step.event, Correct)
     named = [each for each in step.event.replaces if each != step.logged.id]
-    claims = claims_in(text_of(step))[: tuning.CLAIMS_AN_EVENT]
-    rights = [resolved(step, claim) for claim in claims]
+    claims = claims_in(text_of(step))[: tuning.CLAIMS_PER_EVENT]
+    rights = [with_subject(step, claim) for claim in claims]
     wrong, false_words, starts = dict.fromkeys(named), set[str](), []
     for claim, right in zip(claims, rights, strict=True):
         false = [each for each in _false_facts(step, right, named) if not _is_among(each, rights)]
-        starts.append(min([since(step, claim), *(each.valid_from for each in false)]))
+        starts.append(min([valid_since(step, claim), *(each.valid_from for each in false)]))
         for fact in false:
             wrong |= dict.fromkeys(each.event for each in fact.sightings)
             false_words |= roots(subjects_in(fact.object)) or {fact.object}
             if fact.id in step.space.nodes:
-                strike(step, fact, [each.event for each in fact.sightings])
-    retract(step, wrong, false_words)
+                retract_fact(step, fact, [each.event for each in fact.sightings])
+    _retract(step, wrong, false_words)
     for right, start in zip(rights, starts, strict=True):
-        note_fact(step, right, start)
+        add_claim(step, right, start)
     note = StoredCorrection(
         id=step.new_id(StoredCorrection),
         title=" ".join(step.event.text.split()),
@@ -42,7 +61,7 @@ def correct(step: Step) -> None:
     step.cite(note.id, note.evidence)
     step.save(note)
     if wrong:
-        amend_derived(step, wrong)
+        _amend_derived(step, wrong)
 
 
 def _false_facts(step: Step, right: Claim, named: list[str]) -> list[StoredFact]:
@@ -50,7 +69,7 @@ def _false_facts(step: Step, right: Claim, named: list[str]) -> list[StoredFact]
     index = step.space.index(Assertions)
     stated = {each.id: each for event_id in named for each in index.citing(event_id)}.values()
     facts = [each for each in stated if isinstance(each, StoredFact) and each.sightings]
-    rivals = [each for each in rivals_of(step.space, right) if right.ends(each.predicate, each.object)]
+    rivals = [each for each in facts_in_slot(step.space, right) if right.ends(each.predicate, each.object)]
     ours = _parts(right)
     near = [each for each in facts if sum(map(str.__eq__, ours, _parts(each.claim))) >= len(ours) - 1]
     return [each for each in facts if each in rivals] or near or [each for each in rivals if each.holds]
@@ -62,3 +81,114 @@ def _parts(claim: Claim) -> tuple[str, str, str]:
 
 def _is_among(fact: StoredFact, rights: list[Claim]) -> bool:
     return any(_parts(fact.claim) == _parts(each) and not each.ended for each in rights)
+
+
+def _retract(step: Step, wrong: Collection[str], false_words: set[str]) -> None:
+    """Where it is known which fact was false, what else the rules read in the same messages stands."""
+
+    def is_touched(title: str) -> bool:
+        return not false_words or not false_words.isdisjoint(roots(subjects_in(title)))
+
+    holdings, grounds = step.space.index(Assertions), step.space.index(IntentsByEvidence)
+    for node in {node.id: node for each in wrong for node in holdings.citing(each)}.values():
+        if isinstance(node, StoredFact):
+            said = [each for each in node.sightings if each.annotated or not false_words]
+            if (
+                events := {each.event for each in said if each.event in wrong}
+            ) and node.id in step.space.nodes:
+                retract_fact(step, node, events)
+        elif is_touched(node.title) and node.status != "corrected":
+            _retract_assertion(step, node, wrong)
+    for intent in {intent.id: intent for each in wrong for intent in grounds.citing(each)}.values():
+        if intent.evidence[0] in wrong and (intent.why == BY_A_MODEL or is_touched(intent.title)):
+            transition(step, intent, "cancel", WHY)
+
+
+def _retract_assertion(step: Step, node: Assertion, wrong: Collection[str]) -> None:
+    """One that has other evidence stands."""
+    if not (left := [each for each in node.evidence if each not in wrong]):
+        stood, node.status = node.holds, "corrected"
+        record(step, node.id, "completion", "corrected", WHY)
+        if stood and isinstance(node, StoredPosition):
+            _restore(step, node)
+    elif isinstance(node, StoredPosition):
+        node.history = tuple(each for each in node.history if each.event not in wrong)
+    elif isinstance(node, StoredPattern):
+        node.days, node.evidence = node.days - len(node.evidence) + len(left), left
+    step.save(node)
+
+
+def _restore(step: Step, false: StoredPosition) -> None:
+    """What it had superseded holds again, and a tradeoff that it had resolved is open or that one's."""
+    keys = sorted(step.space.edges_at(false.id, EdgeType.DERIVED_FROM))
+    earlier = [step.space.nodes[key.target] for key in keys if key.source == false.id]
+    superseded = [each for each in earlier if isinstance(each, StoredPosition) and each.status in SUPERSEDED]
+    if survivor := max(superseded, key=lambda each: each.first_at, default=None):
+        survivor.status = "holds"
+        step.save(survivor)
+        record(step, survivor.id, "completion", "restored", "What had superseded it was corrected.")
+    firm = survivor if isinstance(survivor, StoredDecision) and survivor.confidence != "tentative" else None
+    for key in sorted(step.space.edges_at(false.id, EdgeType.TRIGGERS)):
+        if (tradeoff := step.space.get(StoredTradeoff, key.source)) and tradeoff.decision == false.id:
+            tradeoff.status = "resolved" if firm else "open"
+            tradeoff.resolution, tradeoff.decision = (firm.title, firm.id) if firm else (None, None)
+            step.save(tradeoff)
+
+
+def _amend_derived(step: Step, wrong: Collection[str]) -> None:
+    """A scan, since corrections are rare and any node may quote an event."""
+    loose = step.space.single(LooseSittings)
+    for digest in loose.digests:
+        digest.quotes = _amended(step, digest.quotes, wrong)
+        step.save(loose)
+    nodes = sorted(step.space.every(DerivedNode), key=lambda node: (isinstance(node, Summarised), node.id))
+    retitled = {node.id for node in nodes if any(each in wrong for each in node.read_from)}
+    for node in nodes:
+        borrowed = isinstance(node, StoredEpisode) and not retitled.isdisjoint(node.subjects)
+        sitting = node.sitting if isinstance(node, StoredThread) else None
+        quoted = [each.event for each in node.quotes + (sitting.quotes if sitting else ())]
+        if not any(each in wrong for each in (*quoted, *node.evidence, *node.read_from)) and not borrowed:
+            continue
+        if sitting:
+            sitting.quotes = _amended(step, sitting.quotes, wrong)
+        _amend(step, node, wrong)
+        step.save(node)
+        record(step, node.id, "completion", "corrected", WHY)
+
+
+def _amend(step: Step, node: DerivedNode, wrong: Collection[str]) -> None:
+    if isinstance(node, StoredEntity) and step.logged.id not in node.evidence:
+        node.quotes = tuple(each for each in node.quotes if each.event not in wrong)
+        if not node.speaks and not node.merged_into:
+            node.size = max(0, node.size - sum(each in wrong for each in node.evidence))
+            node.status = node.status if node.size else "seed"
+        return
+    node.quotes = _amended(step, node.quotes, wrong)
+    if any(each in wrong for each in node.read_from):
+        node.read_from = ()
+        if not node.named:
+            entity = merge_target(step.space, node.entity) if isinstance(node, StoredSaga) else None
+            node.title = entity.title if isinstance(entity, DerivedNode) else one_line(text_of(step))
+    if isinstance(node, Cluster):
+        terms = topic.terms if (topic := topic_of(step)) else []
+        right = sample_of(words_of(step), {term.word for term in terms}, SAMPLE_WORDS)
+        node.samples = {
+            event_id: right if event_id in wrong else each for event_id, each in node.samples.items()
+        }
+        node.words = () if right else node.words
+        retitle(step, node)
+    if isinstance(node, Summarised):
+        node.abstract = ""
+    if isinstance(node, StoredEpisode):
+        retitle_episode(step.space, node)
+
+
+def _amended(step: Step, quotes: Quotes, wrong: Collection[str]) -> Quotes:
+    """The first wrong quote gives its place to the correction, and any others go."""
+    speaker = one_line(getattr(step.event, "speaker", None) or "")
+    text = one_line(text_of(step))
+    amended = [
+        each._replace(event=step.logged.id, speaker=speaker, text=text) if each.event in wrong else each
+        for each in quotes
+    ]
+    return tuple({each.event: each for each in reversed(amended)}.values())[::-1]

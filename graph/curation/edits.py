@@ -35,7 +35,7 @@ def _pair(nodes: list[object]) -> tuple[Mergeable, Mergeable] | None:
     return None
 
 
-def are_of_a_kind(space: Space, logged: LoggedEvent) -> str | None:
+def check_merge_or_separate(space: Space, logged: LoggedEvent) -> str | None:
     assert isinstance(logged.event, Merge | Separate)
     ids = logged.event.node, logged.event.other
     unfit = (
@@ -69,7 +69,7 @@ def _has_title(node: object) -> bool:
     return isinstance(node, DerivedNode) and not isinstance(node, StoredThread)
 
 
-def can_be_renamed(space: Space, logged: LoggedEvent) -> str | None:
+def check_rename(space: Space, logged: LoggedEvent) -> str | None:
     assert isinstance(logged.event, Rename)
     fits = _has_title(merge_target(space, logged.event.node))
     return record_anchors(space, logged, logged.event.node) or (
@@ -86,7 +86,7 @@ def rename(step: Step) -> None:
         step.save(node)
 
 
-def are_names(space: Space, logged: LoggedEvent) -> str | None:
+def check_alias(space: Space, logged: LoggedEvent) -> str | None:
     assert isinstance(logged.event, Alias)
     names = logged.event.name, logged.event.alias
     if not all(key_of(one_line(name)) for name in names):
@@ -110,16 +110,16 @@ def alias(step: Step) -> None:
         return
     if (known := entity or other) is None:
         known = create_entity(step, command.name)
-        _cite_lately(step, known, known.keys[0])
+        _cite_recent(step, known, known.keys[0])
     for name in map(one_line, (command.name, command.alias)):
         if key_of(name) not in known.keys:
             known.keys, known.aliases = (*known.keys, key_of(name)), (*known.aliases, name)
             record(step, known.id, "compression", "aliased", f'The owner also calls it "{name}".')
-            _cite_lately(step, known, key_of(name))
+            _cite_recent(step, known, key_of(name))
     step.save(known)
 
 
-def _cite_lately(step: Step, entity: StoredEntity, key: str) -> None:
+def _cite_recent(step: Step, entity: StoredEntity, key: str) -> None:
     """The last few events used the name before it was known to be one."""
     for logged in step.space.recent:
         if logged.id not in entity.evidence and key in phrases_in(
@@ -130,7 +130,7 @@ def _cite_lately(step: Step, entity: StoredEntity, key: str) -> None:
             step.cite(entity.id, entity.evidence, logged.id)
 
 
-def are_linked(space: Space, logged: LoggedEvent) -> str | None:
+def check_unlink(space: Space, logged: LoggedEvent) -> str | None:
     """A loaded space knows only a node's latest events, so an older event's link is taken on trust."""
     command = logged.event
     assert isinstance(command, Unlink)
@@ -153,12 +153,12 @@ def unlink(step: Step) -> None:
     assert isinstance(command, Unlink)
     node, other = resolve_nodes(step.space, step.logged, command.node, command.other)
     if node and other and node is not other:
-        _part_nodes(step, node, other)
+        _unlink_nodes(step, node, other)
     elif node:
-        _part_event(step, node, command.other)
+        _unlink_event(step, node, command.other)
 
 
-def _part_nodes(step: Step, node: StoredNode, other: StoredNode) -> None:
+def _unlink_nodes(step: Step, node: StoredNode, other: StoredNode) -> None:
     for key, _ in edges_of(step.space, node.id):
         if other.id in key:
             step.set_edge(key, None)
@@ -173,7 +173,7 @@ def _part_nodes(step: Step, node: StoredNode, other: StoredNode) -> None:
     record(step, node.id, "compression", "unlinked", WHY, other.id)
 
 
-def _part_event(step: Step, node: StoredNode, event_id: str) -> None:
+def _unlink_event(step: Step, node: StoredNode, event_id: str) -> None:
     """The edge may lead to a node that this one has absorbed."""
     derived = [key.target for key in sorted(step.space.edges_at(node.id, EdgeType.DERIVED_FROM))]
     for target in {node.id, *(each for each in derived if merge_target(step.space, each) is node)}:

@@ -1,20 +1,13 @@
 """The end of a refold, and what forgetting must not change: a dismissal, a nudge, a moved occurrence."""
 
-from datetime import datetime
-
 from nucleate.graph.calendar.entries import Entries, StoredTime, localize
 from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.log import Forgot, Tombstone
 from nucleate.graph.core.step import Step
-from nucleate.graph.intents import tuning
-from nucleate.graph.intents.anchoring import Anchored, follow
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.lifecycle import move, update
-from nucleate.graph.intents.nudge_replies import Nudges, SentNudge
-from nucleate.graph.intents.ranking import nudge_text, why_now, zone_label
-from nucleate.graph.intents.schedule import keep
-from nucleate.schemas import Calendar, Nudge
-from nucleate.schemas.signals import NudgeReason
+from nucleate.graph.intents.deadlines import IntentsByEntry, follow_entry
+from nucleate.graph.intents.lifecycle import transition, update_intent
+from nucleate.graph.intents.nodes import StoredIntent
+from nucleate.schemas import Calendar
 
 
 def announce_refold(step: Step) -> None:
@@ -36,48 +29,7 @@ def keep_dismissed(step: Step) -> None:
         }
         if shares and all(intent.status != "dismissed" for _, intent in shares.values()):
             survivor = max(sorted(shares), key=lambda each: shares[each][0])
-            move(step, shares[survivor][1], "dismiss", "The owner dismissed it.")
-
-
-def keep_nudges(step: Step) -> None:
-    """A refold is silent. So send a recent nudge that the outbox lacks, and do not repeat one that it has."""
-    assert isinstance(step.event, Forgot)
-    if (nudged := step.event.nudged) is None:
-        return
-    for intent_id, at in sorted(nudged.kept.items()):
-        intent = step.space.get(StoredIntent, intent_id)
-        # A nudge from a simulated future does not count once the tick that led there is forgotten.
-        if intent and intent.alarm and intent.alarm <= at <= max(step.now, step.logged.received):
-            intent.nudged_through, intent.held_until = at, None
-            keep(step, intent)
-    latest = {each.intent: each.at for each in step.space.single(Nudges).sent if each.at > nudged.since}
-    for intent_id, at in latest.items():
-        intent = step.space.get(StoredIntent, intent_id)
-        if intent and intent_id not in nudged.kept and _is_still_wanted(intent, at, step.now):
-            _send_again(step, intent, at)
-
-
-def _is_still_wanted(intent: StoredIntent, sent_at: datetime, now: datetime) -> bool:
-    put_off = intent.last_at > sent_at and intent.due is not None and intent.due > now
-    return intent.live and intent.status != "snoozed" and not put_off
-
-
-def _send_again(step: Step, intent: StoredIntent, sent_at: datetime) -> None:
-    reason: NudgeReason = "due" if intent.due else "new"
-    if intent.due and intent.due > step.now and not intent.reminder:
-        reason = "missed" if intent.missed_at else "due_soon"
-    nudge = Nudge(
-        text=nudge_text(intent, reason, step.now),
-        reason=reason,
-        priority=intent.priority,
-        timezone=zone_label(intent),
-        stale_at=sent_at + tuning.STALE_AFTER,
-    )
-    step.announce("intent.nudge", intent, why_now(intent, step.now), nudge=nudge)
-    nudges = step.space.single(Nudges)
-    sent = SentNudge(step.signal_id("intent.nudge", intent.id), intent.id, sent_at)
-    nudges.sent = (*nudges.sent, sent)[-tuning.ANSWERABLE_NUDGES :]
-    step.save(nudges)
+            transition(step, shares[survivor][1], "dismiss", "The owner dismissed it.")
 
 
 def keep_cancelled(step: Step) -> None:
@@ -99,6 +51,6 @@ def keep_cancelled(step: Step) -> None:
     )
     localize(node, entry.zone or step.zone_name)
     step.save(node)
-    for intent in step.space.index(Anchored).having("anchor", entry.uid):
-        if follow(step, intent, entry.uid, intent.anchored_at or intent.crystallized_at):
-            update(step, intent, "Its deadline follows a calendar entry.")
+    for intent in step.space.index(IntentsByEntry).having("anchor", entry.uid):
+        if follow_entry(step, intent, entry.uid, intent.anchored_at or intent.crystallized_at):
+            update_intent(step, intent, "Its deadline follows a calendar entry.")

@@ -7,11 +7,11 @@ from nucleate.graph.core.log import Forgot
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.schemas import Configure, Forget, Rebuild
 
 
-def keep_dates(step: Step) -> None:
+def track_oldest(step: Step) -> None:
     meta, event = step.space.meta, step.event
     if isinstance(event, Configure):
         meta.keep_days = meta.keep_days if event.keep_days is None else event.keep_days

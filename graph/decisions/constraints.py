@@ -11,13 +11,21 @@ from nucleate.graph.decisions.positions import (
     Stated,
     StoredConstraint,
     StoredPosition,
-    enter,
-    found_position,
+    add_history,
+    create_position,
     things_of,
+)
+from nucleate.graph.decisions.summaries import (
+    Words,
+    parse_summary,
+    roots,
+    same_topic,
+    things_in,
+    undo_each_other,
+    undoes,
 )
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
-from nucleate.graph.facts.wording import Words, read, roots, same_topic, things_in, undo_each_other, undoes
 from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.reader.stances import Bound, amounts_in, stances_in
 from nucleate.schemas import EdgeType
@@ -34,7 +42,7 @@ def limit_in(summary: str) -> Bound | None:
     """As a sentence states it, or else as a note does: "Budget cap: 8k"."""
     if stated := next((each.bound for each in stances_in(summary) if each.bound), None):
         return stated
-    amounts, words = amounts_in(summary), read(summary).plain
+    amounts, words = amounts_in(summary), parse_summary(summary).plain
     if len(amounts) != 1 or words.isdisjoint(CEILINGS | FLOORS):
         return None
     return Bound("<=" if words & CEILINGS else ">=", amounts[0].value, amounts[0].unit or "money")
@@ -49,12 +57,16 @@ def constrain(step: Step, stated: Stated, limit: Bound | None) -> None:
         if limit and known.limit:
             measures = (limit.comparator[0], limit.unit) == (known.limit.comparator[0], known.limit.unit)
             alike = measures and (alike or same_topic(own, theirs) or (limit == known.limit and not own))
-        if alike and limit == known.limit and not undo_each_other(read(stated.summary), read(known.title)):
-            enter(step, known, "reinforcement", stated)
+        if (
+            alike
+            and limit == known.limit
+            and not undo_each_other(parse_summary(stated.summary), parse_summary(known.title))
+        ):
+            add_history(step, known, "reinforcement", stated)
             return
         earlier = earlier or (known if alike and bool(limit) == bool(known.limit) else None)
-    constraint = found_position(step, StoredConstraint, stated, limit=limit)
-    enter(step, constraint, "stated", stated)
+    constraint = create_position(step, StoredConstraint, stated, limit=limit)
+    add_history(step, constraint, "stated", stated)
     if earlier:
         old, new = (constraint, earlier) if step.at < earlier.first_at else (earlier, constraint)
         old.status = "replaced"
@@ -63,13 +75,13 @@ def constrain(step: Step, stated: Stated, limit: Bound | None) -> None:
         record(step, old.id, "completion", "replaced", f"It is now: {new.title}", new.id)
 
 
-def judge(step: Step, constraint: StoredConstraint, verdict: Verdict, stated: Stated) -> None:
+def record_outcome(step: Step, constraint: StoredConstraint, verdict: Verdict, stated: Stated) -> None:
     constraint.held += verdict == "held"
     constraint.broke += verdict == "broke"
     if verdict == "lifted":
         constraint.status = "lifted"
         record(step, constraint.id, "completion", "lifted", stated.summary or "It binds no more.")
-    enter(step, constraint, verdict, stated)
+    add_history(step, constraint, verdict, stated)
     if verdict == "broke":
         step.announce("constraint.broken", constraint, stated.summary or "It was reported as broken.")
 
@@ -80,12 +92,14 @@ def constraints_on(space: Space, text: str, most: int) -> Iterator[tuple[StoredC
     for constraint in current_assertions(space, StoredConstraint, most):
         limit, theirs = constraint.limit, things_of(constraint)
         kept = [allowed for each in amounts if limit and (allowed := limit.allows(each)) is not None]
-        if word_similarity(own, theirs) >= tuning.CLOSE or (kept and _loosely_tied(space, own, constraint)):
+        if word_similarity(own, theirs) >= tuning.CLOSE or (
+            kept and _is_loosely_related(space, own, constraint)
+        ):
             undone = not limit and undoes(text, constraint.title, "")
             yield constraint, "violated" if undone or not all(kept) else "met" if kept else "applies"
 
 
-def _loosely_tied(space: Space, own: Words, constraint: StoredConstraint) -> bool:
+def _is_loosely_related(space: Space, own: Words, constraint: StoredConstraint) -> bool:
     """By its own subject, or by those of the positions that it is linked with. With none, it binds all."""
     linked = (
         space.nodes[end] for key, _ in edges_of(space, constraint.id) for end in (key.source, key.target)

@@ -3,20 +3,20 @@
 from nucleate.graph.core.history import record
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.decisions.positions import Stated, StoredDecision, enter, found_position, things_of
-from nucleate.graph.facts import tuning
-from nucleate.graph.facts.nodes import current_assertions
-from nucleate.graph.facts.wording import (
+from nucleate.graph.decisions.positions import Stated, StoredDecision, add_history, create_position, things_of
+from nucleate.graph.decisions.summaries import (
     SHIFTING,
     Words,
-    read,
+    parse_summary,
     roots,
     same_topic,
-    shared,
+    shared_words,
     subjects_in,
     things_in,
     undo_each_other,
 )
+from nucleate.graph.facts import tuning
+from nucleate.graph.facts.nodes import current_assertions
 from nucleate.language.embedding.word_bags import opposed, word_similarity
 from nucleate.language.lexicon import root_of
 from nucleate.schemas import EdgeType, limits
@@ -25,19 +25,19 @@ from nucleate.schemas.events.recording import Confidence, Relation
 
 def last_on_topic(space: Space, stated: Stated, *, hinted: bool = False) -> StoredDecision | None:
     """With a hint there must be one, so the closest serves."""
-    standing = current_assertions(space, StoredDecision, tuning.COMPARED)
-    found = next((each for each in standing if same_topic(stated.topic_words, subjects_in(each.topic))), None)
-    found = found or next((each for each in standing if _speaks_of(stated, each)), None)
+    current = current_assertions(space, StoredDecision, tuning.COMPARED)
+    found = next((each for each in current if same_topic(stated.topic_words, subjects_in(each.topic))), None)
+    found = found or next((each for each in current if _shares_options(stated, each)), None)
     if found or not hinted:
         return found
     own = things_in(f"{stated.topic or ''} {stated.summary}")
-    closest = max(standing, key=lambda each: word_similarity(own, things_of(each)), default=None)
+    closest = max(current, key=lambda each: word_similarity(own, things_of(each)), default=None)
     return closest if closest and word_similarity(own, things_of(closest)) >= tuning.LOOSELY_CLOSE else None
 
 
-def _speaks_of(stated: Stated, earlier: StoredDecision) -> bool:
+def _shares_options(stated: Stated, earlier: StoredDecision) -> bool:
     """Where a topic was only guessed, the options tell: one turns down or repeats what the other chose."""
-    new, old = read(stated.summary), read(earlier.title)
+    new, old = parse_summary(stated.summary), parse_summary(earlier.title)
     if stated.topic and earlier.named_topic:
         return False
     if new.kept and roots(new.kept) == roots(old.kept):
@@ -46,11 +46,11 @@ def _speaks_of(stated: Stated, earlier: StoredDecision) -> bool:
     clash = roots(new.rejected) & roots(theirs) or roots(old.rejected) & roots(ours)
     repeat = ours and roots(ours) <= roots(theirs) and not stated.topic_words
     given = subjects_in(stated.topic or "")[-1:], subjects_in(earlier.topic)[-1:] * earlier.named_topic
-    return bool(clash or repeat or shared(given[0], theirs) or shared(given[1], ours))
+    return bool(clash or repeat or shared_words(given[0], theirs) or shared_words(given[1], ours))
 
 
 def relation_to(earlier: StoredDecision, stated: Stated) -> Relation:
-    new, old = read(stated.summary), read(earlier.title)
+    new, old = parse_summary(stated.summary), parse_summary(earlier.title)
     topic = roots(subjects_in(earlier.topic) + stated.topic_words)
     for one, other in ((new, old), (old, new)):
         if (roots(one.rejected) - roots(one.kept)) & (roots(other.kept) - roots(other.rejected)):
@@ -77,22 +77,22 @@ def decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation | 
     if earlier and relation == "reinforcement":
         if step.at >= earlier.last_at and (earlier.confidence, confidence) != ("committed", "held"):
             earlier.confidence = confidence
-        enter(step, earlier, relation, stated, confidence=confidence)
+        add_history(step, earlier, relation, stated, confidence=confidence)
         return earlier
-    decision = found_position(step, StoredDecision, stated, confidence=confidence)
+    decision = create_position(step, StoredDecision, stated, confidence=confidence)
     if earlier is None:
-        enter(step, decision, "stated", stated, confidence=confidence)
+        add_history(step, decision, "stated", stated, confidence=confidence)
         step.announce("decision.made", decision, "It is the first decision on its topic.")
         return decision
     if not stated.topic and (earlier.named_topic or not decision.topic):
         decision.topic, decision.named_topic = earlier.topic, earlier.named_topic
     late = step.at < earlier.first_at
-    enter(step, decision, "stated" if late else str(relation), stated, confidence=confidence)
-    succeed(step, *((decision, earlier) if late else (earlier, decision)), reverses=relation == "reversal")
+    add_history(step, decision, "stated" if late else str(relation), stated, confidence=confidence)
+    supersede(step, *((decision, earlier) if late else (earlier, decision)), reverses=relation == "reversal")
     return decision
 
 
-def succeed(step: Step, old: StoredDecision, new: StoredDecision, *, reverses: bool) -> None:
+def supersede(step: Step, old: StoredDecision, new: StoredDecision, *, reverses: bool) -> None:
     old.status = "reversed" if reverses else "shifted"
     if new.previous != old.id:
         old.previous, new.previous = old.previous or new.previous, old.id

@@ -7,9 +7,9 @@ from nucleate.graph.concepts.tuning import RELATED_COSINE
 from nucleate.graph.core.indexes import SortedIndex
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
+from nucleate.graph.decisions.summaries import Words, parse_summary, subjects_in, things_in
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import Assertion
-from nucleate.graph.facts.wording import Words, read, subjects_in, things_in
 from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.reader.stances import Bound
 from nucleate.language.wording.lines import one_line
@@ -90,7 +90,7 @@ class Stated(NamedTuple):
 
     @property
     def topic_words(self) -> Words:
-        return subjects_in(self.topic) if self.topic else read(self.summary).topic
+        return subjects_in(self.topic) if self.topic else parse_summary(self.summary).topic
 
 
 class Positions(SortedIndex[StoredPosition]):
@@ -111,7 +111,7 @@ def things_of(node: StoredPosition) -> Words:
     return things_in(f"{node.topic} {node.title} {' '.join(getattr(node, 'poles', ()))}")
 
 
-def found_position(step: Step, kind: type[PositionT], stated: Stated, **fields: Any) -> PositionT:
+def create_position(step: Step, kind: type[PositionT], stated: Stated, **fields: Any) -> PositionT:
     node = kind(
         id=step.new_id(kind),
         title=" ".join(stated.summary.split()),
@@ -128,7 +128,7 @@ def found_position(step: Step, kind: type[PositionT], stated: Stated, **fields: 
     return node
 
 
-def enter(step: Step, node: StoredPosition, what: str, stated: Stated, **fields: Any) -> None:
+def add_history(step: Step, node: StoredPosition, what: str, stated: Stated, **fields: Any) -> None:
     """Add this event to a position's history and evidence, and save it."""
     said = {"at": step.at, "event": step.logged.id, "agent": stated.agent, "text": one_line(stated.summary)}
     node.history = (*node.history, HistoryEntry.model_validate(said | {"what": what} | fields))[
@@ -139,7 +139,7 @@ def enter(step: Step, node: StoredPosition, what: str, stated: Stated, **fields:
     step.save(node)
 
 
-def _grounds(cause: StoredPosition, effect: StoredPosition) -> Words:
+def _cause_words(cause: StoredPosition, effect: StoredPosition) -> Words:
     """A limit that gives the same reason as a decision follows from that decision."""
     shares = (cause.type, effect.type) == ("decision", "constraint")
     return things_of(cause) + (things_in(cause.context) if shares else ())
@@ -156,7 +156,7 @@ def _link(step: Step, node: StoredPosition) -> None:
     for other in latest_positions(step.space, tuning.COMPARED):
         for cause, effect in ((other, node), (node, other)):
             if (
-                close := word_similarity(things_in(effect.context), _grounds(cause, effect))
+                close := word_similarity(things_in(effect.context), _cause_words(cause, effect))
             ) >= tuning.SAME_WORD:
                 links.append((1 + close, cause.id, EdgeType.CAUSES, effect.id))
                 break

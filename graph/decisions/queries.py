@@ -18,10 +18,10 @@ from nucleate.graph.decisions.positions import (
     latest_positions,
     things_of,
 )
+from nucleate.graph.decisions.summaries import roots, subjects_in, things_in, undoes
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
-from nucleate.graph.facts.wording import roots, subjects_in, things_in, undoes
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.schedule import Schedule
 from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.wording.lines import one_line
@@ -31,7 +31,7 @@ CONSIDERED = 2000
 EXPLAINING = (EdgeType.CAUSES, EdgeType.TRIGGERS)
 
 
-def bearing_on(space: Space, topic: str) -> dict[str, float]:
+def positions_on(space: Space, topic: str) -> dict[str, float]:
     """How close each position is to a topic, for those that are close. An empty topic is all of them."""
     asked = subjects_in(topic)
     found = {}
@@ -42,7 +42,7 @@ def bearing_on(space: Space, topic: str) -> dict[str, float]:
     return found
 
 
-def bearing_on_or_around(space: Space, topic: str) -> dict[str, float]:
+def positions_near(space: Space, topic: str) -> dict[str, float]:
     """With those on a wider topic: "countertops" is a part of "kitchen". Deep recall starts from these."""
     asked = things_in(topic)
     around = {
@@ -50,12 +50,12 @@ def bearing_on_or_around(space: Space, topic: str) -> dict[str, float]:
         for node in latest_positions(space, CONSIDERED)
         if (close := word_similarity(asked, things_of(node))) >= tuning.AROUND
     }
-    return around | bearing_on(space, topic)
+    return around | positions_on(space, topic)
 
 
 def _about(space: Space, topic: str) -> list[StoredPosition]:
     """With what causes them or follows from them, oldest first."""
-    ids = set(bearing_on(space, topic))
+    ids = set(positions_on(space, topic))
     edges = (key for each in ids for key, _ in edges_of(space, each) if key.type in EXPLAINING)
     ids |= {end for key in edges for end in (key.source, key.target)}
     nodes = [node for each in ids if isinstance(node := space.nodes[each], StoredPosition)]
@@ -109,10 +109,10 @@ def _line(node: StoredNode) -> str:
 
 def narrative(space: Space, topic: str, now: datetime) -> Narrative:
     """The chain of the decision in force that is closest to the topic."""
-    asked, close = roots(subjects_in(topic)), bearing_on(space, topic)
-    standing = [node for each in close if (node := space.get(StoredDecision, each))]
+    asked, close = roots(subjects_in(topic)), positions_on(space, topic)
+    current = [node for each in close if (node := space.get(StoredDecision, each))]
     last = max(
-        standing, key=lambda each: (len(asked & roots(subjects_in(each.topic))), close[each.id]), default=None
+        current, key=lambda each: (len(asked & roots(subjects_in(each.topic))), close[each.id]), default=None
     )
     chain: list[StoredDecision] = []
     while last and last not in chain:

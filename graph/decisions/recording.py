@@ -4,32 +4,32 @@ from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import text_of, text_reader, words_of
-from nucleate.graph.decisions.constraints import constrain, constraints_on, judge, limit_in
+from nucleate.graph.decisions.constraints import constrain, constraints_on, limit_in, record_outcome
 from nucleate.graph.decisions.decisions import decide
 from nucleate.graph.decisions.positions import Stated, StoredConstraint, StoredTradeoff
-from nucleate.graph.decisions.tradeoffs import answered_by, engage, poles_named, resolve, weigh
+from nucleate.graph.decisions.summaries import roots
+from nucleate.graph.decisions.tradeoffs import answered_by, engage, open_tradeoff, poles_named, resolve
 from nucleate.graph.entities.references import record_anchors, resolve_nodes
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
-from nucleate.graph.facts.wording import roots
 from nucleate.language.reader.stances import stances_in
 from nucleate.schemas import Chat, Constrain, Correct, Decide, EdgeType, Outcome, Weigh
 from nucleate.schemas.events.recording import Confidence, Relation
 
 WATCHED_TRADEOFFS = 16
-STANCES_AN_EVENT = 4
+STANCES_PER_EVENT = 4
 
 read_stances = text_reader(stances_in)
 
 
-def take_record(step: Step) -> None:
+def record_position(step: Step) -> None:
     event = step.event
     assert isinstance(event, Decide | Weigh | Constrain)
     stated = Stated(event.summary, event.topic, event.context, event.agent)
     if isinstance(event, Decide):
         _decide(step, stated, event.confidence, event.hint)
     elif isinstance(event, Weigh):
-        weigh(step, stated, event.poles)
+        open_tradeoff(step, stated, event.poles)
     else:
         constrain(step, stated, limit_in(event.summary))
 
@@ -37,7 +37,7 @@ def take_record(step: Step) -> None:
 def notice_stances(step: Step) -> None:
     """A message that takes no stance, but names two poles of an open tradeoff, engages it."""
     assert isinstance(step.event, Chat | Correct)
-    speaker, stances = step.event.speaker, read_stances(step)[:STANCES_AN_EVENT]
+    speaker, stances = step.event.speaker, read_stances(step)[:STANCES_PER_EVENT]
     watched = [] if stances else current_assertions(step.space, StoredTradeoff, WATCHED_TRADEOFFS)
     if not (stances or watched) or step.is_echo:
         return
@@ -46,7 +46,7 @@ def notice_stances(step: Step) -> None:
         if stance.kind == "decision":
             _decide(step, stated, stance.confidence or "held", None)
         elif stance.kind == "tradeoff":
-            weigh(step, stated, stance.poles)
+            open_tradeoff(step, stated, stance.poles)
         else:
             constrain(step, stated, stance.bound)
     said = roots(words_of(step)) if watched else set()
@@ -68,11 +68,13 @@ def _decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation |
             constraints_on(step.space, f"{decision.topic}: {decision.title}", tuning.COMPARED)
         ):
             if fit != "applies":
-                judge(step, constraint, "held" if fit == "met" else "broke", stated._replace(context=""))
+                record_outcome(
+                    step, constraint, "held" if fit == "met" else "broke", stated._replace(context="")
+                )
                 step.link(decision.id, EdgeType.RELATED_TO, constraint.id)
 
 
-def binds(space: Space, logged: LoggedEvent) -> str | None:
+def check_outcome(space: Space, logged: LoggedEvent) -> str | None:
     assert isinstance(logged.event, Outcome)
     constraint = space.get(StoredConstraint, logged.event.constraint)
     if constraint is None or not constraint.holds:
@@ -80,9 +82,9 @@ def binds(space: Space, logged: LoggedEvent) -> str | None:
     return record_anchors(space, logged, constraint.id)
 
 
-def take_outcome(step: Step) -> None:
+def apply_outcome(step: Step) -> None:
     event = step.event
     assert isinstance(event, Outcome)
     (constraint,) = resolve_nodes(step.space, step.logged, event.constraint)
     if isinstance(constraint, StoredConstraint):
-        judge(step, constraint, event.verdict, Stated(event.note, agent=event.agent))
+        record_outcome(step, constraint, event.verdict, Stated(event.note, agent=event.agent))

@@ -7,21 +7,21 @@ from nucleate.graph.core.history import record
 from nucleate.graph.core.sittings import enter_sitting
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.decisions.decisions import relation_to, succeed
+from nucleate.graph.decisions.decisions import relation_to, supersede
 from nucleate.graph.decisions.positions import (
     Stated,
     StoredDecision,
     StoredTradeoff,
-    enter,
-    found_position,
+    add_history,
+    create_position,
     latest_positions,
 )
+from nucleate.graph.decisions.summaries import KINDS, parse_summary, roots, same_topic, subjects_in
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
-from nucleate.graph.facts.wording import KINDS, read, roots, same_topic, subjects_in
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.lifecycle import move, raise_intent
-from nucleate.graph.intents.schedule import keep
+from nucleate.graph.intents.lifecycle import raise_intent, transition
+from nucleate.graph.intents.nodes import StoredIntent
+from nucleate.graph.intents.schedule import save_intent
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import EdgeType
 
@@ -33,7 +33,7 @@ def poles_named(tradeoff: StoredTradeoff, said: Collection[str]) -> int:
     return sum(not (pole - common).isdisjoint(said) for pole in poles)
 
 
-def weigh(step: Step, stated: Stated, poles: Sequence[str]) -> None:
+def open_tradeoff(step: Step, stated: Stated, poles: Sequence[str]) -> None:
     """One that arrives after the decision that answered it is resolved at once."""
     said = roots(subjects_in(" ".join(poles)))
     if not stated.topic:
@@ -43,12 +43,12 @@ def weigh(step: Step, stated: Stated, poles: Sequence[str]) -> None:
         if poles_named(known, said) + on_topic >= 2 or set(known.poles) == set(map(one_line, poles)):
             engage(step, known, stated)
             return
-    tradeoff = found_position(step, StoredTradeoff, stated, poles=tuple(map(one_line, poles)))
+    tradeoff = create_position(step, StoredTradeoff, stated, poles=tuple(map(one_line, poles)))
     engage(step, tradeoff, stated)
-    _take_answers(step, tradeoff)
+    _resolve_by_later_decisions(step, tradeoff)
 
 
-def _take_answers(step: Step, tradeoff: StoredTradeoff) -> None:
+def _resolve_by_later_decisions(step: Step, tradeoff: StoredTradeoff) -> None:
     """It may be only through the tradeoff that two decisions are seen to be on one topic."""
     answers = [
         each
@@ -57,7 +57,7 @@ def _take_answers(step: Step, tradeoff: StoredTradeoff) -> None:
         and answered_by(step.space, Stated(each.title, each.topic if each.named_topic else None)) is tradeoff
     ]
     for old, new in pairwise(answers):
-        succeed(step, old, new, reverses=relation_to(old, Stated(new.title)) == "reversal")
+        supersede(step, old, new, reverses=relation_to(old, Stated(new.title)) == "reversal")
     for decision in answers:
         resolve(step, tradeoff, decision)
 
@@ -68,7 +68,7 @@ def engage(step: Step, tradeoff: StoredTradeoff, stated: Stated) -> None:
         return
     tradeoff.engagements += (sitting := enter_sitting(step)) != tradeoff.sitting
     tradeoff.sitting = sitting
-    enter(step, tradeoff, "engaged" if tradeoff.history else "stated", stated)
+    add_history(step, tradeoff, "engaged" if tradeoff.history else "stated", stated)
     if tradeoff.engagements >= tuning.RECURRING_SITTINGS and not tradeoff.recurring:
         why = f"It has come up on {tradeoff.engagements} occasions, and is still open."
         intent = raise_intent(
@@ -82,7 +82,7 @@ def engage(step: Step, tradeoff: StoredTradeoff, stated: Stated) -> None:
             why=why,
             new_at=step.at,
         )
-        keep(step, intent)
+        save_intent(step, intent)
         tradeoff.recurring, tradeoff.intent = True, intent.id
         step.save(tradeoff)
         step.link(tradeoff.id, EdgeType.TRIGGERS, intent.id)
@@ -91,7 +91,7 @@ def engage(step: Step, tradeoff: StoredTradeoff, stated: Stated) -> None:
 
 def answered_by(space: Space, stated: Stated) -> StoredTradeoff | None:
     """The tradeoff that a decision is on the topic of, or picks a pole of. It may be resolved already."""
-    chosen, topic = roots(read(stated.summary).kept), stated.topic_words
+    chosen, topic = roots(parse_summary(stated.summary).kept), stated.topic_words
     known = [each for each in latest_positions(space, tuning.COMPARED) if isinstance(each, StoredTradeoff)]
     for tradeoff in sorted(known, key=lambda each: not each.holds):
         theirs, words = (
@@ -117,4 +117,4 @@ def resolve(step: Step, tradeoff: StoredTradeoff, decision: StoredDecision) -> N
     tradeoff.status, tradeoff.resolution, tradeoff.decision = "resolved", decision.title, decision.id
     step.save(tradeoff)
     if intent := step.space.get(StoredIntent, tradeoff.intent):
-        move(step, intent, "finish", why)
+        transition(step, intent, "finish", why)

@@ -168,7 +168,7 @@ class StoredCorrection(Assertion):
         return ""
 
 
-HeldT = TypeVar("HeldT", bound=Assertion)
+AssertionT = TypeVar("AssertionT", bound=Assertion)
 
 
 class Assertions(EvidenceIndex[Assertion]):
@@ -204,7 +204,7 @@ class Assertions(EvidenceIndex[Assertion]):
         return found
 
 
-def current_assertions(space: Space, kind: type[HeldT], most: int) -> list[HeldT]:
+def current_assertions(space: Space, kind: type[AssertionT], most: int) -> list[AssertionT]:
     """The latest few of a kind that hold, latest first."""
     ids = space.index(Assertions).holding[kind].last(most)
     return [node for node_id in reversed(ids) if (node := space.get(kind, node_id))]

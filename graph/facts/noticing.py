@@ -7,8 +7,8 @@ from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import text_reader
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredPattern
-from nucleate.graph.facts.revision import note_fact, resolved
-from nucleate.graph.facts.subjects import is_witness, since, subject_of
+from nucleate.graph.facts.revision import add_claim, with_subject
+from nucleate.graph.facts.subjects import is_trusted, subject_of, valid_since
 from nucleate.graph.intents.utterance import utterance_of
 from nucleate.language.embedding.word_bags import content_words, topicality
 from nucleate.language.lexicon import base_of, root_of
@@ -20,16 +20,16 @@ read_claims = text_reader(claims_in)
 LEADING = frozenset(("i", "we", "just", "and", "also", "today", "yesterday"))
 REPORTED_CLAUSES = 2
 SHOWN_TOKENS = 6
-LEAST_APTNESS = 0.5
-NO_DOING = frozenset(
+LEAST_TOPICALITY = 0.5
+NOT_ACTIVITIES = frozenset(
     ("think", "tell", "have", "get", "see", "find", "make", "come", "learn", "start", "decide")
 )
 
 
 def notice_facts(step: Step) -> None:
-    for claim in read_claims(step)[: tuning.CLAIMS_AN_EVENT]:
-        if is_witness(step, claim.subject):
-            note_fact(step, resolved(step, claim), since(step, claim))
+    for claim in read_claims(step)[: tuning.CLAIMS_PER_EVENT]:
+        if is_trusted(step, claim.subject):
+            add_claim(step, with_subject(step, claim), valid_since(step, claim))
 
 
 class PatternIndex(Index[StoredPattern]):
@@ -51,19 +51,23 @@ def _report_in(tokens: list[str]) -> tuple[str, str] | None:
     if start is None or tokens[start].endswith("ing") or "?" in tokens[-1]:
         return None
     verb, words = base_of(tokens[start]), tokens[start : start + SHOWN_TOKENS]
-    if verb is None or verb in NO_DOING:
+    if verb is None or verb in NOT_ACTIVITIES:
         return None
     thing = next(
-        (word for word in content_words(words[1:]) if word.isalpha() and topicality(word) >= LEAST_APTNESS),
+        (
+            word
+            for word in content_words(words[1:])
+            if word.isalpha() and topicality(word) >= LEAST_TOPICALITY
+        ),
         None,
     )
     return (f"{verb} {root_of(thing)}", " ".join(words[: words.index(thing) + 1])) if thing in words else None
 
 
 def notice_pattern(step: Step) -> None:
-    said = utterance_of(step)
-    reports = (_report_in(clause.tokens) for clause in said.clauses[:REPORTED_CLAUSES])
-    if said.role == "assistant" or (report := next(filter(None, reports), None)) is None:
+    message = utterance_of(step)
+    reports = (_report_in(clause.tokens) for clause in message.clauses[:REPORTED_CLAUSES])
+    if message.role == "assistant" or (report := next(filter(None, reports), None)) is None:
         return
     subject, today = subject_of(step, None), step.local.date()
     habit = f"{subject}|{report[0]}"

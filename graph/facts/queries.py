@@ -10,7 +10,7 @@ from nucleate.graph.entities.entity import entity_named
 from nucleate.graph.episodes.nodes import StoredThread
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredFact
-from nucleate.graph.facts.revision import runs_of, statements_of, value_of
+from nucleate.graph.facts.revision import claims_of, periods_of, value_of
 from nucleate.graph.facts.subjects import same_subject
 from nucleate.language.reader.names import key_of
 
@@ -21,7 +21,9 @@ def facts_in(
     """Those that hold at `as_of`, or else now. Given only a part of what was said, they are copies."""
     facts = [fact for fact in space.every(StoredFact) if fact.sightings]
     if known_to is not None or learned_by is not None:
-        facts = list(_believed(facts, None if known_to is None else _threads_of(space, known_to), learned_by))
+        facts = list(
+            _rebuilt_from(facts, None if known_to is None else _threads_of(space, known_to), learned_by)
+        )
     found = [
         fact
         for fact in facts
@@ -65,30 +67,32 @@ def _threads_of(space: Space, person: str) -> set[str] | None:
     }
 
 
-def _believed(facts: list[StoredFact], threads: set[str] | None, by: datetime | None) -> Iterator[StoredFact]:
-    rivalries = defaultdict(list)
+def _rebuilt_from(
+    facts: list[StoredFact], threads: set[str] | None, by: datetime | None
+) -> Iterator[StoredFact]:
+    slots = defaultdict(list)
     for fact in facts:
-        rivalries[fact.rivalry].append(fact)
-    for rivals in rivalries.values():
+        slots[fact.rivalry].append(fact)
+    for slot_facts in slots.values():
         owners = {
             (each, value_of(fact.claim)): fact
-            for fact in rivals
+            for fact in slot_facts
             if not fact.denial
             for each in fact.sightings
         }
         heard = [
             (sighting, claim)
-            for sighting, claim in statements_of(rivals)
+            for sighting, claim in claims_of(slot_facts)
             if (threads is None or sighting.thread in threads) and (by is None or sighting.learned <= by)
         ]
-        for run in runs_of(heard):
-            first, end = run.sightings[0], run.end
-            yield owners[first, value_of(run.claim)].model_copy(
+        for period in periods_of(heard):
+            first, end = period.sightings[0], period.end
+            yield owners[first, value_of(period.claim)].model_copy(
                 update={
                     "status": "ended" if end else "holds",
                     "valid_from": first.since,
                     "valid_until": end and end.since,
                     "ended_by": end and end.event,
-                    "evidence": [each.event for each in run.sightings],
+                    "evidence": [each.event for each in period.sightings],
                 }
             )

@@ -20,7 +20,7 @@ from nucleate.language.reader.names import key_of
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import EdgeType, limits
 
-Statement = tuple[Sighting, Claim]
+SightedClaim = tuple[Sighting, Claim]
 
 
 @dataclass
@@ -32,7 +32,7 @@ class ValidityPeriod:
     end: Sighting | None = None
 
 
-def statements_of(facts: Iterable[StoredFact]) -> list[Statement]:
+def claims_of(facts: Iterable[StoredFact]) -> list[SightedClaim]:
     return [(sighting, fact.claim) for fact in facts for sighting in fact.sightings]
 
 
@@ -40,34 +40,34 @@ def value_of(claim: Claim) -> tuple[str, str]:
     return claim.predicate, key_of(claim.object)
 
 
-def runs_of(statements: Iterable[Statement]) -> list[ValidityPeriod]:
-    runs: list[ValidityPeriod] = []
-    running: dict[tuple[str, str], ValidityPeriod] = {}
+def periods_of(statements: Iterable[SightedClaim]) -> list[ValidityPeriod]:
+    periods: list[ValidityPeriod] = []
+    current: dict[tuple[str, str], ValidityPeriod] = {}
     for sighting, claim in sorted(statements):
-        for value, run in list(running.items()):
-            if claim.ends(run.claim.predicate, run.claim.object):
-                running.pop(value).end = sighting
+        for value, period in list(current.items()):
+            if claim.ends(period.claim.predicate, period.claim.object):
+                current.pop(value).end = sighting
         if not claim.ended:
-            if value_of(claim) not in running:
-                runs.append(running.setdefault(value_of(claim), ValidityPeriod(claim, [])))
-            running[value_of(claim)].sightings.append(sighting)
-    return runs
+            if value_of(claim) not in current:
+                periods.append(current.setdefault(value_of(claim), ValidityPeriod(claim, [])))
+            current[value_of(claim)].sightings.append(sighting)
+    return periods
 
 
 class FactsBySlot(Index[StoredFact]):
     of = StoredFact
 
     def __init__(self) -> None:
-        self.by_rivalry: dict[str, SortedIds] = defaultdict(SortedIds)
+        self.by_slot: dict[str, SortedIds] = defaultdict(SortedIds)
 
     def put(self, node: StoredFact) -> None:
-        self.by_rivalry[node.rivalry].place(node.id, node.last_at.timestamp() if node.sightings else None)
+        self.by_slot[node.rivalry].place(node.id, node.last_at.timestamp() if node.sightings else None)
 
     def drop(self, node: StoredFact) -> None:
-        self.by_rivalry[node.rivalry].place(node.id, None)
+        self.by_slot[node.rivalry].place(node.id, None)
 
 
-def _rivalry(subject_key: str, claim: Claim) -> str:
+def _slot(subject_key: str, claim: Claim) -> str:
     """Where a predicate holds many values, only statements about the same thing are rivals."""
     if group := EXCLUSIVE.get(claim.predicate):
         return f"{subject_key}|{min(group)}"
@@ -75,68 +75,70 @@ def _rivalry(subject_key: str, claim: Claim) -> str:
     return f"{subject_key}|{predicate}|{key_of(claim.object).rpartition(' ')[2]}"
 
 
-def rivals_of(space: Space, claim: Claim) -> list[StoredFact]:
+def facts_in_slot(space: Space, claim: Claim) -> list[StoredFact]:
     """Under any of the subject's names."""
-    entity, index = entity_named(space, claim.subject), space.index(FactsBySlot).by_rivalry
-    rivalries = [_rivalry(key, claim) for key in (entity.keys if entity else [key_of(claim.subject)])]
-    ids = [each for rivalry in rivalries if rivalry in index for each in index[rivalry].last(tuning.RIVALS)]
+    entity, index = entity_named(space, claim.subject), space.index(FactsBySlot).by_slot
+    slots = [_slot(key, claim) for key in (entity.keys if entity else [key_of(claim.subject)])]
+    ids = [
+        each for rivalry in slots if rivalry in index for each in index[rivalry].last(tuning.COMPARED_FACTS)
+    ]
     return [fact for each in ids if (fact := space.get(StoredFact, each))]
 
 
-def resolved(step: Step, claim: Claim) -> Claim:
+def with_subject(step: Step, claim: Claim) -> Claim:
     return Claim(subject_of(step, claim.subject), claim.predicate, one_line(claim.object), claim.ended)
 
 
-def note_fact(step: Step, claim: Claim, since: datetime, event_id: str | None = None) -> None:
-    """Take in one statement, whose subject is `resolved`. An annotation gives the id of its message."""
+def add_claim(step: Step, claim: Claim, since: datetime, event_id: str | None = None) -> None:
+    """Take in one statement, whose subject is `with_subject`. An annotation gives the id of its message."""
     source = event_id or step.logged.id, thread_name(step.event), event_id is not None
     sighting = Sighting(since, step.logged.position, step.now, *source)
-    rivals = rivals_of(step.space, claim)
-    if any(each.event == sighting.event and told == claim for each, told in statements_of(rivals)):
+    slot_facts = facts_in_slot(step.space, claim)
+    if any(each.event == sighting.event and stated == claim for each, stated in claims_of(slot_facts)):
         return
     if claim.ended:
-        denial = _founded(step, claim, sighting)
+        denial = _create_fact(step, claim, sighting)
         denial.denial, denial.sightings = True, (sighting,)
         step.save(denial)
-    _settle(step, rivals, [(sighting, claim)])
+    _reconcile(step, slot_facts, [(sighting, claim)])
 
 
-def strike(step: Step, fact: StoredFact, events: Collection[str]) -> None:
+def retract_fact(step: Step, fact: StoredFact, events: Collection[str]) -> None:
     """Take back what these events said of a fact, as if it had never been said."""
-    rivals = [fact, *(each for each in rivals_of(step.space, fact.claim) if each is not fact)]
+    slot_facts = [fact, *(each for each in facts_in_slot(step.space, fact.claim) if each is not fact)]
     fact.sightings = tuple(each for each in fact.sightings if each.event not in events)
     if not fact.sightings:
         fact.status, fact.valid_until, fact.ended_by = "corrected", None, step.logged.id
         record(step, fact.id, "completion", "corrected", "It was never so.")
     step.save(fact)
-    _settle(step, [each for each in rivals if each.sightings], [])
+    _reconcile(step, [each for each in slot_facts if each.sightings], [])
 
 
-def _settle(step: Step, rivals: list[StoredFact], new: list[Statement]) -> None:
+def _reconcile(step: Step, slot_facts: list[StoredFact], new: list[SightedClaim]) -> None:
     """Each run keeps the fact that its sightings had. A late statement can cut a run in two."""
-    facts = [each for each in rivals if not each.denial]
+    facts = [each for each in slot_facts if not each.denial]
     owners = {(sighting, value_of(fact.claim)): fact for fact in facts for sighting in fact.sightings}
     spare = {fact.id: fact for fact in facts}
-    for run in runs_of(statements_of(rivals) + new):
-        before = [owners.get((sighting, value_of(run.claim))) for sighting in run.sightings]
+    for period in periods_of(claims_of(slot_facts) + new):
+        before = [owners.get((sighting, value_of(period.claim))) for sighting in period.sightings]
         own = next((each for each in before if each and each.id in spare), None)
-        fact = spare.pop(own.id) if own else _founded(step, run.claim, run.sightings[0])
-        for sighting, owner in zip(run.sightings, before, strict=True):
+        fact = spare.pop(own.id) if own else _create_fact(step, period.claim, period.sightings[0])
+        for sighting, owner in zip(period.sightings, before, strict=True):
             if owner is not fact:
-                _move(step, sighting, owner, fact)
-        _follow(step, fact, run)
+                _move_evidence(step, sighting, owner, fact)
+        _set_period(step, fact, period)
     for fact in spare.values():
         step.remove(fact)
 
 
-def _founded(step: Step, claim: Claim, first: Sighting) -> StoredFact:
+def _create_fact(step: Step, claim: Claim, first: Sighting) -> StoredFact:
     fact = StoredFact(
         id=step.new_id(StoredFact),
         title=f"{claim.subject} {claim.predicate} {claim.object}",
         subject=claim.subject,
         predicate=claim.predicate,
         object=claim.object,
-        rivalry=_rivalry(key_of(claim.subject), claim),
+        rivalry=_slot(key_of(claim.subject), claim),
         first_at=first.since,
         last_at=first.since,
         valid_from=first.since,
@@ -150,7 +152,7 @@ def _founded(step: Step, claim: Claim, first: Sighting) -> StoredFact:
     return fact
 
 
-def _move(step: Step, sighting: Sighting, owner: StoredFact | None, fact: StoredFact) -> None:
+def _move_evidence(step: Step, sighting: Sighting, owner: StoredFact | None, fact: StoredFact) -> None:
     if owner:
         for kind in (EdgeType.GROUNDS, EdgeType.REINFORCES):
             step.unlink(event_node_id(sighting.event), kind, owner.id)
@@ -159,15 +161,15 @@ def _move(step: Step, sighting: Sighting, owner: StoredFact | None, fact: Stored
     step.cite(fact.id, fact.evidence, sighting.event)
 
 
-def _follow(step: Step, fact: StoredFact, run: ValidityPeriod) -> None:
-    first, *later = run.sightings
-    sightings, ended_by = (first, *later[1 - limits.EVIDENCE_IDS :]), run.end and run.end.event
+def _set_period(step: Step, fact: StoredFact, period: ValidityPeriod) -> None:
+    first, *later = period.sightings
+    sightings, ended_by = (first, *later[1 - limits.EVIDENCE_IDS :]), period.end and period.end.event
     if (sightings, ended_by) == (fact.sightings, fact.ended_by):
         return
     if ended_by and not fact.ended_by:
         record(step, fact.id, "completion", "ended", "A later statement contradicts it.")
-    fact.sightings, fact.ended_by, fact.status = sightings, ended_by, "ended" if run.end else "holds"
-    fact.valid_from, fact.valid_until = first.since, run.end and run.end.since
+    fact.sightings, fact.ended_by, fact.status = sightings, ended_by, "ended" if period.end else "holds"
+    fact.valid_from, fact.valid_until = first.since, period.end and period.end.since
     fact.first_at, fact.last_at = first.since, sightings[-1].since
     fact.learned_at = min(each.learned for each in sightings)
     step.save(fact)

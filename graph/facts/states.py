@@ -8,11 +8,11 @@ from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import text_reader
+from nucleate.graph.decisions.summaries import roots
 from nucleate.graph.entities.references import record_anchors, resolve_nodes
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredPin, StoredState, current_assertions
-from nucleate.graph.facts.subjects import is_witness, owner_of, same_subject, subject_of
-from nucleate.graph.facts.wording import roots
+from nucleate.graph.facts.subjects import is_trusted, owner_of, same_subject, subject_of
 from nucleate.language.embedding.word_bags import bag_embedding, content_words_in
 from nucleate.language.reader.claims import states_in
 from nucleate.language.wording.lines import one_line
@@ -36,7 +36,7 @@ def _states_of(space: Space, subject: str) -> list[StoredState]:
     ]
 
 
-def _alike(space: Space, subject: str, text: str) -> StoredState | None:
+def _similar_state(space: Space, subject: str, text: str) -> StoredState | None:
     """One whose words hold these, or the other way round, or that means nearly the same."""
     ours = content_words_in(text)
     for state in _states_of(space, subject):
@@ -51,7 +51,7 @@ def _alike(space: Space, subject: str, text: str) -> StoredState | None:
     return None
 
 
-def is_no_duplicate(space: Space, logged: LoggedEvent) -> str | None:
+def check_set_state(space: Space, logged: LoggedEvent) -> str | None:
     event = logged.event
     assert isinstance(event, SetState)
     if event.state:
@@ -60,7 +60,7 @@ def is_no_duplicate(space: Space, logged: LoggedEvent) -> str | None:
             if space.get(StoredState, event.state)
             else "the space has no such state"
         )
-    alike = _alike(space, event.subject or owner_of(space), event.text or "")
+    alike = _similar_state(space, event.subject or owner_of(space), event.text or "")
     if event.resolved:
         return None if alike else "no such state holds"
     if alike and alike.expires_at > logged.at:
@@ -73,19 +73,19 @@ def set_state(step: Step) -> None:
     assert isinstance(event, SetState)
     subject = subject_of(step, event.subject)
     named = resolve_nodes(step.space, step.logged, event.state)[0] if event.state else None
-    state = named if isinstance(named, StoredState) else _alike(step.space, subject, event.text or "")
+    state = named if isinstance(named, StoredState) else _similar_state(step.space, subject, event.text or "")
     if event.resolved:
         if state:
             _resolve(step, state)
     elif text := event.text or (state and state.text):
-        _keep(
+        _save_state(
             step, state, state.subject if state else subject, one_line(text), event.days or tuning.STATE_DAYS
         )
 
 
 def notice_states(step: Step) -> None:
-    for claim in read_states(step)[: tuning.CLAIMS_AN_EVENT]:
-        if not is_witness(step, claim.subject):
+    for claim in read_states(step)[: tuning.CLAIMS_PER_EVENT]:
+        if not is_trusted(step, claim.subject):
             continue
         subject = subject_of(step, claim.subject)
         if claim.resolved:
@@ -93,11 +93,11 @@ def notice_states(step: Step) -> None:
                 if claim.ends(state.text) and state.first_at <= step.at:
                     _resolve(step, state)
         else:
-            known = _alike(step.space, subject, claim.text)
-            _keep(step, known, subject, known.text if known else claim.text, claim.days)
+            known = _similar_state(step.space, subject, claim.text)
+            _save_state(step, known, subject, known.text if known else claim.text, claim.days)
 
 
-def _keep(step: Step, state: StoredState | None, subject: str, text: str, days: float) -> None:
+def _save_state(step: Step, state: StoredState | None, subject: str, text: str, days: float) -> None:
     """However often it is renewed, it lapses `STATE_DAYS` after the last word of it at the latest."""
     until = step.at + timedelta(days=min(days, limits.STATE_DAYS))
     if state is None:
@@ -147,7 +147,7 @@ def _pinned(space: Space, text: str) -> StoredPin | None:
     )
 
 
-def has_room(space: Space, logged: LoggedEvent) -> str | None:
+def check_pin(space: Space, logged: LoggedEvent) -> str | None:
     full = len(current_assertions(space, StoredPin, tuning.PINS)) == tuning.PINS and not _pinned(
         space, logged.event.wording
     )
@@ -163,7 +163,7 @@ def pin(step: Step) -> None:
     step.save(note)
 
 
-def is_pinned(space: Space, logged: LoggedEvent) -> str | None:
+def check_unpin(space: Space, logged: LoggedEvent) -> str | None:
     assert isinstance(logged.event, Unpin)
     note = space.get(StoredPin, logged.event.pin)
     return record_anchors(space, logged, note.id) if note and note.holds else "the space has no such pin"

@@ -24,7 +24,7 @@ def owner_of(space: Space) -> str:
     return space.single(Preferences).owner or (only.title if only else OWNER)
 
 
-def is_own(subject: str) -> bool:
+def is_first_person(subject: str) -> bool:
     return subject == SPEAKER or subject[:3].lower() == "my "
 
 
@@ -45,16 +45,16 @@ def same_subject(space: Space, one: str, other: str) -> bool:
     return key_of(other) in (entity.keys if entity else (key_of(one),))
 
 
-def is_witness(step: Step, subject: str) -> bool:
+def is_trusted(step: Step, subject: str) -> bool:
     """An assistant only repeats what it was told, and "I" from a nameless stranger is nobody."""
     event = step.event
     role = role_of(event, step.space) if isinstance(event, Chat) else "user"
     return role == "user" or (
-        role == "other" and bool(getattr(event, "speaker", None) or not is_own(subject))
+        role == "other" and bool(getattr(event, "speaker", None) or not is_first_person(subject))
     )
 
 
-def since(step: Step, claim: Claim) -> datetime:
+def valid_since(step: Step, claim: Claim) -> datetime:
     """ "I moved here in March" holds from March."""
     named = find_times(claim.since_text, step.local, prefer="past") if claim.since_text else []
     return min([step.at, *(as_stored(each.start) for each in named if each.dated and not each.rule)])

@@ -1,9 +1,9 @@
 """The numbers that shape facts, states and decisions. Closeness is the best cosine between two words."""
 
 # Facts
-CLAIMS_AN_EVENT = 8
+CLAIMS_PER_EVENT = 8
 PROFILE_FACTS = 12
-RIVALS = 32
+COMPARED_FACTS = 32
 """A new statement is weighed against at most this many of the latest facts that it could end."""
 
 # States and patterns

@@ -8,7 +8,7 @@ from nucleate.graph.concepts.tuning import JOIN_COSINE, SAMPLE_WORDS
 from nucleate.graph.core.derived import connect
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import Topic, text_of, topic_in, words_of
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.language.embedding.vectors import cosine
 from nucleate.language.lexicon import PHRASES
 from nucleate.language.text import split_words
@@ -28,14 +28,14 @@ def link_cause(step: Step) -> None:
     if (
         own is None
         or (CUES.isdisjoint(words_of(step)) and ", so " not in text)
-        or not (sides := _sides(text))
+        or not (sides := _cause_and_effect(text))
     ):
         return
     cause, effect = (topic_in(step, words) for words in sides)
     if cause is None or effect is None:
         return
     own_is_cause = cosine(own.centroid, cause.vector) > cosine(own.centroid, effect.vector)
-    other = _other(step, own, *((effect, sides[1]) if own_is_cause else (cause, sides[0])))
+    other = _other_cluster(step, own, *((effect, sides[1]) if own_is_cause else (cause, sides[0])))
     if own.size == 1 and own.samples and other is not own:
         own.samples[step.logged.id] = _sample(*((cause, sides[0]) if own_is_cause else (effect, sides[1])))
         own.words = ()
@@ -48,7 +48,7 @@ def link_cause(step: Step) -> None:
             step.link(source.id, EdgeType.CAUSES, intent.id)
 
 
-def _sides(text: str) -> tuple[list[str], list[str]] | None:
+def _cause_and_effect(text: str) -> tuple[list[str], list[str]] | None:
     """The words of the first cause that is stated, and of its effect."""
     if (found := PHRASES["cause"].search(text)) is None:
         return None
@@ -64,7 +64,7 @@ def _sample(topic: Topic, words: list[str]) -> str:
     return sample_of(words, {term.word for term in topic.terms}, SAMPLE_WORDS)
 
 
-def _other(step: Step, own: Cluster, topic: Topic, words: list[str]) -> Cluster:
+def _other_cluster(step: Step, own: Cluster, topic: Topic, words: list[str]) -> Cluster:
     near = step.space.index(LiveClusters).nearest(topic.vector, 2)
     if own.size > 1 and near and near[0][0] is own and near[0][1] >= JOIN_COSINE:
         return own

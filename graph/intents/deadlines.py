@@ -5,19 +5,20 @@ from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
-from nucleate.graph.calendar.entries import StoredTime
+from nucleate.graph.calendar.entries import Entries, StoredTime, roots_of
 from nucleate.graph.core.clock import instant
+from nucleate.graph.core.space import Index
 from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.passage import Passage
-from nucleate.graph.intents.ranking import guess_note
+from nucleate.graph.intents.nodes import StoredIntent, TimePhrase
+from nucleate.graph.intents.queries import guess_note
 from nucleate.graph.intents.utterance import Utterance
 from nucleate.language import TimeMention
 from nucleate.language.embedding.word_bags import content_words
-from nucleate.language.lexicon import PHRASES
+from nucleate.language.lexicon import EMPTY_WORDS, PHRASES
 from nucleate.language.reader.acts import Clause
+from nucleate.language.text import split_words
 from nucleate.schemas import Calendar, Configure, EdgeType
 from nucleate.schemas.moments import as_stored
 
@@ -25,54 +26,61 @@ WEEK = timedelta(days=7)
 FRIDAY = 4
 NEIGHBOURS = 2
 
+ANCHOR_WORDS = 3
+ANCHOR_HORIZON = timedelta(days=120)
+WEAK_PREPOSITIONS = ("for", "by")
+"""These often name no deadline, so they wait for no entry that the calendar lacks."""
+
 
 class Deadline(NamedTuple):
     due: date | datetime
     by: bool = False
     rule: str | None = None
     text: str = ""
-    passage: Passage | None = None
+    passage: TimePhrase | None = None
     exact: bool = False
     """It was given with an offset, so it is right in any zone."""
 
 
-def times_in(said: Utterance, clauses: Sequence[Clause]) -> list[TimeMention]:
-    start, stop = said.spans[clauses[0].number][0], said.spans[clauses[-1].number][1]
-    return [each for each in said.times if start <= each.span[0] < stop]
+def times_in(message: Utterance, clauses: Sequence[Clause]) -> list[TimeMention]:
+    start, stop = message.spans[clauses[0].number][0], message.spans[clauses[-1].number][1]
+    return [each for each in message.times if start <= each.span[0] < stop]
 
 
-def deadline_of(said: Utterance, clauses: Sequence[Clause], *, moved: bool = False) -> Deadline | None:
+def deadline_of(message: Utterance, clauses: Sequence[Clause], *, moved: bool = False) -> Deadline | None:
     """The time in these clauses or, failing that, in a neighbour that is about nothing else."""
-    reminder = any(map(said.asks_for_reminder, clauses))
-    for searched in (clauses, *([each] for each in _neighbours(said, clauses))):
-        if times := times_in(said, searched):
-            passage = passage_of(said, searched)._replace(reminder=reminder, moved=moved)
+    reminder = any(map(message.asks_for_reminder, clauses))
+    for searched in (clauses, *([each] for each in _neighbours(message, clauses))):
+        if times := times_in(message, searched):
+            passage = phrase_of(message, searched)._replace(reminder=reminder, moved=moved)
             if deadline := deadline_among(times, passage):
                 return deadline
     return None
 
 
-def passage_of(said: Utterance, clauses: Sequence[Clause]) -> Passage:
-    start, stop = said.spans[clauses[0].number][0], said.spans[clauses[-1].number][1]
-    return Passage(said.text, start, stop, said.at, any(map(said.asks_for_reminder, clauses))).trimmed()
+def phrase_of(message: Utterance, clauses: Sequence[Clause]) -> TimePhrase:
+    start, stop = message.spans[clauses[0].number][0], message.spans[clauses[-1].number][1]
+    return TimePhrase(
+        message.text, start, stop, message.at, any(map(message.asks_for_reminder, clauses))
+    ).trimmed()
 
 
-def deadline_among(times: list[TimeMention], passage: Passage) -> Deadline | None:
+def deadline_among(times: list[TimeMention], passage: TimePhrase) -> Deadline | None:
     """The deadline that a passage's times give, if any was still to come when it was said."""
     at, reminder, moved = passage.at, passage.reminder, passage.moved
     ahead = [each for each in times if each.end > at or each.rule]
     usable = [each for each in ahead if each.role != "from" or reminder or moved or each.rule]
     if not usable:
         return None
-    return _deadline(_chosen(usable[::-1] if moved else usable), at, reminder)._replace(passage=passage)
+    return _deadline(_best_time(usable[::-1] if moved else usable), at, reminder)._replace(passage=passage)
 
 
-def deadline_pointed_to(step: Step, said: Utterance, clauses: Sequence[Clause]) -> Deadline | None:
+def deadline_pointed_to(step: Step, message: Utterance, clauses: Sequence[Clause]) -> Deadline | None:
     """ "By then" and "that day" mean the last day to come that was named, here or just before."""
-    start, stop = said.spans[clauses[0].number][0], said.spans[clauses[-1].number][1]
-    if not PHRASES["pointer"].search(said.text, start, stop):
+    start, stop = message.spans[clauses[0].number][0], message.spans[clauses[-1].number][1]
+    if not PHRASES["pointer"].search(message.text, start, stop):
         return None
-    for logged in (said.logged, *islice(reversed(step.space.recent), NEIGHBOURS)):
+    for logged in (message.logged, *islice(reversed(step.space.recent), NEIGHBOURS)):
         if isinstance(logged.event, Calendar) and logged.event.start:
             days = [instant(logged.event.start, step.zone).astimezone(step.zone).date()]
         else:
@@ -82,14 +90,14 @@ def deadline_pointed_to(step: Step, said: Utterance, clauses: Sequence[Clause]) 
     return None
 
 
-def _neighbours(said: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
+def _neighbours(message: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
     """Those that follow come first. Another task, or a report, ends the search on its side."""
     first, last = clauses[0].number, clauses[-1].number
     found = []
-    for side in (said.clauses[last + 1 :], said.clauses[:first][::-1]):
+    for side in (message.clauses[last + 1 :], message.clauses[:first][::-1]):
         for clause in side[:NEIGHBOURS]:
             acts = clause.acts
-            if acts.done + acts.cancel + acts.trouble > tuning.REPLY_CHANCE:
+            if acts.done + acts.cancel + acts.trouble > tuning.REPLY_PROBABILITY:
                 break
             if acts.new > acts.none and not clause.joins and content_words(clause.tokens)[2:]:
                 break
@@ -97,7 +105,7 @@ def _neighbours(said: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
     return found
 
 
-def _chosen(times: list[TimeMention]) -> TimeMention:
+def _best_time(times: list[TimeMention]) -> TimeMention:
     """A rule, else a limit, else the first. A clock time with no day of its own sharpens that day."""
     chosen = max(times, key=lambda each: (bool(each.rule), each.role == "by", each.dated))
     clocks = (each for each in times if not each.dated and each.start.date() == chosen.start.date())
@@ -124,7 +132,7 @@ def _deadline(when: TimeMention, at: datetime, reminder: bool) -> Deadline:
 
 def set_deadline(step: Step, intent: StoredIntent, deadline: Deadline | None) -> bool:
     """Say whether that is a change. The caller saves the intent."""
-    before, note, guessing = (intent.due, intent.rule), guess_note(intent), is_guessing(step)
+    before, note, guessing = (intent.due, intent.rule), guess_note(intent), is_zone_guessed(step)
     intent.zone = _zone_for(step, deadline) or intent.zone
     intent.due = deadline and instant(deadline.due, intent.tz, tuning.END_OF_DAY)
     intent.all_day = deadline is not None and not isinstance(deadline.due, datetime)
@@ -138,11 +146,11 @@ def set_deadline(step: Step, intent: StoredIntent, deadline: Deadline | None) ->
     if (intent.due, intent.rule) == before:
         return False
     intent.held_until = None
-    _keep_time_node(step, intent, deadline)
+    _save_time_node(step, intent, deadline)
     return True
 
 
-def is_guessing(step: Step) -> bool:
+def is_zone_guessed(step: Step) -> bool:
     """Whether the event's local times are read in a zone that neither it nor the owner has named."""
     event = step.event
     named = _todo_zone(step) or (event.timezone and not (isinstance(event, Configure) and event.guessed))
@@ -168,7 +176,7 @@ def _zone_for(step: Step, deadline: Deadline | None) -> str | None:
     return step.space.meta.timezone
 
 
-def _keep_time_node(step: Step, intent: StoredIntent, deadline: Deadline | None) -> None:
+def _save_time_node(step: Step, intent: StoredIntent, deadline: Deadline | None) -> None:
     if deadline is None or intent.rule:
         if node := step.space.get(StoredTime, intent.deadline):
             step.remove(node)
@@ -182,3 +190,58 @@ def _keep_time_node(step: Step, intent: StoredIntent, deadline: Deadline | None)
         )
     )
     step.link(intent.deadline, EdgeType.DEADLINE_FOR, intent.id)
+
+
+class IntentsByEntry(Index[StoredIntent]):
+    """Intents by the entry that they follow or are, and by the words of the one that they wait for."""
+
+    of = StoredIntent
+
+    def __init__(self) -> None:
+        self._by_key: dict[tuple[str, str], dict[str, StoredIntent]] = {}
+        self._keys: dict[str, list[tuple[str, str]]] = {}
+
+    def put(self, node: StoredIntent) -> None:
+        self.drop(node)
+        keys = [("todo", node.todo)] if node.todo else []
+        if node.matchable:
+            keys += (
+                [("anchor", node.anchor)] if node.anchor else [("word", root) for root in node.anchor_words]
+            )
+        for key in keys:
+            self._keys.setdefault(node.id, []).append(key)
+            self._by_key.setdefault(key, {})[node.id] = node
+
+    def drop(self, node: StoredIntent) -> None:
+        for key in self._keys.pop(node.id, ()):
+            self._by_key[key].pop(node.id, None)
+
+    def having(self, kind: str, *values: str) -> list[StoredIntent]:
+        found = {key: node for value in values for key, node in self._by_key.get((kind, value), {}).items()}
+        return [found[key] for key in sorted(found)]
+
+
+def anchor_to_entry(step: Step, intent: StoredIntent, statement: str) -> None:
+    """Tie the intent to the coming entry that the statement names, or to one so named that comes later."""
+    at = 0
+    while found := PHRASES["anchor"].search(statement, at):
+        at = found.start("name")
+        named = [word for word in split_words(found["name"]) if word not in EMPTY_WORDS][:ANCHOR_WORDS]
+        roots = roots_of(" ".join(named))
+        if uid := step.space.index(Entries).named(roots, step.at, step.at + ANCHOR_HORIZON):
+            follow_entry(step, intent, uid, step.at)
+            return
+        if found["link"].lower() not in WEAK_PREPOSITIONS:
+            intent.anchor_words = tuple(sorted(roots))
+
+
+def follow_entry(step: Step, intent: StoredIntent, uid: str, since: datetime) -> bool:
+    """Take the deadline from the entry's first occurrence after `since`, and say whether it changed."""
+    entries = step.space.index(Entries)
+    coming = entries.first_after(uid, since)
+    intent.anchor, intent.anchor_words, intent.anchored_at = uid, (), since
+    if coming is None:
+        return set_deadline(step, intent, None)
+    step.link(entries.node_of(coming).id, EdgeType.DEADLINE_FOR, intent.id)
+    due = coming.start.date() if coming.all_day else coming.start
+    return set_deadline(step, intent, Deadline(due, by=True, text=coming.entry.title))

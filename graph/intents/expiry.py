@@ -3,52 +3,58 @@
 from datetime import datetime
 from itertools import islice
 
+from nucleate.graph.core.indexes import SortedIndex
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.lifecycle import JUST_BEFORE, move, update
+from nucleate.graph.intents.lifecycle import JUST_BEFORE, transition, update_intent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.schedule import (
     JUST_AFTER,
     Schedule,
     may_be_late,
+    miss_occurrences,
     missed_moment,
     occurrences_from,
-    pass_occurrences,
-    pending,
+    pending_nudges,
+    save_intent,
 )
+from nucleate.graph.intents.utterance import utterance_of
+from nucleate.schemas import Activity, Chat, Tick
 
 
-def let_time_pass(step: Step) -> None:
+def expire_intents(step: Step) -> None:
     lapses = step.space.index(Schedule).lapses
     while lapses.pairs and (lapsed := lapses.up_to(step.present.timestamp())):
         for intent_id in lapsed:
             intent = step.space.get(StoredIntent, intent_id)
             assert intent
-            _lapse(step, intent)
+            _time_out(step, intent)
 
 
-def _lapse(step: Step, intent: StoredIntent) -> None:
+def _time_out(step: Step, intent: StoredIntent) -> None:
     if intent.snoozed_until:
         intent.woke_at, intent.nudged_through = intent.snoozed_until, intent.snoozed_until - JUST_BEFORE
-        move(step, intent, "reopen", "Its snooze is over.")
+        transition(step, intent, "reopen", "Its snooze is over.")
         return
     if may_be_late(step, intent):
-        intent.owed_at = intent.owed_at or _unsent(step, intent)
+        intent.owed_at = intent.owed_at or _unsent_nudge_at(step, intent)
     if not intent.rule:
-        move(step, intent, "expire", f"Nothing has been said of it for {tuning.SILENCE.days} days.")
-    elif not pass_occurrences(intent, step.present):
-        move(step, intent, "expire", "Its last occurrence has passed.")
+        transition(
+            step, intent, "expire", f"Nothing has been said of it for {tuning.EXPIRES_AFTER.days} days."
+        )
+    elif not miss_occurrences(intent, step.present):
+        transition(step, intent, "expire", "Its last occurrence has passed.")
     elif _is_abandoned(step, intent):
-        move(step, intent, "expire", "It has not been done for a long while.")
+        transition(step, intent, "expire", "It has not been done for a long while.")
     else:
         intent.begun = False
-        update(step, intent, "An occurrence has passed with no word of it.")
+        update_intent(step, intent, "An occurrence has passed with no word of it.")
 
 
-def _unsent(step: Step, intent: StoredIntent) -> datetime | None:
+def _unsent_nudge_at(step: Step, intent: StoredIntent) -> datetime | None:
     """The moment of a nudge that this lapse would pass over, because nothing was running to send it."""
     if intent.alarm and intent.alarm <= step.present:
-        return max((each.at for each in pending(intent) if each.at <= step.present), default=None)
+        return max((each.at for each in pending_nudges(intent) if each.at <= step.present), default=None)
     if intent.rule and intent.due:
         following = next(occurrences_from(intent, max(intent.due, intent.nudged_through) + JUST_AFTER), None)
         if following and missed_moment(intent, following) <= step.present:
@@ -58,7 +64,69 @@ def _unsent(step: Step, intent: StoredIntent) -> datetime | None:
 
 def _is_abandoned(step: Step, intent: StoredIntent) -> bool:
     """A reminder or a to-do repeats until it is called off."""
-    if intent.reminder or intent.todo or step.present - intent.last_at <= tuning.SILENCE:
+    if intent.reminder or intent.todo or step.present - intent.last_at <= tuning.EXPIRES_AFTER:
         return False
-    unanswered = list(islice(occurrences_from(intent, intent.last_at), tuning.ROUTINE_LAPSES))
+    unanswered = list(islice(occurrences_from(intent, intent.last_at), tuning.ROUTINE_MISSES))
     return bool(unanswered) and unanswered[-1] < step.present
+
+
+class FromHistory(SortedIndex[StoredIntent]):
+    """The live intents from history that the present has yet to reach."""
+
+    of = StoredIntent
+
+    def key(self, node: StoredIntent) -> float | None:
+        return node.imported_at.timestamp() if node.imported_at and node.live else None
+
+
+def _is_old(step: Step) -> bool:
+    return step.logged.received - step.at > tuning.OLD_AFTER
+
+
+def _is_history(step: Step) -> bool:
+    """A message that its producer sends a few days late is not: nobody has reminded the owner of it."""
+    delayed = isinstance(step.event, Chat | Activity) and not step.logged.imported
+    return _is_old(step) if delayed else step.logged.historic
+
+
+def mark_history(step: Step) -> None:
+    """Mark what history raises, and mark it again if more history speaks of it after a tick."""
+    for intent in step.saved(StoredIntent):
+        raised = step.announced("intent.crystallized", intent)
+        if raised or (intent.old and intent.last_at == step.at):
+            if _is_history(step):
+                intent.imported_at = step.logged.received
+            if raised or _is_from_owner(step):
+                intent.old = _is_old(step)
+            step.save(intent)
+
+
+def _is_from_owner(step: Step) -> bool:
+    return not isinstance(step.event, Chat) or utterance_of(step).role == "user"
+
+
+def end_history(step: Step) -> None:
+    """History ends at the first event of today. A replay that gets near today goes on as if it were live."""
+    today = step.event.moves_clock and not step.logged.historic
+    if not today and not (isinstance(step.event, Tick) and step.event.simulated and not _is_old(step)):
+        return
+    for _, intent_id in list(step.space.index(FromHistory).pairs):
+        intent = step.space.get(StoredIntent, intent_id)
+        assert intent
+        assert intent.imported_at
+        if today and _is_old_routine(intent):
+            transition(step, intent, "expire", "It comes from old history. Accept it to take it up again.")
+            continue
+        if today:
+            intent.nudged_through = max(intent.nudged_through, intent.imported_at - tuning.LATE_AFTER)
+        intent.imported_at, intent.old = None, intent.old and today
+        save_intent(step, intent)
+
+
+def _is_old_routine(intent: StoredIntent) -> bool:
+    """A calendar vouches for its own to-dos. A rule with an end, or with nothing missed yet, still holds."""
+    if not (intent.old and intent.rule) or intent.todo or "UNTIL=" in intent.rule or "COUNT=" in intent.rule:
+        return False
+    assert intent.imported_at
+    since = max(intent.last_at, intent.done_through or intent.last_at)
+    return next(occurrences_from(intent, since + JUST_AFTER), since) < intent.imported_at

@@ -7,15 +7,20 @@ from nucleate.graph.core.clock import instant, zone_or_offset
 from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.anchoring import HORIZON, Anchored, follow
-from nucleate.graph.intents.deadlines import Deadline, set_deadline
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.lifecycle import Move, move, raise_intent, update
+from nucleate.graph.intents.deadlines import (
+    ANCHOR_HORIZON,
+    Deadline,
+    IntentsByEntry,
+    follow_entry,
+    set_deadline,
+)
+from nucleate.graph.intents.lifecycle import Trigger, raise_intent, transition, update_intent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.language.embedding.word_bags import content_words_in
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Calendar
 
-MOVES: dict[str, Move] = {"completed": "finish", "cancelled": "cancel", "in_process": "start"}
+TODO_TRIGGERS: dict[str, Trigger] = {"completed": "finish", "cancelled": "cancel", "in_process": "start"}
 
 
 def follow_todo(step: Step) -> None:
@@ -24,19 +29,19 @@ def follow_todo(step: Step) -> None:
     assert isinstance(todo, Calendar)
     if todo.kind != "todo" or not version_wins(step):
         return
-    intent, how = (
-        next(iter(step.space.index(Anchored).having("todo", todo.uid)), None),
-        MOVES.get(todo.status),
+    intent, trigger = (
+        next(iter(step.space.index(IntentsByEntry).having("todo", todo.uid)), None),
+        TODO_TRIGGERS.get(todo.status),
     )
-    if how in ("finish", "cancel"):
-        if intent and (how == "finish" or not todo.recurrence_id):
+    if trigger in ("finish", "cancel"):
+        if intent and (trigger == "finish" or not todo.recurrence_id):
             intent.rule = intent.rule if todo.recurrence_id else None
-            move(step, intent, how, f"The calendar has it as {todo.status}.")
+            transition(step, intent, trigger, f"The calendar has it as {todo.status}.")
     elif not todo.recurrence_id and todo.title.strip():
-        _revise(step, intent or _raised(step, todo), todo, how)
+        _revise(step, intent or _raise_todo(step, todo), todo, trigger)
 
 
-def _raised(step: Step, todo: Calendar) -> StoredIntent:
+def _raise_todo(step: Step, todo: Calendar) -> StoredIntent:
     words = content_words_in(todo.title)
     measures = {"density": tuning.STATED_WEIGHT, "threshold": profile_of(step.space).task_threshold}
     why = "It is a to-do in the calendar."
@@ -45,7 +50,7 @@ def _raised(step: Step, todo: Calendar) -> StoredIntent:
     )
 
 
-def _revise(step: Step, intent: StoredIntent, todo: Calendar, how: Move | None) -> None:
+def _revise(step: Step, intent: StoredIntent, todo: Calendar, trigger: Trigger | None) -> None:
     due = todo.due or todo.start
     if isinstance(due, datetime):
         due = instant(due, zone_or_offset(todo.zone or step.zone_name, step.at))
@@ -55,30 +60,30 @@ def _revise(step: Step, intent: StoredIntent, todo: Calendar, how: Move | None) 
     intent.zone = todo.zone or intent.zone
     if intent.status == "dismissed":
         step.save(intent)
-    elif how or not intent.live:
-        move(step, intent, how or "reopen", "The calendar has it as open.")
+    elif trigger or not intent.live:
+        transition(step, intent, trigger or "reopen", "The calendar has it as open.")
     else:
-        update(step, intent, "The to-do has changed in the calendar.")
+        update_intent(step, intent, "The to-do has changed in the calendar.")
 
 
 def move_deadlines(step: Step) -> None:
     """Give the entry's time to the intents that follow it, and to those that were waiting for it."""
-    entry, anchored = step.event, step.space.index(Anchored)
+    entry, anchored = step.event, step.space.index(IntentsByEntry)
     assert isinstance(entry, Calendar)
     if entry.kind != "event" or not version_wins(step):
         return
     intents = anchored.having("anchor", entry.uid)
     for intent in anchored.having("word", *roots_of(entry.title)):
         coming = step.space.index(Entries).first_after(entry.uid, max(step.at, intent.crystallized_at))
-        if coming and coming.start - intent.crystallized_at < HORIZON:
+        if coming and coming.start - intent.crystallized_at < ANCHOR_HORIZON:
             intents.append(intent)
     for intent in intents:
-        if follow(step, intent, entry.uid, intent.anchored_at or intent.crystallized_at):
+        if follow_entry(step, intent, entry.uid, intent.anchored_at or intent.crystallized_at):
             why = (
                 "Its deadline follows a calendar entry."
                 if intent.due
                 else "The entry that set its deadline is off."
             )
-            update(step, intent, why)
+            update_intent(step, intent, why)
         else:
             step.save(intent)

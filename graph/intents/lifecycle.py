@@ -1,31 +1,32 @@
 """The life cycle of an intent: raising it, the one table of its statuses, and the owner's verdicts."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any, Literal
 
 from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.history import record
 from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.preferences import FACTOR_BOUNDS, Preferences
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.ownership import owners_in, thread_of
-from nucleate.graph.intents.schedule import complete_occurrence, keep, occurrences_from
-from nucleate.graph.intents.thresholds import calibrate
-from nucleate.schemas import EdgeType, limits
+from nucleate.graph.intents.schedule import complete_occurrence, occurrences_from, save_intent
+from nucleate.language.embedding.word_bags import bag_embedding, cached_bag_embedding
+from nucleate.schemas import EdgeType, TopicCalibration, limits
 from nucleate.schemas.events import Verdict
 from nucleate.schemas.nodes.base import IntentStatus
 from nucleate.schemas.nodes.structure import Debt
 
-Move = Literal["reopen", "start", "snooze", "finish", "cancel", "dismiss", "expire"]
+Trigger = Literal["reopen", "start", "snooze", "finish", "cancel", "dismiss", "expire"]
 
-_ENDINGS: dict[Move, IntentStatus] = {"finish": "done", "cancel": "cancelled", "dismiss": "dismissed"}
-_WORK: dict[Move, IntentStatus] = {"reopen": "open", "start": "in_progress", "snooze": "snoozed"}
+_ENDINGS: dict[Trigger, IntentStatus] = {"finish": "done", "cancel": "cancelled", "dismiss": "dismissed"}
+_WORK: dict[Trigger, IntentStatus] = {"reopen": "open", "start": "in_progress", "snooze": "snoozed"}
 
-TRANSITIONS: dict[IntentStatus, dict[Move, IntentStatus]] = {
+TRANSITIONS: dict[IntentStatus, dict[Trigger, IntentStatus]] = {
     "open": _WORK | _ENDINGS | {"expire": "expired"},
     "in_progress": _WORK | _ENDINGS | {"expire": "expired"},
     "snoozed": _WORK | _ENDINGS,
@@ -49,15 +50,7 @@ DEBTS: dict[IntentStatus, Debt] = {
 }
 
 JUST_BEFORE = timedelta(microseconds=1)
-
-MOVES: dict[Verdict, Move] = {
-    "accept": "reopen",
-    "modify": "reopen",
-    "dismiss": "dismiss",
-    "snooze": "snooze",
-    "done": "finish",
-}
-REASONS: dict[Verdict, str] = {
+VERDICT_REASONS: dict[Verdict, str] = {
     "accept": "The owner accepted it.",
     "modify": "The owner changed it.",
     "dismiss": "The owner dismissed it.",
@@ -65,13 +58,15 @@ REASONS: dict[Verdict, str] = {
     "done": "The owner marked it as done.",
 }
 
+LEAST_FACTOR, MOST_FACTOR = FACTOR_BOUNDS
 
-def move(step: Step, intent: StoredIntent, how: Move, why: str) -> None:
+
+def transition(step: Step, intent: StoredIntent, trigger: Trigger, why: str) -> None:
     """Make a move, if the table allows it. Finishing a routine finishes only one occurrence."""
-    status = TRANSITIONS[intent.status].get(how)
+    status = TRANSITIONS[intent.status].get(trigger)
     if status is None:
         return
-    if how != "expire":
+    if trigger != "expire":
         intent.owed_at = None
         if not intent.live:
             _resume(step, intent)
@@ -84,10 +79,10 @@ def move(step: Step, intent: StoredIntent, how: Move, why: str) -> None:
     if status != "snoozed":
         intent.snoozed_until = None
     if status in SIGNALS:
-        keep(step, intent)
+        save_intent(step, intent)
         step.announce(SIGNALS[status], intent, why)
     else:
-        update(step, intent, why)
+        update_intent(step, intent, why)
 
 
 def _resume(step: Step, intent: StoredIntent) -> None:
@@ -98,8 +93,8 @@ def _resume(step: Step, intent: StoredIntent) -> None:
         intent.due = next(occurrences_from(intent, step.at), intent.due)
 
 
-def update(step: Step, intent: StoredIntent, why: str) -> None:
-    keep(step, intent)
+def update_intent(step: Step, intent: StoredIntent, why: str) -> None:
+    save_intent(step, intent)
     if not step.announced("intent.crystallized", intent):
         step.announce("intent.updated", intent, why)
 
@@ -137,24 +132,46 @@ def named_intent(space: Space, logged: LoggedEvent, intent_id: str) -> StoredInt
     return space.get(StoredIntent, survivor) if shared else None
 
 
-def objection(space: Space, logged: LoggedEvent, intent_id: str, how: Move) -> str | None:
+def check_transition(space: Space, logged: LoggedEvent, intent_id: str, trigger: Trigger) -> str | None:
     if (intent := space.get(StoredIntent, intent_id)) is None:
         return f"the space has no intent {intent_id!r}"
-    if how not in TRANSITIONS[intent.status]:
+    if trigger not in TRANSITIONS[intent.status]:
         return f"the intent is {intent.status}; 'accept' reopens it"
     logged.anchors = tuple(intent.evidence)
     return None
 
 
-def give_verdict(step: Step, intent: StoredIntent, verdict: Verdict, until: datetime | None = None) -> None:
-    if MOVES[verdict] not in TRANSITIONS[intent.status]:
+def _calibration_for(step: Step, words: Sequence[str]) -> TopicCalibration | None:
+    topics = step.space.single(Preferences).calibration
+    if not topics:
+        return None
+    ours = bag_embedding(words)
+    cosines = [ours.cosine(cached_bag_embedding(tuple(each.words))) for each in topics]
+    return topics[cosines.index(max(cosines))] if max(cosines) >= tuning.SAME_TOPIC_COSINE else None
+
+
+def threshold_for(step: Step, base: float, words: Sequence[str]) -> float:
+    topic = _calibration_for(step, words)
+    factor = tuning.EAGERNESS_FACTORS[step.space.single(Preferences).eagerness] * (
+        topic.factor if topic else 1
+    )
+    return round(base * min(MOST_FACTOR, max(LEAST_FACTOR, factor)), 4)
+
+
+def least_threshold(step: Step, base: float) -> float:
+    """No topic has a lower one."""
+    calibrated = step.space.single(Preferences).calibration
+    return round(base * LEAST_FACTOR, 4) if calibrated else threshold_for(step, base, ())
+
+
+def calibrate(step: Step, words: Sequence[str], *, welcome: bool) -> None:
+    if not words:
         return
-    intent.answered, intent.new_at, intent.last_at = True, None, max(intent.last_at, step.at)
-    if verdict == "snooze":
-        intent.snoozed_until = until or step.at + tuning.SNOOZE
-    else:
-        calibrate(step, intent.words, welcome=verdict != "dismiss")
-    if MOVES[verdict] == "reopen" and intent.status == "in_progress":
-        update(step, intent, REASONS[verdict])
-    else:
-        move(step, intent, MOVES[verdict], REASONS[verdict])
+    preferences = step.space.single(Preferences)
+    topic = _calibration_for(step, words) or TopicCalibration(words=list(words))
+    factor = topic.factor * (tuning.WELCOME_FACTOR if welcome else tuning.DISMISSAL_FACTOR)
+    topic.factor = round(min(MOST_FACTOR, max(LEAST_FACTOR, factor)), 4)
+    topic.welcomed, topic.dismissed = topic.welcomed + welcome, topic.dismissed + (not welcome)
+    others = [each for each in preferences.calibration if each is not topic]
+    preferences.calibration = (*others, topic)[-tuning.CALIBRATED_TOPICS :]
+    step.save(preferences)

@@ -1,40 +1,43 @@
 """Sending an intent's nudges when their moments come."""
 
 from datetime import datetime, time, timedelta
+from typing import Any
 
 from nucleate.graph.core.clock import came_through_kafka, instant, zone_or_offset
+from nucleate.graph.core.log import Forgot
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.intents import ranking, tuning
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.nudge_replies import Nudges, SentNudge
-from nucleate.graph.intents.ranking import late_text, nudge_text, why_now, zone_label
-from nucleate.graph.intents.schedule import PlannedNudge, Schedule, keep, may_be_late, pending
-from nucleate.schemas import Nudge, Tick
+from nucleate.graph.intents import queries, tuning
+from nucleate.graph.intents.nodes import Nudges, SentNudge, StoredIntent
+from nucleate.graph.intents.queries import _on_day, day_and_time, guess_note, why_now, zone_label
+from nucleate.graph.intents.schedule import PlannedNudge, Schedule, may_be_late, pending_nudges, save_intent
+from nucleate.schemas import Intent, Nudge, Signal, Tick
 from nucleate.schemas.signals import NudgeReason
 
 A_DAY = timedelta(days=1)
 
 
-def nudge(step: Step) -> None:
+def send_nudges(step: Step) -> None:
     """The most pressing go first, so that they are the ones that the budget covers."""
     meta, schedule = step.space.meta, step.space.index(Schedule)
     if isinstance(step.event, Tick):
         meta.last_folded_tick = max(step.at, meta.last_folded_tick or step.at)
     if schedule.alarms.pairs:
-        for intent in sorted(_due(step), key=lambda each: (-ranking.score(each, step.present), each.id)):
-            _consider(step, intent, step.present)
-            keep(step, intent)
+        for intent in sorted(
+            _due_intents(step), key=lambda each: (-queries.score(each, step.present), each.id)
+        ):
+            _send_or_delay(step, intent, step.present)
+            save_intent(step, intent)
 
 
-def next_nudge_or_lapse(space: Space) -> float | None:
+def next_nudge_or_timeout(space: Space) -> float | None:
     schedule = space.index(Schedule)
     soonest = schedule.alarms.pairs[:1] + schedule.lapses.pairs[:1]
     return min(soonest)[0] if soonest else None
 
 
-def _due(step: Step) -> list[StoredIntent]:
+def _due_intents(step: Step) -> list[StoredIntent]:
     """Ticks tell the time, and so does news, but not history.
 
     An event from Kafka may have waited there for days, and its arrival would then date a nudge that is
@@ -50,9 +53,9 @@ def _due(step: Step) -> list[StoredIntent]:
     return [intent for each in due if (intent := step.space.get(StoredIntent, each))]
 
 
-def _consider(step: Step, intent: StoredIntent, now: datetime) -> None:
+def _send_or_delay(step: Step, intent: StoredIntent, now: datetime) -> None:
     """Of the nudges that have come due together, only the last is still worth sending."""
-    reached = [each for each in pending(intent) if each.at <= now]
+    reached = [each for each in pending_nudges(intent) if each.at <= now]
     if not reached:
         return
     planned = next(
@@ -60,10 +63,10 @@ def _consider(step: Step, intent: StoredIntent, now: datetime) -> None:
         reached[-1]._replace(asked_for=any(each.asked_for for each in reached)),
     )
     latest = now if isinstance(step.event, Tick) else max(now, step.logged.received)
-    moment, allowed = _moment(intent, planned), may_be_late(step, intent)
+    moment, allowed = _send_time(intent, planned), may_be_late(step, intent)
     if step.space.single(Preferences).nudges and (allowed or latest - moment <= tuning.LATE_AFTER):
         late = allowed and _is_late(intent, reached, planned, latest)
-        if not planned.asked_for and (later := _held_until(step, intent, now)):
+        if not planned.asked_for and (later := _delay_or_spend_budget(step, intent, now)):
             # With a budget of 0, an expired intent would otherwise be held back every day for ever.
             if intent.live or step.space.single(Preferences).daily_budget:
                 intent.held_until, intent.owed_at = later, planned.at if late else intent.owed_at
@@ -76,7 +79,7 @@ def _consider(step: Step, intent: StoredIntent, now: datetime) -> None:
     intent.nudged_through, intent.held_until, intent.owed_at = now, None, None
 
 
-def _moment(intent: StoredIntent, planned: PlannedNudge) -> datetime:
+def _send_time(intent: StoredIntent, planned: PlannedNudge) -> datetime:
     return planned.at if planned.asked_for else max(planned.at, intent.held_until or planned.at)
 
 
@@ -84,11 +87,11 @@ def _is_late(intent: StoredIntent, reached: list[PlannedNudge], planned: Planned
     """It is if it stands for one that was missed by over a day. Being held back does not make it so."""
     if planned.at == intent.owed_at:
         return True
-    moments = [_moment(intent, each) for each in reached if each.reason != "due_soon" or each == planned]
+    moments = [_send_time(intent, each) for each in reached if each.reason != "due_soon" or each == planned]
     return now - min(moments) > tuning.LATE_AFTER and now - planned.at > tuning.ON_TIME_WITHIN
 
 
-def _held_until(step: Step, intent: StoredIntent, now: datetime) -> datetime | None:
+def _delay_or_spend_budget(step: Step, intent: StoredIntent, now: datetime) -> datetime | None:
     preferences, nudges, zone_name = (
         step.space.single(Preferences),
         step.space.single(Nudges),
@@ -120,7 +123,7 @@ def _timely_nudge(intent: StoredIntent, planned: PlannedNudge, now: datetime, st
     # The text may say "today" or "tomorrow", which midnight makes untrue.
     if not intent.reminder and intent.due:
         stale_at = min(stale_at, instant(now.astimezone(intent.tz).date() + A_DAY, intent.tz))
-    text = nudge_text(intent, reason, now)
+    text = _nudge_text(intent, reason, now)
     return Nudge(
         text=text, reason=reason, priority=intent.priority, timezone=zone_label(intent), stale_at=stale_at
     )
@@ -132,7 +135,7 @@ def _late_nudge(intent: StoredIntent, planned: PlannedNudge, now: datetime) -> N
         missed = intent.missed_due or planned.at
         due = missed if planned.reason == "missed" else max(missed, planned.at)
     return Nudge(
-        text=late_text(intent, due, now),
+        text=_late_text(intent, due, now),
         reason=_reason(intent, planned, now),
         priority=intent.priority,
         timezone=zone_label(intent),
@@ -153,3 +156,85 @@ def _reason(intent: StoredIntent, planned: PlannedNudge, now: datetime) -> Nudge
     """A nudge that was held back or snoozed may find its intent overdue."""
     passed = intent.due and not intent.reminder and intent.due < now and planned.at != intent.due
     return "overdue" if passed and planned.reason != "missed" else planned.reason
+
+
+def _late_text(intent: StoredIntent, due: datetime | None, now: datetime) -> str:
+    """It names the date, since "yesterday" may be untrue by the time that it is shown."""
+    text = f"Late reminder: {intent.title.rstrip('.')}."
+    if not due:
+        return text
+    local = due.astimezone(intent.tz)
+    moment = _on_day(local) if intent.all_day else f"{_on_day(local)} at {local:%H:%M}"
+    return f"{text} It {'was' if due <= now else 'is'} due {moment}.{guess_note(intent)}"
+
+
+def _nudge_text(intent: StoredIntent, reason: NudgeReason, now: datetime) -> str:
+    title = intent.title.rstrip(".")
+    if reason == "missed" and intent.missed_due:
+        usual = "You usually do this, but I saw no sign of it" if intent.habit else "I saw no sign of this"
+        return f"{title}? {usual} {day_and_time(intent, intent.missed_due, now)}."
+    if reason == "new" and not intent.reminder:
+        return f"{title}? {intent.why}"
+    if intent.reminder or not intent.due:
+        return f"Reminder: {title}.{guess_note(intent)}"
+    return f"{title}: i{why_now(intent, now)[1:]}"
+
+
+def deliverable(signal: Signal, now: datetime) -> Nudge | None:
+    """Its nudge as it may be shown now. A reminder or a deadline that went stale on its way comes late."""
+    nudge, intent = signal.nudge, signal.node
+    if nudge is None or nudge.stale_at > now:
+        return nudge
+    if signal.historic or not isinstance(intent, Intent):
+        return None
+    undated_reminder = nudge.reason == "new" and intent.kind == "stated" and not intent.asked_by
+    if nudge.reason not in ("due", "overdue") and not undated_reminder:
+        return None
+    text = nudge.text
+    if not nudge.late:
+        # Without a named zone, `due` has the offset that it was read at.
+        zone = nudge.timezone if "/" in nudge.timezone else None
+        fields: dict[str, Any] = dict(intent, zone=zone, crystallized_at=intent.due or intent.crystallized_at)
+        text = _late_text(StoredIntent.model_construct(**fields), intent.due, now)
+    return nudge.model_copy(update={"text": text, "late": True, "stale_at": now + tuning.STALE_AFTER})
+
+
+def resend_nudges(step: Step) -> None:
+    """A refold is silent. So send a recent nudge that the outbox lacks, and do not repeat one that it has."""
+    assert isinstance(step.event, Forgot)
+    if (nudged := step.event.nudged) is None:
+        return
+    for intent_id, at in sorted(nudged.kept.items()):
+        intent = step.space.get(StoredIntent, intent_id)
+        # A nudge from a simulated future does not count once the tick that led there is forgotten.
+        if intent and intent.alarm and intent.alarm <= at <= max(step.now, step.logged.received):
+            intent.nudged_through, intent.held_until = at, None
+            save_intent(step, intent)
+    latest = {each.intent: each.at for each in step.space.single(Nudges).sent if each.at > nudged.since}
+    for intent_id, at in latest.items():
+        intent = step.space.get(StoredIntent, intent_id)
+        if intent and intent_id not in nudged.kept and _is_still_wanted(intent, at, step.now):
+            _send_again(step, intent, at)
+
+
+def _is_still_wanted(intent: StoredIntent, sent_at: datetime, now: datetime) -> bool:
+    put_off = intent.last_at > sent_at and intent.due is not None and intent.due > now
+    return intent.live and intent.status != "snoozed" and not put_off
+
+
+def _send_again(step: Step, intent: StoredIntent, sent_at: datetime) -> None:
+    reason: NudgeReason = "due" if intent.due else "new"
+    if intent.due and intent.due > step.now and not intent.reminder:
+        reason = "missed" if intent.missed_at else "due_soon"
+    nudge = Nudge(
+        text=_nudge_text(intent, reason, step.now),
+        reason=reason,
+        priority=intent.priority,
+        timezone=zone_label(intent),
+        stale_at=sent_at + tuning.STALE_AFTER,
+    )
+    step.announce("intent.nudge", intent, why_now(intent, step.now), nudge=nudge)
+    nudges = step.space.single(Nudges)
+    sent = SentNudge(step.signal_id("intent.nudge", intent.id), intent.id, sent_at)
+    nudges.sent = (*nudges.sent, sent)[-tuning.ANSWERABLE_NUDGES :]
+    step.save(nudges)

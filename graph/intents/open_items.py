@@ -1,7 +1,7 @@
 """Finding the open items that a clause may be about without a scan, and how similar each is."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,15 +9,23 @@ import numpy as np
 
 from nucleate.graph.core.indexes import EvidenceIndex, SortedIds, SortedIndex
 from nucleate.graph.core.space import Index
+from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.intent import Concern, OpenItem, StoredIntent
-from nucleate.graph.intents.utterance import Utterance
+from nucleate.graph.intents.nodes import Concern, OpenItem, StoredIntent
+from nucleate.graph.intents.utterance import Utterance, turns_before, utterance_of
 from nucleate.language.embedding.vectors import Vector
-from nucleate.language.embedding.word_bags import CACHED_BAGS, LENGTH, BagEmbedding, bag_embedding
+from nucleate.language.embedding.word_bags import (
+    CACHED_BAGS,
+    LENGTH,
+    BagEmbedding,
+    bag_embedding,
+    content_words,
+)
 from nucleate.language.lexicon import VERBS, root_of, word_list
+from nucleate.language.reader.acts import Clause
 
 VERB_ROOTS = frozenset(map(root_of, VERBS))
-HANDIWORK = frozenset(map(root_of, word_list("handiwork")))
+MANUAL_VERBS = frozenset(map(root_of, word_list("handiwork")))
 
 
 class ItemWords(NamedTuple):
@@ -32,12 +40,12 @@ class ItemWords(NamedTuple):
     own_words: int
 
 
-def item_words(matter: OpenItem) -> ItemWords:
-    return _wording(matter.words, matter.around)
+def item_words(item: OpenItem) -> ItemWords:
+    return _item_words(item.words, item.around)
 
 
 @lru_cache(maxsize=CACHED_BAGS)
-def _wording(words: tuple[str, ...], around: tuple[str, ...]) -> ItemWords:
+def _item_words(words: tuple[str, ...], around: tuple[str, ...]) -> ItemWords:
     whole = bag_embedding(words + around)
     return ItemWords(whole, {root: whole.weights.get(root, 0.0) for root in map(root_of, words)}, len(words))
 
@@ -54,15 +62,15 @@ class Similarity(NamedTuple):
 
 
 def similarity(
-    said: Utterance,
+    message: Utterance,
     clause: BagEmbedding,
-    matter: ItemWords,
+    item: ItemWords,
     by_root: Mapping[str, SortedIds],
     *,
     restates: bool,
 ) -> Similarity:
     """`by_root` says which matters have each word."""
-    ours, theirs, own = clause.weights, matter.bag_embedding.weights, matter.own
+    ours, theirs, own = clause.weights, item.bag_embedding.weights, item.own
     things = shared = around = rarity = 0.0
     for root in filter(theirs.__contains__, ours):
         rarity = max(rarity, 1 / len(by_root[root].pairs))
@@ -71,11 +79,11 @@ def similarity(
             things += 0 if root in VERB_ROOTS else own[root]
         else:
             around += ours[root]
-    beside = [own.get(root, 0.0) for root in said.roots if root in theirs and root not in ours]
+    beside = [own.get(root, 0.0) for root in message.roots if root in theirs and root not in ours]
     beside_own, all_ours = math.fsum(beside), math.fsum(ours.values()) or 1
     of_theirs, of_ours = shared / (math.fsum(own.values()) or 1), shared / all_ours
-    matches, meaning = clause.best_matches(matter.bag_embedding), clause.cosine(matter.bag_embedding)
-    near = [*sorted(matches[: matter.own_words], reverse=True), 0.0, 0.0]
+    matches, meaning = clause.best_matches(item.bag_embedding), clause.cosine(item.bag_embedding)
+    near = [*sorted(matches[: item.own_words], reverse=True), 0.0, 0.0]
     features = [
         min(things, 2),
         min(shared - things, 1),
@@ -87,9 +95,9 @@ def similarity(
         rarity,
         2 * near[0],
         2 * near[1],
-        2 * max(matches[matter.own_words :], default=0.0),
+        2 * max(matches[item.own_words :], default=0.0),
         3 * meaning,
-        3 * said.bag_embedding.cosine(matter.bag_embedding),
+        3 * message.bag_embedding.cosine(item.bag_embedding),
     ]
     overall = things + (around + beside_own) / 2 + near[0] + 2 * meaning
     overlap = min(of_theirs, (shared + around) / all_ours)
@@ -104,7 +112,7 @@ def _is_other_task(theirs: dict[str, float], ours: dict[str, float], share_a_thi
     only_theirs, only_ours = theirs.keys() - ours, ours.keys() - theirs
     if only_theirs - VERB_ROOTS and only_ours - VERB_ROOTS:
         return not share_a_thing or bool(_numbers(theirs) and _numbers(ours) - _numbers(theirs))
-    return len(only_theirs) == len(only_ours) == 1 and (only_theirs | only_ours) <= HANDIWORK
+    return len(only_theirs) == len(only_ours) == 1 and (only_theirs | only_ours) <= MANUAL_VERBS
 
 
 def _numbers(roots: dict[str, float]) -> set[str]:
@@ -134,7 +142,7 @@ class OpenItems(Index[OpenItem]):
         self.by_root: dict[str, SortedIds] = {}
         self.own_roots: dict[str, set[str]] = {}
         self.by_event: dict[str, set[str]] = {}
-        self._filed: dict[str, IndexKeys] = {}
+        self._keys: dict[str, IndexKeys] = {}
         self._latest = SortedIds()
         self._vectors: dict[str, bytes] = {}
         self._stacked: tuple[list[str], Vector] | None = None
@@ -143,33 +151,33 @@ class OpenItems(Index[OpenItem]):
         if not (node.matchable and node.evidence):
             self.drop(node)
             return
-        filing = IndexKeys(node.words, node.around, node.evidence[-1], node.last_at.timestamp())
-        if filing != self._filed.get(node.id):
+        keys = IndexKeys(node.words, node.around, node.evidence[-1], node.last_at.timestamp())
+        if keys != self._keys.get(node.id):
             self.drop(node)
-            self._file(node.id, filing)
+            self._add(node.id, keys)
         self.by_id[node.id] = node
 
-    def _file(self, matter_id: str, filing: IndexKeys) -> None:
-        self._filed[matter_id], self._stacked = filing, None
-        self.by_event.setdefault(filing.event, set()).add(matter_id)
-        self.own_roots[matter_id] = set(map(root_of, filing.words))
-        self._latest.place(matter_id, filing.seconds)
-        for root in filing.roots:
+    def _add(self, item_id: str, keys: IndexKeys) -> None:
+        self._keys[item_id], self._stacked = keys, None
+        self.by_event.setdefault(keys.event, set()).add(item_id)
+        self.own_roots[item_id] = set(map(root_of, keys.words))
+        self._latest.place(item_id, keys.seconds)
+        for root in keys.roots:
             if root not in self.by_root:
                 self.by_root[root] = SortedIds()
-            self.by_root[root].place(matter_id, filing.seconds)
+            self.by_root[root].place(item_id, keys.seconds)
 
     def drop(self, node: OpenItem) -> None:
-        if (filing := self._filed.pop(node.id, None)) is None:
+        if (keys := self._keys.pop(node.id, None)) is None:
             return
         del self.by_id[node.id], self.own_roots[node.id]
         self._stacked = None
         self._vectors.pop(node.id, None)
-        self.by_event[filing.event].discard(node.id)
-        if not self.by_event[filing.event]:
-            del self.by_event[filing.event]
+        self.by_event[keys.event].discard(node.id)
+        if not self.by_event[keys.event]:
+            del self.by_event[keys.event]
         self._latest.place(node.id, None)
-        for root in filing.roots:
+        for root in keys.roots:
             self.by_root[root].place(node.id, None)
             if not self.by_root[root].pairs:
                 del self.by_root[root]
@@ -193,7 +201,7 @@ class OpenItems(Index[OpenItem]):
         ids, vectors = self._stacked
         products = np.vecdot(vectors, vector).tolist()
         nearest = sorted(zip(products, ids, strict=True))[-tuning.NEAREST_BY_MEANING :]
-        return [(matter_id, product / LENGTH**2) for product, matter_id in nearest]
+        return [(item_id, product / LENGTH**2) for product, item_id in nearest]
 
 
 class Concerns(SortedIndex[Concern]):
@@ -212,3 +220,59 @@ class IntentsByEvidence(EvidenceIndex[StoredIntent]):
 
     def evidence(self, node: StoredIntent) -> list[str]:
         return node.evidence
+
+
+class Candidates(NamedTuple):
+    clause: Clause
+    bag_embedding: BagEmbedding
+    items: list[OpenItem]
+
+
+@cached_per_step
+def turns_ago(step: Step) -> dict[str, int]:
+    """For each matter that the last few turns spoke of, how many have come since."""
+    by_event = step.space.index(OpenItems).by_event
+    return {
+        item_id: distance
+        for distance, logged in enumerate(turns_before(step))
+        for item_id in by_event.get(logged.id, ())
+    }
+
+
+def candidates_of(step: Step) -> Iterator[Candidates]:
+    message, index = utterance_of(step), step.space.index(OpenItems)
+    active = [clause for clause in message.clauses if 1 - clause.acts.none >= tuning.FAINT_PROBABILITY]
+    if not active or not index.by_id:
+        return
+    beside = dict.fromkeys(turns_ago(step), 1.0)
+    _score_words(beside, index, message.roots[: 2 * tuning.CONTEXT_WORDS], tuning.CONTEXT_WEIGHT)
+    for clause in sorted(active, key=lambda each: each.acts.none)[: tuning.SEARCHED_CLAUSES]:
+        probability, words = 1 - clause.acts.none, content_words(clause.tokens)[: tuning.CONTEXT_WORDS]
+        clear, scores = probability >= tuning.CLEAR_PROBABILITY, dict(beside)
+        _score_words(scores, index, map(root_of, words), 1 - tuning.CONTEXT_WEIGHT)
+        meant = bag_embedding(words) if clear and words else None
+        for item_id, cosine in index.nearest(meant.vector) if meant else ():
+            scores[item_id] = scores.get(item_id, 0) + cosine
+        # A trouble is seldom told of twice in the same words.
+        least = tuning.LEAST_CANDIDATE_SCORE / (
+            probability + tuning.TROUBLE_BOOST * clause.acts.trouble * clear
+        )
+        ranked = sorted([(-score, item_id) for item_id, score in scores.items() if score >= least])
+        if items := [each for _, key in ranked if _is_recent(each := index.by_id[key], step, clear)]:
+            yield Candidates(clause, meant or bag_embedding(words), items[: tuning.CANDIDATES])
+
+
+def _score_words(scores: dict[str, float], index: OpenItems, roots: Iterable[str], share: float) -> None:
+    """Add how much of each matter these words name. A word that many have ties less."""
+    for root in filter(index.by_root.__contains__, roots):
+        having = index.by_root[root].pairs
+        worth = share / math.sqrt(len(having)) * (0.5 if root in VERB_ROOTS else 1)
+        for _, item_id in having[-tuning.LATEST_BY_WORD :]:
+            own = root in index.own_roots[item_id]
+            scores[item_id] = scores.get(item_id, 0) + (worth if own else worth * tuning.CONTEXT_WEIGHT)
+
+
+def _is_recent(item: OpenItem, step: Step, clear: bool) -> bool:
+    if not isinstance(item, StoredIntent):
+        return clear and step.at - item.fresh_at <= tuning.MATCHABLE_FOR
+    return bool(item.rule) or step.at - item.fresh_at <= tuning.MATCHABLE_FOR

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.core.step import Step
-from nucleate.graph.intents.intent import ANY_OWNER, OpenItem, StoredIntent
+from nucleate.graph.intents.nodes import ANY_OWNER, OpenItem, StoredIntent
 from nucleate.graph.intents.utterance import Utterance, utterance_of
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.lexicon import VERBS, base_of, root_of
@@ -19,15 +19,17 @@ from nucleate.language.reader.names.lexicon import GIVEN_NAMES, GREETINGS, PAREN
 from nucleate.language.text import split_words
 from nucleate.schemas import Annotation, Chat
 
-SPEAKER = frozenset(("i", "i'm", "im", "i've", "ive", "i'll", "i'd", "we", "we're", "we've", "we'll", "we'd"))
-SPEAKERS = frozenset(("my", "mine", "our", "ours"))
-TO_SPEAKER = SPEAKERS | {"me", "us"}
-HEARER = frozenset(("you", "u", "you're", "you've", "you'll", "you'd"))
-HEARERS = frozenset(("your", "ur", "yours"))
+FIRST_PERSON = frozenset(
+    ("i", "i'm", "im", "i've", "ive", "i'll", "i'd", "we", "we're", "we've", "we'll", "we'd")
+)
+FIRST_POSSESSIVES = frozenset(("my", "mine", "our", "ours"))
+FIRST_OBJECTS = FIRST_POSSESSIVES | {"me", "us"}
+SECOND_PERSON = frozenset(("you", "u", "you're", "you've", "you'll", "you'd"))
+SECOND_POSSESSIVES = frozenset(("your", "ur", "yours"))
 THANKS = frozenset(("thanks", "thank", "thx", "ty", "cheers"))
 ANYONE = frozenset(("someone", "somebody", "anyone", "anybody", "everyone"))
 THIRD_PERSON = frozenset(("he", "she", "he's", "she's", "he'll", "she'll", "they", "they've", "they'll"))
-THIRD_PERSONS = frozenset(("his", "her", "their"))
+THIRD_POSSESSIVES = frozenset(("his", "her", "their"))
 HIRED = frozenset(("they", "they've", "accountant", "landlady", "landlord", "lawyer", "plumber"))
 """What these do, they do for the speaker: "the plumber fixed the tap"."""
 
@@ -43,7 +45,7 @@ POSSESSIVE_REACH = 3
 """In words: "my blood pressure pills"."""
 
 
-class Say(IntEnum):
+class Authority(IntEnum):
     """What a clause may do to a matter."""
 
     NONE = auto()
@@ -58,7 +60,7 @@ def name_of(speaker: str | None) -> str:
     return ANY_OWNER if name in PLACEHOLDERS else name
 
 
-def _is_same(name: str, other: str) -> bool:
+def _is_same_name(name: str, other: str) -> bool:
     """One app knows her as "Ada", another as "Ada L", and a third as "Ada Lovelace"."""
     pairs = enumerate(zip(name.split(), other.split(), strict=False))
     return all(
@@ -73,12 +75,12 @@ def owners_in(step: Step) -> tuple[str, ...]:
         return (name_of(event.speaker) if event.role == "user" else ANY_OWNER,)
     if not isinstance(event, Chat):
         return (ANY_OWNER,)
-    said, words = utterance_of(step), split_words(event.text)
-    own = (name_of(said.speaker),) if said.role == "user" else ()
-    if own and any(map(said.asks_for_reminder, said.clauses)):
+    message, words = utterance_of(step), split_words(event.text)
+    own = (name_of(message.speaker),) if message.role == "user" else ()
+    if own and any(map(message.asks_for_reminder, message.clauses)):
         return own
-    asks = any(_puts_to_another(clause.tokens) for clause in said.clauses)
-    if own and not asks and not SPEAKER.isdisjoint(words):
+    asks = any(_asks_another(clause.tokens) for clause in message.clauses)
+    if own and not asks and not FIRST_PERSON.isdisjoint(words):
         return own
     opening = next((word for word in words if word not in GREETINGS), "")
     if opening in step.space.single(Speakers).owners:
@@ -86,28 +88,28 @@ def owners_in(step: Step) -> tuple[str, ...]:
     return own if own and not asks else (*own, ANY_OWNER)
 
 
-def _puts_to_another(tokens: Sequence[str]) -> bool:
+def _asks_another(tokens: Sequence[str]) -> bool:
     """It does in "can you send it" and "I need you to send it", and does not in "I'll send you the file"."""
-    first = next((token for token in tokens if token in SPEAKER | HEARER | ANYONE), "i")
-    return first not in SPEAKER or any(
-        one in HEARER | ANYONE and two == "to" for one, two in pairwise(tokens)
+    first = next((token for token in tokens if token in FIRST_PERSON | SECOND_PERSON | ANYONE), "i")
+    return first not in FIRST_PERSON or any(
+        one in SECOND_PERSON | ANYONE and two == "to" for one, two in pairwise(tokens)
     )
 
 
-def owns(said: Utterance, matter: OpenItem) -> bool:
-    name = name_of(said.speaker)
-    if said.role == "user":
-        return any(_is_same(name, owner) for owner in matter.owners)
-    return said.role == "other" and is_trouble(matter) and bool(name) and name in matter.owners
+def owns(message: Utterance, item: OpenItem) -> bool:
+    name = name_of(message.speaker)
+    if message.role == "user":
+        return any(_is_same_name(name, owner) for owner in item.owners)
+    return message.role == "other" and is_trouble(item) and bool(name) and name in item.owners
 
 
-def take_on(said: Utterance, matter: OpenItem) -> None:
+def assign_to_speaker(message: Utterance, item: OpenItem) -> None:
     """A task that was put to anyone belongs to the one who agrees to it."""
-    if ANY_OWNER in matter.owners and (name := name_of(said.speaker)):
-        matter.owners = tuple(dict.fromkeys(owner or name for owner in matter.owners))
+    if ANY_OWNER in item.owners and (name := name_of(message.speaker)):
+        item.owners = tuple(dict.fromkeys(owner or name for owner in item.owners))
 
 
-class Task(NamedTuple):
+class TaskWords(NamedTuple):
     """A matter's words, made ready for comparing."""
 
     words: Sequence[str]
@@ -117,56 +119,69 @@ class Task(NamedTuple):
     """The clause calls it off in the conversation where it was raised, and it is no reminder."""
 
 
-def say_of(step: Step, clause: Clause, matter: OpenItem, *, cancels: bool) -> Say:
+def authority_of(step: Step, clause: Clause, item: OpenItem, *, cancels: bool) -> Authority:
     """A clause that does not name the task, such as "thanks", has no more say than those that do."""
-    words = split_words(matter.title) if isinstance(matter, StoredIntent) else matter.words
-    verb = root_of(words[0]) if words and not is_trouble(matter) else None
-    shared = isinstance(matter, StoredIntent) and not matter.reminder and matter.thread == thread_of(step)
-    task, said = Task(words, _roots([*words, *matter.words]), verb, cancels and shared), utterance_of(step)
-    nearby = said.clauses[max(0, clause.number - NEARBY_CLAUSES) : clause.number + NEARBY_CLAUSES + 1]
+    words = split_words(item.title) if isinstance(item, StoredIntent) else item.words
+    verb = root_of(words[0]) if words and not is_trouble(item) else None
+    shared = isinstance(item, StoredIntent) and not item.reminder and item.thread == thread_of(step)
+    task, message = (
+        TaskWords(words, _roots([*words, *item.words]), verb, cancels and shared),
+        utterance_of(step),
+    )
+    nearby = message.clauses[max(0, clause.number - NEARBY_CLAUSES) : clause.number + NEARBY_CLAUSES + 1]
     naming = [each for each in nearby if not task.roots.isdisjoint(_roots(each.tokens))]
-    own = _say_of(step, clause, matter, task)
+    own = _clause_authority(step, clause, item, task)
     if not naming or any(each is clause for each in naming):
         return own
-    return min(own, max(_say_of(step, each, matter, task) for each in naming))
+    return min(own, max(_clause_authority(step, each, item, task) for each in naming))
 
 
 def thread_of(step: Step) -> str | None:
     return step.event.thread if isinstance(step.event, Chat) else None
 
 
-def is_trouble(matter: OpenItem) -> bool:
-    return not isinstance(matter, StoredIntent) or matter.kind == "emergent"
+def is_trouble(item: OpenItem) -> bool:
+    return not isinstance(item, StoredIntent) or item.kind == "emergent"
 
 
-def _say_of(step: Step, clause: Clause, matter: OpenItem, task: Task) -> Say:
+def _clause_authority(step: Step, clause: Clause, item: OpenItem, task: TaskWords) -> Authority:
     """Its owner may change a task, and so may the one who asked for it, or one who speaks of it as the
     owner's. Anyone else can only mention it, since an open task is better than one wrongly closed."""
-    said, tokens = utterance_of(step), clause.tokens
+    message, tokens = utterance_of(step), clause.tokens
     if _is_of_a_third_person(step, clause, task):
-        return Say.NONE
-    if owns(said, matter):
-        return Say.CHANGE
-    name = name_of(said.speaker)
+        return Authority.NONE
+    if owns(message, item):
+        return Authority.CHANGE
+    name = name_of(message.speaker)
     named = not task.roots.isdisjoint(_roots(name.split()))
     theirs = any(f"{word}'s" in task.words for word in name.split())
-    if (_is_possessed(tokens, SPEAKERS, task) and not theirs) or said.asks_for_reminder(clause):
-        return Say.NONE
-    asker = matter.asked_by if isinstance(matter, StoredIntent) else None
-    if asker and said.role != "assistant" and _is_same(name or "someone", name_of(asker)):
-        return Say.CHANGE
-    if _is_possessed(tokens, HEARERS, task) or ("for", "you") in pairwise(tokens):
-        return Say.MENTION if said.role == "assistant" and "remind" in said.text.lower() else Say.CHANGE
-    if said.role == "assistant":
-        return Say.MENTION
-    if _is_an_order_not_to(tokens) or (task.excusable and (SPEAKER | SPEAKERS).isdisjoint(tokens)):
-        return Say.CHANGE
-    doer = _before(tokens, task.verb)
-    if doer is not None and (HEARER | THANKS).isdisjoint(doer):
-        return Say.MENTION if SPEAKER.isdisjoint(doer) else Say.NONE
-    thanks = any(not THANKS.isdisjoint(each.tokens) for each in said.clauses)
-    addressed = thanks or not HEARER.union(HEARERS, matter.owners).isdisjoint(tokens)
-    return Say.CHANGE if named or (addressed and (SPEAKER | SPEAKERS).isdisjoint(tokens)) else Say.MENTION
+    if (_is_possessed(tokens, FIRST_POSSESSIVES, task) and not theirs) or message.asks_for_reminder(clause):
+        return Authority.NONE
+    asker = item.asked_by if isinstance(item, StoredIntent) else None
+    if asker and message.role != "assistant" and _is_same_name(name or "someone", name_of(asker)):
+        return Authority.CHANGE
+    if _is_possessed(tokens, SECOND_POSSESSIVES, task) or ("for", "you") in pairwise(tokens):
+        return (
+            Authority.MENTION
+            if message.role == "assistant" and "remind" in message.text.lower()
+            else Authority.CHANGE
+        )
+    if message.role == "assistant":
+        return Authority.MENTION
+    if _is_an_order_not_to(tokens) or (
+        task.excusable and (FIRST_PERSON | FIRST_POSSESSIVES).isdisjoint(tokens)
+    ):
+        return Authority.CHANGE
+    doer = _before_verb(tokens, task.verb)
+    if doer is not None and (SECOND_PERSON | THANKS).isdisjoint(doer):
+        return Authority.MENTION if FIRST_PERSON.isdisjoint(doer) else Authority.NONE
+    thanks = any(not THANKS.isdisjoint(each.tokens) for each in message.clauses)
+    addressed = thanks or not SECOND_PERSON.union(SECOND_POSSESSIVES, item.owners).isdisjoint(tokens)
+    return (
+        Authority.CHANGE
+        if named or (addressed and (FIRST_PERSON | FIRST_POSSESSIVES).isdisjoint(tokens))
+        else Authority.MENTION
+    )
 
 
 def _is_an_order_not_to(tokens: Sequence[str]) -> bool:
@@ -176,25 +191,31 @@ def _is_an_order_not_to(tokens: Sequence[str]) -> bool:
     return forbids and second not in NOT_ORDERS and "me" not in tokens
 
 
-def _is_of_a_third_person(step: Step, clause: Clause, task: Task) -> bool:
+def _is_of_a_third_person(step: Step, clause: Clause, task: TaskWords) -> bool:
     """Whether the subject is someone whom the task does not involve, and does or has the same thing."""
     tokens = [token for token in clause.tokens if token[0].isalnum()]
     for at, token in enumerate(tokens):
         name, rest = token.removesuffix("'s"), tokens[at + 1 :]
-        if token in SPEAKER or token in HEARER or token in THANKS or root_of(name) in task.roots:
+        if token in FIRST_PERSON or token in SECOND_PERSON or token in THANKS or root_of(name) in task.roots:
             return False
         if token in THIRD_PERSON and any(_is_person(step, word) for word in task.words[1:]):
             return False
-        if at and tokens[at - 1] in DETERMINERS and _is_possessed(rest, THIRD_PERSONS, task):
+        if at and tokens[at - 1] in DETERMINERS and _is_possessed(rest, THIRD_POSSESSIVES, task):
             return True
         if token in THIRD_PERSON or _is_person(step, name, said_now=True):
             # In "Bob's moved it", the "'s" is a verb.
             possessor = token != name and token not in THIRD_PERSON and not any(map(base_of, rest[:1]))
-            if _is_possessed(tokens[at:], THIRD_PERSONS | {token} if possessor else THIRD_PERSONS, task):
+            if _is_possessed(
+                tokens[at:], THIRD_POSSESSIVES | {token} if possessor else THIRD_POSSESSIVES, task
+            ):
                 return True
-            before = _before(rest, task.verb)
+            before = _before_verb(rest, task.verb)
             does_it = before is not None and not task.roots.isdisjoint(_roots(rest[len(before) + 1 :]))
-            return does_it and name not in HIRED and (TO_SPEAKER | HEARER | HEARERS).isdisjoint(rest)
+            return (
+                does_it
+                and name not in HIRED
+                and (FIRST_OBJECTS | SECOND_PERSON | SECOND_POSSESSIVES).isdisjoint(rest)
+            )
         if token in VERBS or base_of(token):
             return False
     return False
@@ -202,11 +223,11 @@ def _is_of_a_third_person(step: Step, clause: Clause, task: Task) -> bool:
 
 def _is_person(step: Step, word: str, *, said_now: bool = False) -> bool:
     """The speaker's own name does not count: a log line or a status may call its writer by it."""
-    said, word = utterance_of(step), word.removesuffix("'s")
+    message, word = utterance_of(step), word.removesuffix("'s")
     speakers = step.space.single(Speakers)
-    if word in (name_of(said.speaker).split() or speakers.owners):
+    if word in (name_of(message.speaker).split() or speakers.owners):
         return False
-    if said_now and word.isalpha() and not is_common(word) and word.title() in said.text:
+    if said_now and word.isalpha() and not is_common(word) and word.title() in message.text:
         return True
     return word in GIVEN_NAMES or word in ROLES or word in PARENTS or word in speakers.words
 
@@ -215,12 +236,12 @@ def _roots(words: Iterable[str]) -> set[str]:
     return set(map(root_of, content_words(words)))
 
 
-def _before(tokens: Sequence[str], verb: str | None) -> Sequence[str] | None:
+def _before_verb(tokens: Sequence[str], verb: str | None) -> Sequence[str] | None:
     """The words before the task's verb, among which is whoever does it. None if the clause lacks the verb."""
     return next((tokens[:at] for at, token in enumerate(tokens) if root_of(token) == verb), None)
 
 
-def _is_possessed(tokens: Sequence[str], by: frozenset[str], task: Task) -> bool:
+def _is_possessed(tokens: Sequence[str], by: frozenset[str], task: TaskWords) -> bool:
     """Whether a thing of the task's follows one of these possessives."""
     return any(
         not task.roots.isdisjoint(_roots(tokens[at + 1 : at + 1 + POSSESSIVE_REACH]))

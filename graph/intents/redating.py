@@ -7,13 +7,17 @@ from nucleate.graph.core.clock import instant
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.anchoring import follow
-from nucleate.graph.intents.deadlines import Deadline, deadline_among, mark_guessed, set_deadline
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.lifecycle import update
-from nucleate.graph.intents.passage import Passage
-from nucleate.graph.intents.ranking import guess_note
-from nucleate.graph.intents.schedule import JUST_AFTER, keep, occurrences_from
+from nucleate.graph.intents.deadlines import (
+    Deadline,
+    deadline_among,
+    follow_entry,
+    mark_guessed,
+    set_deadline,
+)
+from nucleate.graph.intents.lifecycle import update_intent
+from nucleate.graph.intents.nodes import StoredIntent, TimePhrase
+from nucleate.graph.intents.queries import guess_note
+from nucleate.graph.intents.schedule import JUST_AFTER, occurrences_from, save_intent
 from nucleate.language import TimeMention
 from nucleate.schemas.moments import as_stored
 
@@ -24,9 +28,9 @@ def redate(step: Step, intent: StoredIntent, zone: str) -> None:
     """Give the intent the times that it would have had if the zone had been known from the start."""
     if (intent.rule or intent.todo) and intent.zone and not (intent.zone_guessed or intent.passage):
         return  # It has a zone of its own, on whose clock it repeats.
-    shown, old = _shown(intent), intent.model_copy()
+    shown, old = _public_times(intent), intent.model_copy()
     intent.zone = zone
-    _move_first_mention(intent)
+    _move_first_nudge(intent)
     _move_snooze(step, intent)
     counterpart = _move_routine(step, intent, old) if intent.rule else _move_deadline(step, intent, old)
     mark_guessed(intent, guess_note(old), guessed=intent.zone_guessed and not step.space.meta.zone_known)
@@ -36,21 +40,21 @@ def redate(step: Step, intent: StoredIntent, zone: str) -> None:
     intent.held_until = intent.held_until and min(intent.held_until, step.now)
     if step.space.meta.zone_known:
         intent.passage = intent.snooze_passage = None
-    if _shown(intent) == shown or not intent.live:
-        keep(step, intent)
+    if _public_times(intent) == shown or not intent.live:
+        save_intent(step, intent)
     else:
-        update(step, intent, f"Its time was read again in {zone}.")
+        update_intent(step, intent, f"Its time was read again in {zone}.")
 
 
-def _shown(intent: StoredIntent) -> tuple[object, ...]:
+def _public_times(intent: StoredIntent) -> tuple[object, ...]:
     return intent.due, intent.rule, intent.snoozed_until, intent.zone_guessed, intent.why
 
 
-def _times(step: Step, passage: Passage, intent: StoredIntent) -> list[TimeMention]:
+def _times(step: Step, passage: TimePhrase, intent: StoredIntent) -> list[TimeMention]:
     return passage.times(intent.tz, day_first=step.space.single(Preferences).reads_day_first(intent.zone))
 
 
-def _read(step: Step, passage: Passage | None, intent: StoredIntent) -> Deadline | None:
+def _read(step: Step, passage: TimePhrase | None, intent: StoredIntent) -> Deadline | None:
     return deadline_among(_times(step, passage, intent), passage) if passage else None
 
 
@@ -58,7 +62,7 @@ def _same_clock_time(moment: datetime, old: tzinfo, new: tzinfo) -> datetime:
     return instant(moment.astimezone(old).replace(tzinfo=None), new)
 
 
-def _move_first_mention(intent: StoredIntent) -> None:
+def _move_first_nudge(intent: StoredIntent) -> None:
     """A reminder with no time comes on the morning after it was asked for."""
     if intent.reminder and intent.answered and intent.new_at and intent.new_at > intent.nudged_through:
         day = intent.crystallized_at.astimezone(intent.tz).date()
@@ -76,23 +80,23 @@ def _move_snooze(step: Step, intent: StoredIntent) -> None:
 
 def _move_deadline(step: Step, intent: StoredIntent, old: StoredIntent) -> datetime | None:
     if intent.anchor:
-        follow(step, intent, intent.anchor, intent.anchored_at or intent.crystallized_at)
+        follow_entry(step, intent, intent.anchor, intent.anchored_at or intent.crystallized_at)
     elif deadline := _read(step, old.passage, intent):
         # "Today at 9" may have been over in the guessed zone, and so have given no deadline until now.
         intent.new_at = None if intent.reminder and not old.due else intent.new_at
         set_deadline(step, intent, deadline)
     elif old.due:
         node = step.space.get(StoredTime, intent.deadline)
-        set_deadline(step, intent, _without_passage(step, intent, old, node.title if node else ""))
+        set_deadline(step, intent, _deadline_from_title(step, intent, old, node.title if node else ""))
     return intent.due
 
 
-def _without_passage(step: Step, intent: StoredIntent, old: StoredIntent, title: str) -> Deadline:
+def _deadline_from_title(step: Step, intent: StoredIntent, old: StoredIntent, title: str) -> Deadline:
     """Go by the deadline's title: the time as feedback or a model wrote it, or its bare words."""
     assert old.due
     # A bare hour is a time only after a word such as "at", which the title leaves out.
     text = f"at {title}" if title.isdigit() else title
-    words = Passage.whole(text, old.crystallized_at)._replace(reminder=old.reminder)
+    words = TimePhrase.whole(text, old.crystallized_at)._replace(reminder=old.reminder)
     before, after = _read(step, words, old), _read(step, words, intent)
     local = old.due.astimezone(old.tz)
     kept = Deadline(local.date() if old.all_day else old.due, old.by, text=title)

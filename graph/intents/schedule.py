@@ -10,7 +10,7 @@ from nucleate.graph.core.indexes import SortedIds
 from nucleate.graph.core.space import Index
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.schemas import Tick
 from nucleate.schemas.signals import NudgeReason
 
@@ -59,7 +59,7 @@ def complete_occurrence(intent: StoredIntent, at: datetime) -> bool:
     return due is not None
 
 
-def pass_occurrences(intent: StoredIntent, now: datetime) -> bool:
+def miss_occurrences(intent: StoredIntent, now: datetime) -> bool:
     """Count what has been missed by now as one lapse, and say whether an occurrence is left."""
     assert intent.due
     intent.missed += 1
@@ -107,23 +107,25 @@ class Schedule(Index[StoredIntent]):
             order.place(node.id, None)
 
 
-def keep(step: Step, intent: StoredIntent) -> None:
+def save_intent(step: Step, intent: StoredIntent) -> None:
     """Save an intent, with its next moments worked out afresh."""
     held = intent.held_until
-    moments = [each.at if each.asked_for or not held else max(each.at, held) for each in pending(intent)]
-    intent.alarm, intent.lapse = min(moments, default=None), _lapse(intent)
+    moments = [
+        each.at if each.asked_for or not held else max(each.at, held) for each in pending_nudges(intent)
+    ]
+    intent.alarm, intent.lapse = min(moments, default=None), _timeout_of(intent)
     step.save(intent)
 
 
-def _lapse(intent: StoredIntent) -> datetime | None:
+def _timeout_of(intent: StoredIntent) -> datetime | None:
     if not intent.live or intent.status == "snoozed":
         return intent.snoozed_until
     if intent.rule and intent.due:
         return missed_moment(intent, intent.due)
-    return max(intent.fresh_at, intent.woke_at or intent.fresh_at) + tuning.SILENCE
+    return max(intent.fresh_at, intent.woke_at or intent.fresh_at) + tuning.EXPIRES_AFTER
 
 
-def pending(intent: StoredIntent) -> list[PlannedNudge]:
+def pending_nudges(intent: StoredIntent) -> list[PlannedNudge]:
     """The nudges that are still to come, in order. Of two at one moment, the later matters more."""
     planned = [*_planned(intent)] if intent.live and intent.status != "snoozed" else []
     if intent.owed_at:

@@ -16,20 +16,20 @@ from nucleate.language.lexicon import FUNCTION_WORDS, PHRASES, VERBS, base_of
 from nucleate.language.network import Dense, load_weights, quantize, softmax
 from nucleate.language.reader.acts import LINKS, Clause
 
-CARRIED_ON_CHANCE = 0.15
+CONTINUATION_PROBABILITY = 0.15
 DECLARING = frozenset(("planning", "gonna", "self", "todo"))
 """A clause with one of these is a candidate whatever the network says, since its form may settle it."""
 
 SUBJECTS = frozenset(("i", "we", "also"))
 MODALS = frozenset(("need", "have", "must", "should", "gotta", "will"))
-STAND_INS = frozenset(("it", "them", "him", "her"))
+PRONOUNS = frozenset(("it", "them", "him", "her"))
 BEFORE_A_TIME = frozenset(("at", "on", "by", "before", "for", "until", "till", "from", "within"))
 
 DUTY_WORDS, PLAN_WORDS = 2, 3
-DECLARED_CHANCE = 0.6
+DECLARED_PROBABILITY = 0.6
 NOTE_TOKENS = 6
-LISTED_SHARE, ORDER_SHARE = 0.7, 0.9
-FORMLESS_SHARE = 0.5
+NOTE_FACTOR, ORDER_FACTOR = 0.7, 0.9
+FORMLESS_FACTOR = 0.5
 """Of the chance. At this, it is a task only if the networks are all but sure, or the owner agrees."""
 
 FIRST_PERSON = frozenset(("i", "i'll", "ill", "i'm", "im", "i've", "ive", "me", "we", "we'll", "my"))
@@ -40,26 +40,26 @@ CERTAIN = 0.97
 
 class Statement(NamedTuple):
     clauses: list[Clause]
-    chance: float
+    probability: float
     reminder: bool
 
 
-def statements_in(said: Utterance, least: float) -> list[Statement]:
+def statements_in(message: Utterance, least: float) -> list[Statement]:
     """Those that are at least this likely. Clauses that carry one another on make one statement."""
-    opening, asks = min(least, CARRIED_ON_CHANCE), said.asks_for_reminder
+    opening, asks = min(least, CONTINUATION_PROBABILITY), message.asks_for_reminder
     runs: list[list[Clause]] = []
-    for clause in said.clauses:
+    for clause in message.clauses:
         follows = runs and runs[-1][-1].number == clause.number - 1
-        if follows and not asks(clause) and _carries_on(runs[-1], clause):
+        if follows and not asks(clause) and _continues(runs[-1], clause):
             runs[-1].append(clause)
         elif clause.acts.new >= opening or _plans(clause) or asks(clause):
             runs.append([clause])
     found = []
     for run in runs:
         reminder = any(map(asks, run))
-        chance = 1.0 if reminder else max(clause.acts.new for clause in run)
-        if chance >= least or any(map(_plans, run)):
-            found.append(Statement(run, chance, reminder))
+        probability = 1.0 if reminder else max(clause.acts.new for clause in run)
+        if probability >= least or any(map(_plans, run)):
+            found.append(Statement(run, probability, reminder))
     return found
 
 
@@ -67,16 +67,16 @@ def _plans(clause: Clause) -> bool:
     return not DECLARING.isdisjoint(clause.tokens)
 
 
-def _carries_on(run: list[Clause], clause: Clause) -> bool:
+def _continues(run: list[Clause], clause: Clause) -> bool:
     """A clause with an order of its own is another task. One with no verb goes on with a list."""
     if not _names_a_task(run):
         return True
     opening = next((token for token in clause.tokens if token not in LINKS), "")
     if opening in VERBS or any(one in SUBJECTS and two in MODALS for one, two in pairwise(clause.tokens)):
-        return clause.joins and not STAND_INS.isdisjoint(clause.tokens)
+        return clause.joins and not PRONOUNS.isdisjoint(clause.tokens)
     plain = all(token in LINKS or not (token in FUNCTION_WORDS or base_of(token)) for token in clause.tokens)
     listed = plain and run[-1].tokens[-1] == "," and ("and" in clause.tokens or clause.tokens[-1] == ",")
-    return listed or (clause.joins and clause.acts.new >= CARRIED_ON_CHANCE)
+    return listed or (clause.joins and clause.acts.new >= CONTINUATION_PROBABILITY)
 
 
 def _names_a_task(clauses: list[Clause]) -> bool:
@@ -87,13 +87,13 @@ def _names_a_task(clauses: list[Clause]) -> bool:
     )
 
 
-def text_of(said: Utterance, clauses: list[Clause], *, with_times: bool = True) -> str:
-    start, stop = said.spans[clauses[0].number][0], said.spans[clauses[-1].number][1]
+def text_of(message: Utterance, clauses: list[Clause], *, with_times: bool = True) -> str:
+    start, stop = message.spans[clauses[0].number][0], message.spans[clauses[-1].number][1]
     pieces = []
-    for when in [] if with_times else times_in(said, clauses):
-        pieces.append(_without_preposition(said.text[start : when.span[0]]))
+    for when in [] if with_times else times_in(message, clauses):
+        pieces.append(_without_preposition(message.text[start : when.span[0]]))
         start = when.span[1]
-    return " ".join([*pieces, said.text[start:stop]])
+    return " ".join([*pieces, message.text[start:stop]])
 
 
 def _without_preposition(text: str) -> str:
@@ -103,15 +103,15 @@ def _without_preposition(text: str) -> str:
     return " ".join(words)
 
 
-def by_form(said: Utterance, statement: Statement) -> Statement:
+def _adjusted_for_form(message: Utterance, statement: Statement) -> Statement:
     if statement.reminder:
         return statement
-    text, tokens = text_of(said, statement.clauses), [t for each in statement.clauses for t in each.tokens]
-    if said.role != "user":
-        return statement._replace(chance=statement.chance * _as_request(text, tokens))
+    text, tokens = text_of(message, statement.clauses), [t for each in statement.clauses for t in each.tokens]
+    if message.role != "user":
+        return statement._replace(probability=statement.probability * _request_factor(text, tokens))
     if _is_declared(text, tokens, opens=statement.clauses[0].number == 0):
-        return statement._replace(chance=max(statement.chance, DECLARED_CHANCE))
-    return statement._replace(chance=statement.chance * _as_own_task(text, tokens))
+        return statement._replace(probability=max(statement.probability, DECLARED_PROBABILITY))
+    return statement._replace(probability=statement.probability * _own_task_factor(text, tokens))
 
 
 def _is_declared(text: str, tokens: list[str], *, opens: bool) -> bool:
@@ -124,21 +124,21 @@ def _is_declared(text: str, tokens: list[str], *, opens: bool) -> bool:
     return bool(PHRASES["plan"].search(text)) and len(content_words(tokens)) >= PLAN_WORDS
 
 
-def _as_own_task(text: str, tokens: list[str]) -> float:
+def _own_task_factor(text: str, tokens: list[str]) -> float:
     """What has neither a task's form nor a date is one only in a short note."""
     if not DATE_WORDS.isdisjoint(tokens) or (PHRASES["own_task"].search(text) and "think" not in tokens[:3]):
         return 1.0
-    return LISTED_SHARE if not VERBS.isdisjoint(tokens[:2]) or len(tokens) <= NOTE_TOKENS else FORMLESS_SHARE
+    return NOTE_FACTOR if not VERBS.isdisjoint(tokens[:2]) or len(tokens) <= NOTE_TOKENS else FORMLESS_FACTOR
 
 
-def _as_request(text: str, tokens: list[str]) -> float:
+def _request_factor(text: str, tokens: list[str]) -> float:
     """Most of what friends say is news, questions and advice."""
     if PHRASES["request"].search(text):
         return 1.0
     if not DATE_WORDS.isdisjoint(tokens) and not PHRASES["own_news"].match(text):
         return 1.0
     ordered = not VERBS.isdisjoint(tokens[:2]) and not PHRASES["only_talk"].match(text)
-    return ORDER_SHARE if ordered and not PHRASES["own_news"].match(text) else FORMLESS_SHARE
+    return ORDER_FACTOR if ordered and not PHRASES["own_news"].match(text) else FORMLESS_FACTOR
 
 
 @cache
@@ -146,34 +146,40 @@ def task_network() -> Dense:
     return Dense(load_weights("tasks"))
 
 
-def classified(step: Step, said: Utterance, statements: list[Statement]) -> list[Statement]:
+def classify_statements(step: Step, message: Utterance, statements: list[Statement]) -> list[Statement]:
     if not statements:
         return []
     doubtful = [
-        each for each in statements if not each.reminder and (each.chance < CERTAIN or len(statements) > 1)
+        each
+        for each in statements
+        if not each.reminder and (each.probability < CERTAIN or len(statements) > 1)
     ]
     if not doubtful:
-        return [by_form(said, each) for each in statements]
-    inputs = quantize(np.array([features(step, said, each, statements) for each in doubtful], np.float64))
-    chances = iter(softmax(task_network().scores(inputs))[:, 1].tolist())
+        return [_adjusted_for_form(message, each) for each in statements]
+    inputs = quantize(np.array([features(step, message, each, statements) for each in doubtful], np.float64))
+    probabilities = iter(softmax(task_network().scores(inputs))[:, 1].tolist())
     return [
-        by_form(said, each._replace(chance=next(chances)) if each in doubtful else each)
+        _adjusted_for_form(
+            message, each._replace(probability=next(probabilities)) if each in doubtful else each
+        )
         for each in statements
     ]
 
 
-def features(step: Step, said: Utterance, statement: Statement, all_of_them: list[Statement]) -> list[float]:
+def features(
+    step: Step, message: Utterance, statement: Statement, all_of_them: list[Statement]
+) -> list[float]:
     tokens = [token for clause in statement.clauses for token in clause.tokens]
     best, first = max(statement.clauses, key=lambda each: each.acts.new), statement.clauses[0].number
-    rivals = [each for each in all_of_them if each is not statement]
-    lead_in = PHRASES["lead_in"].search(text := text_of(said, statement.clauses))
+    others = [each for each in all_of_them if each is not statement]
+    lead_in = PHRASES["lead_in"].search(text := text_of(message, statement.clauses))
     verb_follows = lead_in is not None and text[lead_in.end() :].partition(" ")[0].lower() in VERBS
     turns = turns_before(step)[:1]
-    own, first_person = said.role == "user", not FIRST_PERSON.isdisjoint(tokens)
+    own, first_person = message.role == "user", not FIRST_PERSON.isdisjoint(tokens)
     return [
-        math.log((statement.chance + 0.01) / (1.01 - statement.chance)) / 2,
+        math.log((statement.probability + 0.01) / (1.01 - statement.probability)) / 2,
         *map(math.sqrt, best.acts),
-        *(max(column) for column in list(zip(*(each.acts for each in said.clauses), strict=True))[2:]),
+        *(max(column) for column in list(zip(*(each.acts for each in message.clauses), strict=True))[2:]),
         own,
         own and first_person,
         own and not SECOND_PERSON.isdisjoint(tokens),
@@ -188,10 +194,10 @@ def features(step: Step, said: Utterance, statement: Statement, all_of_them: lis
         min(math.fsum(map(weight_of, content_words(tokens))), 4) / 2,
         len(content_words(tokens)) <= 1,
         math.log(len(tokens)) / 2,
-        math.log(len(said.clauses)) / 2,
+        math.log(len(message.clauses)) / 2,
         first == 0,
-        max([each.chance for each in rivals], default=0),
-        any(each.clauses[-1].number == first - 1 for each in rivals),
-        any(each.clauses[0].number == statement.clauses[-1].number + 1 for each in rivals),
+        max([each.probability for each in others], default=0),
+        any(each.clauses[-1].number == first - 1 for each in others),
+        any(each.clauses[0].number == statement.clauses[-1].number + 1 for each in others),
         own and any(step.space.index(OpenItems).by_event.get(each.id) for each in turns),
     ]

@@ -6,20 +6,20 @@ from datetime import time, timedelta
 STATED_WEIGHT = 2.0
 """The density of a task that is certainly one. It is above any threshold, so one "remind me" suffices."""
 
-TASK_CHANCE = 0.5
+TASK_PROBABILITY = 0.5
 LIVE_CONCERNS = 48
-TROUBLE_CHANCE = 0.2
-FULL_TROUBLE_CHANCE = 0.25
+TROUBLE_PROBABILITY = 0.2
+FULL_TROUBLE_PROBABILITY = 0.25
 LEAST_TROUBLE_WEIGHT = 0.5
-OUTRIGHT_CHANCE = 0.85
+OUTRIGHT_PROBABILITY = 0.85
 """A clause this likely to tell of trouble does so outright, though it has no word for one."""
 
-CANDIDATE_CHANCE = 0.1
-TAKEN_UP_CHANCE = 0.15
+CANDIDATE_PROBABILITY = 0.1
+REQUEST_PROBABILITY = 0.15
 """How like a request a message must be for the owner's agreement to make it one."""
 
-ROUTINE_CHANCE = 0.1
-REPLY_CHANCE = 0.6
+ROUTINE_PROBABILITY = 0.1
+REPLY_PROBABILITY = 0.6
 
 # Calibrating
 EAGERNESS_FACTORS = {"low": 1.5, "normal": 1.0, "high": 0.65}
@@ -30,9 +30,9 @@ CALIBRATED_TOPICS = 64
 
 # Matching a clause with what is open
 OWN_WORDS = 10
-AROUND_WORDS = 20
+CONTEXT_WORDS = 20
 TURNS = 4
-TURN_SILENCE = timedelta(hours=12)
+TURN_GAP = timedelta(hours=12)
 MATCHABLE_FOR = timedelta(days=60)
 SEARCHED_CLAUSES = 12
 LATEST_BY_WORD = 4
@@ -40,36 +40,36 @@ SHARING_A_WORD = 8
 LATEST_BY_MEANING = 96
 NEAREST_BY_MEANING = 3
 CANDIDATES = 6
-FAINT_CHANCE = 0.04
+FAINT_PROBABILITY = 0.04
 """A clause this likely to do anything is compared with what shares a word with it."""
 
-CLEAR_CHANCE = 0.3
+CLEAR_PROBABILITY = 0.3
 """And one this likely, also with what is near in meaning."""
 
-BESIDE_SHARE = 0.4
+CONTEXT_WEIGHT = 0.4
 """What a word ties for when it is only elsewhere in the message, or was only said around the matter."""
 
-LEAST_PROMISE = 0.1
+LEAST_CANDIDATE_SCORE = 0.1
 """Of a pair: the chance that the clause does anything, times its tie to the matter."""
 
-TROUBLE_PROMISE = 3.0
-BEARING_CHANCE = 0.4
-CONCERN_BEARING_CHANCE = 0.15
+TROUBLE_BOOST = 3.0
+LINK_PROBABILITY = 0.4
+CONCERN_LINK_PROBABILITY = 0.15
 """The least at which a clause bears on anything."""
 
 FEW_CONCERNS = 8
-POSTPONING_CHANCE = 0.2
-FURTHER_BEARING_CHANCE = 0.7
-CLOSING_CHANCE = 0.45
+POSTPONING_PROBABILITY = 0.2
+EXTRA_LINK_PROBABILITY = 0.7
+CLOSING_PROBABILITY = 0.45
 SAME_WORDS_SHARE = 0.8
 SAME_FAULT_SHARE = 0.6
 
 # Lapsing
-SILENCE = timedelta(days=30)
+EXPIRES_AFTER = timedelta(days=30)
 OLD_AFTER = timedelta(days=7)
 """An event that arrives this long after it happened is old history."""
 
-ROUTINE_LAPSES = 3
+ROUTINE_MISSES = 3
 HABIT_SIGHTINGS = 4
 DAILY_HABIT_SIGHTINGS = 5
 

@@ -111,7 +111,7 @@ def turns_before(step: Step) -> list[LoggedEvent]:
             elif (
                 earlier.thread == event.thread
                 and earlier.role != "assistant"
-                and abs(step.at - step.time_of(logged)) <= tuning.TURN_SILENCE
+                and abs(step.at - step.time_of(logged)) <= tuning.TURN_GAP
             ):
                 turns.append(logged)
     return turns

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from nucleate.graph.core.clock import zone_or_offset
 from nucleate.graph.core.space import Space
-from nucleate.graph.decisions.queries import bearing_on_or_around
+from nucleate.graph.decisions.queries import positions_near
 from nucleate.graph.facts.nodes import Assertion, Assertions, StoredCorrection
 from nucleate.graph.facts.tuning import CLOSE
-from nucleate.graph.intents.intent import StoredIntent
+from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.recall import tuning
 from nucleate.graph.recall.activation import Activation, Adjacency, Vertex, evidence_of, spread
 from nucleate.graph.recall.indexes import EventIndex, NodeIndex
@@ -158,7 +158,7 @@ class Retrieval:
         matched = {each.spot.id for each in first}
         first += [
             ScoredVertex(Vertex(node_id, False), tuning.NEAR_POSITION * close, int(close >= CLOSE))
-            for node_id, close in bearing_on_or_around(self.space, question.text).items()
+            for node_id, close in positions_near(self.space, question.text).items()
             if node_id not in matched and question.text.strip()
         ]
         lit = self.activate(first)

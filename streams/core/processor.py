@@ -23,11 +23,10 @@ from nucleate.streams.core.cache import SpaceCache, uncollected
 from nucleate.streams.core.codec import event_from, reject_row
 from nucleate.streams.core.machine_zone import log_guess
 from nucleate.streams.core.unit_of_work import FoldError, UnitOfWork
-from nucleate.streams.erasure.forgetting import forget
+from nucleate.streams.erasure.forgetting import forget, redoes, renamed
 from nucleate.streams.erasure.purge import Purge, erase, purges, wipe
-from nucleate.streams.erasure.rejects import without_forgotten
+from nucleate.streams.erasure.redaction import without_forgotten
 from nucleate.streams.erasure.selection import SelectionError
-from nucleate.streams.erasure.undoing import redoes, renamed
 
 log = logging.getLogger(__name__)
 

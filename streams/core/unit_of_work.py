@@ -5,7 +5,7 @@ from nucleate.graph.core.meta import RULES_VERSION
 from nucleate.graph.core.pipeline import fold
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Changes
-from nucleate.graph.intents.published import corrections, published_state
+from nucleate.graph.intents.queries import published_state, refold_signals
 from nucleate.graph.store.rows import EdgeRow, SpaceWrite
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.schemas import Erase, Rebuild, Signal, Tick
@@ -53,7 +53,7 @@ class UnitOfWork:
             changes, announcements = fold(self.space, logged, self._encoder)
             fresh = announcements if logged.position > meta.announced else []
             if meta.published_state is not None and logged.position > meta.announced:
-                fresh, meta.published_state = [*corrections(self.space, logged, fresh), *fresh], None
+                fresh, meta.published_state = [*refold_signals(self.space, logged, fresh), *fresh], None
             signals = [signal_of(each, logged, seq) for seq, each in enumerate(fresh, meta.seq + 1)]
         except MemoryError:
             raise

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
-from nucleate.graph.facts.subjects import is_own
+from nucleate.graph.facts.subjects import is_first_person
 from nucleate.language import find_times
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.reader.claims import SPEAKER
@@ -79,7 +79,7 @@ def _facts(items: Sequence[dict[str, Any]], text: str, speaker: str | None) -> I
             len(predicate.split()) <= PREDICATE_WORDS and len(f"{subject} {thing}".split()) <= PHRASE_WORDS
         )
         apart = not _is_in(thing, f"{subject} {predicate}") and content_words(split_words(thing))
-        told = (is_own(subject) or _is_in(subject, text)) and _is_in(thing, " ".join(stated))
+        told = (is_first_person(subject) or _is_in(subject, text)) and _is_in(thing, " ".join(stated))
         if short and apart and told:
             with suppress(ValueError):
                 ended = item.get("ended") is True

@@ -3,24 +3,25 @@
 import json
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import datetime
 
-from nucleate.graph.core.ids import UNNAMED_PREFIX, event_node_id
+from nucleate.graph.core.ids import UNNAMED_PREFIX, event_node_id, hash_of
 from nucleate.graph.core.log import Forgot, LoggedEvent, Tombstone
 from nucleate.graph.core.meta import SpaceMeta
-from nucleate.graph.intents.published import PublishedState, published_state
+from nucleate.graph.intents.queries import PublishedState, published_state
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.rows import EventRow
+from nucleate.graph.store.rows import EventRow, StoredDigest
 from nucleate.schemas import Annotation, Forget, limits
 from nucleate.streams.core.codec import event_from
 from nucleate.streams.core.pages import log_of
 from nucleate.streams.core.unit_of_work import UnitOfWork
 from nucleate.streams.erasure.purge import Purge
-from nucleate.streams.erasure.rejects import blanked_rejects
+from nucleate.streams.erasure.redaction import blanked_rejects, blanked_signals
 from nucleate.streams.erasure.retention import sweep
-from nucleate.streams.erasure.selection import selected
-from nucleate.streams.erasure.signals import blanked_signals
-from nucleate.streams.erasure.undoing import is_undone, undoes_import, undone_origin
-from nucleate.streams.erasure.versions import Versions, versions_of
+from nucleate.streams.erasure.selection import CalendarSelection, selected, versions_of
+
+UNDONE = "undone at "
+"""Starts the origin of such a tombstone, since that is read with every check for a repeat."""
 
 
 def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None:
@@ -36,7 +37,7 @@ def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None
     rows = [row for row in found if not row.forgotten]
     # To undo an import is to go back to the versions that the calendar had before it.
     undoing = undoes_import(command)
-    versions = Versions() if undoing else versions_of(store, meta, rows)
+    versions = CalendarSelection() if undoing else versions_of(store, meta, rows)
     rows += versions.rows
     named = {row.id for row in rows}
     orphans, unanchored = _commands_on(store, meta, {row.event_id for row in rows})
@@ -51,9 +52,9 @@ def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None
         zone, occurrence = event.timezone if gave_zone else None, versions.cancelled.get(row.position)
         tombstone = Tombstone(space=meta.name, timezone=zone, occurrence=occurrence)
         origin = undone_origin(logged) if undoing and row.imported else "" if row.imported else row.origin
-        purge.events.append(_in_place_of(row, tombstone, logged, origin))
+        purge.events.append(_tombstone_row(row, tombstone, logged, origin))
     for_good = [*filter(is_undone, found), *versions.outlived]
-    purge.events += [_in_place_of(row, Tombstone(space=meta.name), logged, "") for row in for_good]
+    purge.events += [_tombstone_row(row, Tombstone(space=meta.name), logged, "") for row in for_good]
     purge.rejects = blanked_rejects(store, meta.name, [event.wording for event in events])
 
     told = list(map(PublishedState.parse, published_state(draft.space)))
@@ -110,9 +111,35 @@ def _still_dismissed(told: list[PublishedState], gone: set[str]) -> list[list[st
     return list(filter(None, left))
 
 
-def _in_place_of(row: EventRow, tombstone: Tombstone, cause: LoggedEvent, origin: str) -> EventRow:
+def _tombstone_row(row: EventRow, tombstone: Tombstone, cause: LoggedEvent, origin: str) -> EventRow:
     """The node id stays, since it is what keeps a resend out. An id that is a digest does not."""
     unnamed = row.event_id.startswith(UNNAMED_PREFIX)
     event_id = f"{UNNAMED_PREFIX}forgotten-{row.position}" if unnamed else row.event_id
     now = cause.received.isoformat()
     return EventRow(row.position, row.id, event_id, "", now, origin, tombstone.canonical(), now, "")
+
+
+def undoes_import(command: Forget) -> bool:
+    narrowing = command.events, command.thread, command.tag, command.types, command.since, command.until
+    return bool(command.imported) and not any(narrowing)
+
+
+def undone_origin(command: LoggedEvent) -> str:
+    return UNDONE + command.received.isoformat()
+
+
+def is_undone(stored: StoredDigest | EventRow) -> bool:
+    return not stored.digest and stored.origin.startswith(UNDONE)
+
+
+def redoes(logged: LoggedEvent, stored: StoredDigest | None) -> bool:
+    """A redelivered record keeps its time of arrival, which is before the undoing."""
+    if not (logged.imported and stored and is_undone(stored)):
+        return False
+    return logged.received > datetime.fromisoformat(stored.origin.removeprefix(UNDONE))
+
+
+def renamed(tombstone: EventRow) -> EventRow:
+    """It keeps its position in the log, and gives up its id."""
+    name = f"{UNNAMED_PREFIX}redone-{hash_of(tombstone.id, tombstone.origin, tombstone.position)}"
+    return tombstone._replace(id=event_node_id(name), event_id=name, origin="")

@@ -4,8 +4,9 @@ It is worked out from the log, the graph's edges and the nodes' history, so a si
 its own. Words are compared only to see whether a text took anything from a source that it could read.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import chain, islice
 
@@ -13,13 +14,13 @@ from nucleate.graph.core.ids import ARCHIVE_PREFIX, event_node_id
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.space import RECENT_EVENTS
-from nucleate.graph.intents.tuning import TURN_SILENCE
+from nucleate.graph.intents.tuning import TURN_GAP
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
+from nucleate.language.lexicon import FUNCTION_WORDS
 from nucleate.schemas import Activity, Alias, Annotation, Chat, Intent, Signal, limits
 from nucleate.streams.core.codec import event_from
 from nucleate.streams.core.pages import events_between
-from nucleate.streams.erasure.words import words_in
 
 QUOTING_TYPES = (
     "concept.merged",
@@ -39,6 +40,8 @@ NAMING_FIELDS = ("intent", "node", "other")
 
 PAGE_ROWS = 100
 
+WORD = re.compile(r"\w+")
+
 
 def turn_before(message: LoggedEvent, recent: Sequence[LoggedEvent]) -> LoggedEvent | None:
     """The one turn that a task in the message can take words from: "the boots" for "take them back"."""
@@ -51,7 +54,7 @@ def turn_before(message: LoggedEvent, recent: Sequence[LoggedEvent]) -> LoggedEv
         if isinstance(each.event, Chat)
         and each.event.thread == said.thread
         and each.event.role != "assistant"
-        and abs(message.at - each.at) <= TURN_SILENCE
+        and abs(message.at - each.at) <= TURN_GAP
     )
     return next(chain(replied_to, in_thread), None)
 
@@ -79,7 +82,7 @@ class Provenance:
     """Ask it about a space's signals in order, since a node keeps the words that it was once given."""
 
     def __init__(self, store: Store, meta: SpaceMeta, forgotten: Sequence[EventRow]) -> None:
-        self._store, self._head = store, meta
+        self._store, self._meta = store, meta
         self._gone = {row.event_id: event_from(row) for row in forgotten}
         self._earlier: set[str] = set()
         self._positions: dict[str, int] = {}
@@ -99,7 +102,7 @@ class Provenance:
 
     def _read_log(self, first: int) -> None:
         in_reach = 0
-        for row in events_between(self._store, self._head.name, self._head.start, self._head.position):
+        for row in events_between(self._store, self._meta.name, self._meta.start, self._meta.position):
             if row.position < first:
                 self._earlier.add(row.event_id)
                 continue
@@ -115,15 +118,15 @@ class Provenance:
         if founded_at not in self._lent:
             self._lent[founded_at] = set()
             positions = self._followers.get(founded_at)
-            for row in self._store.events_at(self._head.name, positions) if positions else ():
+            for row in self._store.events_at(self._meta.name, positions) if positions else ():
                 message = event_from(row)
-                turn = turn_before(message, events_before(self._store, self._head, row.position))
+                turn = turn_before(message, events_before(self._store, self._meta, row.position))
                 if turn and turn.id in self._gone:
                     self._lent[founded_at] |= borrowed_words(message, turn)
         return self._lent[founded_at]
 
     def _read_graph(self) -> None:
-        store, name = self._store, self._head.name
+        store, name = self._store, self._meta.name
         by_node: dict[str, list[LoggedEvent]] = defaultdict(list)
         for logged in self._gone.values():
             by_node[logged.node_id].append(logged)
@@ -165,7 +168,7 @@ class Provenance:
         return node.id in self._derived or (signal.type in QUOTING_TYPES and self._quotes(signal, node.id))
 
     def _sources_then(self, signal: Signal, node_id: str) -> list[LoggedEvent]:
-        position = self._positions.get(signal.cause, self._head.position)
+        position = self._positions.get(signal.cause, self._meta.position)
         return [each for each in self._sources.get(node_id, ()) if each.position <= position]
 
     def _fed(self, signal: Signal, node_id: str) -> bool:
@@ -195,3 +198,16 @@ class Provenance:
         quoted = self._linked[node_id].union(filter(None, named))
         words = words_in([signal.why, getattr(signal.node, "title", None)])
         return any(words & words_of(each) for other in quoted for each in self._sources_then(signal, other))
+
+
+def words_in(value: object) -> set[str]:
+    """Those in the strings of a JSON value, less the ones that say nothing."""
+    return {word for text in _strings(value) for word in WORD.findall(text.casefold())} - FUNCTION_WORDS
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)

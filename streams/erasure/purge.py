@@ -7,7 +7,7 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Commit, EventRow, RejectRow, SignalRow, SpaceWrite
 from nucleate.schemas import Erase, Forget
 from nucleate.streams.core.unit_of_work import UnitOfWork
-from nucleate.streams.erasure.rejects import names
+from nucleate.streams.erasure.redaction import names_space
 
 WIPED_ROWS = 1000
 
@@ -51,7 +51,9 @@ def erase(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge:
     meta.folded = meta.announced = meta.start
     meta.events, meta.last_tick, meta.published_state = 0, None, None
     meta.oldest, meta.exempt = None, {}
-    rejects = store.rejects_of(meta.name) + [row for row in store.rejects_of(None) if names(row, meta.name)]
+    rejects = store.rejects_of(meta.name) + [
+        row for row in store.rejects_of(None) if names_space(row, meta.name)
+    ]
     return Purge(meta.name, removed_rejects=[row.id for row in rejects], erases=True)
 
 

@@ -10,10 +10,9 @@ from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
 from nucleate.graph.curation.retention import cutoff, is_exempt
 from nucleate.graph.intents.deadlines import NEIGHBOURS
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.lifecycle import REASONS
-from nucleate.graph.intents.nudge_replies import Nudges
-from nucleate.graph.intents.tuning import OLD_AFTER, SILENCE, STALE_AFTER
+from nucleate.graph.intents.lifecycle import VERDICT_REASONS
+from nucleate.graph.intents.nodes import Nudges, StoredIntent
+from nucleate.graph.intents.tuning import EXPIRES_AFTER, OLD_AFTER, STALE_AFTER
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
 from nucleate.language import find_times
@@ -21,8 +20,7 @@ from nucleate.language.lexicon import PHRASES
 from nucleate.schemas import Activity, Chat, Forget
 from nucleate.streams.core.codec import event_from
 from nucleate.streams.core.pages import log_of
-from nucleate.streams.erasure.provenance import borrowed_words, events_before, turn_before
-from nucleate.streams.erasure.words import words_in
+from nucleate.streams.erasure.provenance import borrowed_words, events_before, turn_before, words_in
 
 
 def sweep(store: Store, space: Space, logged: LoggedEvent) -> list[EventRow]:
@@ -96,7 +94,7 @@ def _of_routine(store: Store, space: str, routine: StoredIntent, evidence: list[
         return
     kept = said[0]
     for each, following in pairwise(said):
-        bridges = not routine.reminder and following.at - kept.at > SILENCE
+        bridges = not routine.reminder and following.at - kept.at > EXPIRES_AFTER
         times = find_times(each.event.wording, each.at.astimezone(routine.tz))
         if each is said[0] or bridges or any(when.rule or when.start > each.at for when in times):
             kept = each
@@ -107,7 +105,7 @@ def _of_routine(store: Store, space: str, routine: StoredIntent, evidence: list[
 def _answers(store: Store, space: str, intent: StoredIntent) -> Iterator[str]:
     """A bare "in an hour" is no evidence, but the intent's history names it."""
     for row in store.nodes(space, ARCHIVE_PREFIX + intent.id):
-        if row.fields["why"] in REASONS.values():
+        if row.fields["why"] in VERDICT_REASONS.values():
             yield row.fields["cause"]
 
 

@@ -1,21 +1,35 @@
 """Which events a `forget` means."""
 
 import os
-from datetime import datetime
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from nucleate.graph.core.ids import event_node_id
-from nucleate.graph.core.log import Forgot
+from nucleate.graph.core.ids import event_node_id, hash_of
+from nucleate.graph.core.log import CancelledOccurrence, Forgot, Tombstone
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
-from nucleate.schemas import Erase, Forget, Rebuild, limits
+from nucleate.schemas import Activity, Calendar, Chat, Erase, Forget, Rebuild, limits
 from nucleate.streams.core.codec import event_from
 from nucleate.streams.core.pages import log_of
-from nucleate.streams.erasure.parts import later_parts
 
 IDS_NAMED = 5
 STDIN = "-"
+
+SHORTEST_SHARE = 1 / 4
+"""A cut is made in the second half of the limit, and then white space is stripped."""
+
+MESSAGE_CHARACTERS = 32_000
+"""Even when every character needs an escape, this many fit in an event."""
+SECTION_CHARACTERS = 4000
+HEADING = re.compile(r" {0,3}#{1,6}[ \t]+\S")
+
+ID_PREFIX = "followed-"
 
 
 class SelectionError(Exception):
@@ -61,3 +75,110 @@ def _fits(row: EventRow, command: Forget) -> bool:
     if not (event.in_graph or command.events or command.tag or command.imported):
         return False
     return command.thread in (None, getattr(event, "thread", None)) and command.tag in (None, *event.tags)
+
+
+def later_parts(store: Store, meta: SpaceMeta, named: Sequence[EventRow]) -> Iterator[EventRow]:
+    """Only an import splits, so an event that a producer named `ID#2` is never one."""
+    firsts = {row.event_id: row for row in named if row.imported or row.forgotten}
+    before: EventRow | None = None
+    for row in log_of(store, meta) if firsts else ():
+        first = firsts.get(first_part_of(row.event_id) or "")
+        is_part = bool(row.imported) and bool(
+            (first and _continues_message(first, row)) or (before and _continues_note(before, row))
+        )
+        if is_part:
+            yield row
+        # Another writer's event may lie between two parts of a note.
+        if row.imported:
+            before = row if is_part or row.event_id in firsts else None
+
+
+def _continues_message(first: EventRow, row: EventRow) -> bool:
+    one, other = event_from(first).event, event_from(row).event
+    if not isinstance(other, Chat) or other.tags != [row.event_id.partition(":")[0]]:
+        return False
+    return first.forgotten or (len(one.wording) >= SHORTEST_SHARE * MESSAGE_CHARACTERS and one.at == other.at)
+
+
+def _continues_note(before: EventRow, row: EventRow) -> bool:
+    """A section starts with a heading, unless it is the first of its file. Its parts have one origin."""
+    one, other = event_from(before).event, event_from(row).event
+    if not (isinstance(one, Activity) and isinstance(other, Activity) and row.event_id.startswith("note:")):
+        return False
+    return (
+        (one.source, one.data, one.at, before.imported) == ("note", other.data, other.at, row.imported)
+        and len(one.text) >= SHORTEST_SHARE * SECTION_CHARACTERS
+        and (before.origin == row.origin or not HEADING.match(other.text))
+    )
+
+
+def first_part_of(event_id: str) -> str | None:
+    """The id of the message that this would be a later part of, if an import had made it."""
+    first, _, number = event_id.rpartition("#")
+    return first if first and number.isdecimal() else None
+
+
+class EntryVersion(NamedTuple):
+    """They sort as the fold ranks them, the winner last."""
+
+    sequence: int
+    at: datetime
+    row: EventRow
+    entry: Calendar
+
+
+@dataclass
+class CalendarSelection:
+    rows: list[EventRow] = field(default_factory=list)
+    """The further versions to forget."""
+
+    cancelled: dict[int, CancelledOccurrence] = field(default_factory=dict)
+    """By position, what a tombstone must keep out of a series that stays."""
+
+    outlived: list[EventRow] = field(default_factory=list)
+    """The tombstones that did so for a series that is now forgotten."""
+
+    reserved_ids: list[str] = field(default_factory=list)
+    """The ids under which a followed calendar would send the entries again."""
+
+
+def versions_of(store: Store, meta: SpaceMeta, selected: Sequence[EventRow]) -> CalendarSelection:
+    """The current version takes those that it replaced, and that of a series takes its exceptions too."""
+    events = (event_from(row).event for row in selected)
+    uids = {event.uid for event in events if isinstance(event, Calendar)}
+    entries: dict[str, dict[date | None, list[EntryVersion]]] = {uid: defaultdict(list) for uid in uids}
+    tombstones: dict[str, list[EventRow]] = defaultdict(list)
+    for row in log_of(store, meta) if uids else ():
+        logged = event_from(row)
+        if isinstance(entry := logged.event, Calendar) and entry.uid in uids:
+            entries[entry.uid][entry.recurrence_id].append(
+                EntryVersion(entry.sequence, logged.at, row, entry)
+            )
+        elif isinstance(entry, Tombstone) and entry.occurrence:
+            tombstones[entry.occurrence.uid].append(row)
+    found, positions = CalendarSelection(), {row.position for row in selected}
+    for uid in sorted(uids):
+        series = entries[uid].get(None)
+        whole = series is not None and max(series).row.position in positions
+        if whole:
+            found.outlived += tombstones[uid]
+        for versions in map(sorted, entries[uid].values()):
+            if whole or versions[-1].row.position in positions:
+                found.rows += [each.row for each in versions]
+                _prevent_return(found, versions[-1], series_stays=series is not None and not whole)
+    return found
+
+
+def _prevent_return(found: CalendarSelection, last: EntryVersion, *, series_stays: bool) -> None:
+    entry = last.entry
+    if name := first_sighting_id(last.row.event_id):
+        found.reserved_ids.append(name)
+    if entry.recurrence_id and series_stays:
+        kept = entry.model_dump(include={"uid", "recurrence_id", "sequence", "zone", "kind"})
+        found.cancelled[last.row.position] = CancelledOccurrence(**kept, at=last.at)
+
+
+def first_sighting_id(event_id: str) -> str | None:
+    """The id that a followed entry with this event's content gets in a space that lacks the entry."""
+    stem, _, _ = event_id.rpartition("-")
+    return f"{stem}-{hash_of(None)}" if stem.startswith(ID_PREFIX) else None

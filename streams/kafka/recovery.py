@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pydantic_core import from_json
 
 from nucleate.graph.core.meta import SpaceMeta
-from nucleate.graph.intents.ranking import deliverable
+from nucleate.graph.intents.nudges import deliverable
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Commit, PublishedOutbox, SignalRow, SpaceWrite
 from nucleate.schemas import Signal

@@ -31,45 +31,43 @@ LINES = [
 ]
 
 
-def _said(chance):
-    name, other = chance.sample(NAMES, 2)
-    topic, second = chance.choices(TOPICS, [1 / rank for rank in range(2, len(TOPICS) + 2)], k=2)
-    text = chance.choice(LINES).format(topic=topic, second=second, name=name, other=other)
-    speaker, thread = chance.choice(["Ada", "Tom"]), chance.choice(["home", "work", None])
+def _said(rng):
+    name, other = rng.sample(NAMES, 2)
+    topic, second = rng.choices(TOPICS, [1 / rank for rank in range(2, len(TOPICS) + 2)], k=2)
+    text = rng.choice(LINES).format(topic=topic, second=second, name=name, other=other)
+    speaker, thread = rng.choice(["Ada", "Tom"]), rng.choice(["home", "work", None])
     return {"type": "chat", "text": text, "speaker": speaker, "thread": thread}
 
 
-def _command(chance, memory, said):
+def _command(rng, memory, said):
     """About what the space holds, and often unfit for it."""
     nodes, edges = memory.export("ada").values()
-    kind = chance.choice(["concept", "concept", "entity", "entity", "episode", "intent", "thread"])
-    node, other = chance.choices([each["id"] for each in nodes if each["type"] == kind] or ["c-0"], k=2)
-    edge = chance.choice(edges)
-    return chance.choice(
+    kind = rng.choice(["concept", "concept", "entity", "entity", "episode", "intent", "thread"])
+    node, other = rng.choices([each["id"] for each in nodes if each["type"] == kind] or ["c-0"], k=2)
+    edge = rng.choice(edges)
+    return rng.choice(
         [
             {"type": "merge", "node": node, "other": other},
             {"type": "merge", "node": other, "other": node},
             {"type": "separate", "node": node, "other": other},
             {"type": "rename", "node": node, "title": "Another name"},
             {"type": "unlink", "node": edge["target"], "other": edge["source"]},
-            {"type": "unlink", "node": node, "other": chance.choice(said)},
-            {"type": "alias", "name": chance.choice(NAMES), "alias": chance.choice(NAMES + TOPICS)},
-            {"type": "recalled", "ids": [node, chance.choice(said)]},
+            {"type": "unlink", "node": node, "other": rng.choice(said)},
+            {"type": "alias", "name": rng.choice(NAMES), "alias": rng.choice(NAMES + TOPICS)},
+            {"type": "recalled", "ids": [node, rng.choice(said)]},
             {"type": "tick"},
-            {"type": "forget", "events": [chance.choice(said)]}
-            if chance.random() < 0.4
-            else {"type": "tick"},
+            {"type": "forget", "events": [rng.choice(said)]} if rng.random() < 0.4 else {"type": "tick"},
         ]
     )
 
 
 def play(seed, memory):
     """Make a log while folding it, one event at a time."""
-    chance, at, log, said, codes = random.Random(seed), START, [], [], Counter()
+    rng, at, log, said, codes = random.Random(seed), START, [], [], Counter()
     for number in range(STEPS):
-        at += timedelta(minutes=chance.choice([1, 1, 5, 60, 600, 1500, 20_000]))
-        own = _command(chance, memory, said) if number > 10 and chance.random() < 0.3 else _said(chance)
-        late = timedelta(days=chance.choice([0] * 9 + [90]))
+        at += timedelta(minutes=rng.choice([1, 1, 5, 60, 600, 1500, 20_000]))
+        own = _command(rng, memory, said) if number > 10 and rng.random() < 0.3 else _said(rng)
+        late = timedelta(days=rng.choice([0] * 9 + [90]))
         log.append(own | {"space": "ada", "id": f"m{number}", "at": at - late})
         said += [f"m{number}"] * (own["type"] == "chat")
         codes.update(reject.code for reject in memory.publish(log[-1]).rejected)

@@ -49,7 +49,7 @@ def things_in(text: str) -> Words:
 
 
 @lru_cache(maxsize=2048)
-def read(summary: str) -> ParsedSummary:
+def parse_summary(summary: str) -> ParsedSummary:
     """The topic of "quartz countertops for the kitchen" is "kitchen countertops"."""
     statement = REASON.split(summary[: limits.LABEL_CHARACTERS])[0]
     kept, *negated = REJECTING.split(statement)
@@ -61,30 +61,30 @@ def read(summary: str) -> ParsedSummary:
     chosen, *purposes = PURPOSE.split(f" {kept}")
     choice, purpose = subjects_in(chosen), subjects_in(" ".join(purposes))
     has_head = len(choice) > 1 or "keep" in split_words(chosen)
-    meta = things_in(chosen)[-1:] if has_head else () if choice else things_in(" ".join(rejected))[-1:]
+    head = things_in(chosen)[-1:] if has_head else () if choice else things_in(" ".join(rejected))[-1:]
     words = split_words(statement)
     numbers = frozenset(word for word in words if word[0].isdigit())
     return ParsedSummary(
-        purpose + meta, subjects_in(kept), subjects_in(" ".join(rejected)), numbers, frozenset(words)
+        purpose + head, subjects_in(kept), subjects_in(" ".join(rejected)), numbers, frozenset(words)
     )
 
 
 def heads_in(text: str) -> Words:
     """The last thing that each phrase names: "sink" and "island" in "move the old sink to the island"."""
-    things, metas = things_in(text), [""]
+    things, heads = things_in(text), [""]
     for word in split_words(text[: limits.LABEL_CHARACTERS]):
         if word in AFTER_NOUNS:
-            metas.append("")
+            heads.append("")
         elif word in things and not any(word in side for pair in OPPOSITES for side in pair):
-            metas[-1] = word
-    return tuple(filter(None, metas))
+            heads[-1] = word
+    return tuple(filter(None, heads))
 
 
-def undoes(step: str, standing: str, reason: str) -> bool:
+def undoes(step: str, current: str, reason: str) -> bool:
     """Whether a step does the opposite to the very thing that a position, or its reason, names."""
-    theirs = heads_in(standing) + heads_in(reason)
+    theirs = heads_in(current) + heads_in(reason)
     return (
-        undo_each_other(read(step), read(standing))
+        undo_each_other(parse_summary(step), parse_summary(current))
         and word_similarity(heads_in(step)[:1], theirs) >= tuning.CLOSE
     )
 
@@ -93,7 +93,7 @@ def roots(words: Iterable[str]) -> set[str]:
     return set(map(root_of, words))
 
 
-def shared(ones: Sequence[str], others: Sequence[str]) -> Words:
+def shared_words(ones: Sequence[str], others: Sequence[str]) -> Words:
     """Those of `ones` that the others have too, or have a synonym of."""
     return tuple(word for word in ones if word_similarity([word], others) >= tuning.SAME_WORD)
 
@@ -101,8 +101,8 @@ def shared(ones: Sequence[str], others: Sequence[str]) -> Words:
 def same_topic(one: Words, other: Words) -> bool:
     """ "Style" is "kitchen style", and "kitchen budget" is not."""
     shorter, longer = sorted((one, other), key=len)
-    whole = bool(shorter) and shared(shorter, longer) == shorter
-    return whole and (len(shorter) == len(longer) or bool(shared(longer[-1:], shorter)))
+    whole = bool(shorter) and shared_words(shorter, longer) == shorter
+    return whole and (len(shorter) == len(longer) or bool(shared_words(longer[-1:], shorter)))
 
 
 def undo_each_other(one: ParsedSummary, other: ParsedSummary) -> bool:

@@ -1,19 +1,17 @@
 """Habits: a chore that the owner reports at regular intervals becomes a routine."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 from itertools import pairwise
-from typing import Literal
 
 from nucleate.graph.concepts.clustering import cluster_of
-from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.deadlines import Deadline, set_deadline
-from nucleate.graph.intents.intent import StoredIntent
-from nucleate.graph.intents.lifecycle import move, raise_intent
-from nucleate.graph.intents.links import links_of
+from nucleate.graph.intents.lifecycle import raise_intent, transition
+from nucleate.graph.intents.matching import links_of
+from nucleate.graph.intents.nodes import Habit, StoredIntent
 from nucleate.graph.intents.ownership import owns
-from nucleate.graph.intents.schedule import keep
+from nucleate.graph.intents.schedule import save_intent
 from nucleate.graph.intents.task_classifier import text_of
 from nucleate.graph.intents.utterance import Utterance, utterance_of
 from nucleate.language.embedding.word_bags import content_words
@@ -36,22 +34,13 @@ PERIODS = (
 """Days between sightings, how many they may be off by, the rule, and its words."""
 
 
-class Habit(StoredNode):
-    """The last few days on which the owner reported doing something in one cluster."""
-
-    prefix = "habit-"
-    type: Literal["habit"] = "habit"
-    sightings: tuple[tuple[date, str], ...] = ()
-    intent: str | None = None
-
-
-def _report_in(said: Utterance) -> Clause | None:
+def _report_in(message: Utterance) -> Clause | None:
     """The clause in which the owner says that they have done a chore."""
-    for clause in said.clauses[:2] if said.role == "user" else []:
+    for clause in message.clauses[:2] if message.role == "user" else []:
         opening = next((token for token in clause.tokens if token not in SUBJECTS), "")
         verb = None if opening.endswith("ing") else base_of(opening)
-        logged = isinstance(said.logged.event, Activity) and clause.acts.done >= tuning.REPLY_CHANCE
-        if (verb or logged) and clause.acts.trouble < tuning.TROUBLE_CHANCE and verb not in PASTIMES:
+        logged = isinstance(message.logged.event, Activity) and clause.acts.done >= tuning.REPLY_PROBABILITY
+        if (verb or logged) and clause.acts.trouble < tuning.TROUBLE_PROBABILITY and verb not in PASTIMES:
             return clause
     return None
 
@@ -59,7 +48,7 @@ def _report_in(said: Utterance) -> Clause | None:
 def notice_habit(step: Step) -> None:
     if not (report := _report_in(utterance_of(step))) or not (cluster := cluster_of(step)):
         return
-    if any(isinstance(each.matter, StoredIntent) and each.act == "done" for each in links_of(step)):
+    if any(isinstance(each.item, StoredIntent) and each.act == "done" for each in links_of(step)):
         return
     habit_id, today = Habit.prefix + cluster.id, step.local.date()
     habit = step.space.get(Habit, habit_id) or Habit(id=habit_id)
@@ -67,7 +56,7 @@ def notice_habit(step: Step) -> None:
         if routine.matchable and routine.status != "dismissed" and owns(utterance_of(step), routine):
             step.cite(routine.id, routine.evidence)
             routine.last_at = max(routine.last_at, step.at)
-            move(step, routine, "finish", "It was done again.")
+            transition(step, routine, "finish", "It was done again.")
     elif not habit.sightings or today > habit.sightings[-1][0]:
         habit.sightings = (*habit.sightings, (today, step.logged.id))[-tuning.DAILY_HABIT_SIGHTINGS :]
         _raise_if_regular(step, habit, report)
@@ -75,7 +64,7 @@ def notice_habit(step: Step) -> None:
 
 
 def _raise_if_regular(step: Step, habit: Habit, report: Clause) -> None:
-    said = utterance_of(step)
+    message = utterance_of(step)
     for days, slack, repeat, spoken in PERIODS:
         needed = tuning.HABIT_SIGHTINGS if slack else tuning.DAILY_HABIT_SIGHTINGS
         seen = habit.sightings[-needed:]
@@ -86,7 +75,7 @@ def _raise_if_regular(step: Step, habit: Habit, report: Clause) -> None:
                 step,
                 [event_id for _, event_id in seen],
                 content_words(report.tokens),
-                title=one_line(task_title(text_of(said, [report], with_times=False))),
+                title=one_line(task_title(text_of(message, [report], with_times=False))),
                 kind="routine",
                 priority="low",
                 density=len(seen),
@@ -95,5 +84,5 @@ def _raise_if_regular(step: Step, habit: Habit, report: Clause) -> None:
             )
             set_deadline(step, intent, Deadline(seen[-1][0] + timedelta(days), rule=repeat))
             intent.habit, habit.intent = True, intent.id
-            keep(step, intent)
+            save_intent(step, intent)
             return

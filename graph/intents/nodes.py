@@ -1,14 +1,14 @@
 """An intent, and a concern that may become one. Later messages are matched against both."""
 
 from collections.abc import Iterable
-from datetime import datetime, tzinfo
-from typing import Literal
+from datetime import date, datetime, tzinfo
+from typing import Literal, NamedTuple, Self
 
 from nucleate.graph.core.clock import zone_or_offset
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.sittings import DecayingWeight
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.passage import Passage
+from nucleate.language import TimeMention, find_times
 from nucleate.schemas import Intent
 from nucleate.schemas.nodes.base import LIVE_INTENTS
 
@@ -16,6 +16,34 @@ ANY_OWNER = ""
 """Stands for every speaker whose role is `user`."""
 
 CLOSED_STANDING = 0.8
+
+CONTEXT_CHARACTERS = 120
+"""Kept on each side, because the day of a clock time, or whether it is after noon, may be said there."""
+BY_A_MODEL = "A language model read it in the message."
+
+
+class TimePhrase(NamedTuple):
+    text: str
+    start: int
+    stop: int
+    """Only the times that begin from `start` to `stop` count. The rest of the text is their context."""
+
+    at: datetime
+    reminder: bool = False
+    moved: bool = False
+
+    @classmethod
+    def whole(cls, text: str, at: datetime) -> Self:
+        return cls(text, 0, len(text), at)
+
+    def trimmed(self) -> Self:
+        cut = self.text.rfind(" ", 0, max(0, self.start - CONTEXT_CHARACTERS)) + 1
+        text = self.text[cut : self.stop + CONTEXT_CHARACTERS]
+        return self._replace(text=text, start=self.start - cut, stop=self.stop - cut)
+
+    def times(self, zone: tzinfo, *, day_first: bool) -> list[TimeMention]:
+        found = find_times(self.text, self.at.astimezone(zone), day_first=day_first)
+        return [each for each in found if self.start <= each.span[0] < self.stop]
 
 
 class OpenItem(StoredNode):
@@ -45,7 +73,7 @@ class OpenItem(StoredNode):
 
     def learn(self, words: Iterable[str]) -> None:
         new = [word for word in dict.fromkeys(words) if word not in self.words][: tuning.OWN_WORDS]
-        self.around = (*(word for word in self.around if word not in new), *new)[-tuning.AROUND_WORDS :]
+        self.around = (*(word for word in self.around if word not in new), *new)[-tuning.CONTEXT_WORDS :]
 
 
 class StoredIntent(OpenItem, Intent):
@@ -55,8 +83,8 @@ class StoredIntent(OpenItem, Intent):
 
     type: Literal["intent"] = "intent"
     zone: str | None = None
-    passage: Passage | None = None
-    snooze_passage: Passage | None = None
+    passage: TimePhrase | None = None
+    snooze_passage: TimePhrase | None = None
     """The words that set `due` and `snoozed_until`, kept while the zone is not known."""
 
     thread: str | None = None
@@ -158,3 +186,28 @@ class Concern(OpenItem):
 
     mentions: tuple[tuple[str, ...], ...] = ()
     """The telling words of each of the latest few, which its title is drawn from."""
+
+
+class Habit(StoredNode):
+    """The last few days on which the owner reported doing something in one cluster."""
+
+    prefix = "habit-"
+    type: Literal["habit"] = "habit"
+    sightings: tuple[tuple[date, str], ...] = ()
+    intent: str | None = None
+
+
+class SentNudge(NamedTuple):
+    signal: str
+    intent: str
+    at: datetime
+
+
+class Nudges(StoredNode):
+    """The latest that were sent, latest last, and how much of the day's budget is spent."""
+
+    prefix = "nudges-"
+    type: Literal["nudges"] = "nudges"
+    sent: tuple[SentNudge, ...] = ()
+    day: int = 0
+    spent: int = 0

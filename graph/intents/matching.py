@@ -1,0 +1,270 @@
+"""Which open matters a message bears on, and how."""
+
+import math
+from datetime import datetime
+from functools import cache
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from nucleate.graph.core.clock import DAY, instant
+from nucleate.graph.core.sittings import SITTING_SILENCE
+from nucleate.graph.core.step import Step, cached_per_step
+from nucleate.graph.intents import tuning
+from nucleate.graph.intents.nodes import ANY_OWNER, Concern, Nudges, OpenItem, StoredIntent
+from nucleate.graph.intents.open_items import (
+    Candidates,
+    Concerns,
+    OpenItems,
+    Similarity,
+    candidates_of,
+    item_words,
+    similarity,
+    turns_ago,
+)
+from nucleate.graph.intents.ownership import Authority, authority_of, is_trouble, name_of, owns
+from nucleate.graph.intents.utterance import DATE_WORDS, FAULT, Utterance, turns_before, utterance_of
+from nucleate.language.embedding.word_bags import BagEmbedding, content_words
+from nucleate.language.lexicon import PHRASES
+from nucleate.language.network import Dense, load_weights, quantize, softmax
+from nucleate.language.reader.acts import Acts, Clause
+from nucleate.schemas import Chat
+from nucleate.schemas.events import Verdict
+from nucleate.schemas.moments import as_stored
+
+Act = Literal["about", "progress", "postpone", "done", "cancel"]
+ACTS: tuple[Act, ...] = get_args(Act)
+"""The network's outputs after the first, which is "unrelated". A later one outweighs an earlier one."""
+
+PRONOUNS = frozenset(
+    ("it", "it's", "its", "them", "they", "they're", "theyre", "that", "those", "one", "ones")
+)
+REPEAT_WORDS = frozenset(("again", "still", "another", "keeps", "back", "same"))
+NO_ACTS = Acts._make([0.0] * len(Acts._fields))
+
+LONGEST_REPLY = 60
+REPLY_VERDICTS: tuple[Verdict, ...] = ("done", "dismiss", "snooze", "accept")
+
+
+class Link(NamedTuple):
+    clause: Clause
+    item: OpenItem
+    act: Act
+    probability: float
+    """That the clause is about the matter at all."""
+
+    postponing: float = 0.0
+    """That it moves the deadline, given that it is about the matter."""
+
+    may_change: bool = True
+    """False when the speaker has no say in the matter, and only mentions it."""
+
+
+class Pair(NamedTuple):
+    clause: Clause
+    item: OpenItem
+    similarity: Similarity
+    features: list[float]
+
+
+class NudgeReply(NamedTuple):
+    intent: StoredIntent
+    verdict: Verdict
+    until: datetime | None = None
+
+
+@cached_per_step
+def links_of(step: Step) -> list[Link]:
+    """A clause bears on its likeliest matter, and on others only if that is very likely."""
+    if nudge_reply_of(step) or not (pairs := pairs_of(step)):
+        return []
+    found: list[Link] = []
+    allowed = (_limit_to_authority(step, each) for each in classify_pairs(step, pairs) if each)
+    for link in sorted(filter(None, allowed), key=lambda each: -each.probability):
+        further = any(each.clause is link.clause for each in found)
+        if link.probability >= (tuning.EXTRA_LINK_PROBABILITY if further else _least_probability(step, link)):
+            found.append(link)
+    return found
+
+
+def strongest_links(links: list[Link]) -> dict[str, Link]:
+    """For each matter, the bearing that changes most."""
+    ordered = sorted(links, key=lambda each: (ACTS.index(each.act), each.may_change, each.probability))
+    return {each.item.id: each for each in ordered}
+
+
+def record_mention(step: Step, item: OpenItem, clause: Clause) -> None:
+    """Record the message as evidence, and learn the words that it uses for the matter."""
+    message = utterance_of(step)
+    if not item.evidence:
+        # A concern is its first teller's. One that the owner is told of is the owner's too.
+        item.owners = (name_of(message.speaker), *(() if message.role == "user" else (ANY_OWNER,)))
+    item.learn(word for word in content_words(clause.tokens) if word in message.words)
+    item.last_at, item.last_speaker = max(item.last_at, step.at), message.speaker
+    item.awaits_answer = message.role == "other" and (
+        "?" in clause.tokens[-1] or clause.acts.new > clause.acts.none
+    )
+
+
+def _limit_to_authority(step: Step, link: Link) -> Link | None:
+    say = authority_of(step, link.clause, link.item, cancels=link.act == "cancel")
+    if say is Authority.CHANGE:
+        return link
+    # Anyone may tell of a trouble, and it is often one that several people share.
+    if say is Authority.NONE and not (is_trouble(link.item) and link.act == "about"):
+        return None
+    return link._replace(act="about", may_change=False)
+
+
+def _least_probability(step: Step, link: Link) -> float:
+    """A concern needs three sittings, so one doubtful link does little harm, unless there are many to hit."""
+    if not isinstance(link.item, Concern) or link.clause.acts.trouble < tuning.TROUBLE_PROBABILITY:
+        return tuning.LINK_PROBABILITY
+    crowding = len(step.space.index(Concerns).pairs) / tuning.FEW_CONCERNS
+    return min(tuning.EXTRA_LINK_PROBABILITY, tuning.CONCERN_LINK_PROBABILITY * max(1, crowding))
+
+
+@cache
+def link_network() -> Dense:
+    return Dense(load_weights("bearings"))
+
+
+def classify_pairs(step: Step, pairs: list[Pair]) -> list[Link | None]:
+    inputs = quantize(np.array([pair.features for pair in pairs], np.float64))
+    probabilities = softmax(link_network().scores(inputs)).tolist()
+    return [_link_from(step, pair, each) for pair, each in zip(pairs, probabilities, strict=True)]
+
+
+def _link_from(step: Step, pair: Pair, probabilities: list[float]) -> Link | None:
+    clause, item, (unrelated, *of_acts) = pair.clause, pair.item, probabilities
+    if clause.acts is FAULT:
+        # A program says the same thing in the same words.
+        same = pair.similarity.overlap >= tuning.SAME_FAULT_SHARE
+        return Link(clause, item, "about", 1.0) if same else None
+    reminder = utterance_of(step).asks_for_reminder(clause)
+    if reminder or clause.acts.new >= tuning.TASK_PROBABILITY:
+        wanted = isinstance(item, StoredIntent) and not (reminder and item.status == "dismissed")
+        if not wanted or pair.similarity.other_object:
+            return None
+        if pair.similarity.same_words or reminder:
+            return Link(clause, item, "about", 1.0 if pair.similarity.same_words else 1 - unrelated)
+    if 1 - unrelated < tuning.CONCERN_LINK_PROBABILITY:
+        return None
+    probability, act = max(zip(of_acts, ACTS, strict=True))
+    if act in ("done", "cancel") and probability < tuning.CLOSING_PROBABILITY:
+        act = "about"
+    return Link(clause, item, act, 1 - unrelated, of_acts[ACTS.index("postpone")] / (1 - unrelated or 1))
+
+
+def pairs_of(step: Step) -> list[Pair]:
+    return [pair for candidates in candidates_of(step) for pair in _pairs_for(step, candidates)]
+
+
+def _pairs_for(step: Step, candidates: Candidates) -> list[Pair]:
+    (clause, embedding, items), message, turns = candidates, utterance_of(step), turns_ago(step)
+    of_clause, by_root = _clause_features(message, clause, embedding), step.space.index(OpenItems).by_root
+    restates = clause.acts.new >= tuning.TASK_PROBABILITY or message.asks_for_reminder(clause)
+    similarities = [
+        similarity(message, embedding, item_words(each), by_root, restates=restates) for each in items
+    ]
+    best, second = [*sorted([each.overall for each in similarities], reverse=True), 0.0][:2]
+    pairs = []
+    for item, like in zip(items, similarities, strict=True):
+        lead = like.overall - (second if like.overall == best else best)
+        circumstances = _item_features(step, message, item, turns.get(item.id))
+        pairs.append(Pair(clause, item, like, [*of_clause, *like.features, lead, *circumstances]))
+    return pairs
+
+
+def _clause_features(message: Utterance, clause: Clause, embedding: BagEmbedding) -> list[float]:
+    nearby = message.clauses[max(0, clause.number - 2) : clause.number + 3]
+    others = [each.acts for each in nearby if each is not clause]
+    _, *of_others = map(max, zip(NO_ACTS, *others, strict=True))
+    return [
+        *map(math.sqrt, clause.acts),
+        *of_others,
+        message.role == "other",
+        message.role == "assistant",
+        not PRONOUNS.isdisjoint(clause.tokens),
+        not REPEAT_WORDS.isdisjoint(clause.tokens),
+        "?" in clause.tokens[-1],
+        clause.number == 0,
+        not DATE_WORDS.isdisjoint(clause.tokens),
+        any(not DATE_WORDS.isdisjoint(each.tokens) for each in message.clauses[: tuning.SEARCHED_CLAUSES]),
+        min(math.fsum(embedding.weights.values()), 5) / 3,
+        min(len(message.words), 20) / 10,
+    ]
+
+
+def _item_features(step: Step, message: Utterance, item: OpenItem, turn: int | None) -> list[float]:
+    intent = item if isinstance(item, StoredIntent) else None
+    silence = abs(step.timestamp - item.last_at.timestamp())
+    asker = intent and intent.asked_by
+    due = intent.due if intent and not intent.rule else None
+    days_left = (due.timestamp() - step.timestamp) / DAY if due else math.inf
+    return [
+        turn == 0,
+        turn == 1,
+        turn is not None,
+        silence <= SITTING_SILENCE,
+        math.log1p(silence / DAY) / 2,
+        intent is None,
+        intent is None or intent.kind == "emergent",
+        min(len(item.evidence), 4) / 2,
+        item.awaits_answer,
+        item.awaits_answer and turn is not None and message.role == "user",
+        item.last_speaker == message.speaker,
+        bool(asker),
+        bool(asker) and asker == message.speaker,
+        bool(asker and asker.partition(" ")[0].lower() in message.text.lower()),
+        bool(intent and intent.begun),
+        due is not None,
+        -1 <= days_left <= 2,
+        days_left < -3,
+    ]
+
+
+@cached_per_step
+def nudge_reply_of(step: Step) -> NudgeReply | None:
+    event = step.event
+    if (
+        not isinstance(event, Chat)
+        or len(event.text) > LONGEST_REPLY
+        or not (intent := _nudged_intent(step, event))
+    ):
+        return None
+    message = utterance_of(step)
+    if message.role != "user" or not owns(message, intent):
+        return None
+    if verdict := next(
+        (each for each in REPLY_VERDICTS if PHRASES[f"reply_{each}"].fullmatch(message.text.strip())), None
+    ):
+        return NudgeReply(intent, verdict)
+    if len(message.times) == 1 and not (when := message.times[0]).rule:
+        until = (
+            as_stored(when.start)
+            if when.grain in ("time", "part")
+            else instant(when.start.date(), step.zone, tuning.MORNING)
+        )
+        if until > step.at and PHRASES["reply_with_time"].fullmatch(message.text.replace(when.text, " ")):
+            return NudgeReply(intent, "snooze", until)
+    return None
+
+
+def _nudged_intent(step: Step, event: Chat) -> StoredIntent | None:
+    """The intent whose nudge the message names in `reply_to`, or else follows with nobody in between."""
+    sent = step.space.single(Nudges).sent
+    if not sent:
+        return None
+    nudge = next((each for each in sent if event.reply_to in (each.signal, each.intent)), sent[-1])
+    if event.reply_to not in (nudge.signal, nudge.intent):
+        interrupted = any(
+            isinstance(each.event, Chat)
+            and each.event.role != "assistant"
+            and (step.time_of(each) > nudge.at or each.id == event.reply_to)
+            for each in turns_before(step)
+        )
+        if interrupted or abs(step.at - nudge.at) > tuning.TURN_GAP:
+            return None
+    intent = step.space.get(StoredIntent, nudge.intent)
+    return intent if intent and (intent.live or intent.status == "expired") else None
