@@ -17,7 +17,7 @@ from nucleate.streams.backup.loading import finish_refolds, load
 from nucleate.streams.kafka import cursors
 from nucleate.streams.kafka.address import KafkaAddress
 from nucleate.streams.kafka.catch_up import Grown, grow
-from nucleate.streams.kafka.offsets import partition_of, spans_of
+from nucleate.streams.kafka.offsets import spans_of, topic_partition
 from nucleate.streams.kafka.recovery import CaughtUp, Recovery
 
 
@@ -76,11 +76,14 @@ def restore(settings: Settings, path: Path | None, *, accept_gaps: bool = False)
     return Restored(spaces, **asdict(caught_up), gaps=recovery.gaps if recovery else [])
 
 
-def standings(settings: Settings) -> list[CursorPosition]:
+def cursor_positions(settings: Settings) -> list[CursorPosition]:
     spans = _spans(settings)
     with closing(wiring.open_store(settings)) as store:
-        at = {lane: offset for lane, offset in cursors.offsets_in(store).items() if offset >= 0}
-    return [CursorPosition(lane, at.get(lane), span.start, span.stop) for lane, span in spans.items()]
+        at = {partition: offset for partition, offset in cursors.offsets_in(store).items() if offset >= 0}
+    return [
+        CursorPosition(partition, at.get(partition), span.start, span.stop)
+        for partition, span in spans.items()
+    ]
 
 
 def skip_gaps(settings: Settings, *, dry_run: bool = False) -> list[cursors.Gap]:
@@ -99,11 +102,15 @@ def rewind(settings: Settings, topic: str, *, dry_run: bool = False) -> int:
     """Have a source's topic read again from its oldest record, and return how many offsets that is."""
     if topic not in {each.topic for each in settings.source}:
         raise SettingsError(f"No [[source]] in nucleate.toml has the topic {topic!r}.")
-    spans = {lane: span for lane, span in _spans(settings).items() if partition_of(lane).topic == topic}
+    spans = {
+        partition: span
+        for partition, span in _spans(settings).items()
+        if topic_partition(partition).topic == topic
+    }
     if not dry_run:
         _idle_cluster(settings)
         with closing(wiring.open_store(settings)) as store:
-            cursors.move(store, {lane: span.start for lane, span in spans.items()})
+            cursors.move(store, {partition: span.start for partition, span in spans.items()})
     return sum(map(len, spans.values()))
 
 

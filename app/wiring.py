@@ -218,11 +218,13 @@ def open_store_to_restore(settings: Settings, sealing: str | None) -> Store:
     return unlocked(reserved(_bare_store(settings), sealing, key), key)
 
 
-def processor(settings: Settings, store: Store, lane_of: Callable[[str], str] | None = None) -> Processor:
+def processor(
+    settings: Settings, store: Store, partition_of: Callable[[str], str] | None = None
+) -> Processor:
     """For a command that folds in place of the workers."""
     shared_resources = SharedResources(settings)
     return Processor(
-        store, SpaceCache(store, shared_resources.budget), shared_resources.encoder(store), lane_of
+        store, SpaceCache(store, shared_resources.budget), shared_resources.encoder(store), partition_of
     )
 
 

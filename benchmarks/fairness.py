@@ -31,13 +31,13 @@ def _refold(settings: Settings, command: Event) -> None:
 def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
     site = Site(servers)
     settings, prefix = site.settings, site.settings.topic_prefix
-    lane_of = Router(Topics(prefix).events, settings.partitions).lane_of
+    partition_of = Router(Topics(prefix).events, settings.partitions).partition_of
     flood = list(stream.events(stream.scaled(FLOOD_EVENTS), 1, f"{prefix}-flooded"))
     space = flood[0]["space"]
 
     def worst(phase: str, meanwhile: Callable[[], object]) -> float:
         events = stream.events(sys.maxsize, BYSTANDERS, f"{prefix}-{phase}")
-        elsewhere = (event for event in events if lane_of(event["space"]) != lane_of(space))
+        elsewhere = (event for event in events if partition_of(event["space"]) != partition_of(space))
         return max(delays(settings, elsewhere, meanwhile, pace=BYSTANDER_PACE))
 
     troubles: dict[str, Callable[[], object]] = {

@@ -24,12 +24,12 @@ async def send(producer: AIOKafkaProducer, settings: Settings, event: Event) -> 
 
 
 async def _produce(settings: Settings, events: Iterable[Event]) -> dict[str, int]:
-    """Return the offset at which each lane then ends."""
+    """Return the offset at which each partition then ends."""
     async with AIOKafkaProducer(bootstrap_servers=settings.kafka, linger_ms=5) as producer:
         for event in events:
             await send(producer, settings, event)
     spans = await spans_of(wiring.kafka_address(settings), [Topics(settings.topic_prefix).events])
-    return {lane: span.stop for lane, span in spans.items()}
+    return {partition: span.stop for partition, span in spans.items()}
 
 
 def seconds_to_fold(settings: Settings, events: Iterable[Event]) -> float:

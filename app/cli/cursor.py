@@ -17,7 +17,7 @@ def list_cursors(as_json: JsonOption = False) -> None:
     from nucleate import maintenance
 
     quieten_libraries()
-    found = maintenance.standings(settings_for(None))
+    found = maintenance.cursor_positions(settings_for(None))
     if as_json:
         print_json(found)
     else:

@@ -50,7 +50,7 @@ def worker(
 
     with ExitStack() as stack:
         if port is not None:
-            log.info("Serving metrics on port %d", stack.enter_context(listening(host, port, running.pulse)))
+            log.info("Serving metrics on port %d", stack.enter_context(listening(host, port, running.status)))
         sys.setswitchinterval(SWITCH_SECONDS)
         try:
             asyncio.run(_until_signalled(running))

@@ -16,7 +16,7 @@ from nucleate.streams.core.inspection import Recorded
 from nucleate.streams.kafka import probes
 from nucleate.streams.kafka.admin import partition_counts
 from nucleate.streams.kafka.retention import SWEPT_FACT, SweepState
-from nucleate.streams.kafka.source_topics import lanes_of
+from nucleate.streams.kafka.source_topics import partitions_of
 
 MEND = "Start it (`make up` starts all three), or correct NUCLEATE_{} and the login that goes with it."
 MEND_SOURCES = "Create the topic or grant this user the right to read it, and run `nucleate source check`."
@@ -69,8 +69,10 @@ def _redis(settings: Settings, seconds: float) -> str:
 
 
 def _sources(settings: Settings) -> str:
-    lanes = asyncio.run(lanes_of(wiring.kafka_address(settings), [each.topic for each in settings.source]))
-    return f"Kafka has {', '.join(lanes)}."
+    partitions = asyncio.run(
+        partitions_of(wiring.kafka_address(settings), [each.topic for each in settings.source])
+    )
+    return f"Kafka has {', '.join(partitions)}."
 
 
 def _progress(settings: Settings) -> str:

@@ -4,6 +4,7 @@ import json
 from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from nucleate.graph.core.ids import hash_of
@@ -73,7 +74,7 @@ class Delivery:
         """
         metas = store.metas(self._spaces or None)
         if not self._progress and store.fact(self._name) is None:
-            with store.taking_turn():
+            with store.write_lock():
                 for meta in metas:
                     store.record(self._place_fact(meta.name), str(meta.seq))
                 store.record(self._name, "begun")
@@ -167,9 +168,14 @@ class Delivery:
         deferred = store.fact(self._deferred_fact(space)) or "[]"
         # A backup reads the place after the signals, so a restored place may be past the last of them.
         start = min(place, seq) if self._after is None else self._after
-        backoffs = (Backoff(self._first_retry_seconds, LONGEST_RETRY_SECONDS) for _ in range(2))
+        backoff = partial(Backoff, self._first_retry_seconds, LONGEST_RETRY_SECONDS)
         return DeliveryProgress(
-            start, [each for each in json.loads(deferred) if each <= start], place, deferred, *backoffs
+            start,
+            [each for each in json.loads(deferred) if each <= start],
+            place,
+            deferred,
+            backoff(),
+            backoff(),
         )
 
     def _record(self, store: Store, space: str, progress: DeliveryProgress) -> None:

@@ -19,7 +19,7 @@ from nucleate.importers.source import CHUNK_BYTES, SourceError
 from nucleate.memory import Memory
 from nucleate.schemas import Intent, InvalidEventError
 from nucleate.settings import FILE_NAME, Settings, SettingsError
-from nucleate.streams.kafka.routing import KafkaRecord, lane_name, time_of
+from nucleate.streams.kafka.routing import KafkaRecord, partition_name, time_of
 from nucleate.streams.kafka.source_mapping import RECORD_BYTES, TopicSource
 from nucleate.streams.kafka.source_topics import sample
 
@@ -78,15 +78,17 @@ def try_sources(settings: Settings, topic: str | None, file: Path | None, count:
 
 def _trial(settings: Settings, topic: str, file: Path | None, count: int) -> Trial:
     if file:
-        lane, now = lane_name(topic, 0), round(time.time() * 1000)
-        records = [KafkaRecord(lane, number, now, value, ()) for number, value in samples_in(file, count)]
+        partition, now = partition_name(topic, 0), round(time.time() * 1000)
+        records = [
+            KafkaRecord(partition, number, now, value, ()) for number, value in samples_in(file, count)
+        ]
     else:
         records = asyncio.run(sample(wiring.kafka_address(settings), topic, count))
     trial, sources = Trial(topic), [source for source in settings.source if source.topic == topic]
     first_seen: dict[tuple[str, str | None], int] = {}
     with TemporaryDirectory() as scratch, Memory(scratch, settings=settings) as memory:
         for record in records:
-            origin = f"{file or record.lane}:{record.offset}"
+            origin = f"{file or record.partition}:{record.offset}"
             trial.records.append(_tried(memory, sources, record, origin, first_seen))
         trial.intents = {each.name: memory.intents(each.name, status="all") for each in memory.spaces()}
     return trial

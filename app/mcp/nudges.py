@@ -20,7 +20,7 @@ def take_unshown(seat: PooledConnection, caller: Caller) -> list[str]:
     store, fact = seat.backend.store, f"shown:{hash_of(caller.key.digest, caller.space)}"
     if int(store.fact(fact) or 0) >= seat.backend.reader.meta(caller.space).seq:
         return []
-    with store.taking_turn():
+    with store.write_lock():
         place, latest = int(store.fact(fact) or 0), dict[str, Signal]()
         while rows := store.signals(caller.space, place, PAGE_SIGNALS):
             place = rows[-1].seq

@@ -50,7 +50,9 @@ class SpaceQueries:
         return sorted(self._store.metas(), key=lambda meta: meta.name)
 
     def stats(self, meta: SpaceMeta) -> SpaceStats:
-        concepts, intents = (self._store.tally(meta.name, kind.prefix) for kind in (Cluster, StoredIntent))
+        concepts, intents = (
+            self._store.count_by_status(meta.name, kind.prefix) for kind in (Cluster, StoredIntent)
+        )
         return SpaceStats(
             name=meta.name,
             events=meta.events,

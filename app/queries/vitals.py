@@ -46,7 +46,7 @@ def vitals_of(
         ],
         snapshot_age_seconds=None if snapshot is None else _snapshot_age(store, meta, snapshot, now),
         crystallized=crystallized[:SHOWN_CRYSTALLIZATIONS],
-        intents=store.tally(name, StoredIntent.prefix),
+        intents=store.count_by_status(name, StoredIntent.prefix),
         welcomed=sum(each.welcomed for each in calibration),
         dismissed=sum(each.dismissed for each in calibration),
         rejected=len(rejects),
@@ -99,7 +99,7 @@ def cluster_pipeline(store: Store, survey: Survey, reach_redis: Callable[[], obj
     return Pipeline(
         mode="cluster",
         servers=servers,
-        partitions=[_partition(lane, span, cursors) for lane, span in spans.items()] if surveyed else None,
+        partitions=[_partition(name, span, cursors) for name, span in spans.items()] if surveyed else None,
         workers=surveyed[1] if surveyed else None,
         outbox=stored[1] if stored and surveyed else None,
         rejects=latest_rejects(stored[2] if stored else []),
@@ -116,14 +116,14 @@ def _asked(servers: list[ServerState], name: str, ask: Callable[[], T]) -> T | N
     return answer
 
 
-def _partition(lane: str, span: range, cursors: Mapping[str, int] | None) -> Partition:
+def _partition(name: str, span: range, cursors: Mapping[str, int] | None) -> Partition:
     """The cursors are read after the ends, and may have passed them."""
-    topic, _, number = lane.rpartition(":")
-    lag = None if cursors is None else max(0, span.stop - max(cursors.get(lane, -1), span.start))
+    topic, _, number = name.rpartition(":")
+    lag = None if cursors is None else max(0, span.stop - max(cursors.get(name, -1), span.start))
     return Partition(topic=topic, partition=int(number), end=span.stop, lag=lag)
 
 
-def _outbox(store: Store, lanes: Mapping[str, range]) -> int:
-    marked, rejects = store.unsettled(lanes)
+def _outbox(store: Store, partitions: Mapping[str, range]) -> int:
+    marked, rejects = store.pending_outbox(partitions)
     relayed = {each.space: each.relayed for each in marked}
     return len(rejects) + sum(meta.seq - relayed[meta.name] for meta in store.metas(relayed))

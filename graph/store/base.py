@@ -37,11 +37,11 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def seal(self, space: str, place: str, content: bytes) -> bytes:
+    def encrypt(self, space: str, place: str, content: bytes) -> bytes:
         """Give what is kept outside the store the protection that it would have inside."""
         return content
 
-    def unseal(self, space: str, place: str, content: bytes) -> bytes:
+    def decrypt(self, space: str, place: str, content: bytes) -> bytes:
         return content
 
     # Facts about the whole store
@@ -67,7 +67,7 @@ class Store(ABC):
         """Write all of it durably, or none, and raise each of its spaces' and cursors' versions by one."""
 
     @abstractmethod
-    def taking_turn(self) -> AbstractContextManager[None]:
+    def write_lock(self) -> AbstractContextManager[None]:
         """Keep other writers waiting, where the store can, so that commits in the block are not fenced.
 
         They are durable when the block ends, and may be undone if it raises.
@@ -82,7 +82,7 @@ class Store(ABC):
         """Rid the store's files of the bytes that were purged, where it can. Call it outside a turn.
 
         A lack of disk or another process's open read can prevent that. It is then left for the next call,
-        and with `wait` this raises `ScrubOwedError`.
+        and with `wait` this raises `ScrubPendingError`.
         """
 
     # Reading
@@ -120,7 +120,7 @@ class Store(ABC):
         """The events whose nodes have these ids, in no fixed order."""
 
     @abstractmethod
-    def waking(self, until: float) -> list[str]:
+    def due_spaces(self, until: float) -> list[str]:
         """The spaces whose `wake_at` is no later than this many seconds since 1970, earliest first."""
 
     @abstractmethod
@@ -147,7 +147,7 @@ class Store(ABC):
         """For each node, the position and the producer's id of each event that leads to it, in order."""
 
     @abstractmethod
-    def tally(self, space: str, prefix: str) -> dict[str, int]:
+    def count_by_status(self, space: str, prefix: str) -> dict[str, int]:
         """How many of the nodes whose ids start so have each `status`."""
 
     @abstractmethod
@@ -172,12 +172,12 @@ class Store(ABC):
         """These cursors by name. A claim makes those that are missing, and fences off earlier owners."""
 
     @abstractmethod
-    def every_cursor(self) -> list[Cursor]: ...
+    def all_cursors(self) -> list[Cursor]: ...
 
     @abstractmethod
-    def unsettled(self, lanes: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
+    def pending_outbox(self, partitions: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
         """What was committed for these cursors and may not have gone out."""
 
     @abstractmethod
-    def settle(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
+    def mark_published(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
         """Record what has gone out. A relay's position never goes back."""

@@ -11,7 +11,7 @@ class StoreUnavailableError(StoreError):
     """The store did not answer, or could not write. A commit may or may not have happened."""
 
 
-class ScrubOwedError(StoreUnavailableError):
+class ScrubPendingError(StoreUnavailableError):
     """A forget or an erase is committed, but the store's files may still hold the bytes."""
 
     def __init__(self, cause: Exception) -> None:

@@ -58,7 +58,7 @@ class Neo4jStore(Store):
     def commit(self, commit: Commit) -> None:
         self._run("commit", **commit_parameters(commit))
 
-    def taking_turn(self) -> AbstractContextManager[None]:
+    def write_lock(self) -> AbstractContextManager[None]:
         """Kafka gives each space one writer, and the fence stops a second."""
         return nullcontext()
 
@@ -77,7 +77,7 @@ class Neo4jStore(Store):
             yield
 
     def metas(self, names: Collection[str] | None = None) -> list[SpaceMeta]:
-        found = self._run("all_heads") if names is None else self._run("heads", names=list(names))
+        found = self._run("all_metas") if names is None else self._run("metas", names=list(names))
         return list(map(meta_from, found))
 
     def spaces(self, names: Collection[str]) -> list[SpaceRows]:
@@ -106,8 +106,8 @@ class Neo4jStore(Store):
     def events_named(self, space: str, node_ids: Collection[str]) -> list[EventRow]:
         return list(map(EventRow._make, self._run("events_named", space=space, ids=list(set(node_ids)))))
 
-    def waking(self, until: float) -> list[str]:
-        return list(self._run("waking", until=until))
+    def due_spaces(self, until: float) -> list[str]:
+        return list(self._run("due_spaces", until=until))
 
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
         found = self._run("nodes", space=space, ranges=id_ranges(prefix), limit=limit or sys.maxsize)
@@ -127,8 +127,8 @@ class Neo4jStore(Store):
         found = dict(self._run("evidence", space=space, ids=list(node_ids)))
         return {node_id: list(map(tuple, found.get(node_id, ()))) for node_id in node_ids}
 
-    def tally(self, space: str, prefix: str) -> dict[str, int]:
-        return dict(self._run("tally", space=space, ranges=id_ranges(prefix)))
+    def count_by_status(self, space: str, prefix: str) -> dict[str, int]:
+        return dict(self._run("count_by_status", space=space, ranges=id_ranges(prefix)))
 
     def signals(self, space: str, after: int, limit: int) -> list[SignalRow]:
         return list(map(SignalRow._make, self._run("signals", space=space, after=after, limit=limit)))
@@ -145,13 +145,13 @@ class Neo4jStore(Store):
     def cursors(self, names: Collection[str], *, claim: bool = False) -> list[Cursor]:
         return list(map(Cursor._make, self._run("claim" if claim else "cursors", names=sorted(names))))
 
-    def every_cursor(self) -> list[Cursor]:
-        return list(map(Cursor._make, self._run("every_cursor")))
+    def all_cursors(self) -> list[Cursor]:
+        return list(map(Cursor._make, self._run("all_cursors")))
 
-    def unsettled(self, lanes: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
-        spaces, rejects = self._run("unsettled", lanes=list(lanes))
+    def pending_outbox(self, partitions: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
+        spaces, rejects = self._run("pending_outbox", partitions=list(partitions))
         return list(map(PendingOutbox._make, spaces)), list(map(RejectRow._make, rejects))
 
-    def settle(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
+    def mark_published(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
         in_lock_order = sorted(spaces, key=lambda each: each.space)
-        self._run("settle", spaces=plain(in_lock_order), rejects=list(reject_ids))
+        self._run("mark_published", spaces=plain(in_lock_order), rejects=list(reject_ids))

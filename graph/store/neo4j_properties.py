@@ -11,7 +11,7 @@ from nucleate.graph.core.pipeline import NODE_TYPES
 from nucleate.graph.store.rows import Commit, EdgeRow, NodeRow, SpaceWrite
 
 SCALARS = (str, int, float, bool)
-SELECTED_IN_HEAD = ("position", "clearing", "recent")
+SELECTED_IN_META = ("position", "clearing", "recent")
 
 
 def node_row(packed: str) -> NodeRow:
@@ -27,7 +27,7 @@ def _node(space: str, row: NodeRow) -> dict[str, Any]:
 
 @cache
 def _shown(node_type: str) -> tuple[str, ...]:
-    """The fields that readers see, and `status`, which `tally` counts by."""
+    """The fields that readers see, and `status`, which `count_by_status` counts by."""
     public = NODE_TYPES[node_type].public if node_type in NODE_TYPES else None
     return ("status", *(public.model_fields if public else ()))
 
@@ -46,9 +46,9 @@ def meta_from(stored: tuple[int, str]) -> SpaceMeta:
 
 def _head(write: SpaceWrite) -> dict[str, Any]:
     meta = write.meta
-    properties = {name: getattr(meta, name) for name in SELECTED_IN_HEAD} | {
+    properties = {name: getattr(meta, name) for name in SELECTED_IN_META} | {
         "head": meta.model_dump_json(exclude={"version"}),
-        "lane": write.lane,
+        "lane": write.partition,
         "wake": meta.wake_at and meta.wake_at.timestamp(),
     }
     return {"name": meta.name, "version": meta.version, "properties": properties}

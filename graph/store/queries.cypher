@@ -1,3 +1,5 @@
+// A Space's `head` property holds its SpaceMeta, and `lane`, on a Space or a Reject, the name of a partition.
+//
 // Every query takes one map, $in. Neo4j plans a query afresh for each size class of each list
 // parameter, and a map hides those sizes. The hints keep a plan that was made on an empty database good.
 
@@ -140,10 +142,10 @@ RETURN count(*)
 // name: lock
 MATCH (s:Space {name: $in.space}) SET s.version = s.version RETURN count(s)
 
-// name: all_heads
+// name: all_metas
 MATCH (s:Space) RETURN collect([s.version, s.head])
 
-// name: heads
+// name: metas
 UNWIND $in.names AS name
 MATCH (s:Space {name: name}) USING INDEX SEEK s:Space(name)
 RETURN collect([s.version, s.head])
@@ -208,7 +210,7 @@ RETURN collect([
     e.imported, e.home
 ])
 
-// name: waking
+// name: due_spaces
 MATCH (s:Space) USING INDEX SEEK s:Space(wake) WHERE s.wake <= $in.until
 WITH s ORDER BY s.wake
 RETURN collect(s.name)
@@ -247,7 +249,7 @@ CALL (n) {
 }
 RETURN collect([id, evidence])
 
-// name: tally
+// name: count_by_status
 UNWIND $in.ranges AS range
 MATCH (n:Node {space: $in.space}) USING INDEX SEEK n:Node(space, id) WHERE range[0] <= n.id < range[1]
 WITH n.status AS status, count(*) AS nodes
@@ -279,7 +281,7 @@ UNWIND $in.names AS name
 MATCH (c:Cursor {name: name}) USING INDEX SEEK c:Cursor(name)
 RETURN collect([c.name, c.offset, c.version])
 
-// name: every_cursor
+// name: all_cursors
 MATCH (c:Cursor) WITH c ORDER BY c.name RETURN collect([c.name, c.offset, c.version])
 
 // name: claim
@@ -288,19 +290,19 @@ MERGE (c:Cursor {name: name}) ON CREATE SET c.offset = -1, c.version = 0
 SET c.version = c.version + 1
 RETURN collect([c.name, c.offset, c.version])
 
-// name: unsettled
+// name: pending_outbox
 CALL () {
-    MATCH (s:Space) USING INDEX SEEK s:Space(lane) WHERE s.lane IN $in.lanes
+    MATCH (s:Space) USING INDEX SEEK s:Space(lane) WHERE s.lane IN $in.partitions
     RETURN collect([s.name, s.relayed]) AS spaces
 }
 CALL () {
-    MATCH (r:Reject) USING INDEX SEEK r:Reject(lane) WHERE r.lane IN $in.lanes
+    MATCH (r:Reject) USING INDEX SEEK r:Reject(lane) WHERE r.lane IN $in.partitions
     WITH r ORDER BY r.stored, r.id
     RETURN collect([r.id, r.space, r.body, r.lane]) AS rejects
 }
 RETURN [spaces, rejects]
 
-// name: settle
+// name: mark_published
 CALL () {
     UNWIND $in.spaces AS row
     MATCH (s:Space {name: row[0]}) USING INDEX SEEK s:Space(name)

@@ -54,7 +54,7 @@ class RejectRow(NamedTuple):
     id: str
     space: str | None
     body: str
-    lane: str | None
+    partition: str | None
     """The cursor whose worker is to relay it."""
 
 
@@ -103,8 +103,8 @@ class SpaceWrite:
     """One space's part of a commit. The head carries the version that its writer last saw."""
 
     meta: SpaceMeta
-    lane: str | None = None
-    """The cursor to mark the space for, until `settle` lifts the mark."""
+    partition: str | None = None
+    """The cursor to mark the space for, until `mark_published` lifts the mark."""
 
     events: list[EventRow] = field(default_factory=list)
     nodes: list[NodeRow] = field(default_factory=list)

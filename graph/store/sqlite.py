@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 from nucleate.graph.core.ids import EVENT_PREFIX, id_ranges
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.errors import FencedError, ScrubOwedError, StoreUnavailableError
+from nucleate.graph.store.errors import FencedError, ScrubPendingError, StoreUnavailableError
 from nucleate.graph.store.rows import (
     Commit,
     Cursor,
@@ -95,7 +95,7 @@ class SqliteStore(Store):
             meta.name,
             meta.model_dump_json(exclude={"version"}),
             meta.wake_at and meta.wake_at.timestamp(),
-            write.lane,
+            write.partition,
         )
         if raised != [(meta.version + 1,)]:
             raise FencedError("Another writer has changed a space.")
@@ -134,7 +134,7 @@ class SqliteStore(Store):
                 self._each(statement, [(write.meta.name, *row) for row in rows])
 
     @contextmanager
-    def taking_turn(self) -> Iterator[None]:
+    def write_lock(self) -> Iterator[None]:
         with self._file.transaction("IMMEDIATE"):
             yield
         # People delete when the disk is nearly full, so the slices of a purge must not pile up in the log.
@@ -159,7 +159,7 @@ class SqliteStore(Store):
                 self._scrub(owed, wait=wait)
         except StoreUnavailableError as error:
             if wait:
-                raise ScrubOwedError(error) from error
+                raise ScrubPendingError(error) from error
 
     def _scrub(self, owed: str, *, wait: bool) -> None:
         if not owed.startswith(VACUUMED):
@@ -226,7 +226,7 @@ class SqliteStore(Store):
         select = f"SELECT {', '.join(EventRow._fields)} FROM events WHERE space = ? AND id {LISTED}"
         return list(map(EventRow._make, self._rows(select, space, _listed(node_ids))))
 
-    def waking(self, until: float) -> list[str]:
+    def due_spaces(self, until: float) -> list[str]:
         select = "SELECT name FROM spaces WHERE wake_at <= ? ORDER BY wake_at"
         return [name for (name,) in self._rows(select, until)]
 
@@ -259,7 +259,7 @@ class SqliteStore(Store):
             found[target].append((position, event_id))
         return found
 
-    def tally(self, space: str, prefix: str) -> dict[str, int]:
+    def count_by_status(self, space: str, prefix: str) -> dict[str, int]:
         select = f"SELECT status, count(*) FROM nodes WHERE space = ? AND {PREFIXED} GROUP BY status"
         return dict(self._rows(select, space, prefix, prefix))
 
@@ -292,14 +292,14 @@ class SqliteStore(Store):
             select = f"SELECT name, offset, version FROM cursors WHERE name {LISTED} ORDER BY name"
             return list(map(Cursor._make, self._rows(select, _listed(names))))
 
-    def every_cursor(self) -> list[Cursor]:
+    def all_cursors(self) -> list[Cursor]:
         return list(map(Cursor._make, self._rows("SELECT name, offset, version FROM cursors ORDER BY name")))
 
-    def unsettled(self, lanes: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
-        spaces = self._rows(f"SELECT name, relayed FROM spaces WHERE lane {LISTED}", _listed(lanes))
-        return list(map(PendingOutbox._make, spaces)), self._rejects_by("lane", lanes)
+    def pending_outbox(self, partitions: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
+        spaces = self._rows(f"SELECT name, relayed FROM spaces WHERE lane {LISTED}", _listed(partitions))
+        return list(map(PendingOutbox._make, spaces)), self._rejects_by("lane", partitions)
 
-    def settle(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
+    def mark_published(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
         with self._file.transaction("IMMEDIATE"):
             self._each(
                 """UPDATE spaces SET relayed = max(relayed, ?2), lane = iif(version = ?3, NULL, lane)

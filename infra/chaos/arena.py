@@ -20,7 +20,7 @@ from nucleate import Settings, wiring
 from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.store.errors import StoreUnavailableError
 from nucleate.streams.kafka.admin import ensure_topics
-from nucleate.streams.kafka.routing import home_lane, lane_name
+from nucleate.streams.kafka.routing import home_partition, partition_name
 
 PARTITIONS = 4
 POLL_SECONDS = 0.1
@@ -39,7 +39,7 @@ class Plan:
     """Events a second."""
 
     failover_seconds: float = 10
-    patience_seconds: float = 120
+    timeout_seconds: float = 120
     without: str | None = None
 
 
@@ -62,19 +62,21 @@ class Arena:
         self.load = Load(self.address, plan.rate, plan.seed)
         stack.callback(self.load.stop, POLL_SECONDS)
         topic = self.address.topics.events
-        self.lanes = [
-            lane_name(name, each) for name in self.address.topics.inputs for each in range(PARTITIONS)
+        self.partitions = [
+            partition_name(name, each) for name in self.address.topics.inputs for each in range(PARTITIONS)
         ]
         self._lines = cycle(PROBE_LINES)
         self._probes = [
             next(
-                name for number in count() if home_lane(topic, PARTITIONS, name := f"probe {number}") == lane
+                name
+                for number in count()
+                if home_partition(topic, PARTITIONS, name := f"probe {number}") == partition
             )
-            for lane in self.lanes[:PARTITIONS]
+            for partition in self.partitions[:PARTITIONS]
         ]
 
     def wait(self, what: str, holds: Callable[[], object]) -> None:
-        deadline = time.monotonic() + self.plan.patience_seconds
+        deadline = time.monotonic() + self.plan.timeout_seconds
         while True:
             with suppress(StoreUnavailableError):
                 if holds():
@@ -82,7 +84,7 @@ class Arena:
             if dead := self.crew.dead():
                 raise StuckError(f"A worker exited by itself. Its log is {dead[0].log}.")
             if time.monotonic() > deadline:
-                raise StuckError(f"Waited {self.plan.patience_seconds:g} s for {what}.")
+                raise StuckError(f"Waited {self.plan.timeout_seconds:g} s for {what}.")
             time.sleep(POLL_SECONDS)
 
     def staff(self) -> None:
@@ -101,7 +103,7 @@ class Arena:
         )
 
     def marked(self) -> set[str]:
-        return {each.space for each in self.store.unsettled(self.lanes)[0]}
+        return {each.space for each in self.store.pending_outbox(self.partitions)[0]}
 
     def snapshot_key(self, space: str) -> str:
         return f"{self.address.topics.prefix}:snapshot:{space}"

@@ -18,14 +18,14 @@ from nucleate.streams.kafka.offsets import spans_of
 def is_quiet(arena: Arena) -> bool:
     """Whether all is read, relayed and in Redis, and no timer is about to fire."""
     store = arena.store
-    if store.waking(time.time() + TIMER_SECONDS):
+    if store.due_spaces(time.time() + TIMER_SECONDS):
         return False
     spans = asyncio.run(spans_of(arena.address, arena.address.topics.inputs))
     read = {each.name: each.offset for each in store.cursors(spans)}
     return (
-        all(read.get(lane, 0) >= span.stop for lane, span in spans.items())
-        and store.unsettled(spans) == ([], [])
-        and not store.waking(time.time() + TIMER_SECONDS)
+        all(read.get(partition, 0) >= span.stop for partition, span in spans.items())
+        and store.pending_outbox(spans) == ([], [])
+        and not store.due_spaces(time.time() + TIMER_SECONDS)
         and has_every_snapshot(arena)
     )
 
@@ -37,7 +37,7 @@ def has_every_snapshot(arena: Arena) -> bool:
 
 class Checks:
     def __init__(self, arena: Arena) -> None:
-        self._arena, self._heads = arena, arena.store.metas()
+        self._arena, self._metas = arena, arena.store.metas()
         topics = arena.address.topics
         self._signals: dict[str, dict[int, set[bytes]]] = defaultdict(lambda: defaultdict(set))
         self.records = asyncio.run(self._values(topics.intents, topics.insights))
@@ -48,8 +48,8 @@ class Checks:
     async def _values(self, *topics: str) -> list[bytes]:
         values: list[bytes] = []
         async with scanning(self._arena.address) as scanner:
-            for lane, span in (await spans_of(self._arena.address, topics)).items():
-                async for records in scanner.batches(lane, span.start, span.stop):
+            for partition, span in (await spans_of(self._arena.address, topics)).items():
+                async for records in scanner.batches(partition, span.start, span.stop):
                     values += [each.value or b"" for each in records]
         return values
 
@@ -59,9 +59,9 @@ class Checks:
     def _events(self) -> Iterator[str]:
         sent = self._arena.load.acknowledged
         yield from (
-            f"events: {name} was never stored" for name in sent.keys() - {h.name for h in self._heads}
+            f"events: {name} was never stored" for name in sent.keys() - {h.name for h in self._metas}
         )
-        for meta in self._heads:
+        for meta in self._metas:
             rows = list(log_of(self._arena.store, meta))
             if [row.position for row in rows] != list(range(1, meta.folded + 1)):
                 yield f"events: {meta.name} has not folded each position of its log once"
@@ -79,7 +79,7 @@ class Checks:
         )
 
     def _sequences(self) -> Iterator[str]:
-        for meta in self._heads:
+        for meta in self._metas:
             sent = self._signals[meta.name]
             if sorted(sent) != list(range(1, meta.seq + 1)):
                 odd = sorted(sent.keys() ^ range(1, meta.seq + 1))
@@ -97,7 +97,7 @@ class Checks:
     def _folds(self) -> Iterator[str]:
         arena, saved = self._arena, self._arena.folder / "space.jsonl"
         with Memory(settings=arena.settings) as cluster, Memory(arena.folder / "embedded") as embedded:
-            for meta in self._heads:
+            for meta in self._metas:
                 if meta.refolding:
                     continue
                 cluster.save(meta.name, saved)

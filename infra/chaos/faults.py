@@ -70,7 +70,7 @@ def leave(arena: Arena) -> None:
     member = _anyone(arena)
     member.process.terminate()
     with suppress(TimeoutExpired):
-        member.process.wait(arena.plan.patience_seconds)
+        member.process.wait(arena.plan.timeout_seconds)
     if member.process.returncode != 0:
         raise StuckError(f"A worker did not stop cleanly on SIGTERM. Its log is {member.log}.")
     arena.crew.kill(member)

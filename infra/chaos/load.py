@@ -95,13 +95,13 @@ class Load:
     async def _run(self) -> None:
         sender, began = Sender(self._address), time.monotonic()
         for number in count():
-            turn, landed = self._turn(number), None
-            while landed is None:
+            turn, written = self._turn(number), None
+            while written is None:
                 try:
-                    landed = await sender.send([record for record, _ in turn])
+                    written = await sender.send([record for record, _ in turn])
                 except KafkaUnavailableError:
                     await asyncio.sleep(TURN_SECONDS)
-            for (record, event_id), place in zip(turn, landed, strict=True):
+            for (record, event_id), place in zip(turn, written, strict=True):
                 if event_id:
                     self.acknowledged[record.space or ""].append(event_id)
                 else:

@@ -40,11 +40,11 @@ def run(
     with arena_on(servers, plan, folder) as arena:
         try:
             _inflict(arena, faults, result, tell)
-            arena.load.stop(plan.patience_seconds)
+            arena.load.stop(plan.timeout_seconds)
             arena.wait("the cluster to go quiet", lambda: is_quiet(arena))
         except StuckError as error:
             result.failures.append(f"stuck: {error}")
-            arena.load.stop(plan.patience_seconds)
+            arena.load.stop(plan.timeout_seconds)
         arena.crew.close()
         checks = Checks(arena)
         result.failures += checks.failures()

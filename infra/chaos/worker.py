@@ -28,15 +28,17 @@ def remove_fence() -> None:
 
 def remove_relay_position() -> None:
     """Whatever was committed then counts as sent."""
-    unsettled = Neo4jStore.unsettled
+    pending_outbox = Neo4jStore.pending_outbox
 
-    def all_sent(store: Neo4jStore, lanes: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
-        marked, rejects = unsettled(store, lanes)
+    def all_sent(
+        store: Neo4jStore, partitions: Collection[str]
+    ) -> tuple[list[PendingOutbox], list[RejectRow]]:
+        marked, rejects = pending_outbox(store, partitions)
         return [
             PendingOutbox(meta.name, meta.seq) for meta in store.metas([each.space for each in marked])
         ], rejects
 
-    setattr(Neo4jStore, "unsettled", all_sent)  # noqa: B010 - mypy forbids assigning to a method
+    setattr(Neo4jStore, "pending_outbox", all_sent)  # noqa: B010 - mypy forbids assigning to a method
 
 
 GUARDS = {"fence": remove_fence, "relay": remove_relay_position}

@@ -48,7 +48,7 @@ class Part(NamedTuple):
 
     def line(self, store: Store) -> bytes:
         """Sealed if the store is. JSON has no raw tab or line break."""
-        content = store.seal(self.space, f"backup {self.kind}", to_json(self.content))
+        content = store.encrypt(self.space, f"backup {self.kind}", to_json(self.content))
         return to_json([self.space, self.kind]) + b"\t" + content
 
 
@@ -72,7 +72,7 @@ class Backup:
             label, tab, content = line.rstrip(b"\r\n").partition(b"\t")
             if tab:
                 space, kind = from_json(label)
-                yield Part(space, kind, from_json(store.unseal(space, f"backup {kind}", content)))
+                yield Part(space, kind, from_json(store.decrypt(space, f"backup {kind}", content)))
 
     def _header_in(self, line: bytes) -> Header:
         try:

@@ -38,7 +38,7 @@ class Dumped:
 class Dump:
     def __init__(self, store: Store, topic: str | None, path: Path) -> None:
         self._store, self._topic, self._path = store, topic, path
-        self._partitions = int(store.fact(PARTITIONS_FACT.format(topic)) or 0)
+        self._partition_count = int(store.fact(PARTITIONS_FACT.format(topic)) or 0)
         self._dumped = Dumped()
 
     def write(self) -> Dumped:
@@ -50,11 +50,11 @@ class Dump:
 
     def _lines(self, began: float) -> Iterator[bytes]:
         store = self._store
-        cursors = {each.name: each.offset for each in store.every_cursor()}
+        cursors = {each.name: each.offset for each in store.all_cursors()}
         self._dumped.cursors = len(cursors)
         header = Header(began=began, sealing=store.fact(keys.FACT))
-        if self._partitions:
-            header.topic, header.partitions, header.cursors = self._topic, self._partitions, cursors
+        if self._partition_count:
+            header.topic, header.partitions, header.cursors = self._topic, self._partition_count, cursors
         yield header.model_dump_json().encode()
         done: set[str] = set()
         # Listed twice: Neo4j can show a commit's cursor just before the space that it founded.
@@ -82,14 +82,14 @@ class Dump:
 
     def _standing(self, name: str) -> tuple[SpaceMeta, int, int]:
         """Its head, the cursor that was committed with that, and how far its signals have gone out."""
-        store, lanes = self._store, []
-        if self._topic and self._partitions:
-            from nucleate.streams.kafka.routing import home_lane
+        store, partitions = self._store, []
+        if self._topic and self._partition_count:
+            from nucleate.streams.kafka.routing import home_partition
 
-            lanes = [home_lane(self._topic, self._partitions, name)]
+            partitions = [home_partition(self._topic, self._partition_count, name)]
         with store.reading(name):
-            (meta,), cursors = store.metas([name]), store.cursors(lanes)
-            relayed = dict(store.unsettled(lanes)[0]).get(name, meta.seq)
+            (meta,), cursors = store.metas([name]), store.cursors(partitions)
+            relayed = dict(store.pending_outbox(partitions)[0]).get(name, meta.seq)
         return meta, cursors[0].offset if cursors else -1, relayed
 
     def _rows(self, meta: SpaceMeta) -> Iterator[Part]:

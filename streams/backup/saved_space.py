@@ -57,7 +57,7 @@ def restore(store: Store, saved: SavedSpace, space: str) -> None:
     It passes the fence like any writer, but not admission: a command would be judged against a graph
     that it was not given for.
     """
-    with store.taking_turn():
+    with store.write_lock():
         meta = next(iter(store.metas([space])), None) or SpaceMeta(name=space)
         if not meta.empty:
             raise SavedSpaceError(f"The space {space!r} is not empty. Erase it, or restore to another.")

@@ -31,7 +31,7 @@ LOADED_AT_ONCE = 100
 
 
 class MemoryBudget:
-    """What its shelves hold together, least recently used first."""
+    """What its caches hold together, least recently used first."""
 
     def __init__(self, limit_bytes: int = DEFAULT_BYTES) -> None:
         self.limit_bytes = limit_bytes
@@ -40,13 +40,13 @@ class MemoryBudget:
         self.lock = Lock()
 
     def surplus(self) -> list[tuple["LruCache[Any]", str]]:
-        """Each shelf keeps its latest, or else a large space and its index would evict each other."""
+        """Each cache keeps its latest, or else a large space and its index would evict each other."""
         over, found = self.held_bytes - self.limit_bytes, []
-        for (shelf, name), size in self.sizes.items():
+        for (cache, name), size in self.sizes.items():
             if over <= 0:
                 break
-            if name != shelf.latest:
-                found.append((shelf, name))
+            if name != cache.latest:
+                found.append((cache, name))
                 over -= size
         return found
 
@@ -54,7 +54,7 @@ class MemoryBudget:
 class LruCache(Generic[T]):
     """One cache: something of each space, by the space's name.
 
-    Another shelf's thread may evict from it at any time. Whoever has got a value can go on using it.
+    Another cache's thread may evict from it at any time. Whoever has got a value can go on using it.
     """
 
     def __init__(self, budget: MemoryBudget) -> None:
@@ -80,8 +80,8 @@ class LruCache(Generic[T]):
             self._kept[name], self.latest = value, name
             budget.sizes[self, name] = size_bytes
             budget.held_bytes += size_bytes
-            for shelf, evicted in budget.surplus():
-                shelf._remove(evicted)
+            for cache, evicted in budget.surplus():
+                cache._remove(evicted)
 
     def drop(self, names: Iterable[str] | None = None) -> None:
         """Let go of these, or of all."""

@@ -103,5 +103,5 @@ def reject_of(error: InvalidEventError, record: bytes, origin: str, received: da
     )
 
 
-def reject_row(reject: Reject, lane: str | None) -> RejectRow:
-    return RejectRow(reject.id, reject.space, reject.model_dump_json(), lane)
+def reject_row(reject: Reject, partition: str | None) -> RejectRow:
+    return RejectRow(reject.id, reject.space, reject.model_dump_json(), partition)

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.errors import FencedError, ScrubOwedError, StoreUnavailableError
+from nucleate.graph.store.errors import FencedError, ScrubPendingError, StoreUnavailableError
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.schemas import Erase, Forget, Receipt
 from nucleate.streams.core.cache import SpaceCache
@@ -95,7 +95,7 @@ class EmbeddedLog(Log):
                 outcome = self._in_turn(partial(self._processor.refold, meta.name))
             except StoreUnavailableError as error:
                 if meta.purging:
-                    raise ScrubOwedError(error) from error
+                    raise ScrubPendingError(error) from error
                 raise
             receipt.add(outcome.receipt)
             if not outcome.metas[meta.name].refolding:
@@ -104,12 +104,12 @@ class EmbeddedLog(Log):
     def _in_turn(self, work: Callable[[], BatchResult]) -> BatchResult:
         try:
             try:
-                with self._store.taking_turn():
+                with self._store.write_lock():
                     return work()
             except FencedError:
                 # Another process has written. Spaces that are loaded within a turn cannot be stale.
                 self._shared = True
-                with self._store.taking_turn():
+                with self._store.write_lock():
                     self._cache.drop()
                     return work()
         except BaseException:

@@ -17,7 +17,7 @@ class Recorded(NamedTuple):
     @classmethod
     def read(cls, fact: Callable[[str], str | None]) -> "Recorded":
         encoder = fact(encoders.FACT)
-        return cls(fact(keys.FACT) or (encoder and keys.UNSEALED), encoder)
+        return cls(fact(keys.FACT) or (encoder and keys.UNENCRYPTED), encoder)
 
     def describe(self, key: str | None) -> str:
         """It raises if the key does not fit."""

@@ -21,9 +21,9 @@ def machine_zone() -> str | None:
     return None if name.removeprefix("Etc/") in UTC_NAMES else name
 
 
-def log_guess(draft: UnitOfWork, logged: LoggedEvent, guess: Callable[[], str | None]) -> list[Signal]:
+def log_guess(unit: UnitOfWork, logged: LoggedEvent, guess: Callable[[], str | None]) -> list[Signal]:
     """Put the guess before an accepted event that needs a zone, unless the space has one or a guess."""
-    meta, event = draft.space.meta, logged.event
+    meta, event = unit.space.meta, logged.event
     if meta.timezone or meta.guessed_zone or meta.refolding:
         return []
     # A calendar's own zone would become the guess, and the machine's is the better one.
@@ -34,7 +34,7 @@ def log_guess(draft: UnitOfWork, logged: LoggedEvent, guess: Callable[[], str | 
         return []
     command = Configure(space=meta.name, timezone=zone, guessed=True)
     try:
-        return draft.append(LoggedEvent.arrived(command, logged.received, f"machine:{meta.position}"))
+        return unit.append(LoggedEvent.arrived(command, logged.received, f"machine:{meta.position}"))
     except FoldError as error:
         # The processor looks for the failed event in its batch, which the guess is no part of.
         error.logged = logged

@@ -59,17 +59,21 @@ class Processor:
     """After any failure the touched spaces are dropped, so the same call can simply be made again."""
 
     def __init__(
-        self, store: Store, cache: SpaceCache, encoder: Encoder, lane_of: Callable[[str], str] | None = None
+        self,
+        store: Store,
+        cache: SpaceCache,
+        encoder: Encoder,
+        partition_of: Callable[[str], str] | None = None,
     ) -> None:
         encoders.require(store, encoder)
         self._store = store
         self._cache = cache
         self._encoder = encoder
-        self._lane_of: Callable[[str], str | None] = lane_of or (lambda _: None)
+        self._partition_of: Callable[[str], str | None] = partition_of or (lambda _: None)
         self.before_commit: Callable[[], object] = lambda: None
         """Called when a batch has been folded, and only waiting for the store is left."""
 
-        self.presumption: OptimisticDedup | None = None
+        self.dedup: OptimisticDedup | None = None
         self.machine_zone: Callable[[], str | None] = lambda: None
 
     @uncollected()
@@ -83,15 +87,15 @@ class Processor:
             outcome.add(self._process_part(part, rejects, ()))
             rejects = ()
         outcome.add(self._process_part(parts[-1] if parts else (), rejects, cursors))
-        if self.presumption:
-            self.presumption.note(outcome.receipt)
+        if self.dedup:
+            self.dedup.note(outcome.receipt)
         return outcome
 
     def _process_part(
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow], cursors: Sequence[Cursor]
     ) -> BatchResult:
         # Only with cursors, which still fence the second attempt if it was a fence that failed the first.
-        if cursors and self.presumption and self.presumption.fits(events):
+        if cursors and self.dedup and self.dedup.fits(events):
             with suppress(FencedError, FoldError, RefusedError):
                 return self._process(events, rejects, cursors, all_new=True)
         try:
@@ -124,7 +128,7 @@ class Processor:
     def _give_up(self, logged: LoggedEvent, error: Exception) -> BatchResult:
         log.error("Rejected the event at %s, which always fails", logged.origin, exc_info=error)
         reject = rejected(logged, "failed", str(error))
-        rows = [reject_row(reject, self._lane_of(logged.event.space))]
+        rows = [reject_row(reject, self._partition_of(logged.event.space))]
         return self._commit([], Receipt(rejected=[reject]), rows)
 
     def _process(
@@ -141,37 +145,37 @@ class Processor:
         receipt, rows, touched = Receipt(), list(rejects), {}
         known, purge = {} if all_new else self._known(ids), None
         self._free_ids([each for each in events if redoes(each, known.get((each.event.space, each.node_id)))])
-        with self._drafting(ids) as drafts:
+        with self._units_of_work(ids) as units:
             for logged in read_ahead(events, lambda each: (each.event.space, each.node_id) not in known):
                 space = logged.event.space
-                draft, seen = drafts[space], known.get((space, logged.node_id))
+                unit, seen = units[space], known.get((space, logged.node_id))
                 seen = None if redoes(logged, seen) else seen
-                reject = groundless(logged, draft.space.meta, known)
-                reject = reject or refusal(logged, draft.space, seen, self._store)
+                reject = groundless(logged, unit.space.meta, known)
+                reject = reject or refusal(logged, unit.space, seen, self._store)
                 if purges(logged) and not (reject or seen):
                     try:
                         purge = (erase if isinstance(logged.event, Erase) else forget)(
-                            self._store, draft, logged
+                            self._store, unit, logged
                         )
                     except SelectionError as error:
                         reject = rejected(logged, "inapplicable", str(error))
                 if reject:
                     receipt.rejected.append(reject)
-                    rows.append(reject_row(reject, self._lane_of(space)))
+                    rows.append(reject_row(reject, self._partition_of(space)))
                 elif seen:
                     receipt.repeated.append(logged.id)
                 else:
                     known[space, logged.node_id] = StoredDigest(logged.digest, logged.origin)
                     receipt.accepted.append(logged.id)
-                    receipt.signals += log_guess(draft, logged, self.machine_zone)
-                    receipt.signals += [] if purge else draft.append(logged)
+                    receipt.signals += log_guess(unit, logged, self.machine_zone)
+                    receipt.signals += [] if purge else unit.append(logged)
                 # A refusal rests on the cached head, and a refold may be due, so those pass the fence too.
-                if not seen or draft.space.meta.refolding:
-                    touched[space] = draft
+                if not seen or unit.space.meta.refolding:
+                    touched[space] = unit
             writes = [
-                draft.write(self._lane_of(name))
-                for name, draft in touched.items()
-                if draft.space.meta.position
+                unit.write(self._partition_of(name))
+                for name, unit in touched.items()
+                if unit.space.meta.position
             ]
             return self._commit(writes, receipt, rows, cursors, purge)
 
@@ -181,8 +185,8 @@ class Processor:
         for logged in redone:
             ids[logged.event.space].add(logged.node_id)
         for name, node_ids in ids.items():
-            with self._drafting([name]) as drafts:
-                write = drafts[name].write(self._lane_of(name))
+            with self._units_of_work([name]) as units:
+                write = units[name].write(self._partition_of(name))
                 write.rewritten_events = list(map(renamed, self._store.events_named(name, node_ids)))
                 self._commit([write], Receipt())
 
@@ -213,41 +217,41 @@ class Processor:
                 return outcome
 
     def _refold(self, name: str, size: int, skipped: Collection[int]) -> BatchResult:
-        with self._drafting([name]) as drafts:
-            draft = drafts[name]
-            meta = draft.space.meta
+        with self._units_of_work([name]) as units:
+            unit = units[name]
+            meta = unit.space.meta
             prefixes = ("", ARCHIVE_PREFIX) if meta.clearing else ()
             old = [row.id for prefix in prefixes for row in self._store.nodes(name, prefix, size)]
             meta.clearing = bool(old)
             if meta.erasing and not old:
-                return self._commit([wipe(self._store, draft.write(self._lane_of(name)))], Receipt())
+                return self._commit([wipe(self._store, unit.write(self._partition_of(name)))], Receipt())
             # The slice that ends the clearing folds nothing, since its size was chosen for cheaper work.
             rows = [] if prefixes else self._store.events(name, meta.folded, meta.folded + size)
             for logged in read_ahead(list(map(event_from, rows))):
                 if logged.position in skipped:
-                    draft.space.advance_past(logged)
+                    unit.space.advance_past(logged)
                 else:
-                    draft.fold(logged)
-            write = draft.write(self._lane_of(name))
+                    unit.fold(logged)
+            write = unit.write(self._partition_of(name))
             write.removed_nodes += old
-            return self._commit([write], Receipt(signals=draft.signals))
+            return self._commit([write], Receipt(signals=unit.signals))
 
     def prune(self) -> None:
         """Delete the signals and rejects that have been kept long enough."""
         self._store.prune(time.time() - OUTBOX_SECONDS)
 
     @contextmanager
-    def _drafting(self, names: Collection[str]) -> Iterator[dict[str, UnitOfWork]]:
+    def _units_of_work(self, names: Collection[str]) -> Iterator[dict[str, UnitOfWork]]:
         try:
             spaces = self._cache.get(names)
             if any(space.meta.encoder not in ("", self._encoder.fingerprint) for space in spaces.values()):
                 encoders.require(self._store, self._encoder)
-            drafts = {name: UnitOfWork(space, self._encoder) for name, space in spaces.items()}
-            yield drafts
+            units = {name: UnitOfWork(space, self._encoder) for name, space in spaces.items()}
+            yield units
         except BaseException:
             self._cache.drop(names)
             raise
-        self._cache.keep(draft.space for draft in drafts.values())
+        self._cache.keep(unit.space for unit in units.values())
 
     def _commit(
         self,

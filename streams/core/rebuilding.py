@@ -1,4 +1,4 @@
-"""Refolding many spaces, one at a time, at a pace, and on from where a run was cut short."""
+"""Refolding many spaces, one at a time, at a sizer, and on from where a run was cut short."""
 
 import json
 import time

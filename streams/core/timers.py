@@ -34,7 +34,7 @@ def timers_run(store: Store) -> bool:
 
 def due_spaces(store: Store) -> list[str]:
     """Earliest first. It is one indexed query, however many spaces wait."""
-    return store.waking(time.time() - CLOCK_GRAIN)
+    return store.due_spaces(time.time() - CLOCK_GRAIN)
 
 
 def due_events(store: Store, spaces: Sequence[str]) -> list[Tick | Forget]:

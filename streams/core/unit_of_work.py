@@ -73,8 +73,8 @@ class UnitOfWork:
         self.space = Space(self.space.meta.unfolded(self._encoder.fingerprint))
         self._changes = Changes()
 
-    def write(self, lane: str | None) -> SpaceWrite:
-        write = SpaceWrite(self.space.meta, lane, events=list(map(event_row, self._accepted)))
+    def write(self, partition: str | None) -> SpaceWrite:
+        write = SpaceWrite(self.space.meta, partition, events=list(map(event_row, self._accepted)))
         write.purges = write.meta.purging
         write.meta.purging &= write.meta.refolding
         write.signals = list(map(signal_row, self.signals))

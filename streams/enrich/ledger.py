@@ -63,7 +63,7 @@ def read_ledger(store: Store) -> Ledger:
 
 @contextmanager
 def writing_ledger(store: Store) -> Iterator[Ledger]:
-    with store.taking_turn():
+    with store.write_lock():
         ledger = read_ledger(store)
         yield ledger
         ledger.claims = {job: until for job, until in ledger.claims.items() if until > time.time()}

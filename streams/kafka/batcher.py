@@ -1,4 +1,4 @@
-"""The worker's loop: claim the lanes, then fold what arrives, a batch at a time."""
+"""The worker's loop: claim the partitions, then fold what arrives, a batch at a time."""
 
 import asyncio
 import logging
@@ -49,10 +49,10 @@ class BatchSizer:
 
 
 class Refold(NamedTuple):
-    """Removing old rows costs less than folding, so each has a pace of its own."""
+    """Removing old rows costs less than folding, so each has a sizer of its own."""
 
     removing: bool
-    pace: BatchSizer
+    sizer: BatchSizer
 
 
 class Batcher:
@@ -72,7 +72,7 @@ class Batcher:
         purger: Purger,
         check: Callable[[frozenset[str]], None],
     ) -> None:
-        """`check` raises if these lanes must not be claimed."""
+        """`check` raises if these partitions must not be claimed."""
         self._check = check
         self._store, self._cache, self._processor, self._thread = store, cache, processor, thread
         self._inbox, self._offsets = inbox, offsets
@@ -80,13 +80,13 @@ class Batcher:
         self.guard = retry_guard("Folding")
         self.cursors: dict[str, Cursor] = {}
         self._epoch = -1
-        self._pace = BatchSizer()
+        self._sizer = BatchSizer()
         self._refolding: dict[str, Refold] = {}
         metrics.REFOLDING.set_function(lambda: len(self._refolding))
 
     @property
     def claimed(self) -> bool:
-        """Whether it holds the lanes that it is now assigned."""
+        """Whether it holds the partitions that it is now assigned."""
         return self._epoch == self._inbox.epoch
 
     async def run(self) -> None:
@@ -126,26 +126,26 @@ class Batcher:
 
     async def _claim(self) -> None:
         await self._purger.wait_out()
-        epoch, lanes, before = self._inbox.epoch, self._inbox.lanes, set(self.cursors)
+        epoch, partitions, before = self._inbox.epoch, self._inbox.partitions, set(self.cursors)
         self.cursors, self._refolding = {}, {}
         await self._thread.run(self._cache.drop)
-        if lanes:
-            await self._thread.run(self._check, lanes)
-            claimed = await self._thread.run(self._store.cursors, lanes, claim=True)
+        if partitions:
+            await self._thread.run(self._check, partitions)
+            claimed = await self._thread.run(self._store.cursors, partitions, claim=True)
             start = await self._offsets.checked({cursor.name: cursor.offset for cursor in claimed})
             self.cursors = {cursor.name: cursor._replace(offset=start[cursor.name]) for cursor in claimed}
             if any(cursor.offset < 0 for cursor in claimed):
-                # Recording where a new lane starts lets a later claim see what retention has taken.
+                # Recording where a new partition starts lets a later claim see what retention has taken.
                 await self._commit([], start)
-            await self._recover(lanes)
+            await self._recover(partitions)
             self._inbox.begin(epoch, start)
-            if lanes != before:
-                log.info("Working on %d partitions", len(lanes))
+            if partitions != before:
+                log.info("Working on %d partitions", len(partitions))
         self._epoch = epoch
 
-    async def _recover(self, lanes: frozenset[str]) -> None:
+    async def _recover(self, partitions: frozenset[str]) -> None:
         """Send again what was committed and may not have gone out, and resume the refolds."""
-        marked, rejects = await self._thread.run(self._store.unsettled, lanes)
+        marked, rejects = await self._thread.run(self._store.pending_outbox, partitions)
         metas = {
             meta.name: meta
             for meta in await self._thread.run(self._store.metas, [each.space for each in marked])
@@ -162,19 +162,19 @@ class Batcher:
         await self._pass_on(BatchResult(metas=metas))
 
     async def _fold_batch(self) -> None:
-        batch = self._inbox.waiting.take(self._pace.events)
+        batch = self._inbox.waiting.take(self._sizer.events)
         if batch.deliveries:
             await self._fold(batch.deliveries)
         for each in batch.purges:
-            self._purger.start(each, self.cursors[each.record.lane], self._inbox.stir)
+            self._purger.start(each, self.cursors[each.record.partition], self._inbox.stir)
 
     async def _fold(self, batch: Sequence[Delivery]) -> None:
-        fates = [each.fate for each in batch]
-        if forwards := [fate for fate in fates if isinstance(fate, Outgoing)]:
+        routes = [each.route for each in batch]
+        if forwards := [route for route in routes if isinstance(route, Outgoing)]:
             await self._forwarder.send(forwards)
             metrics.FORWARDED.inc(len(forwards))
-        seconds = await self._commit(fates, {each.record.lane: each.next_offset for each in batch})
-        self._pace.note(sum(each.weight for each in batch), seconds)
+        seconds = await self._commit(routes, {each.record.partition: each.next_offset for each in batch})
+        self._sizer.note(sum(each.weight for each in batch), seconds)
         metrics.BATCH_SECONDS.observe(seconds)
         metrics.DELAY_SECONDS.observe(max(0, time.time() - batch[0].record.timestamp_ms / 1000))
         for each in batch:
@@ -191,16 +191,16 @@ class Batcher:
             self._inbox.waiting.resume(purging.cursor.name)
 
     async def _refold_slice(self, name: str) -> None:
-        pace = self._refolding[name].pace
-        outcome, seconds = await self._thread.timed(self._processor.refold, name, pace.events)
-        pace.note(pace.events, seconds)
+        sizer = self._refolding[name].sizer
+        outcome, seconds = await self._thread.timed(self._processor.refold, name, sizer.events)
+        sizer.note(sizer.events, seconds)
         await self._pass_on(outcome)
 
-    async def _commit(self, fates: Sequence[RouteResult], offsets: dict[str, int]) -> float:
+    async def _commit(self, routes: Sequence[RouteResult], offsets: dict[str, int]) -> float:
         """Return the seconds that the store's thread spent on it."""
-        moved = [self.cursors[lane]._replace(offset=offset) for lane, offset in offsets.items()]
-        events = [fate for fate in fates if isinstance(fate, LoggedEvent)]
-        rejects = [fate for fate in fates if isinstance(fate, RejectRow)]
+        moved = [self.cursors[partition]._replace(offset=offset) for partition, offset in offsets.items()]
+        events = [route for route in routes if isinstance(route, LoggedEvent)]
+        rejects = [route for route in routes if isinstance(route, RejectRow)]
         self._inbox.hold(len(events) >= HELD_FROM_EVENTS)
         try:
             outcome, seconds = await self._thread.timed(self._processor.process, events, rejects, moved)

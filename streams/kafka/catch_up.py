@@ -17,7 +17,7 @@ from nucleate.streams.erasure.purge import purges
 from nucleate.streams.kafka import cursors
 from nucleate.streams.kafka.address import PARTITIONS_FACT, ClusterError, KafkaAddress
 from nucleate.streams.kafka.admin import add_partitions, ensure_topics
-from nucleate.streams.kafka.offsets import partition_of, spans_of
+from nucleate.streams.kafka.offsets import spans_of, topic_partition
 from nucleate.streams.kafka.routing import KafkaRecord, Router, RouteResult
 from nucleate.streams.kafka.sender import Outgoing, Sender
 from nucleate.streams.kafka.source_mapping import TopicSource
@@ -31,32 +31,36 @@ class Scanner:
     def __init__(self, consumer: AIOKafkaConsumer) -> None:
         self._consumer = consumer
 
-    async def batches(self, lane: str, start: int, stop: int) -> AsyncIterator[list[KafkaRecord]]:
+    async def batches(self, partition: str, start: int, stop: int) -> AsyncIterator[list[KafkaRecord]]:
         """The committed records from `start` to before `stop`, in order."""
         if start >= stop:
             return
-        consumer, partition = self._consumer, partition_of(lane)
-        consumer.assign([partition])
-        consumer.seek(partition, start)
-        while await consumer.position(partition) < stop:
+        consumer, pair = self._consumer, topic_partition(partition)
+        consumer.assign([pair])
+        consumer.seek(pair, start)
+        while await consumer.position(pair) < stop:
             found: list[ConsumerRecord] = []
             async with asyncio.timeout(SILENCE_SECONDS):
-                while not found and await consumer.position(partition) < stop:
+                while not found and await consumer.position(pair) < stop:
                     fetched = await consumer.getmany(timeout_ms=POLL_MILLISECONDS, max_records=BATCH_EVENTS)
-                    found = fetched.get(partition, [])
+                    found = fetched.get(pair, [])
             if found := [each for each in found if each.offset < stop]:
                 yield [
-                    KafkaRecord(lane, one.offset, one.timestamp, one.value, one.headers, one.key)
+                    KafkaRecord(partition, one.offset, one.timestamp, one.value, one.headers, one.key)
                     for one in found
                 ]
 
     async def since(self, spans: Mapping[str, range], seconds: float) -> dict[str, range]:
         """Each span from its first record of that time or later."""
         moment = max(0, round(seconds * 1000))
-        firsts = await self._consumer.offsets_for_times({partition_of(lane): moment for lane in spans})
+        firsts = await self._consumer.offsets_for_times(
+            {topic_partition(partition): moment for partition in spans}
+        )
         return {
-            lane: range(first.offset if (first := firsts[partition_of(lane)]) else span.stop, span.stop)
-            for lane, span in spans.items()
+            partition: range(
+                first.offset if (first := firsts[topic_partition(partition)]) else span.stop, span.stop
+            )
+            for partition, span in spans.items()
         }
 
 
@@ -92,17 +96,17 @@ class OfflineFolder:
         """For a space that is ahead of its cursor, how far. An erased event would not pass for a repeat."""
 
         self._forwarded: dict[tuple[str, str], int] = {}
-        """From one lane to another, the last offset that has been forwarded. All before it have been too."""
+        """By source and target partition, the offset up to which records have been forwarded."""
 
     async def note_forwards(self, scanner: Scanner, spans: Mapping[str, range]) -> None:
         """Forwarded again, a record would land behind an `erase` that followed it, and so come back."""
-        for lane, span in spans.items():
-            async for records in scanner.batches(lane, span.start, span.stop):
+        for partition, span in spans.items():
+            async for records in scanner.batches(partition, span.start, span.stop):
                 for record in records:
                     source, _, offset = record.first_seen()[0].rpartition(":")
-                    if source != lane and offset.isdecimal():
-                        self._forwarded[source, lane] = max(
-                            int(offset), self._forwarded.get((source, lane), 0)
+                    if source != partition and offset.isdecimal():
+                        self._forwarded[source, partition] = max(
+                            int(offset), self._forwarded.get((source, partition), 0)
                         )
 
     async def fold(self, scanner: Scanner) -> None:
@@ -111,66 +115,76 @@ class OfflineFolder:
         others = [each for each in (*address.topics.inputs, *self._router.sources) if each != topic]
         try:
             spans = await spans_of(address, [topic])
-            # A space that has moved has its earlier events on its old lane, so those go first.
-            if moved := self._earlier.partitions != self._router.partitions:
+            # A space that has moved has its earlier events on its old partition, so those go first.
+            if moved := self._earlier.partition_count != self._router.partition_count:
                 await self._fold_old_homes(scanner, spans)
-            await self._fold_lanes(scanner, sender, spans, moved)
+            await self._fold_partitions(scanner, sender, spans, moved)
             for topics in (others, [topic], [topic]):
-                await self._fold_lanes(scanner, sender, await spans_of(address, topics), False)
+                await self._fold_partitions(scanner, sender, await spans_of(address, topics), False)
         finally:
             await sender.close()
 
     def mark(self, names: Sequence[str]) -> None:
-        """Have the worker of each space's lane see to its outbox and its snapshot."""
+        """Have the worker of each space's partition see to its outbox and its snapshot."""
         metas = self._store.metas(names)
-        self._store.commit(Commit(0, [SpaceWrite(meta, self._router.lane_of(meta.name)) for meta in metas]))
+        self._store.commit(
+            Commit(0, [SpaceWrite(meta, self._router.partition_of(meta.name)) for meta in metas])
+        )
 
     async def _fold_old_homes(self, scanner: Scanner, spans: Mapping[str, range]) -> None:
         starts = cursors.offsets_in(self._store)
-        for lane, span in spans.items():
-            async for records in scanner.batches(lane, max(starts.get(lane, -1), span.start), span.stop):
+        for partition, span in spans.items():
+            async for records in scanner.batches(
+                partition, max(starts.get(partition, -1), span.start), span.stop
+            ):
                 routed = [(record, self._earlier.route(record)) for record in records]
-                self._process([(record, fate) for record, fate in routed if self._has_moved(record, fate)])
+                self._process([(record, route) for record, route in routed if self._has_moved(record, route)])
 
-    def _has_moved(self, record: KafkaRecord, fate: RouteResult) -> bool:
-        return isinstance(fate, LoggedEvent) and self._router.lane_of(fate.event.space) != record.lane
+    def _has_moved(self, record: KafkaRecord, route: RouteResult) -> bool:
+        return (
+            isinstance(route, LoggedEvent)
+            and self._router.partition_of(route.event.space) != record.partition
+        )
 
-    async def _fold_lanes(
+    async def _fold_partitions(
         self, scanner: Scanner, sender: Sender, spans: Mapping[str, range], old_homes_done: bool
     ) -> None:
         starts = cursors.offsets_in(self._store)
-        for lane, span in spans.items():
-            async for records in scanner.batches(lane, max(starts.get(lane, -1), span.start), span.stop):
+        for partition, span in spans.items():
+            async for records in scanner.batches(
+                partition, max(starts.get(partition, -1), span.start), span.stop
+            ):
                 routed = [(record, self._router.route(record)) for record in records]
                 if forwards := [
-                    fate
-                    for record, fate in routed
-                    if isinstance(fate, Outgoing) and self._is_owed(record, fate.space or "", old_homes_done)
+                    route
+                    for record, route in routed
+                    if isinstance(route, Outgoing)
+                    and self._is_owed(record, route.space or "", old_homes_done)
                 ]:
                     await sender.send(forwards)
                 self._process(routed)
-                cursors.move(self._store, {lane: records[-1].offset + 1})
-        cursors.move(self._store, {lane: span.stop for lane, span in spans.items()})
+                cursors.move(self._store, {partition: records[-1].offset + 1})
+        cursors.move(self._store, {partition: span.stop for partition, span in spans.items()})
 
     def _is_owed(self, record: KafkaRecord, space: str, old_homes_done: bool) -> bool:
-        homes = self._earlier.lane_of(space), self._router.lane_of(space)
-        if old_homes_done and record.lane == homes[0]:
+        homes = self._earlier.partition_of(space), self._router.partition_of(space)
+        if old_homes_done and record.partition == homes[0]:
             return False
-        return all(record.offset > self._forwarded.get((record.lane, home), -1) for home in homes)
+        return all(record.offset > self._forwarded.get((record.partition, home), -1) for home in homes)
 
     def _is_new(self, record: KafkaRecord, space: str | None) -> bool:
-        at_home = space is not None and record.lane == self._earlier.lane_of(space)
+        at_home = space is not None and record.partition == self._earlier.partition_of(space)
         return not at_home or record.offset >= self.reached.get(space or "", -1)
 
     def _process(self, routed: Sequence[tuple[KafkaRecord, RouteResult]]) -> None:
         """Each refold is finished before the next event, which is then judged against the whole graph."""
         events: list[LoggedEvent] = []
         rejects: list[RejectRow] = []
-        for number, (record, fate) in enumerate(routed, 1):
-            if isinstance(fate, LoggedEvent) and self._is_new(record, fate.event.space):
-                events.append(fate)
-            elif isinstance(fate, RejectRow) and self._is_new(record, fate.space):
-                rejects.append(fate)
+        for number, (record, route) in enumerate(routed, 1):
+            if isinstance(route, LoggedEvent) and self._is_new(record, route.event.space):
+                events.append(route)
+            elif isinstance(route, RejectRow) and self._is_new(record, route.space):
+                rejects.append(route)
             if number == len(routed) or (
                 events and (purges(events[-1]) or events[-1].event.type == "rebuild")
             ):
@@ -205,11 +219,11 @@ async def grow(
     spans = await spans_of(address, [*address.topics.inputs, *router.sources])
     if gaps := cursors.gaps(cursors.offsets_in(store), spans):
         raise ClusterError(f"{gaps[0]}. Run `nucleate cursor reset` first.")
-    backlog = OfflineFolder(address, store, processor(router.lane_of), router, int(before))
+    backlog = OfflineFolder(address, store, processor(router.partition_of), router, int(before))
     if count > actual:
         await add_partitions(address, count)
     async with scanning(address) as scanner:
         await backlog.fold(scanner)
-    backlog.mark([each.space for each in store.unsettled(spans)[0]])
+    backlog.mark([each.space for each in store.pending_outbox(spans)[0]])
     store.record(fact, str(count), replace=True)
     return Grown(topic, int(before), count, backlog.folded)

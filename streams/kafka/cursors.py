@@ -33,14 +33,14 @@ class Gap:
 
 def gaps(cursors: Mapping[str, int], spans: Mapping[str, range]) -> list[Gap]:
     return [
-        Gap(lane, at, span.start, span.start - at if at < span.start else None)
-        for lane, span in spans.items()
-        if (at := cursors.get(lane, -1)) >= 0 and not span.start <= at <= span.stop
+        Gap(partition, at, span.start, span.start - at if at < span.start else None)
+        for partition, span in spans.items()
+        if (at := cursors.get(partition, -1)) >= 0 and not span.start <= at <= span.stop
     ]
 
 
 def offsets_in(store: Store) -> dict[str, int]:
-    return {each.name: each.offset for each in store.every_cursor()}
+    return {each.name: each.offset for each in store.all_cursors()}
 
 
 def move(store: Store, offsets: Mapping[str, int]) -> None:

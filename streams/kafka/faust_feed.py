@@ -19,17 +19,17 @@ from faust.types import TP
 
 from nucleate.streams.kafka.address import ClusterError, KafkaAddress, KafkaUnavailableError
 from nucleate.streams.kafka.inbox import Delivery, Inbox
-from nucleate.streams.kafka.offsets import Offsets, partition_of
-from nucleate.streams.kafka.routing import KafkaRecord, Router, lane_name
+from nucleate.streams.kafka.offsets import Offsets, topic_partition
+from nucleate.streams.kafka.routing import KafkaRecord, Router, partition_name
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 BUSY_POLL_SECONDS = 0.05
-"""While a full lane is left out, which will soon have room again."""
+"""While a full partition is left out, which will soon have room again."""
 
 FETCHED_RECORDS = 250
-"""At most, from one lane in one fetch."""
+"""At most, from one partition in one fetch."""
 
 DELIVERY_SECONDS = 5
 STOP_SECONDS = 10
@@ -100,7 +100,7 @@ async def _fetch_with_positions(
     assignment = subscription and subscription.assignment
     states = {each: assignment.state_value(each) for each in partitions} if assignment else {}
     return fetched, {
-        lane_name(*each): state.position
+        partition_name(*each): state.position
         for each, state in states.items()
         if state and state.has_valid_position
     }
@@ -145,7 +145,8 @@ class FaustFeed:
         """Whether all that lies between the cursors and these offsets is transaction markers."""
         async with asyncio.timeout(DELIVERY_SECONDS):
             read = [
-                await self._consumer.position(TP(*partition_of(lane))) >= end for lane, end in ends.items()
+                await self._consumer.position(TP(*topic_partition(partition))) >= end
+                for partition, end in ends.items()
             ]
         return all(read) and self._inbox.all_delivered and not self._inbox.waiting
 
@@ -159,9 +160,14 @@ class FaustFeed:
     async def _deliver(self, stream: Any) -> None:
         async for event in stream.noack().events():
             message = event.message
-            lane, stamp = lane_name(message.topic, message.partition), round(message.timestamp * 1000)
-            record = KafkaRecord(lane, message.offset, stamp, message.value, message.headers, message.key)
-            skips = self._skips.pop((lane, message.offset), 0)
+            partition, stamp = (
+                partition_name(message.topic, message.partition),
+                round(message.timestamp * 1000),
+            )
+            record = KafkaRecord(
+                partition, message.offset, stamp, message.value, message.headers, message.key
+            )
+            skips = self._skips.pop((partition, message.offset), 0)
             self._inbox.deliver(Delivery(record, self._router.route(record), event.ack, skips))
 
     async def _on_revoked(self, *_: Any, **__: Any) -> None:
@@ -170,7 +176,7 @@ class FaustFeed:
 
     async def _on_assigned(self, _: Any, assigned: set[TP], **__: Any) -> None:
         self.joined = True
-        self._inbox.reset(lane_name(*each) for each in assigned)
+        self._inbox.reset(partition_name(*each) for each in assigned)
 
     async def _on_seek(self) -> dict[TP, int]:
         """Faust calls this after a rebalance, and when it discards a fetch.
@@ -194,20 +200,23 @@ class FaustFeed:
             if self._sought_epoch != epoch:
                 self._next, self._skips = dict(inbox.start or {}), {}
                 await self._consumer.seek_wait(
-                    {TP(*partition_of(lane)): at for lane, at in self._next.items()}
+                    {TP(*topic_partition(partition)): at for partition, at in self._next.items()}
                 )
                 self._sought_epoch = epoch
             fetched = await self._poll(active_partitions)
             runs = {
-                lane_name(*each): [record.offset for record in records] for each, records in fetched.items()
+                partition_name(*each): [record.offset for record in records]
+                for each, records in fetched.items()
             }
             passed = {
-                lane: at
-                for lane, at in self._positions.items()
-                if lane not in runs and at != self._next.get(lane, at)
+                partition: at
+                for partition, at in self._positions.items()
+                if partition not in runs and at != self._next.get(partition, at)
             }
             if epoch == inbox.epoch:
-                await self._check_jumps({lane: offsets[0] for lane, offsets in runs.items()} | passed)
+                await self._check_jumps(
+                    {partition: offsets[0] for partition, offsets in runs.items()} | passed
+                )
         except (errors.KafkaError, KafkaUnavailableError, TimeoutError) as error:
             if isinstance(error, errors.TopicAuthorizationFailedError | errors.GroupAuthorizationFailedError):
                 raise ClusterError(f"Kafka denies this user access: {error}") from error
@@ -220,21 +229,21 @@ class FaustFeed:
 
     def _announce(self, runs: dict[str, list[int]], passed: dict[str, int]) -> None:
         """Cursors pass the offsets that hold no record too. Once deleted, those would look like a loss."""
-        for lane, offsets in runs.items():
-            self._inbox.expect(lane, offsets)
-            self._next[lane] = max(offsets[-1] + 1, self._positions.get(lane, 0))
-            if skips := self._next[lane] - offsets[-1] - 1:
-                self._skips[lane, offsets[-1]] = skips
-        for lane, position in passed.items():
-            self._next[lane] = position
-            self._inbox.expect(lane, [position - 1])
-            nothing = KafkaRecord(lane, position - 1, round(time.time() * 1000), None, ())
+        for partition, offsets in runs.items():
+            self._inbox.expect(partition, offsets)
+            self._next[partition] = max(offsets[-1] + 1, self._positions.get(partition, 0))
+            if skips := self._next[partition] - offsets[-1] - 1:
+                self._skips[partition, offsets[-1]] = skips
+        for partition, position in passed.items():
+            self._next[partition] = position
+            self._inbox.expect(partition, [position - 1])
+            nothing = KafkaRecord(partition, position - 1, round(time.time() * 1000), None, ())
             self._inbox.deliver(Delivery(nothing, None, lambda: None))
 
     async def _poll(self, partitions: set[TP]) -> Any:
         """Ask the consumer's thread directly. Faust's own way there starts several tasks a call."""
         thread, waiting = self._consumer._thread, self._inbox.waiting
-        full = {TP(*partition_of(lane)) for lane in waiting.full()}
+        full = {TP(*topic_partition(partition)) for partition in waiting.full()}
         seconds, limit = BUSY_POLL_SECONDS if full else POLL_SECONDS, min(waiting.share, FETCHED_RECORDS)
         fetch = _fetch_with_positions(thread, partitions - full, seconds, limit)
         running = asyncio.run_coroutine_threadsafe(fetch, thread.thread_loop)
@@ -243,7 +252,11 @@ class FaustFeed:
 
     async def _check_jumps(self, resumed: dict[str, int]) -> None:
         """aiokafka jumps in silence when its offset has left the partition. Other jumps lose nothing."""
-        jumped = {lane: self._next[lane] for lane, offset in resumed.items() if offset != self._next[lane]}
+        jumped = {
+            partition: self._next[partition]
+            for partition, offset in resumed.items()
+            if offset != self._next[partition]
+        }
         await self._offsets.checked(jumped)
-        if any(resumed[lane] < offset for lane, offset in jumped.items()):
+        if any(resumed[partition] < offset for partition, offset in jumped.items()):
             self._inbox.reset()

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from nucleate.graph.store.base import Store
 from nucleate.streams.kafka.address import PARTITIONS_FACT, ClusterError, KafkaAddress
-from nucleate.streams.kafka.offsets import partition_of, spans_of
+from nucleate.streams.kafka.offsets import spans_of, topic_partition
 from nucleate.streams.kafka.routing import Router
 from nucleate.streams.kafka.store_thread import StoreThread
 
@@ -35,11 +35,14 @@ def lost_store(address: KafkaAddress) -> ClusterError:
     )
 
 
-def require_unchanged(store: Store, store_id: str, router: Router, lanes: Collection[str]) -> None:
+def require_unchanged(store: Store, store_id: str, router: Router, partitions: Collection[str]) -> None:
     if store.fact("id") != store_id:
         raise ClusterError(f"Neo4j no longer holds the store that this worker started on. {WAY_OUT}")
-    if any(topic == router.topic and each >= router.partitions for topic, each in map(partition_of, lanes)):
+    if any(
+        topic == router.topic and each >= router.partition_count
+        for topic, each in map(topic_partition, partitions)
+    ):
         raise ClusterError(
-            f"{router.topic} had {router.partitions} partitions and now has more, which would reorder "
+            f"{router.topic} had {router.partition_count} partitions and now has more, which would reorder "
             "events. With the workers stopped, run `nucleate partitions COUNT`."
         )

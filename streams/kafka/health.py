@@ -57,13 +57,17 @@ class Health:
         """True when a cursor has moved since the last call or nothing is left to read. None in an outage."""
         batcher, before = self._batcher, self._seen
         if batcher.claimed:
-            self._seen = {lane: cursor.offset for lane, cursor in batcher.cursors.items()}
+            self._seen = {partition: cursor.offset for partition, cursor in batcher.cursors.items()}
         with suppress(ClusterError, errors.KafkaError, TimeoutError):
             spans = await self._offsets.spans(self._seen)
             behind = {
-                lane: spans[lane].stop for lane, offset in self._seen.items() if offset < spans[lane].stop
+                partition: spans[partition].stop
+                for partition, offset in self._seen.items()
+                if offset < spans[partition].stop
             }
-            lags = {lane: behind.get(lane, offset) - offset for lane, offset in self._seen.items()}
+            lags = {
+                partition: behind.get(partition, offset) - offset for partition, offset in self._seen.items()
+            }
             waiting = batcher.guard.failing or self._relay.guard.failing
             working = self._feed.joined and batcher.claimed and not waiting
             read = working and self._seen == before and await self._feed.has_nothing_before(behind)
@@ -71,26 +75,26 @@ class Health:
             return None if waiting else working and (read or self._seen != before)
         return None
 
-    async def watch(self, pulse: HealthStatus, heartbeat: Path | None) -> None:
+    async def watch(self, status: HealthStatus, heartbeat: Path | None) -> None:
         """The file is touched for as long as the worker is healthy."""
-        pulse.excused_at = time.monotonic()
+        status.excused_at = time.monotonic()
         while True:
             if (good := await self._check()) is not False:
-                pulse.excused_at = time.monotonic()
+                status.excused_at = time.monotonic()
             if good:
-                pulse.good_at = time.monotonic()
+                status.good_at = time.monotonic()
                 if heartbeat:
                     await asyncio.to_thread(heartbeat.touch)
             await asyncio.sleep(CHECK_SECONDS if good else CHECK_SECONDS / 4)
 
 
-def _answer(path: str, pulse: HealthStatus) -> tuple[HTTPStatus, str, bytes]:
+def _answer(path: str, status: HealthStatus) -> tuple[HTTPStatus, str, bytes]:
     match path:
         case "/metrics":
             return HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(metrics.REGISTRY)
-        case "/healthz" if not pulse.alive:
+        case "/healthz" if not status.alive:
             return HTTPStatus.SERVICE_UNAVAILABLE, TEXT, b"stalled, though the servers answer\n"
-        case "/readyz" if not pulse.ready:
+        case "/readyz" if not status.ready:
             return HTTPStatus.SERVICE_UNAVAILABLE, TEXT, b"not folding\n"
         case "/healthz" | "/readyz":
             return HTTPStatus.OK, TEXT, b"ok\n"
@@ -98,7 +102,7 @@ def _answer(path: str, pulse: HealthStatus) -> tuple[HTTPStatus, str, bytes]:
 
 
 @contextmanager
-def listening(host: str, port: int, pulse: HealthStatus) -> Iterator[int]:
+def listening(host: str, port: int, status: HealthStatus) -> Iterator[int]:
     """It gives the port, which the system chooses if asked for 0."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -109,8 +113,8 @@ def listening(host: str, port: int, pulse: HealthStatus) -> Iterator[int]:
                 super().handle()
 
         def do_GET(self) -> None:
-            status, media_type, body = _answer(self.path.partition("?")[0], pulse)
-            self.send_response(status)
+            code, media_type, body = _answer(self.path.partition("?")[0], status)
+            self.send_response(code)
             self.send_header("Content-Type", media_type)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
@@ -129,7 +133,7 @@ def listening(host: str, port: int, pulse: HealthStatus) -> Iterator[int]:
         raise ClusterError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
         ) from None
-    metrics.READY.set_function(lambda: pulse.ready)
+    metrics.READY.set_function(lambda: status.ready)
     with server:
         Thread(target=server.serve_forever, args=[POLL_SECONDS], name="nucleate-http", daemon=True).start()
         try:

@@ -18,7 +18,7 @@ EVENT_BYTES = BATCH_BYTES // BATCH_EVENTS
 
 class Delivery(NamedTuple):
     record: KafkaRecord
-    fate: RouteResult
+    route: RouteResult
     ack: Callable[[], object]
     skips: int = 0
     """How many of the offsets that follow it hold only transaction markers and aborted records."""
@@ -36,7 +36,7 @@ class Delivery(NamedTuple):
 class Batch(NamedTuple):
     deliveries: list[Delivery]
     purges: list[Delivery]
-    """Each comes after the batch's other records of its lane, and has paused that lane."""
+    """Each comes after the batch's other records of its partition, and has paused that partition."""
 
 
 class Queues:
@@ -44,14 +44,14 @@ class Queues:
         self._queues: dict[str, deque[Delivery]] = {}
         self._weights: Counter[str] = Counter()
         self._turns: deque[str] = deque()
-        """The lanes that have records, and are not paused."""
+        """The partitions that have records, and are not paused."""
 
     def __bool__(self) -> bool:
-        """Whether any lane has records, or is paused."""
+        """Whether any partition has records, or is paused."""
         return bool(self._queues)
 
-    def __contains__(self, lane: str) -> bool:
-        return lane in self._queues
+    def __contains__(self, partition: str) -> bool:
+        return partition in self._queues
 
     @property
     def ready(self) -> bool:
@@ -59,40 +59,40 @@ class Queues:
 
     @property
     def share(self) -> int:
-        """How many events each lane should have waiting."""
+        """How many events each partition should have waiting."""
         return max(LEAST_SHARE, QUEUED_EVENTS // (len(self._queues) or 1))
 
     def full(self) -> set[str]:
         share = self.share
-        return {lane for lane in self._queues if self._weights[lane] >= share}
+        return {partition for partition in self._queues if self._weights[partition] >= share}
 
     def put(self, delivery: Delivery) -> None:
-        if (lane := delivery.record.lane) not in self._queues:
-            self._queues[lane] = deque()
-            self._turns.append(lane)
-        self._queues[lane].append(delivery)
-        self._weights[lane] += delivery.weight
+        if (partition := delivery.record.partition) not in self._queues:
+            self._queues[partition] = deque()
+            self._turns.append(partition)
+        self._queues[partition].append(delivery)
+        self._weights[partition] += delivery.weight
 
     def take(self, events: int) -> Batch:
-        """From each lane in turn."""
+        """From each partition in turn."""
         batch = Batch([], [])
         while self._turns and events > 0:
-            lane = self._turns.popleft()
-            delivery = self._queues[lane].popleft()
+            partition = self._turns.popleft()
+            delivery = self._queues[partition].popleft()
             events -= (weight := delivery.weight)
-            self._weights[lane] -= weight
-            if isinstance(delivery.fate, LoggedEvent) and purges(delivery.fate):
+            self._weights[partition] -= weight
+            if isinstance(delivery.route, LoggedEvent) and purges(delivery.route):
                 batch.purges.append(delivery)
             else:
                 batch.deliveries.append(delivery)
-                self.resume(lane)
+                self.resume(partition)
         return batch
 
-    def resume(self, lane: str) -> None:
-        if self._queues[lane]:
-            self._turns.append(lane)
+    def resume(self, partition: str) -> None:
+        if self._queues[partition]:
+            self._turns.append(partition)
         else:
-            del self._queues[lane]
+            del self._queues[partition]
 
 
 class Inbox:
@@ -100,12 +100,12 @@ class Inbox:
 
     So a record that Faust drops or delivers late cannot be mistaken for a real gap in the offsets,
     such as transactions and compaction leave. Whatever goes wrong, the answer is `reset`: a new
-    epoch, in which the worker claims its lanes and reading starts again from their cursors.
+    epoch, in which the worker claims its partitions and reading starts again from their cursors.
     """
 
     def __init__(self) -> None:
         self.epoch = 0
-        self.lanes: frozenset[str] = frozenset()
+        self.partitions: frozenset[str] = frozenset()
         self.start: dict[str, int] | None = None
         """Where this epoch's reading starts, once the worker has said so."""
 
@@ -115,9 +115,9 @@ class Inbox:
         self._expected: dict[str, deque[int]] = {}
         self._changed = asyncio.Event()
 
-    def reset(self, lanes: Iterable[str] | None = None) -> None:
+    def reset(self, partitions: Iterable[str] | None = None) -> None:
         self.epoch += 1
-        self.lanes = self.lanes if lanes is None else frozenset(lanes)
+        self.partitions = self.partitions if partitions is None else frozenset(partitions)
         self.start, self._expected, self.waiting = None, {}, Queues()
         self._changed.set()
 
@@ -140,16 +140,16 @@ class Inbox:
         self._held = held
         self._changed.set()
 
-    def expect(self, lane: str, offsets: Iterable[int]) -> None:
-        self._expected.setdefault(lane, deque()).extend(offsets)
+    def expect(self, partition: str, offsets: Iterable[int]) -> None:
+        self._expected.setdefault(partition, deque()).extend(offsets)
 
     def deliver(self, delivery: Delivery) -> None:
         record = delivery.record
-        expected = self._expected.get(record.lane)
+        expected = self._expected.get(record.partition)
         if expected and expected[0] == record.offset:
             expected.popleft()
             if not expected:
-                del self._expected[record.lane]
+                del self._expected[record.partition]
             self.waiting.put(delivery)
             self._changed.set()
 

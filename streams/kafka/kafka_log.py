@@ -18,7 +18,7 @@ from nucleate.streams.erasure.purge import purges
 from nucleate.streams.kafka.address import ClusterError, KafkaAddress
 from nucleate.streams.kafka.admin import ensure_topics
 from nucleate.streams.kafka.copies import Copies
-from nucleate.streams.kafka.routing import import_headers, lane_name, time_of
+from nucleate.streams.kafka.routing import import_headers, partition_name, time_of
 from nucleate.streams.kafka.sender import Outgoing, Sender
 from nucleate.streams.kafka.sweeper import sweep_state
 
@@ -29,9 +29,9 @@ IN_FLIGHT_EVENTS = 5 * BATCH_EVENTS
 
 
 class KafkaLog(Log):
-    def __init__(self, address: KafkaAddress, store: Store, copies: Copies, patience_seconds: float) -> None:
+    def __init__(self, address: KafkaAddress, store: Store, copies: Copies, timeout_seconds: float) -> None:
         self._address, self._store, self._copies = address, store, copies
-        self._patience = patience_seconds
+        self._timeout_seconds = timeout_seconds
         self._sender = Sender(address)
         self._has_topics = False
         # A loop of its own, so that the caller may have one running, or none.
@@ -68,7 +68,7 @@ class KafkaLog(Log):
         return receipt
 
     def _produce(self, events: Sequence[Submission]) -> tuple[list[LoggedEvent], dict[str, int]]:
-        """The events as the worker will see them, and the offset past the last of them in each lane."""
+        """The events as the worker will see them, and the offset past the last of them in each partition."""
         if not self._has_topics:
             self.reach()
         topic, now = self._address.topics.events, round(time.time() * 1000)
@@ -77,12 +77,12 @@ class KafkaLog(Log):
             for event, _, imported in events
         ]
         ends, arrivals = {}, []
-        for (event, *_), (partition, offset, stamp) in zip(
+        for (event, *_), (number, offset, stamp) in zip(
             events, self._call(self._sender.send(records)), strict=True
         ):
-            lane = lane_name(topic, partition)
-            ends[lane] = offset + 1
-            arrivals.append(LoggedEvent.arrived(event, time_of(stamp), f"{lane}:{offset}"))
+            partition = partition_name(topic, number)
+            ends[partition] = offset + 1
+            arrivals.append(LoggedEvent.arrived(event, time_of(stamp), f"{partition}:{offset}"))
         return arrivals, ends
 
     def _receipt(
@@ -123,7 +123,9 @@ class KafkaLog(Log):
 
     def _records_left(self, ends: dict[str, int]) -> object:
         at = {cursor.name: cursor.offset for cursor in self._store.cursors(ends)}
-        return {lane: at.get(lane) for lane, end in ends.items() if at.get(lane, -1) < end}
+        return {
+            partition: at.get(partition) for partition, end in ends.items() if at.get(partition, -1) < end
+        }
 
     def _refolds_left(self, spaces: set[str]) -> object:
         return {meta.name: meta.version for meta in self._store.metas(spaces) if meta.refolding}
@@ -133,11 +135,11 @@ class KafkaLog(Log):
         pause, before, deadline = FIRST_POLL_SECONDS, None, 0.0
         while now_left := left():
             if now_left != before:
-                before, deadline = now_left, time.monotonic() + self._patience
+                before, deadline = now_left, time.monotonic() + self._timeout_seconds
             elif time.monotonic() > deadline:
                 raise ClusterError(
-                    f"No worker has made progress for {self._patience:g} s. What was sent is safe in Kafka, "
-                    "and will be folded once `nucleate worker` runs."
+                    f"No worker has made progress for {self._timeout_seconds:g} s. "
+                    "What was sent is safe in Kafka, and will be folded once `nucleate worker` runs."
                 )
             time.sleep(pause)
             pause = min(LONGEST_POLL_SECONDS, pause * 1.5)

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from nucleate.schemas.decoding import RejectCode
 from nucleate.streams.core.metrics import SECONDS, new_registry
 from nucleate.streams.core.processor import BatchResult
-from nucleate.streams.kafka.offsets import partition_of
+from nucleate.streams.kafka.offsets import topic_partition
 
 REGISTRY = new_registry()
 
@@ -60,5 +60,5 @@ def count(outcome: BatchResult) -> None:
 
 def show_lag(lags: Mapping[str, int]) -> None:
     LAG.clear()
-    for lane, lag in lags.items():
-        LAG.labels(*partition_of(lane)).set(lag)
+    for partition, lag in lags.items():
+        LAG.labels(*topic_partition(partition)).set(lag)

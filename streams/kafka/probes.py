@@ -12,7 +12,7 @@ from nucleate.streams.kafka.address import PARTITIONS_FACT, ClusterError, KafkaA
 from nucleate.streams.kafka.admin import group_members, partition_counts
 from nucleate.streams.kafka.guards import has_signalled, lost_store
 from nucleate.streams.kafka.offsets import Offsets
-from nucleate.streams.kafka.routing import lane_name
+from nucleate.streams.kafka.routing import partition_name
 
 
 def recorded_in_neo4j(address: Neo4jAddress) -> Recorded:
@@ -57,17 +57,17 @@ async def workers_of(address: KafkaAddress) -> int:
 def unread_records(kafka: KafkaAddress, neo4j: Neo4jAddress, sources: list[str]) -> int:
     """It raises what would make a worker refuse to start."""
     counts = asyncio.run(partition_counts(kafka, [*kafka.topics.inputs, *sources]))
-    lanes = [lane_name(topic, each) for topic, count in counts.items() for each in range(count)]
+    partitions = [partition_name(topic, each) for topic, count in counts.items() for each in range(count)]
     with closing(Neo4jConnection(neo4j)) as link:
         signalled = asyncio.run(has_signalled(kafka))
-        found = link.run("cursors", names=lanes) if _fact(link, "format") else []
+        found = link.run("cursors", names=partitions) if _fact(link, "format") else []
         cursors = {name: offset for name, offset, _ in found}
         recorded = _fact(link, PARTITIONS_FACT.format(kafka.topics.events))
     if signalled and not recorded:
         raise lost_store(kafka)
     if recorded and int(recorded) != (count := counts.get(kafka.topics.events, int(recorded))):
         raise ClusterError(f"{kafka.topics.events} had {recorded} partitions and now has {count}.")
-    return asyncio.run(_behind(kafka, dict.fromkeys(lanes, -1) | cursors))
+    return asyncio.run(_behind(kafka, dict.fromkeys(partitions, -1) | cursors))
 
 
 async def _behind(kafka: KafkaAddress, cursors: dict[str, int]) -> int:
@@ -76,4 +76,4 @@ async def _behind(kafka: KafkaAddress, cursors: dict[str, int]) -> int:
         starts, spans = await offsets.checked(cursors), await offsets.spans(cursors)
     finally:
         await offsets.close()
-    return sum(spans[lane].stop - start for lane, start in starts.items())
+    return sum(spans[partition].stop - start for partition, start in starts.items())

@@ -1,4 +1,4 @@
-"""A `forget` reads its space's whole log. So purges run beside the fold, and only their own lane waits."""
+"""Purges, which read a space's whole log, run beside the fold. Only their own partition waits."""
 
 import asyncio
 from collections.abc import Callable
@@ -31,12 +31,12 @@ class Purger:
 
     @property
     def spaces(self) -> set[str]:
-        """Nothing else may write to these, or to their lanes' cursors."""
+        """Nothing else may write to these, or to their partitions' cursors."""
         return {each.space for each in self._under_way}
 
     def start(self, delivery: Delivery, cursor: Cursor, ended: Callable[[], object]) -> None:
         """It is committed with the cursor, so what it removed is never delivered again."""
-        logged, cursor = delivery.fate, cursor._replace(offset=delivery.next_offset)
+        logged, cursor = delivery.route, cursor._replace(offset=delivery.next_offset)
         assert isinstance(logged, LoggedEvent)
         task = asyncio.create_task(self._purge(logged, cursor))
         task.add_done_callback(lambda _: ended())

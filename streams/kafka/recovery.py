@@ -23,7 +23,7 @@ from nucleate.streams.kafka.address import PARTITIONS_FACT, KafkaAddress
 from nucleate.streams.kafka.admin import ensure_topics
 from nucleate.streams.kafka.catch_up import OfflineFolder, Scanner, scanning
 from nucleate.streams.kafka.offsets import Offsets, spans_of
-from nucleate.streams.kafka.routing import Router, home_lane
+from nucleate.streams.kafka.routing import Router, home_partition
 from nucleate.streams.kafka.sender import Outgoing, Sender
 from nucleate.streams.kafka.source_mapping import TopicSource
 from nucleate.streams.kafka.source_topics import begin_sources
@@ -46,8 +46,8 @@ class Reconciler:
 
     async def read_outputs(self, scanner: Scanner, since: float) -> None:
         spans = await scanner.since(await spans_of(self._address, self._address.topics.outputs), since)
-        for lane, span in spans.items():
-            async for records in scanner.batches(lane, span.start, span.stop):
+        for partition, span in spans.items():
+            async for records in scanner.batches(partition, span.start, span.stop):
                 for record in records:
                     self._note(record.value or b"")
 
@@ -69,7 +69,7 @@ class Reconciler:
                 await self._settle(meta, relayed.get(name, 0), sender)
         finally:
             await sender.close()
-        self._store.settle([], self._rejects_out)
+        self._store.mark_published([], self._rejects_out)
 
     async def _settle(self, meta: SpaceMeta, relayed: int, sender: Sender) -> None:
         store, name, out = self._store, meta.name, self._out[meta.name]
@@ -80,7 +80,7 @@ class Reconciler:
         for start in range(0, len(owed), BATCH_EVENTS):
             rows, topics = owed[start : start + BATCH_EVENTS], self._address.topics
             await sender.send([Outgoing(topics.of_signal(row.type), name, row.body.encode()) for row in rows])
-        store.settle([PublishedOutbox(name, meta.seq, None)], [])
+        store.mark_published([PublishedOutbox(name, meta.seq, None)], [])
         record_replayed(store, name, max([relayed, *out]))
         self.sent += len(owed)
         self.muted += sum(row.type != NUDGE for row in rewritten)
@@ -150,7 +150,7 @@ class Recovery:
         header, router = self._header, Router(self._topic, self._count, self._sources)
         before = (header.topic == self._topic and header.partitions) or self._count
         backlog = OfflineFolder(
-            self._address, store, processor := make_processor(router.lane_of), router, before
+            self._address, store, processor := make_processor(router.partition_of), router, before
         )
         reconciler, since = Reconciler(self._address, store), header.began - MARGIN_SECONDS
         starts = await self._place_cursors(store)
@@ -159,14 +159,17 @@ class Recovery:
             backlog.reached = {
                 space: offset
                 for space, offset in loaded.offsets.items()
-                if home_lane(self._topic, before, space) not in recreated
+                if home_partition(self._topic, before, space) not in recreated
             }
         finish_refolds(processor, store.metas())
         async with scanning(self._address) as scanner:
             recent = await scanner.since(await spans_of(self._address, [self._topic]), since)
             await backlog.note_forwards(
                 scanner,
-                {lane: range(min(span.start, starts[lane]), span.stop) for lane, span in recent.items()},
+                {
+                    partition: range(min(span.start, starts[partition]), span.stop)
+                    for partition, span in recent.items()
+                },
             )
             await backlog.fold(scanner)
             await reconciler.read_outputs(scanner, since)
@@ -179,7 +182,11 @@ class Recovery:
 
     async def _place_cursors(self, store: Store) -> dict[str, int]:
         lost = {gap.partition for gap in self.gaps}
-        kept = {lane: at for lane, at in self._header.cursors.items() if lane not in lost and at >= 0}
+        kept = {
+            partition: at
+            for partition, at in self._header.cursors.items()
+            if partition not in lost and at >= 0
+        }
         cursors.move(store, kept)
         thread, offsets = StoreThread(), Offsets(self._address)
         try:
@@ -187,4 +194,4 @@ class Recovery:
         finally:
             thread.close()
             await offsets.close()
-        return {lane: kept.get(lane, span.start) for lane, span in self._spans.items()}
+        return {partition: kept.get(partition, span.start) for partition, span in self._spans.items()}

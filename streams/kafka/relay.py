@@ -13,7 +13,7 @@ from nucleate.streams.kafka.retries import retry_guard
 from nucleate.streams.kafka.sender import Outgoing, Sender
 from nucleate.streams.kafka.snapshot_publisher import SnapshotPublisher
 
-QUEUED_PARCELS = 16
+QUEUED_BATCHES = 16
 
 
 class OutboxBatch(NamedTuple):
@@ -25,47 +25,47 @@ class OutboxBatch(NamedTuple):
 
 
 class Relay:
-    """Sends parcels in order. One that is lost with the process is still marked in the store."""
+    """Sends batches in order. One that is lost with the process is still marked in the store."""
 
-    def __init__(self, sender: Sender, topics: Topics, settler: SnapshotPublisher) -> None:
+    def __init__(self, sender: Sender, topics: Topics, publisher: SnapshotPublisher) -> None:
         self.guard = retry_guard("Relaying signals")
         self._sender = sender
         self._topics = topics
-        self._settler = settler
-        self._parcels: asyncio.Queue[OutboxBatch] = asyncio.Queue(QUEUED_PARCELS)
+        self._publisher = publisher
+        self._queue: asyncio.Queue[OutboxBatch] = asyncio.Queue(QUEUED_BATCHES)
         self._unsent: deque[OutboxBatch] = deque()
         metrics.OUTBOX.set_function(
             lambda: sum(len(each.signals) + len(each.rejects) for each in self._unsent.copy())
         )
 
-    async def put(self, parcel: OutboxBatch) -> None:
+    async def put(self, batch: OutboxBatch) -> None:
         """Waits while the relay is far behind, which holds the fold back too."""
-        if parcel.seqs or parcel.rejects:
-            self._unsent.append(parcel)
-            await self._parcels.put(parcel)
+        if batch.seqs or batch.rejects:
+            self._unsent.append(batch)
+            await self._queue.put(batch)
 
     def amend(self, purge: Purge) -> None:
-        """Do to the parcels that still wait what a purge did to the store."""
-        for parcel in self._unsent:
-            purge.amend(parcel.signals, parcel.rejects)
+        """Do to the batches that still wait what a purge did to the store."""
+        for batch in self._unsent:
+            purge.amend(batch.signals, batch.rejects)
 
     async def emptied(self) -> None:
-        await self._parcels.join()
+        await self._queue.join()
 
     async def run(self) -> None:
         while True:
-            parcel = await self._parcels.get()
-            if parcel.signals or parcel.rejects:
-                await self.guard.retry(self._send, parcel)
+            batch = await self._queue.get()
+            if batch.signals or batch.rejects:
+                await self.guard.retry(self._send, batch)
             self._unsent.popleft()
-            self._settler.relayed(parcel.seqs, [row.id for row in parcel.rejects])
-            self._parcels.task_done()
+            self._publisher.relayed(batch.seqs, [row.id for row in batch.rejects])
+            self._queue.task_done()
 
-    async def _send(self, parcel: OutboxBatch) -> None:
-        """The records are made for each attempt, since the parcel may be amended between two."""
+    async def _send(self, batch: OutboxBatch) -> None:
+        """The records are made for each attempt, since the batch may be amended between two."""
         topics = self._topics
         records = [
-            Outgoing(topics.of_signal(row.type), row.space, row.body.encode()) for row in parcel.signals
+            Outgoing(topics.of_signal(row.type), row.space, row.body.encode()) for row in batch.signals
         ]
-        records += [Outgoing(topics.rejects, row.space, row.body.encode()) for row in parcel.rejects]
+        records += [Outgoing(topics.rejects, row.space, row.body.encode()) for row in batch.rejects]
         await self._sender.send(records)

@@ -77,22 +77,22 @@ class SweepState(BaseModel):
 
     failure: str | None = None
 
-    def end_of(self, lane: str, span: range) -> int:
+    def end_of(self, partition: str, span: range) -> int:
         """The offset past the last record. No consumer has to pass a marker of ours that follows it."""
-        return span.stop - (self.markers.get(lane) == span.stop - 1)
+        return span.stop - (self.markers.get(partition) == span.stop - 1)
 
     def note(self, reached: Mapping[str, int], now: float) -> None:
-        for lane, offset in reached.items():
+        for partition, offset in reached.items():
             # Higher offsets are of a topic that has been recreated, or of a cursor that was moved back.
-            earlier = [each for each in self.read.get(lane, []) if each[1] <= offset]
+            earlier = [each for each in self.read.get(partition, []) if each[1] <= offset]
             is_new = offset > (earlier[-1][1] if earlier else 0)
             needed = [each for each in earlier if each[0] > now - self.keep_seconds]
-            self.read[lane] = earlier[-len(needed) - 1 :] + ([(now, offset)] if is_new else [])
+            self.read[partition] = earlier[-len(needed) - 1 :] + ([(now, offset)] if is_new else [])
 
-    def reached_by(self, lanes: Collection[str], moment: float) -> dict[str, int]:
+    def reached_by(self, partitions: Collection[str], moment: float) -> dict[str, int]:
         return {
-            lane: max((offset for at, offset in self.read.get(lane, []) if at <= moment), default=0)
-            for lane in lanes
+            partition: max((offset for at, offset in self.read.get(partition, []) if at <= moment), default=0)
+            for partition in partitions
         }
 
 

@@ -26,14 +26,14 @@ LATEST_MS = 200_000_000_000_000
 """A record's time past the year 8000 is no time at all."""
 
 
-def lane_name(topic: str, partition: int) -> str:
-    """A lane is one partition of one topic. Each has a cursor."""
-    return f"{topic}:{partition}"
+def partition_name(topic: str, number: int) -> str:
+    """A partition is one partition of one topic. Each has a cursor."""
+    return f"{topic}:{number}"
 
 
-def home_lane(topic: str, partitions: int, space: str) -> str:
+def home_partition(topic: str, partition_count: int, space: str) -> str:
     """Where Java's and aiokafka's partitioners put the space's name as a key."""
-    return lane_name(topic, (murmur2(space.encode()) & 0x7FFFFFFF) % partitions)
+    return partition_name(topic, (murmur2(space.encode()) & 0x7FFFFFFF) % partition_count)
 
 
 def time_of(milliseconds: int) -> datetime:
@@ -41,7 +41,7 @@ def time_of(milliseconds: int) -> datetime:
 
 
 class KafkaRecord(NamedTuple):
-    lane: str
+    partition: str
     offset: int
     timestamp_ms: int
     value: bytes | None
@@ -59,7 +59,7 @@ class KafkaRecord(NamedTuple):
 
     def arrival(self) -> tuple[str, int]:
         stamp = self.timestamp_ms if 0 <= self.timestamp_ms < LATEST_MS else round(time.time() * 1000)
-        return f"{self.lane}:{self.offset}", stamp
+        return f"{self.partition}:{self.offset}", stamp
 
     def imported(self) -> str | None:
         name = dict(self.headers).get(IMPORTED_HEADER) if self.headers else None
@@ -67,15 +67,15 @@ class KafkaRecord(NamedTuple):
 
     def mapped_by(self, sources: Sequence[TopicSource]) -> Event | None:
         """Its place names it, with its time, since a topic that is recreated counts from zero again."""
-        topic, _, partition = self.lane.rpartition(":")
+        topic, _, number = self.partition.rpartition(":")
         about = {
             "$topic": topic,
-            "$partition": int(partition),
+            "$partition": int(number),
             "$offset": self.offset,
             "$key": _text(self.key),
             "$headers": {name: _text(value) for name, value in self.headers or ()},
         }
-        return mapped(sources, self.value, about, f"{self.lane}:{self.offset}@{self.timestamp_ms}")
+        return mapped(sources, self.value, about, f"{self.partition}:{self.offset}@{self.timestamp_ms}")
 
 
 def _text(value: bytes | None) -> str | None:
@@ -91,15 +91,15 @@ RouteResult = LoggedEvent | Outgoing | RejectRow | None
 
 
 class Router:
-    def __init__(self, topic: str, partitions: int, sources: Sequence[TopicSource] = ()) -> None:
+    def __init__(self, topic: str, partition_count: int, sources: Sequence[TopicSource] = ()) -> None:
         self.topic = topic
-        self.partitions = partitions
+        self.partition_count = partition_count
         self.sources = {one.topic: [each for each in sources if each.topic == one.topic] for one in sources}
-        self.lane_of = lru_cache(maxsize=1 << 16)(partial(home_lane, topic, partitions))
+        self.partition_of = lru_cache(maxsize=1 << 16)(partial(home_partition, topic, partition_count))
 
     def route(self, record: KafkaRecord) -> RouteResult:
         """It never raises: a record that did would stop its partition for good."""
-        sources = self.sources.get(record.lane.rpartition(":")[0]) if self.sources else None
+        sources = self.sources.get(record.partition.rpartition(":")[0]) if self.sources else None
         origin, received = record.arrival() if sources else record.first_seen()
         try:
             if sources:
@@ -107,14 +107,16 @@ class Router:
                     return None
                 return self._forwarded(event, event.canonical().encode(), origin, received)
             event = decode(record.value)
-            if self.lane_of(event.space) == record.lane:
+            if self.partition_of(event.space) == record.partition:
                 return not_after_now(LoggedEvent.arrived(event, time_of(received), origin, record.imported()))
             return self._forwarded(event, record.value or b"", origin, received, record.imported())
         except InvalidEventError as error:
             refusal = error
         except Exception as error:
             refusal = InvalidEventError("failed", f"reading it raised {type(error).__name__}")
-        return reject_row(reject_of(refusal, record.value or b"", origin, time_of(received)), record.lane)
+        return reject_row(
+            reject_of(refusal, record.value or b"", origin, time_of(received)), record.partition
+        )
 
     def _forwarded(
         self, event: Event, value: bytes, origin: str, received: int, imported: str | None = None

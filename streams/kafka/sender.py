@@ -46,13 +46,13 @@ class Sender:
                     acks.append(
                         await producer.send(topic, value, key, timestamp_ms=stamp, headers=list(headers))
                     )
-                landed = [await ack for ack in acks]
+                written = [await ack for ack in acks]
         except (errors.KafkaError, OSError) as error:
             for ack in acks:
                 ack.cancel()
             await self.close()
             raise self._address.unavailable(error) from error
-        return [RecordMetadata(each.partition, each.offset, each.timestamp) for each in landed]
+        return [RecordMetadata(each.partition, each.offset, each.timestamp) for each in written]
 
     async def start(self) -> AIOKafkaProducer:
         options = self._address.client_options()

@@ -39,8 +39,11 @@ class DirtySince(NamedTuple):
 
 
 class DirtySet:
-    """While its lane has a backlog, a space may be about to change again. So its snapshot is put off, until
-    it has been left alone for a while or has waited too long."""
+    """The spaces that have changed since their last snapshot.
+
+    While a space's partition has a backlog, the space may be about to change again. So its snapshot is put
+    off until the space has been quiet for a while, or has waited too long.
+    """
 
     def __init__(self, backlogged: Callable[[str], bool]) -> None:
         self._backlogged = backlogged
@@ -181,7 +184,7 @@ class SnapshotPublisher:
     async def _record(self) -> None:
         settled, reject_ids = list(self._unrecorded.values()), set(self._reject_ids)
         if settled or reject_ids:
-            await self._thread.run(self._store.settle, settled, reject_ids)
+            await self._thread.run(self._store.mark_published, settled, reject_ids)
         self._reject_ids -= reject_ids
         for each in settled:
             if self._unrecorded[each.space] is each:

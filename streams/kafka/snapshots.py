@@ -62,7 +62,7 @@ class Snapshots:
             for each in snapshots:
                 notice = each.model_dump_json(include={"space", "generation", "position"})
                 version = [self.store_id, each.generation, each.position]
-                body = self._store.seal(each.space, "snapshot", each.model_dump_json().encode())
+                body = self._store.encrypt(each.space, "snapshot", each.model_dump_json().encode())
                 arguments = [*version, body, f"{self._prefix}:snapshots", notice]
                 self._put([self._key(each.space)], arguments, pipeline)  # type: ignore[arg-type]
             pipeline.execute()
@@ -77,7 +77,7 @@ class Snapshots:
         if body and store == self.store_id.encode():
             # One that does not unseal is as good as none: the store can make it again.
             with suppress(StoreError):
-                return Snapshot.model_validate_json(self._store.unseal(space, "snapshot", body))
+                return Snapshot.model_validate_json(self._store.decrypt(space, "snapshot", body))
         return None
 
     def reach(self) -> None:

@@ -12,11 +12,11 @@ from nucleate.streams.kafka.address import KafkaAddress
 from nucleate.streams.kafka.admin import group_members
 from nucleate.streams.kafka.offsets import spans_of
 
-PATIENCE_SECONDS = 5
+SURVEY_SECONDS = 5
 
 
 def survey(address: KafkaAddress, sources: Collection[str]) -> tuple[dict[str, range], list[WorkerState]]:
-    """The offsets that each lane holds, and the workers. In a thread, since the caller may have a loop."""
+    """Each partition's offsets, and the workers. It asks in a thread, since the caller may run a loop."""
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, _survey(address, sources)).result()
 
@@ -24,7 +24,7 @@ def survey(address: KafkaAddress, sources: Collection[str]) -> tuple[dict[str, r
 async def _survey(
     address: KafkaAddress, sources: Collection[str]
 ) -> tuple[dict[str, range], list[WorkerState]]:
-    async with asyncio.timeout(PATIENCE_SECONDS):
+    async with asyncio.timeout(SURVEY_SECONDS):
         workers = sorted(map(_worker, await group_members(address)), key=lambda each: each.id)
         return await spans_of(address, [*address.topics.inputs, *sources]), workers
 

@@ -17,7 +17,7 @@ from nucleate.graph.store.neo4j_log import log_settings
 from nucleate.streams.kafka import admin, cursors
 from nucleate.streams.kafka.address import ClusterError, KafkaAddress
 from nucleate.streams.kafka.catch_up import scanning
-from nucleate.streams.kafka.offsets import partition_of, spans_of
+from nucleate.streams.kafka.offsets import spans_of, topic_partition
 from nucleate.streams.kafka.retention import SWEPT_FACT, SweepState, TopicConfig, sweep_seconds, swept_config
 from nucleate.streams.kafka.sender import write_markers
 from nucleate.streams.kafka.store_thread import StoreThread
@@ -116,25 +116,27 @@ class Sweeper:
     def _reached(
         self, state: SweepState, spans: Mapping[str, range], folded: Mapping[str, int]
     ) -> dict[str, int]:
-        reached = {lane: state.end_of(lane, span) for lane, span in spans.items()}
-        for lane, span in spans.items():
-            if partition_of(lane).topic in self._address.topics.inputs:
+        reached = {partition: state.end_of(partition, span) for partition, span in spans.items()}
+        for partition, span in spans.items():
+            if topic_partition(partition).topic in self._address.topics.inputs:
                 # A cursor past the end is of a topic that has been recreated, of which nothing was read.
-                cursor = folded.get(lane, 0)
-                reached[lane] = min(reached[lane], cursor) if 0 <= cursor <= span.stop else 0
+                cursor = folded.get(partition, 0)
+                reached[partition] = min(reached[partition], cursor) if 0 <= cursor <= span.stop else 0
         return reached
 
     async def _delete_read(self, state: SweepState, spans: Mapping[str, range], now: float) -> None:
         old, settled = (state.reached_by(spans, now - age) for age in (self._keep, self._period))
-        before = {partition_of(lane): max(old[lane], span.start) for lane, span in spans.items()}
+        before = {
+            topic_partition(partition): max(old[partition], span.start) for partition, span in spans.items()
+        }
         behind = set()
-        if any(max(old[lane], settled[lane]) > span.start for lane, span in spans.items()):
+        if any(max(old[partition], settled[partition]) > span.start for partition, span in spans.items()):
             for group, offsets in (await admin.committed_offsets(self._address, before)).items():
-                for lane, span in spans.items():
-                    if (partition := partition_of(lane)) in offsets:
-                        unread = max(offsets[partition], span.start)
-                        before[partition] = min(before[partition], unread)
-                        behind |= {group} if unread < settled[lane] else set()
+                for partition, span in spans.items():
+                    if (pair := topic_partition(partition)) in offsets:
+                        unread = max(offsets[pair], span.start)
+                        before[pair] = min(before[pair], unread)
+                        behind |= {group} if unread < settled[partition] else set()
         state.behind = sorted(behind)
         await admin.delete_records(self._address, before)
 
@@ -152,11 +154,15 @@ class Sweeper:
 
     async def _close_segments(self, state: SweepState, spans: Mapping[str, range], now: float) -> None:
         """A partition that has no record as recent as `segment.ms` starts a new segment with its next."""
-        grown = {lane: span for lane, span in spans.items() if 0 < span.stop == state.end_of(lane, span)}
+        grown = {
+            partition: span
+            for partition, span in spans.items()
+            if 0 < span.stop == state.end_of(partition, span)
+        }
         if not grown:
             return
         async with scanning(self._address) as scanner:
             recent = await scanner.since(grown, now - self._period / 2)
-        if quiet := [lane for lane in grown if not recent[lane]]:
-            await write_markers(self._address, list(map(partition_of, quiet)))
-            state.markers |= {lane: grown[lane].stop for lane in quiet}
+        if quiet := [partition for partition in grown if not recent[partition]]:
+            await write_markers(self._address, list(map(topic_partition, quiet)))
+            state.markers |= {partition: grown[partition].stop for partition in quiet}

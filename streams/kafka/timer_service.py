@@ -10,7 +10,7 @@ from nucleate.streams.core.timers import POLL_SECONDS, due_events, due_spaces
 from nucleate.streams.kafka import metrics
 from nucleate.streams.kafka.batcher import Batcher
 from nucleate.streams.kafka.retries import retry_guard
-from nucleate.streams.kafka.routing import Router, lane_name
+from nucleate.streams.kafka.routing import Router, partition_name
 from nucleate.streams.kafka.sender import Outgoing, Sender
 from nucleate.streams.kafka.store_thread import StoreThread
 
@@ -19,13 +19,13 @@ LISTED_A_SECOND = 5000
 """A long list of due spaces is asked for less often, in proportion."""
 
 PORTION_SPACES = 200
-"""Woken at once, over all lanes. New events wait behind that many ticks."""
+"""Woken at once, over all partitions. New events wait behind that many ticks."""
 
 LARGEST_PORTION_SPACES = 2000
 
 
 class SentTicks(NamedTuple):
-    """The ticks that were last sent to a lane."""
+    """The ticks that were last sent to a partition."""
 
     last_offset: int
     sent_at: float
@@ -34,7 +34,7 @@ class SentTicks(NamedTuple):
 class TimerService:
     """Ticks go through Kafka, behind any backlog, so that a "done" in it forestalls its nudge.
 
-    A lane gets its next portion of ticks once it has folded the last, whatever the other lanes do.
+    A partition gets its next portion of ticks once it has folded the last, whatever the other partitions do.
     """
 
     def __init__(
@@ -62,13 +62,17 @@ class TimerService:
         if time.monotonic() >= self._list_at:
             await self._list()
         cursors = self._batcher.cursors
-        self._due = {lane: spaces for lane, spaces in self._due.items() if spaces and lane in cursors}
-        self._unfolded = {
-            lane: portion
-            for lane, portion in self._unfolded.items()
-            if lane in cursors and cursors[lane].offset <= portion.last_offset
+        self._due = {
+            partition: spaces for partition, spaces in self._due.items() if spaces and partition in cursors
         }
-        if names := [name for lane in self._due.keys() - self._unfolded for name in self._portion(lane)]:
+        self._unfolded = {
+            partition: portion
+            for partition, portion in self._unfolded.items()
+            if partition in cursors and cursors[partition].offset <= portion.last_offset
+        }
+        if names := [
+            name for partition in self._due.keys() - self._unfolded for name in self._portion(partition)
+        ]:
             await self._send(names)
 
     async def _list(self) -> None:
@@ -77,23 +81,23 @@ class TimerService:
         self._list_at = began + POLL_SECONDS + len(names) / LISTED_A_SECOND
         self._due = defaultdict(list)
         for name in names:
-            self._due[self._router.lane_of(name)].append(name)
+            self._due[self._router.partition_of(name)].append(name)
 
-    def _portion(self, lane: str) -> list[str]:
-        """A lane that lags gets few portions, so each is as large as the backlog that the last one met."""
-        size = max(PORTION_SPACES // len(self._due), self._backlogs.pop(lane, 0), 1)
-        portion = self._due[lane][: min(size, LARGEST_PORTION_SPACES)]
-        del self._due[lane][: len(portion)]
+    def _portion(self, partition: str) -> list[str]:
+        """A lagging partition gets few chunks, so each is as large as the backlog that the last one met."""
+        size = max(PORTION_SPACES // len(self._due), self._backlogs.pop(partition, 0), 1)
+        portion = self._due[partition][: min(size, LARGEST_PORTION_SPACES)]
+        del self._due[partition][: len(portion)]
         return portion
 
     async def _send(self, names: list[str]) -> None:
         topic, events = self._router.topic, await self._thread.run(due_events, self._store, names)
         records = [Outgoing(topic, event.space, event.canonical().encode()) for event in events]
         sent: dict[str, SentTicks] = {}
-        for partition, offset, _ in await self._sender.send(records) if records else ():
-            lane = lane_name(topic, partition)
-            if lane not in sent and (cursor := self._batcher.cursors.get(lane)):
-                self._backlogs[lane] = offset - cursor.offset
-            sent[lane] = SentTicks(offset, time.monotonic())
+        for number, offset, _ in await self._sender.send(records) if records else ():
+            partition = partition_name(topic, number)
+            if partition not in sent and (cursor := self._batcher.cursors.get(partition)):
+                self._backlogs[partition] = offset - cursor.offset
+            sent[partition] = SentTicks(offset, time.monotonic())
         # Replaced and not changed, since the metric reads it from another thread.
         self._unfolded = self._unfolded | sent

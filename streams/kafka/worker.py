@@ -32,7 +32,7 @@ from nucleate.streams.kafka.offsets import Offsets
 from nucleate.streams.kafka.purger import Purger
 from nucleate.streams.kafka.relay import Relay
 from nucleate.streams.kafka.retries import retry_guard
-from nucleate.streams.kafka.routing import Router, lane_name
+from nucleate.streams.kafka.routing import Router, partition_name
 from nucleate.streams.kafka.sender import Sender
 from nucleate.streams.kafka.snapshot_publisher import SnapshotPublisher
 from nucleate.streams.kafka.snapshot_refill import Refiller
@@ -94,7 +94,7 @@ class Worker:
         self._thread, self._purging_thread = StoreThread(), StoreThread()
         self._inbox = Inbox()
         self._working = False
-        self.pulse = HealthStatus()
+        self.status = HealthStatus()
 
     async def run(self, stop: asyncio.Event) -> None:
         """Work until `stop` is set. What cannot be drained in time is left for the next owner to recover."""
@@ -127,14 +127,14 @@ class Worker:
     async def _assemble(self, stack: AsyncExitStack) -> list[Coroutine[Any, Any, None]]:
         plan, thread, inbox, guard = self._plan, self._thread, self._inbox, retry_guard("Starting")
         store = await guard.retry(self._open_store, thread, stack)
-        partitions = await guard.retry(ensure_topics, plan.kafka)
+        partition_count = await guard.retry(ensure_topics, plan.kafka)
         await guard.retry(require_own_store, plan.kafka, store, thread)
-        router = Router(plan.kafka.topics.events, partitions, plan.sources)
+        router = Router(plan.kafka.topics.events, partition_count, plan.sources)
         cache = SpaceCache(store, MemoryBudget(plan.cache_bytes))
         metrics.CACHE_BYTES.set_function(cache.held_bytes)
         encoder = await guard.retry(thread.run, self._prepare, store, router)
-        processor = await guard.retry(thread.run, Processor, store, cache, encoder, router.lane_of)
-        processor.presumption = OptimisticDedup(cache)
+        processor = await guard.retry(thread.run, Processor, store, cache, encoder, router.partition_of)
+        processor.dedup = OptimisticDedup(cache)
         snapshots = await guard.retry(thread.run, plan.open_snapshots, store)
         stack.callback(snapshots.close)
         offsets, (forwarder, sender, ticker) = Offsets(plan.kafka), (Sender(plan.kafka) for _ in range(3))
@@ -146,13 +146,13 @@ class Worker:
         await guard.retry(sweeper.sweep)
 
         def owns(space: str) -> bool:
-            return router.lane_of(space) in inbox.lanes
+            return router.partition_of(space) in inbox.partitions
 
         def backlogged(space: str) -> bool:
-            return router.lane_of(space) in inbox.waiting
+            return router.partition_of(space) in inbox.waiting
 
-        settler = SnapshotPublisher(store, cache, thread, snapshots, owns, backlogged)
-        relay = Relay(sender, plan.kafka.topics, settler)
+        publisher = SnapshotPublisher(store, cache, thread, snapshots, owns, backlogged)
+        relay = Relay(sender, plan.kafka.topics, publisher)
         batcher = Batcher(
             store=store,
             cache=cache,
@@ -169,14 +169,14 @@ class Worker:
         wakes = [TimerService(store, thread, ticker, batcher, router).run()] if plan.timers else []
         return [
             self._consume(feed),
-            _drain(batcher, relay, settler),
+            _drain(batcher, relay, publisher),
             relay.run(),
-            settler.run(),
-            Refiller(store, thread, snapshots, settler, router, lambda: inbox.lanes).run(),
+            publisher.run(),
+            Refiller(store, thread, snapshots, publisher, router, lambda: inbox.partitions).run(),
             self._prune(processor),
-            sweeper.run(lambda: lane_name(router.topic, 0) in inbox.lanes),
+            sweeper.run(lambda: partition_name(router.topic, 0) in inbox.partitions),
             collect(),
-            Health(feed, batcher, relay, offsets).watch(self.pulse, plan.heartbeat),
+            Health(feed, batcher, relay, offsets).watch(self.status, plan.heartbeat),
             *wakes,
         ]
 
@@ -191,17 +191,17 @@ class Worker:
         store = await self._open_store(thread, stack)
         cache = SpaceCache(store)
         return Purger(
-            thread, await thread.run(Processor, store, cache, encoder, router.lane_of), cache, relay
+            thread, await thread.run(Processor, store, cache, encoder, router.partition_of), cache, relay
         )
 
     def _prepare(self, store: Store, router: Router) -> Encoder:
-        require_partition_count(store, router.topic, router.partitions)
+        require_partition_count(store, router.topic, router.partition_count)
         # Neo4j plans a query on first use, which would otherwise hold up the first event.
         store.commit(Commit(time.time()))
         store.known({})
         store.metas([])
         store.spaces([])
-        store.settle([], [])
+        store.mark_published([], [])
         return self._plan.load_encoder(store)
 
     async def _consume(self, feed: FaustFeed) -> None:
@@ -215,10 +215,10 @@ class Worker:
             await asyncio.sleep(PRUNE_SECONDS)
 
 
-async def _drain(batcher: Batcher, relay: Relay, settler: SnapshotPublisher) -> None:
+async def _drain(batcher: Batcher, relay: Relay, publisher: SnapshotPublisher) -> None:
     """Fold until the inbox closes, and then see the last signals and snapshots out."""
     await batcher.run()
     await relay.emptied()
-    while not settler.idle:  # noqa: ASYNC110 - once, on the way out
+    while not publisher.idle:  # noqa: ASYNC110 - once, on the way out
         await asyncio.sleep(POLL_SECONDS)
     log.info("Drained")

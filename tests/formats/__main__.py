@@ -76,7 +76,7 @@ def cluster(servers, folder):
     with closing(Rig(servers, folder)) as rig, rig.store() as store:
         worker = rig.start_worker()
         seen = fill(rig.settings())
-        eventually(lambda: store.unsettled([each.name for each in store.every_cursor()]) == ([], []))
+        eventually(lambda: store.pending_outbox([each.name for each in store.all_cursors()]) == ([], []))
         worker.terminate()
         worker.wait()
         back_up("cluster.backup", rig.settings(), folder)

@@ -59,7 +59,7 @@ def assert_has_all_beside_the_log(settings):
         assert store.facts() == facts, "the webhook did not find its place, and started afresh"
         assert [each.name for each in seat.spaces()] == [SPACE]
         assert seat.export(ERASED)["nodes"] == []
-        assert store.waking(time.time()) == [SPACE]
+        assert store.due_spaces(time.time()) == [SPACE]
 
 
 def assert_goes_on(memory):
@@ -145,7 +145,7 @@ def test_a_neo4j_database_opens_whole(rig):
     assert_has_all_beside_the_log(rig.settings())
     with rig.store() as store:
         cursors = {each["name"]: each["offset"] for labels, each in dumped["nodes"] if "Cursor" in labels}
-        assert {each.name: each.offset for each in store.every_cursor()} == cursors
+        assert {each.name: each.offset for each in store.all_cursors()} == cursors
     with rig.memory() as memory:
         assert_holds(RECORDED["derived"], kept.derived(memory))
         rig.start_worker()

@@ -13,7 +13,7 @@ SHORT = ["poison", "cut-commit", "cut-commit-answer", "freeze-in-commit", "flush
 def failures(servers, tmp_path):
     def after(faults, **options):
         wipe(servers)
-        plan = Plan(seed=1, failover_seconds=2, patience_seconds=60, **options)
+        plan = Plan(seed=1, failover_seconds=2, timeout_seconds=60, **options)
         return run(servers, plan, faults, tmp_path, print).failures
 
     return after

@@ -42,13 +42,13 @@ class Cipher:
         records = hmac.digest(self._master, b"records:" + name, "sha256")
         return AESGCM(records), hmac.digest(self._master, b"ids:" + name, "sha256")
 
-    def seal(self, space: str, place: str, content: bytes) -> str:
+    def encrypt(self, space: str, place: str, content: bytes) -> str:
         """It opens only with the same space and place."""
         nonce = os.urandom(NONCE_BYTES)
         box = nonce + self._keys(space)[0].encrypt(nonce, content, place.encode())
         return b2a_base64(box, newline=False).decode()
 
-    def unseal(self, space: str, place: str, sealed: str) -> bytes:
+    def decrypt(self, space: str, place: str, sealed: str) -> bytes:
         try:
             box = a2b_base64(sealed)
             return self._keys(space)[0].decrypt(box[:NONCE_BYTES], box[NONCE_BYTES:], place.encode())

@@ -8,7 +8,7 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import StoreError
 
 FACT = "sealing"
-UNSEALED = "none"
+UNENCRYPTED = "none"
 SCHEME = "aes-256-gcm/scrypt-1"
 SALT_BYTES = 16
 KEY_BYTES = 32
@@ -38,16 +38,16 @@ def unlocked(store: Store, key: str | None) -> Store:
 def _decide(store: Store, key: str | None) -> str:
     """Having no key is recorded too. Otherwise a process without one could write into a sealed store."""
     if key is None:
-        return store.record(FACT, UNSEALED)
+        return store.record(FACT, UNENCRYPTED)
     if store.metas() or store.rejects_of(None):
-        return store.fact(FACT) or UNSEALED
+        return store.fact(FACT) or UNENCRYPTED
     salt = os.urandom(SALT_BYTES).hex()
     return store.record(FACT, f"{SCHEME}:{salt}:{_proof(_stretched(key, salt))}")
 
 
 def master_key(recorded: str, key: str | None) -> bytes | None:
     """Check a key against what a store has recorded. An unsealed store has none."""
-    if recorded == UNSEALED:
+    if recorded == UNENCRYPTED:
         if key is not None:
             raise EncryptionKeyError(
                 "NUCLEATE_ENCRYPTION_KEY is set, but this store was created without a key and is not sealed. "

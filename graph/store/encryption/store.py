@@ -31,11 +31,11 @@ class EncryptedStore(Store):
     def _masked(self, space: str, node_ids: Collection[str]) -> dict[str, str]:
         return {self._cipher.mask(space, node_id): node_id for node_id in node_ids}
 
-    def seal(self, space: str, place: str, content: bytes) -> bytes:
-        return self._cipher.seal(space, place, content).encode()
+    def encrypt(self, space: str, place: str, content: bytes) -> bytes:
+        return self._cipher.encrypt(space, place, content).encode()
 
-    def unseal(self, space: str, place: str, content: bytes) -> bytes:
-        return self._cipher.unseal(space, place, content.decode(errors="replace"))
+    def decrypt(self, space: str, place: str, content: bytes) -> bytes:
+        return self._cipher.decrypt(space, place, content.decode(errors="replace"))
 
     def close(self) -> None:
         self._inner.close()
@@ -53,10 +53,10 @@ class EncryptedStore(Store):
         self._inner.clear()
 
     def commit(self, commit: Commit) -> None:
-        self._inner.commit(self._codec.sealed(commit))
+        self._inner.commit(self._codec.encrypted(commit))
 
-    def taking_turn(self) -> AbstractContextManager[None]:
-        return self._inner.taking_turn()
+    def write_lock(self) -> AbstractContextManager[None]:
+        return self._inner.write_lock()
 
     def prune(self, before: float) -> None:
         self._inner.prune(before)
@@ -90,8 +90,8 @@ class EncryptedStore(Store):
         stored = self._inner.events_named(space, self._masked(space, node_ids))
         return [self._codec.event(space, row) for row in stored]
 
-    def waking(self, until: float) -> list[str]:
-        return self._inner.waking(until)
+    def due_spaces(self, until: float) -> list[str]:
+        return self._inner.due_spaces(until)
 
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
         stored = self._inner.nodes(space, self._cipher.mask(space, prefix), limit)
@@ -118,8 +118,8 @@ class EncryptedStore(Store):
             for mask, events in self._inner.evidence(space, masked).items()
         }
 
-    def tally(self, space: str, prefix: str) -> dict[str, int]:
-        return self._inner.tally(space, self._cipher.mask(space, prefix))
+    def count_by_status(self, space: str, prefix: str) -> dict[str, int]:
+        return self._inner.count_by_status(space, self._cipher.mask(space, prefix))
 
     def signals(self, space: str, after: int, limit: int) -> list[SignalRow]:
         return list(map(self._codec.signal, self._inner.signals(space, after, limit)))
@@ -136,12 +136,12 @@ class EncryptedStore(Store):
     def cursors(self, names: Collection[str], *, claim: bool = False) -> list[Cursor]:
         return self._inner.cursors(names, claim=claim)
 
-    def every_cursor(self) -> list[Cursor]:
-        return self._inner.every_cursor()
+    def all_cursors(self) -> list[Cursor]:
+        return self._inner.all_cursors()
 
-    def unsettled(self, lanes: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
-        spaces, rejects = self._inner.unsettled(lanes)
+    def pending_outbox(self, partitions: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
+        spaces, rejects = self._inner.pending_outbox(partitions)
         return spaces, list(map(self._codec.reject, rejects))
 
-    def settle(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
-        self._inner.settle(spaces, reject_ids)
+    def mark_published(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
+        self._inner.mark_published(spaces, reject_ids)

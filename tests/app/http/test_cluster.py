@@ -47,7 +47,7 @@ def test_context_outlasts_the_loss_of_either_redis_or_neo4j(clustered, shared_ri
     client.send(said(space))
     eventually(lambda: shared_rig.redis.exists(key))
     with monkeypatch.context() as patch:
-        for query in ("heads", "fact", "nodes"):
+        for query in ("metas", "fact", "nodes"):
             patch.setattr(Neo4jStore, query, down)
         snapshot = client.context(space)
         assert clustered.http.get("/v1/intents", params={"space": space}).status_code == 503

@@ -146,7 +146,7 @@ def test_reads_select_what_they_name(store):
     assert store.events_named("bob", ["e-1"]) == []
     assert store.nodes("ada", "i-") == nodes[2:]
     assert len(store.nodes("ada", limit=2)) == 2
-    assert store.tally("ada", "c-") == {"active": 2}
+    assert store.count_by_status("ada", "c-") == {"active": 2}
     assert store.evidence("ada", ["c-1", "c-2"]) == {"c-1": [(1, "id1"), (3, "id3")], "c-2": []}
     assert store.signals("ada", 1, 1) == [signal(2)]
     assert store.known({"ada": ["e-1", "e-9"], "bob": ["e-1"]}) == {
@@ -194,7 +194,7 @@ def test_waiting_spaces_are_found_earliest_first(store):
         SpaceMeta(name="idle")
     ]
     store.commit(Commit(0, list(map(SpaceWrite, metas))))
-    assert store.waking(20) == ["10", "20"]
+    assert store.due_spaces(20) == ["10", "20"]
 
 
 def test_spaces_with_the_same_ids_stay_apart(store):
@@ -212,18 +212,18 @@ def test_spaces_with_the_same_ids_stay_apart(store):
 
 @pytest.mark.parametrize("stale", ["space", "cursor", "unclaimed cursor"])
 def test_a_stale_writer_writes_nothing(store, stale):
-    (cursor,) = store.cursors(["lane"], claim=True)
+    (cursor,) = store.cursors(["partition"], claim=True)
     if stale == "space":
         write(store)
     elif stale == "cursor":
-        store.cursors(["lane"], claim=True)
+        store.cursors(["partition"], claim=True)
     else:
         cursor = Cursor("other", 0, 0)
-    before = store.metas(), store.cursors(["lane"])
+    before = store.metas(), store.cursors(["partition"])
     spaces = [SpaceWrite(SpaceMeta(name=name), events=[event(1)]) for name in ("aaa", "ada")]
     with pytest.raises(FencedError):
         store.commit(Commit(0, spaces, [RejectRow("r", None, "{}", None)], [cursor._replace(offset=5)]))
-    assert (store.metas(), store.cursors(["lane"])) == before
+    assert (store.metas(), store.cursors(["partition"])) == before
     assert store.events("aaa", 0, 9) == store.rejects(["r"]) == []
 
 
@@ -234,32 +234,34 @@ def test_a_value_that_cannot_be_stored_refuses_the_whole_commit(store):
 
 
 def test_a_cursor_moves_with_its_commit(store):
-    assert store.cursors(["lane"]) == []
-    assert store.cursors(["lane"], claim=True) == [Cursor("lane", -1, 1)]
-    store.commit(Commit(0, cursors=[Cursor("lane", 42, 1)]))
-    assert store.cursors(["lane"], claim=True) == [Cursor("lane", 42, 3)]
+    assert store.cursors(["partition"]) == []
+    assert store.cursors(["partition"], claim=True) == [Cursor("partition", -1, 1)]
+    store.commit(Commit(0, cursors=[Cursor("partition", 42, 1)]))
+    assert store.cursors(["partition"], claim=True) == [Cursor("partition", 42, 3)]
 
 
 def test_a_space_stays_marked_until_its_latest_version_is_settled(store):
-    write(store, lane="lane", signals=signals(2))
-    write(store, lane="lane")
-    store.settle([PublishedOutbox("ada", 2, 1)], [])
-    store.settle([PublishedOutbox("ada", 1, None)], [])
-    assert store.unsettled(["lane"]) == ([PendingOutbox("ada", 2)], [])
-    assert store.unsettled(["other"]) == ([], [])
-    store.settle([PublishedOutbox("ada", 2, 2)], [])
-    assert store.unsettled(["lane"]) == ([], [])
+    write(store, partition="partition", signals=signals(2))
+    write(store, partition="partition")
+    store.mark_published([PublishedOutbox("ada", 2, 1)], [])
+    store.mark_published([PublishedOutbox("ada", 1, None)], [])
+    assert store.pending_outbox(["partition"]) == ([PendingOutbox("ada", 2)], [])
+    assert store.pending_outbox(["other"]) == ([], [])
+    store.mark_published([PublishedOutbox("ada", 2, 2)], [])
+    assert store.pending_outbox(["partition"]) == ([], [])
 
 
 def test_pruning_spares_what_is_new_or_not_yet_relayed(store):
-    write(store, lane="lane", signals=signals(2))
-    write(store, now=300, lane="lane", signals=[signal(3)])
-    store.commit(Commit(100, rejects=[RejectRow(name, None, "{}", "lane") for name in ("sent", "unsent")]))
-    store.settle([PublishedOutbox("ada", 1, None)], ["sent"])
+    write(store, partition="partition", signals=signals(2))
+    write(store, now=300, partition="partition", signals=[signal(3)])
+    store.commit(
+        Commit(100, rejects=[RejectRow(name, None, "{}", "partition") for name in ("sent", "unsent")])
+    )
+    store.mark_published([PublishedOutbox("ada", 1, None)], ["sent"])
     store.prune(200)
     assert store.signals("ada", 0, 9) == [signal(2), signal(3)]
     assert [row.id for row in store.rejects(["sent", "unsent"])] == ["unsent"]
-    store.settle([PublishedOutbox("ada", 3, 2)], [])
+    store.mark_published([PublishedOutbox("ada", 3, 2)], [])
     store.prune(200)
     assert store.signals("ada", 0, 9) == [signal(3)]
 

@@ -14,7 +14,7 @@ from nucleate import Memory, NucleateError
 from nucleate.graph.store.neo4j import Neo4jStore
 from nucleate.service import keys
 from nucleate.streams.backup.loading import replayed_through
-from nucleate.streams.kafka.routing import home_lane
+from nucleate.streams.kafka.routing import home_partition
 from tests.commands import eventually
 from tests.in_process import run
 from tests.logs import chat, mixed_log
@@ -69,14 +69,14 @@ def remind(rig, space, hours_ago):
 
 def back_up_during_an_erasure(rig, cluster, path):
     """The space is then ahead of the backup's cursors, and its erased event lies between the two."""
-    every_cursor = Neo4jStore.every_cursor
+    all_cursors = Neo4jStore.all_cursors
 
     def then_erase(store):
-        cursors = every_cursor(store)
+        cursors = all_cursors(store)
         cluster.publish([chat("ahead", "the zqxfig", id="gone"), {"type": "erase", "space": "ahead"}])
         return cursors
 
-    with patch.object(Neo4jStore, "every_cursor", then_erase):
+    with patch.object(Neo4jStore, "all_cursors", then_erase):
         run("backup", path, env=rig.env)
 
 
@@ -195,7 +195,9 @@ def test_a_source_can_be_read_again_and_doctor_sees_a_lost_store(rig, tmp_path):
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_more_partitions_keep_each_spaces_order(rig, memory, tmp_path, by_hand):
     topic, more = f"{rig.prefix}.events", 7
-    assert any(home_lane(topic, PARTITIONS, each) != home_lane(topic, more, each) for each in SPACES)
+    assert any(
+        home_partition(topic, PARTITIONS, each) != home_partition(topic, more, each) for each in SPACES
+    )
     logs = [mixed_log(space, 40, seed) for seed, space in enumerate(SPACES)]
     quarters = [[event for log in logs for event in log[at : at + 10]] for at in range(0, 40, 10)]
     fold_without_a_worker(rig, quarters[0])

@@ -29,13 +29,13 @@ def test_a_space_and_its_index_that_are_too_large_together_both_stay_until_other
 
 def test_what_is_put_again_or_dropped_is_counted_once():
     budget = MemoryBudget(100)
-    shelf, other = LruCache(budget), LruCache(budget)
+    cache, other = LruCache(budget), LruCache(budget)
     other.put("ada", "other", 1)
-    shelf.put("ada", "old", 10)
-    shelf.put("ada", "new", 20)
+    cache.put("ada", "old", 10)
+    cache.put("ada", "new", 20)
     assert budget.held_bytes == 21
-    shelf.drop(["nobody"])
-    shelf.drop()
+    cache.drop(["nobody"])
+    cache.drop()
     assert (budget.held_bytes, other.get("ada")) == (1, "other")
 
 
@@ -43,10 +43,10 @@ def test_threads_evict_from_each_others_shelves_and_the_count_stays_right():
     budget = MemoryBudget(50)
 
     def use(seed):
-        shelf, chance = LruCache(budget), random.Random(seed)
+        cache, chance = LruCache(budget), random.Random(seed)
         for name in chance.choices("abcdefghijklmnopqrst", k=5000):
-            assert shelf.get(name) in (None, (seed, name))
-            shelf.put(name, (seed, name), chance.randint(1, 10))
+            assert cache.get(name) in (None, (seed, name))
+            cache.put(name, (seed, name), chance.randint(1, 10))
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(use, range(4)))

@@ -1,4 +1,4 @@
-"""The turns of batches, refolds and purges. A purge runs beside the fold, and only its own lane waits."""
+"""Batches, refolds and purges take turns. A purge runs beside the fold, and pauses only its partition."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -24,7 +24,7 @@ def says(space):
 
 
 class Scene:
-    """A batcher on the lanes `ada` and `bo`, each with one space of that name. It notes each commit."""
+    """A batcher on the partitions `ada` and `bo`, each with one space of that name. It notes each commit."""
 
     def __init__(self):
         self.inbox, self.cache, self.done = Inbox(), Mock(), []
@@ -32,7 +32,7 @@ class Scene:
         processor, relay = Mock(process=self.process, refold=self.refold), AsyncMock(amend=Mock())
         self.processor = processor
         self.batcher = Batcher(
-            store=Mock(cursors=self.claim, unsettled=lambda _: ([], []), metas=lambda _: []),
+            store=Mock(cursors=self.claim, pending_outbox=lambda _: ([], []), metas=lambda _: []),
             cache=self.cache,
             processor=processor,
             thread=self,
@@ -55,9 +55,9 @@ class Scene:
         await self.purge_ends
         return job(*arguments)
 
-    def claim(self, lanes, claim):
+    def claim(self, partitions, claim):
         self.done.append("claim")
-        return [Cursor(lane, 0, 1) for lane in lanes]
+        return [Cursor(partition, 0, 1) for partition in partitions]
 
     def process(self, events, _, cursors):
         self.done += [(each.event.type, *cursor) for each, cursor in zip(events, cursors, strict=True)]
@@ -90,7 +90,7 @@ async def working():
     await running
 
 
-def test_during_a_purge_other_lanes_go_on_and_its_own_keeps_its_order():
+def test_during_a_purge_other_partitions_go_on_and_its_own_keeps_its_order():
     async def story():
         async with working() as scene:
             assert await scene.after(says("ada"), FORGET, says("ada")) == [("chat", "ada", 1, 1)]
@@ -125,7 +125,7 @@ def test_a_claim_waits_for_a_purge():
     asyncio.run(story())
 
 
-def test_if_a_purge_fails_nothing_behind_it_is_folded_and_the_lanes_are_claimed_again(monkeypatch):
+def test_if_a_purge_fails_nothing_behind_it_is_folded_and_the_partitions_are_claimed_again(monkeypatch):
     monkeypatch.setattr("nucleate.schemas.backoff.FIRST_RETRY_SECONDS", 0)
 
     async def story():

@@ -189,8 +189,12 @@ def test_a_partition_that_ends_in_markers_can_be_emptied_but_a_lost_record_is_re
     for partition, endings in enumerate([["commit"], ["commit", "abort"], ["abort"]]):
         asyncio.run(transact(partition, *endings))
     ends = {0: 2, 1: 4, 2: 2}
-    lanes = {f"{topic}:{each}": end for each, end in ends.items()}
-    eventually(lambda: lanes.items() <= {(s.partition, s.cursor) for s in maintenance.standings(settings)})
+    partitions = {f"{topic}:{each}": end for each, end in ends.items()}
+    eventually(
+        lambda: (
+            partitions.items() <= {(s.partition, s.cursor) for s in maintenance.cursor_positions(settings)}
+        )
+    )
     empty(ends)
     rig.send("chat", [chat(space, "hello", id="later")], partition=0)
     with rig.memory() as memory:

@@ -1,4 +1,4 @@
-"""No lane waits long behind another: not for a fetch, a batch or a timer."""
+"""No partition waits long behind another: not for a fetch, a batch or a timer."""
 
 import asyncio
 import time
@@ -23,35 +23,35 @@ from nucleate.streams.kafka.timer_service import PORTION_SPACES, TimerService
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
 
 
-def queued(value=b"{}", fate=None, into=None, **lanes):
+def queued(value=b"{}", route=None, into=None, **partitions):
     queues = Queues() if into is None else into
-    for lane, size in lanes.items():
+    for partition, size in partitions.items():
         for offset in range(size):
-            queues.put(Delivery(KafkaRecord(lane, offset, 0, value, ()), fate, Mock()))
+            queues.put(Delivery(KafkaRecord(partition, offset, 0, value, ()), route, Mock()))
     return queues
 
 
 def places(batch):
-    return [(each.record.lane, each.record.offset) for each in batch.deliveries]
+    return [(each.record.partition, each.record.offset) for each in batch.deliveries]
 
 
-def test_a_record_that_comes_after_a_flood_is_in_the_next_batch_and_each_lane_keeps_its_order():
+def test_a_record_that_comes_after_a_flood_is_in_the_next_batch_and_each_partition_keeps_its_order():
     queues = queued(flood=1000, calm=1)
     assert places(queues.take(4)) == [("flood", 0), ("calm", 0), ("flood", 1), ("flood", 2)]
     assert ("flood" in queues, "calm" in queues) == (True, False)
 
 
-def test_lanes_that_a_batch_had_no_room_for_come_first_in_the_next():
+def test_partitions_that_a_batch_had_no_room_for_come_first_in_the_next():
     queues = queued(a=9, b=9, c=9)
     assert places(queues.take(2)) + places(queues.take(2)) == [("a", 0), ("b", 0), ("c", 0), ("a", 1)]
 
 
-def test_a_purge_pauses_its_own_lane_and_no_other():
+def test_a_purge_pauses_its_own_partition_and_no_other():
     erase = LoggedEvent.arrived(Erase(space="ada"), LONG_AGO, "test")
-    queues = queued(fate=erase, into=queued(purging=1), purging=1)
+    queues = queued(route=erase, into=queued(purging=1), purging=1)
     batch = queued(into=queues, purging=1, calm=3).take(100)
     assert places(batch) == [("purging", 0), ("calm", 0), ("calm", 1), ("calm", 2)]
-    assert [each.fate for each in batch.purges] == [erase]
+    assert [each.route for each in batch.purges] == [erase]
     assert (bool(queues), queues.ready) == (True, False)
     assert places(queued(into=queues, calm=1).take(100)) == [("calm", 0)]
     queues.resume("purging")
@@ -66,7 +66,7 @@ def test_large_records_fill_a_batch_and_a_queue_sooner():
     assert queues.full() == set()
 
 
-def test_only_a_lane_with_its_share_waiting_is_left_out_of_fetches():
+def test_only_a_partition_with_its_share_waiting_is_left_out_of_fetches():
     assert queued(flood=QUEUED_EVENTS // 2, calm=1).full() == {"flood"}
 
 
@@ -84,38 +84,38 @@ def test_a_fetch_reaches_the_partitions_behind_one_that_would_fill_it():
     assert fetched == {"flood": range(100), "another flood": range(100), "calm": range(2)}
 
 
-def sizes(pace, seconds_an_event, turns):
+def sizes(sizer, seconds_an_event, turns):
     for _ in range(turns):
-        pace.note(pace.events, pace.events * seconds_an_event)
-        yield pace.events
+        sizer.note(sizer.events, sizer.events * seconds_an_event)
+        yield sizer.events
 
 
 def test_turns_grow_by_doubling_until_they_take_their_time_and_shrink_at_once():
-    pace = BatchSizer()
-    assert list(sizes(pace, TURN_SECONDS / 256, 5)) == [64, 128, 256, 256, 256]
-    assert list(sizes(pace, TURN_SECONDS / 64, 1)) == [64]
-    assert list(sizes(pace, TURN_SECONDS, 1)) == [LEAST_EVENTS]
-    assert max(sizes(pace, 0, 10)) == BATCH_EVENTS
+    sizer = BatchSizer()
+    assert list(sizes(sizer, TURN_SECONDS / 256, 5)) == [64, 128, 256, 256, 256]
+    assert list(sizes(sizer, TURN_SECONDS / 64, 1)) == [64]
+    assert list(sizes(sizer, TURN_SECONDS, 1)) == [LEAST_EVENTS]
+    assert max(sizes(sizer, 0, 10)) == BATCH_EVENTS
 
 
 def test_a_burst_after_a_lull_starts_small():
-    pace = BatchSizer()
-    list(sizes(pace, 0, 10))
-    pace.note(1, 0)
-    assert pace.events == LEAST_EVENTS
+    sizer = BatchSizer()
+    list(sizes(sizer, 0, 10))
+    sizer.note(1, 0)
+    assert sizer.events == LEAST_EVENTS
 
 
-class Waking:
-    """A waker on two lanes, with far more spaces due than one portion."""
+class Timers:
+    """A timer service on two partitions, with far more spaces due than one portion."""
 
     def __init__(self, backlog=0):
         names = [f"space {number}" for number in range(10 * PORTION_SPACES)]
         self.router = Router("events", 2)
         self.ends = {f"events:{each}": count(backlog) for each in range(2)}
-        self.cursors = {lane: Cursor(lane, 0, 1) for lane in self.ends}
+        self.cursors = {partition: Cursor(partition, 0, 1) for partition in self.ends}
         self.due = {name: SpaceMeta(name=name, wake_at=LONG_AGO) for name in names}
         store = Mock(
-            waking=lambda _: list(self.due), metas=lambda wanted: [self.due[each] for each in wanted]
+            due_spaces=lambda _: list(self.due), metas=lambda wanted: [self.due[each] for each in wanted]
         )
         self.waker = TimerService(store, self, self, SimpleNamespace(cursors=self.cursors), self.router)
 
@@ -123,39 +123,42 @@ class Waking:
         return job(*arguments)
 
     async def send(self, records):
-        lanes = [self.router.lane_of(each.space) for each in records]
-        self.sent.update(lanes)
-        return [RecordMetadata(int(lane[-1]), next(self.ends[lane]), time.time()) for lane in lanes]
+        partitions = [self.router.partition_of(each.space) for each in records]
+        self.sent.update(partitions)
+        return [
+            RecordMetadata(int(partition[-1]), next(self.ends[partition]), time.time())
+            for partition in partitions
+        ]
 
     def ticks(self):
         self.sent = Counter()
         asyncio.run(self.waker.wake())
         return self.sent
 
-    def folds(self, lane):
-        self.cursors[lane] = Cursor(lane, next(self.ends[lane]), 1)
+    def folds(self, partition):
+        self.cursors[partition] = Cursor(partition, next(self.ends[partition]), 1)
 
 
-def test_ticks_go_out_in_portions_and_a_lane_that_lags_holds_back_only_its_own():
-    waking = Waking()
-    assert waking.ticks() == {"events:0": PORTION_SPACES // 2, "events:1": PORTION_SPACES // 2}
-    assert waking.ticks() == {}
-    waking.folds("events:1")
-    assert waking.ticks() == {"events:1": PORTION_SPACES // 2}
+def test_ticks_go_out_in_portions_and_a_partition_that_lags_holds_back_only_its_own():
+    timers = Timers()
+    assert timers.ticks() == {"events:0": PORTION_SPACES // 2, "events:1": PORTION_SPACES // 2}
+    assert timers.ticks() == {}
+    timers.folds("events:1")
+    assert timers.ticks() == {"events:1": PORTION_SPACES // 2}
 
 
 def test_behind_a_long_backlog_a_portion_is_as_long():
-    waking = Waking(backlog=2 * PORTION_SPACES)
-    waking.ticks()
-    waking.folds("events:0")
-    assert waking.ticks() == {"events:0": 2 * PORTION_SPACES}
+    timers = Timers(backlog=2 * PORTION_SPACES)
+    timers.ticks()
+    timers.folds("events:0")
+    assert timers.ticks() == {"events:0": 2 * PORTION_SPACES}
 
 
-def test_no_tick_goes_to_a_lane_of_another_worker_or_a_space_that_is_no_longer_due():
-    waking = Waking()
-    del waking.cursors["events:0"]
-    assert waking.ticks().keys() == {"events:1"}
-    waking.folds("events:1")
-    for meta in waking.due.values():
+def test_no_tick_goes_to_a_partition_of_another_worker_or_a_space_that_is_no_longer_due():
+    timers = Timers()
+    del timers.cursors["events:0"]
+    assert timers.ticks().keys() == {"events:1"}
+    timers.folds("events:1")
+    for meta in timers.due.values():
         meta.wake_at = None
-    assert waking.ticks() == {}
+    assert timers.ticks() == {}

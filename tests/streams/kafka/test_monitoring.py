@@ -104,8 +104,8 @@ def test_the_servers_metrics_need_a_key_for_every_space(tmp_path):
 
 
 def test_a_worker_that_stalls_is_first_not_ready_and_then_not_healthy():
-    pulse = health.HealthStatus()
-    with listening("127.0.0.1", 0, pulse) as port, httpx.Client(base_url=f"http://127.0.0.1:{port}") as http:
+    status = health.HealthStatus()
+    with listening("127.0.0.1", 0, status) as port, httpx.Client(base_url=f"http://127.0.0.1:{port}") as http:
 
         def answers():
             return [http.get(path).status_code for path in ("/healthz", "/readyz")]
@@ -116,7 +116,7 @@ def test_a_worker_that_stalls_is_first_not_ready_and_then_not_healthy():
             (health.READY_SECONDS, [200, 503]),
             (health.STALL_SECONDS, [503, 503]),
         ):
-            pulse.good_at = pulse.excused_at = health.time.monotonic() - age
+            status.good_at = status.excused_at = health.time.monotonic() - age
             assert answers() == expected
 
 

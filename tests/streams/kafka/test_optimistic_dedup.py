@@ -21,14 +21,14 @@ class Folding:
     def __init__(self, store, encoder):
         self.store, cache = store, SpaceCache(store)
         store.known = Mock(wraps=store.known)
-        store.cursors(["lane"], claim=True)
+        store.cursors(["partition"], claim=True)
         self.processor = Processor(store, cache, encoder)
-        self.processor.presumption = OptimisticDedup(cache)
+        self.processor.dedup = OptimisticDedup(cache)
 
     def says(self, *ids, text="I need to descale the kettle", received=START, cursors=None):
         chats = [Chat(space="ada", id=each, text=text, at=START) for each in ids]
         events = [LoggedEvent.arrived(each, received, "test") for each in chats]
-        return self.processor.process(events, (), cursors or self.store.cursors(["lane"])).receipt
+        return self.processor.process(events, (), cursors or self.store.cursors(["partition"])).receipt
 
 
 @pytest.fixture
@@ -57,9 +57,9 @@ def test_a_repeat_is_not_taken_for_a_wrong_clock(folding):
     assert folding.says("first", received=START - timedelta(days=9)).repeated == ["first"]
 
 
-def test_a_worker_that_lost_its_lane_is_still_fenced(folding):
-    stale = folding.store.cursors(["lane"])
-    folding.store.cursors(["lane"], claim=True)
+def test_a_worker_that_lost_its_partition_is_still_fenced(folding):
+    stale = folding.store.cursors(["partition"])
+    folding.store.cursors(["partition"], claim=True)
     with pytest.raises(FencedError):
         folding.says("second", cursors=stale)
     assert folding.store.metas()[0].position == 1

@@ -27,12 +27,12 @@ def test_a_slice_lasts_as_long_as_it_waited(monkeypatch, wait, slices):
 
     cache = Mock(get=lambda names: {name: Mock(meta=SpaceMeta(name=name)) for name in names})
     thread = Mock(run=after_a_commit)
-    settling = snapshot_publisher.SnapshotPublisher(
+    publisher = snapshot_publisher.SnapshotPublisher(
         Mock(), cache, thread, snapshots, lambda _: True, lambda _: False
     )
-    settling.relayed(dict.fromkeys(SPACES, 0), [])
-    asyncio.run(settling._round())
-    assert settling.idle
+    publisher.relayed(dict.fromkeys(SPACES, 0), [])
+    asyncio.run(publisher._round())
+    assert publisher.idle
     assert snapshots.put.call_count == slices
 
 
@@ -40,17 +40,17 @@ def test_a_drain_waits_for_a_snapshot_that_is_being_taken():
     seen = []
 
     async def look_meanwhile(job, *arguments):
-        seen.append(settling.idle)
+        seen.append(publisher.idle)
         return {"ada": (SpaceMeta(name="ada"), Mock())}
 
-    settling = snapshot_publisher.SnapshotPublisher(
+    publisher = snapshot_publisher.SnapshotPublisher(
         Mock(), Mock(), Mock(run=look_meanwhile), Mock(), lambda _: True, lambda _: False
     )
-    settling.relayed({"ada": 0}, [])
-    asyncio.run(settling._record())
-    asyncio.run(settling._round())
+    publisher.relayed({"ada": 0}, [])
+    asyncio.run(publisher._record())
+    asyncio.run(publisher._round())
     assert seen == [False, False, False]
-    assert settling.idle
+    assert publisher.idle
 
 
 def test_in_a_backlog_a_snapshot_waits_until_its_space_is_quiet_or_it_is_overdue():

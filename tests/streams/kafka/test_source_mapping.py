@@ -13,7 +13,7 @@ from nucleate.settings import SettingsError
 from nucleate.streams.kafka.routing import KafkaRecord, Router
 from tests.streams.kafka.support_topic import record, source
 
-LANE = "support.messages:2"
+PARTITION = "support.messages:2"
 SENT = datetime(2025, 6, 9, 9, tzinfo=UTC)
 
 
@@ -31,7 +31,7 @@ def configure(tmp_path, monkeypatch):
 def route(configure):
     def routed(value, text=None, key=None, headers=()):
         router = Router("nucleate.events", 4, configure(text or source()).source)
-        return router.route(KafkaRecord(LANE, 17, 1_750_000_000_000, value, headers, key))
+        return router.route(KafkaRecord(PARTITION, 17, 1_750_000_000_000, value, headers, key))
 
     return routed
 
@@ -45,7 +45,7 @@ def test_a_record_is_mapped_by_paths_maps_and_templates_and_named_by_its_place(r
     assert json.loads(forwarded.value) == {
         "type": "chat",
         "space": "customer-7",
-        "id": f"{LANE}:17@1750000000000",
+        "id": f"{PARTITION}:17@1750000000000",
         "at": "2025-06-09T09:00:00Z",
         "text": "Refund",
         "speaker": "Ada",
@@ -99,7 +99,7 @@ def test_the_first_source_of_a_topic_whose_filter_fits_takes_the_record(route):
 )
 def test_an_unmappable_record_is_rejected_with_its_place_and_the_path(route, value, code, reason):
     reject = Reject.model_validate_json(route(value).body)
-    assert (reject.origin, reject.code) == (f"{LANE}:17", code)
+    assert (reject.origin, reject.code) == (f"{PARTITION}:17", code)
     assert reason in reject.reason
 
 

@@ -68,7 +68,7 @@ def test_a_teams_topics_are_read_from_their_start_or_end_and_nothing_is_lost_or_
         worker.terminate()
         worker.wait()
         # As if the worker had died after forwarding the records, and before moving its cursor.
-        cypher(rig.servers, "MATCH (c:Cursor {name: $lane}) SET c.offset = 1", lane=f"{old}:1")
+        cypher(rig.servers, "MATCH (c:Cursor {name: $partition}) SET c.offset = 1", partition=f"{old}:1")
         administer(rig, lambda admin: admin.create_partitions({live: NewPartitions(2)}))
         rig.send("old", [record("last")], partition=1)
         rig.send("live", [record("while away", 8)], partition=0)
@@ -79,5 +79,5 @@ def test_a_teams_topics_are_read_from_their_start_or_end_and_nothing_is_lost_or_
         assert len(rig.records("rejects")) == 1
 
     rig.workers[-1].kill()
-    cypher(rig.servers, "MATCH (c:Cursor {name: $lane}) SET c.offset = 999", lane=f"{live}:0")
+    cypher(rig.servers, "MATCH (c:Cursor {name: $partition}) SET c.offset = 999", partition=f"{live}:0")
     assert "progress" in failures(rig)

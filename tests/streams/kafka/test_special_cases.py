@@ -12,7 +12,7 @@ from nucleate import Memory
 from nucleate.streams.kafka.address import KafkaAddress
 from nucleate.streams.kafka.faust_feed import FaustFeed
 from nucleate.streams.kafka.inbox import Inbox
-from nucleate.streams.kafka.routing import Router, home_lane
+from nucleate.streams.kafka.routing import Router, home_partition
 from tests.commands import eventually
 from tests.logs import as_json, mixed_log
 from tests.streams.kafka.rig import PARTITIONS
@@ -37,7 +37,7 @@ with Memory(sys.argv[1]) as memory:
 
 
 def test_librdkafkas_default_partitioner_keeps_each_spaces_order(rig, memory):
-    worker, topic, lanes = rig.start_worker(), f"{rig.prefix}.events", set()
+    worker, topic, partitions = rig.start_worker(), f"{rig.prefix}.events", set()
     log = [event for turn in zip(*(mixed_log(space, 30) for space in SPACES), strict=True) for event in turn]
     producer = Producer({"bootstrap.servers": rig.broker, "enable.idempotence": True})
     for event in log:
@@ -45,10 +45,13 @@ def test_librdkafkas_default_partitioner_keeps_each_spaces_order(rig, memory):
             topic,
             as_json(event),
             event["space"],
-            on_delivery=lambda _, sent: lanes.add((sent.key().decode(), f"{topic}:{sent.partition()}")),
+            on_delivery=lambda _, sent: partitions.add((sent.key().decode(), f"{topic}:{sent.partition()}")),
         )
     assert producer.flush(60) == 0
-    assert {lane == home_lane(topic, PARTITIONS, space) for space, lane in lanes} == {True, False}
+    assert {partition == home_partition(topic, PARTITIONS, space) for space, partition in partitions} == {
+        True,
+        False,
+    }
     memory.publish(log)
     with rig.memory() as cluster:
         eventually(lambda: cluster.spaces() == memory.spaces())

@@ -37,10 +37,10 @@ def test_bad_records_between_good_ones_go_to_the_rejects_topic(shared_rig, space
         *(record for record, _ in bad),
         chat(space, "good", id="last"),
     ]
-    landed = shared_rig.send("events", records, key=space.encode())
+    written = shared_rig.send("events", records, key=space.encode())
     eventually(lambda: len(shared_rig.records("rejects")) == len(bad))
     rejects = {each["origin"]: each for each in (json.loads(r.value) for r in shared_rig.records("rejects"))}
-    for place, (_, code) in zip(landed[1:], bad, strict=False):
+    for place, (_, code) in zip(written[1:], bad, strict=False):
         reject = rejects[f"{place.topic}:{place.partition}:{place.offset}"]
         assert (reject["code"], bool(reject["reason"])) == (code, True)
     with shared_rig.memory() as memory:

@@ -73,7 +73,7 @@ def test_sigterm_drains_and_a_restart_folds_nothing_twice(rig, memory):
         eventually(lambda: folded(store))
         worker.send_signal(signal.SIGTERM)
         assert worker.wait(30) == 0
-        assert store.unsettled([f"{rig.prefix}.events:{each}" for each in range(PARTITIONS)]) == ([], [])
+        assert store.pending_outbox([f"{rig.prefix}.events:{each}" for each in range(PARTITIONS)]) == ([], [])
     rig.send("events", log[:100])
     rig.start_worker()
     assert_same_as_embedded(rig, log, memory)
@@ -117,8 +117,8 @@ def test_a_worker_stops_rather_than_skip_or_reorder(rig):
     topic, worker = f"{rig.prefix}.events", rig.start_worker()
     worker.terminate()
     worker.wait()
-    (landed,) = rig.send("events", [chat("ada", "never read")])
-    gone = {TopicPartition(topic, landed.partition): RecordsToDelete(landed.offset + 1)}
+    (written,) = rig.send("events", [chat("ada", "never read")])
+    gone = {TopicPartition(topic, written.partition): RecordsToDelete(written.offset + 1)}
     administer(rig, lambda admin: admin.delete_records(gone))
     worker = rig.start_worker(wait=False)
     assert worker.wait(60) == 1
