@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from nucleate import wiring
+from nucleate.backend import Backend
 from nucleate.operations.base import forget_expired, within
 from nucleate.operations.decisions import DecisionOperations
 from nucleate.operations.enriching import ModelOperations
@@ -51,7 +52,7 @@ class Memory(
         self._opened = ExitStack()
         super().__init__(self._opened.enter_context(self._open(settings)))
 
-    def _open(self, settings: Settings) -> AbstractContextManager[wiring.Backend]:
+    def _open(self, settings: Settings) -> AbstractContextManager[Backend]:
         return wiring.open_backend(settings)
 
     def __enter__(self) -> Self:

@@ -3,9 +3,8 @@
 The cluster's clients are imported only when they are chosen: together they take most of a second.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
 from functools import cache as cached
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
+from nucleate.backend import Backend
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.encryption.keys import unlocked
 from nucleate.graph.store.sqlite import SqliteStore
@@ -26,13 +26,12 @@ from nucleate.queries.search import SearchService
 from nucleate.queries.spaces import SpaceQueries
 from nucleate.queries.star_map import StarMap
 from nucleate.queries.vitals import cluster_pipeline, embedded_pipeline
-from nucleate.schemas import Pipeline, Receipt, Snapshot, Topics
+from nucleate.schemas import Receipt, Topics
 from nucleate.settings import Settings, SettingsError
 from nucleate.streams.backup.loading import reserved, unless_restoring
 from nucleate.streams.core import encoders
 from nucleate.streams.core.cache import MIB, MemoryBudget, SpaceCache
 from nucleate.streams.core.embedded import EmbeddedLog
-from nucleate.streams.core.log import Log
 from nucleate.streams.core.machine_zone import machine_zone
 from nucleate.streams.core.processor import Processor
 from nucleate.streams.enrich.consumer import Consumer
@@ -47,42 +46,13 @@ if TYPE_CHECKING:
     from nucleate.streams.kafka.snapshots import Snapshots
     from nucleate.streams.kafka.worker import Worker
 
+
 STORE_FILE = "nucleate.sqlite"
 PAGE_CACHE_SHARE = 1 / 8
 """Of `cache_mib`, the most that the embedded writer has for SQLite's pages."""
 
 READER_PAGE_CACHE_BYTES = 256 * 1024
 """Any write empties a reader's page cache, and the system keeps the file's pages anyway."""
-
-
-@dataclass(frozen=True)
-class Backend:
-    """One mode's way to write and to read."""
-
-    log: Log
-    reader: SpaceQueries
-    library: SearchService
-    browser: NodeQueries
-    briefer: KnowledgeQueries
-    backlog: EnrichmentQueue
-    consumer: Consumer | None
-    cache: SpaceCache
-    chart: StarMap
-    pipeline: Callable[[], Pipeline]
-    store: Store
-    context: Callable[[str], Snapshot]
-    wake: Callable[[], Receipt] = Receipt
-    """Tick the spaces whose moment has come. On a cluster the workers do."""
-
-    retire_snapshot: Callable[[str], None] = lambda _: None
-    """Drop a kept snapshot from before a purge. The embedded mode keeps none."""
-
-    snapshots: "Snapshots | None" = None
-    probes: Mapping[str, Callable[[], object]] = field(default_factory=dict)
-    """For each server beside the store, a call that raises unless it answers."""
-
-    machine_zone: Callable[[], str | None] = lambda: None
-    """The guess for a space that has no zone. A cluster's machines say nothing of where its users are."""
 
 
 class SharedResources:
@@ -133,10 +103,10 @@ def open_backend(
         store = stack.enter_context(closing(open_store(settings, pages)))
         cache = SpaceCache(store, shared_resources.budget)
         reader, encoder = SpaceQueries(store, cache), cached(partial(shared_resources.encoder, store))
-        library = SearchService(store, cache, encoder)
-        browser = NodeQueries(store, cache)
-        briefer, backlog = KnowledgeQueries(cache, browser, library), EnrichmentQueue(store, cache, encoder)
-        reading = reader, library, browser, briefer, backlog, _consumer(settings, backlog)
+        search = SearchService(store, cache, encoder)
+        nodes = NodeQueries(store, cache)
+        knowledge, backlog = KnowledgeQueries(cache, nodes, search), EnrichmentQueue(store, cache, encoder)
+        reading = reader, search, nodes, knowledge, backlog, _consumer(settings, backlog)
         showing = cache, StarMap(store, cache)
         if is_cluster(settings):
             from nucleate.streams.kafka.kafka_log import KafkaLog

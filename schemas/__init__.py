@@ -29,7 +29,7 @@ from nucleate.schemas.events import (
     Unpin,
     Weigh,
 )
-from nucleate.schemas.events.annotating import FoundFact, FoundIntent
+from nucleate.schemas.events.commands import FoundFact, FoundIntent
 from nucleate.schemas.nodes.base import Concept, Edge, EdgeType, EventNode, Intent, Node, Time
 from nucleate.schemas.nodes.knowledge import (
     Constraint,

@@ -13,10 +13,10 @@ from nucleate.cli.options import DataOption, JsonOption, SpaceOption, settings_f
 from nucleate.cli.output import UsageError, console, note, print_json, say
 
 if TYPE_CHECKING:
+    from nucleate.backend import Backend
     from nucleate.importers.hints import DateOrder, Home
     from nucleate.importers.ingest import Progress, Tally
     from nucleate.schemas import Reject
-    from nucleate.wiring import Backend
 
 STDIN = Path("-")
 SPACES_NAMED = 3

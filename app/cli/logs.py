@@ -13,7 +13,7 @@ CAUSES_SHOWN = 5
 
 
 def quieten_libraries(level: int = logging.CRITICAL) -> None:
-    """They write thousands of lines in a short outage, which Nucleate reports once."""
+    """The clients log thousands of lines in a short outage, which Nucleate itself reports once."""
     for library in NOISY_LIBRARIES:
         logging.getLogger(library).setLevel(level)
 
@@ -28,8 +28,8 @@ def start_log(*, as_json: bool, verbose: bool = False) -> None:
     sys.excepthook = lambda _, error, __: logging.getLogger("nucleate").critical("Stopped", exc_info=error)
 
 
-def _wordless(value: object) -> object:
-    """Any error but our own may quote what it was reading."""
+def _without_user_text(value: object) -> object:
+    """An error of another library may quote what it was reading, so only its type is logged."""
     from nucleate.schemas.contract import NucleateError
 
     foreign = isinstance(value, BaseException) and not isinstance(value, NucleateError)
@@ -41,7 +41,7 @@ def _message(record: logging.LogRecord) -> str:
     from nucleate.language.secrets import mask
 
     if record.args and isinstance(record.args, tuple):
-        return mask(str(record.msg) % tuple(map(_wordless, record.args)))
+        return mask(str(record.msg) % tuple(map(_without_user_text, record.args)))
     # Asyncio adds lines that spell out the task, and its error with it.
     return mask(record.getMessage().partition("\n")[0])
 

@@ -4,109 +4,60 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_group
 
-from nucleate.cli import (
-    backup,
-    browsing,
-    curating,
-    decisions,
-    enriching,
-    forgetting,
-    knowledge,
-    reading,
-    recalling,
-    steering,
-)
-from nucleate.cli.configure import configure
-from nucleate.cli.cursor import cursor
-from nucleate.cli.demo import demo
-from nucleate.cli.doctor import doctor
-from nucleate.cli.generate import generate
-from nucleate.cli.ingest import ingest
-from nucleate.cli.keys import keys
-from nucleate.cli.mcp import mcp
+from nucleate.cli import decisions, facts, graph, intents, operating, recall, servers, spaces, start
+from nucleate.cli.logs import quieten_libraries
+from nucleate.cli.options import handling_stop
 from nucleate.cli.output import note
-from nucleate.cli.partitions import partitions
-from nucleate.cli.rebuild import rebuild
-from nucleate.cli.replay import replay
-from nucleate.cli.schema import schema
-from nucleate.cli.serve import serve
-from nucleate.cli.setup import setup
-from nucleate.cli.source import source
-from nucleate.cli.stopping import handling_stop
-from nucleate.cli.watch import watch
-from nucleate.cli.worker import worker
 
 WITH_TEMPORARY_FILES = ("save", "backup", "replay", "source", "demo")
 
-app = typer.Typer(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-)
 
-for _command in (
-    demo,
-    ingest,
-    setup,
-    serve,
-    mcp,
-    worker,
-    generate,
-    doctor,
-    reading.spaces,
-    reading.intents,
-    reading.concepts,
-    reading.context,
-    reading.actions,
-    reading.agenda,
-    recalling.recall,
-    recalling.prompt,
-    recalling.adjacent,
-    browsing.browse,
-    browsing.show,
-    browsing.history,
-    curating.merge,
-    curating.rename,
-    curating.unlink,
-    curating.alias,
-    curating.review,
-    steering.feedback,
-    steering.start,
-    steering.report,
-    configure,
-    knowledge.facts,
-    knowledge.correct,
-    knowledge.state,
-    knowledge.pin,
-    knowledge.unpin,
-    decisions.decide,
-    decisions.weigh,
-    decisions.constrain,
-    decisions.outcome,
-    decisions.handover,
-    decisions.narrative,
-    decisions.check,
-    decisions.depth,
-    enriching.ask,
-    enriching.enrich,
-    watch,
-    reading.export,
-    replay,
-    rebuild,
-    forgetting.forget,
-    forgetting.erase,
-    backup.save,
-    backup.backup,
-    backup.restore,
-    partitions,
-    schema,
-):
-    app.command()(_command)
-app.add_typer(source, name="source")
-app.add_typer(keys, name="keys")
-app.add_typer(cursor, name="cursor")
+PANELS = {
+    "Get started": start.commands,
+    "Intents and the calendar": intents.commands,
+    "Recall": recall.commands,
+    "Facts and notes": facts.commands,
+    "Decisions": decisions.commands,
+    "Spaces": spaces.commands,
+    "The graph": graph.commands,
+    "Servers": servers.commands,
+    "Operating": operating.commands,
+}
+
+
+class PanelledHelp(TyperGroup):
+    """Lists the commands by panel. Typer's own panels need Rich, which is slow to import and reads markup."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for title, panel in PANELS.items():
+            names = get_group(panel).commands
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(width), _summary(self.commands[name].help)) for name in names]
+                )
+
+
+def _summary(description: str | None) -> str:
+    """The first sentence."""
+    return " ".join((description or "").split()).partition(". ")[0].removesuffix(".") + "."
+
+
+app = typer.Typer(
+    cls=PanelledHelp,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _panel in PANELS.values():
+    app.add_typer(_panel)
 
 
 def _print_version(asked: bool) -> None:
@@ -133,6 +84,7 @@ def _nucleate(
     It runs embedded in a folder, unless NUCLEATE_KAFKA, NUCLEATE_NEO4J and NUCLEATE_REDIS select a cluster.
     --data always means the embedded mode.
     """
+    quieten_libraries()
     if config:
         os.environ["NUCLEATE_CONFIG"] = str(config.expanduser().absolute())
     if context.invoked_subcommand in WITH_TEMPORARY_FILES:

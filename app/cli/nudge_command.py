@@ -4,6 +4,7 @@ import subprocess
 from datetime import UTC, datetime
 from threading import Event
 
+from nucleate.backend import Backend
 from nucleate.cli.output import inert, note
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.intents.nudges import deliverable
@@ -11,7 +12,6 @@ from nucleate.graph.store.errors import StoreUnavailableError
 from nucleate.integrations.delivery import NUDGE, Delivery, DeliveryResult
 from nucleate.schemas import Intent, Signal
 from nucleate.streams.core.pages import signals_after
-from nucleate.wiring import Backend
 
 COMMAND_SECONDS = 60
 FIRST_RETRY_SECONDS = 1.0
@@ -86,7 +86,7 @@ class NudgeCommand:
 
     def _answered(self, signal: Signal) -> str | None:
         """A nudge may have waited for hours, and the user may have dealt with its intent meanwhile."""
-        now = self._backend.browser.node(signal.space, signal.node.id) if signal.node else None
+        now = self._backend.nodes.node(signal.space, signal.node.id) if signal.node else None
         return f"its intent is {now.status}" if isinstance(now, Intent) and now.status in ANSWERED else None
 
     def _run(self, line: str) -> DeliveryResult:

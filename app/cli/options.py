@@ -1,20 +1,23 @@
-"""The options that commands share, and what they open."""
+"""What all commands share: their common options, and opening the memory that those name."""
 
-from datetime import date, datetime, timedelta, timezone
+import inspect
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
-from zoneinfo import ZoneInfo
+from typing import TYPE_CHECKING, Annotated, Concatenate
 
 import typer
 
-from nucleate.cli.output import UsageError
+from nucleate.cli.output import Output, UsageError
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory
-    from nucleate.schemas import Configuration
     from nucleate.settings import Settings
 
 SPACES_NAMED = 10
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
 SpaceOption = Annotated[
     str | None,
@@ -27,6 +30,49 @@ DataOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+StatusOption = Annotated[str, typer.Option(help="live, all, or one status.")]
+
+
+class Commands(typer.Typer):
+    """One panel of `nucleate --help`, or one command with subcommands."""
+
+    def in_space(self, function: Callable[Concatenate["Memory", str, ...], Output]) -> None:
+        """Add a command that is given an open memory and a space. It takes --space, --data and --json."""
+
+        def run(
+            space: SpaceOption = None,
+            data: DataOption = None,
+            as_json: JsonOption = False,
+            **arguments: object,
+        ) -> None:
+            with open_memory(data) as memory:
+                output = function(memory, chosen_space(memory, space), **arguments)
+            output.print(as_json)
+
+        self._add(function, run, supplied=2)
+
+    def with_json(self, function: Callable[..., Output]) -> None:
+        """Add a command that opens what it needs by itself. It takes --json."""
+
+        def run(as_json: JsonOption = False, **arguments: object) -> None:
+            function(**arguments).print(as_json)
+
+        self._add(function, run, supplied=0)
+
+    def group(self, name: str, description: str) -> "Commands":
+        """Add a command that has subcommands."""
+        group = Commands(no_args_is_help=True, rich_markup_mode=None, help=description)
+        self.add_typer(group, name=name)
+        return group
+
+    def _add(self, function: Callable[..., Output], run: Callable[..., None], supplied: int) -> None:
+        """Give Typer its parameters, except the first few that `run` supplies, and `run`'s own."""
+        *shared, _ = inspect.signature(run).parameters.values()
+        parameters = [*inspect.signature(function).parameters.values(), *shared][supplied:]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        run.__name__, run.__doc__ = function.__name__.rstrip("_"), function.__doc__
+        self.command()(run)
 
 
 def settings_for(data: Path | None) -> "Settings":
@@ -59,27 +105,21 @@ def chosen_space(memory: "Memory", space: str | None) -> str:
     return names[0] if len(names) == 1 else DEFAULT_SPACE
 
 
-def typed_moment(
-    text: str, configuration: "Configuration", *, prefer: Literal["future", "past"] = "future"
-) -> date:
-    """A date or a time as it is written in a file, or as one says it: "friday 9am"."""
-    from nucleate.language import find_times
-    from nucleate.schemas.moments import read_moment
+def _exit(number: int) -> None:
+    sys.exit(128 + number)
 
+
+@contextmanager
+def handling_stop(handle: Callable[[int], None] = _exit) -> Iterator[None]:
+    """Handle SIGTERM and SIGHUP: by default by unwinding the stack, so that temporary files are removed.
+
+    A signal that is ignored, as under `nohup`, stays ignored.
+    """
+    numbers = [each for each in STOP_SIGNALS if signal.getsignal(each) is signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda received, _: handle(received))
     try:
-        return read_moment(text)
-    except ValueError as error:
-        now = datetime.now(ZoneInfo(configuration.timezone or "UTC"))
-        found = find_times(text, now, day_first=configuration.day_first, prefer=prefer)
-        if len(found) != 1:
-            raise UsageError(str(error)) from None
-    start = found[0].start
-    if found[0].grain not in ("time", "part"):
-        return start.date()
-    if configuration.timezone and not configuration.timezone_guessed:
-        return start
-    # "9am" goes without an offset, so that it follows when the zone is set. "In 2 hours" is the same
-    # moment in every zone.
-    nearby = now.astimezone(timezone((now.utcoffset() or timedelta()) + timedelta(seconds=1)))
-    elsewhere = find_times(text, nearby, day_first=configuration.day_first, prefer=prefer)
-    return start if [each.start for each in elsewhere] == [start] else start.replace(tzinfo=None)
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)

@@ -3,14 +3,15 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from nucleate.schemas import Signal
+    from nucleate.schemas import Receipt, Signal
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 PIPED_COLUMNS = 200
@@ -19,6 +20,45 @@ EXPLAINED = (".merged", ".split", ".faded", ".revived")
 
 class UsageError(ValueError):
     """The command cannot do what was asked."""
+
+
+class Output:
+    """A command's result: `value` for --json, or else `parts`, each a text or a call that prints.
+
+    The `error` is raised after either has been printed.
+    """
+
+    def __init__(
+        self, value: object, *parts: str | Callable[[], None], error: Exception | None = None
+    ) -> None:
+        self._value, self._parts, self._error = value, parts, error
+
+    def print(self, as_json: bool) -> None:
+        for part in [partial(print_json, self._value)] if as_json else self._parts:
+            say(part) if isinstance(part, str) else part()
+        if self._error:
+            raise self._error
+
+
+def receipt_output(receipt: "Receipt", text: str) -> Output:
+    """The text if the space accepted the command, or else an error with the reason."""
+    if receipt.rejected:
+        return Output(receipt, error=UsageError(f"Refused: {receipt.rejected[0].reason}."))
+    return Output(receipt, *filter(None, (text, receipt.deletion and receipt.deletion.describe())))
+
+
+def signals_output(receipt: "Receipt") -> Output:
+    return receipt_output(receipt, "\n".join(map(describe, receipt.signals)))
+
+
+def recorded_output(receipt: "Receipt") -> Output:
+    """The signals, and the event's id, which is what `forget` takes."""
+    lines = [*map(describe, receipt.signals), *(f"Recorded as {each}." for each in receipt.accepted)]
+    return receipt_output(receipt, "\n".join(lines))
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, if_empty: str) -> Callable[[], None]:
+    return partial(_print_table, headings, rows, if_empty)
 
 
 def inert(text: str) -> str:
@@ -38,7 +78,7 @@ def say(text: str) -> None:
 
 
 def note(text: str) -> None:
-    """Say something that is not the command's result."""
+    """Print to standard error something that is not the command's result."""
     print(inert(text), file=sys.stderr, flush=True)
 
 
@@ -48,7 +88,7 @@ def print_json(value: object, *, indent: int | None = 2) -> None:
     print(json.dumps(value, indent=indent, default=to_jsonable_python), flush=True)
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, if_empty: str) -> None:
+def _print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], if_empty: str) -> None:
     from rich import box
     from rich.table import Table
 

@@ -30,7 +30,7 @@ async def publish(request: Request, events: Events) -> Response:
     """
     sent, spaces = await _checked(events)
     service = service_for(request, "write", *spaces)
-    receipt = await service.write(spaces, lambda seat: to_json(seat.backend.log.append(sent)))
+    receipt = await service.write(spaces, lambda connection: to_json(connection.backend.log.append(sent)))
     return Response(receipt, media_type=JSON)
 
 
@@ -43,7 +43,7 @@ async def send(request: Request, events: Events) -> Response:
     """
     sent, spaces = await _checked(events)
     service = service_for(request, "write", *spaces)
-    ids = await service.sending.run(lambda seat: seat.backend.log.send(sent))
+    ids = await service.sending.run(lambda connection: connection.backend.log.send(sent))
     service.feed.expect(spaces)
     return Response(to_json(ids), 202, media_type=JSON)
 

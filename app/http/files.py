@@ -29,10 +29,10 @@ router = new_router()
 async def save(request: Request, space: Space) -> StreamingResponse:
     """A space's log, as the file that `/v1/restore` and `nucleate restore` read."""
 
-    def saved(seat: PooledConnection) -> BinaryIO:
+    def saved(connection: PooledConnection) -> BinaryIO:
         with ExitStack() as unless_saved:
             file = unless_saved.enter_context(TemporaryFile())
-            seat.save_to(space, file)
+            connection.save_to(space, file)
             file.seek(0)
             unless_saved.pop_all()
         return file
@@ -54,4 +54,4 @@ async def restore(request: Request, space: Space) -> Receipt:
             await asyncio.to_thread(file.write, chunk)
         # It is checked first, so that a damaged file holds up no other write.
         saved = await asyncio.to_thread(SavedSpace, "The body", file)
-        return await service.write([space], lambda seat: seat.restore_from(space, saved))
+        return await service.write([space], lambda connection: connection.restore_from(space, saved))

@@ -76,9 +76,9 @@ def _add(operation: Operation[..., Any]) -> None:
         service = service_for(request, "write" if writes else "read", space)
         spaces = [] if space is None else [space]
 
-        def work(seat: PooledConnection) -> Response:
+        def work(connection: PooledConnection) -> Response:
             try:
-                result = operation.method(seat, *spaces, **arguments)
+                result = operation.method(connection, *spaces, **arguments)
             except ValueError as error:
                 raise refused(error, operation.signature.parameters) from error
             if window:

@@ -44,8 +44,8 @@ class Probes:
         return False
 
 
-def _reach(seat: PooledConnection, name: str) -> None:
-    seat.backend.probes.get(name, lambda: seat.backend.store.fact("format"))()
+def _reach(connection: PooledConnection, name: str) -> None:
+    connection.backend.probes.get(name, lambda: connection.backend.store.fact("format"))()
 
 
 @router.get("/healthz")

@@ -47,9 +47,9 @@ class Keyring:
     async def refresh(self) -> None:
         await self._pool.run(self._read)
 
-    def _read(self, seat: PooledConnection) -> None:
-        if (changed := seat.backend.store.fact(keys.CHANGED)) != self._changed and changed:
-            self._keys = {key.digest: key for key in keys.listed(seat.backend.store)} | self._own
+    def _read(self, connection: PooledConnection) -> None:
+        if (changed := connection.backend.store.fact(keys.CHANGED)) != self._changed and changed:
+            self._keys = {key.digest: key for key in keys.listed(connection.backend.store)} | self._own
             self._changed = changed
 
     async def keep_current(self, _: Service) -> None:

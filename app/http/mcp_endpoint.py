@@ -86,7 +86,7 @@ class McpEndpoint:
         if key.spaces and len(key.spaces) == 1:
             return key.spaces[0]
         if self._space is None and key.spaces is None:
-            metas = await self._service.reading.run(lambda seat: seat.backend.reader.metas())
+            metas = await self._service.reading.run(lambda connection: connection.backend.reader.metas())
             names = [meta.name for meta in metas if not meta.empty] or [DEFAULT_SPACE]
             self._space = names[0] if len(names) == 1 else DEFAULT_SPACE if DEFAULT_SPACE in names else None
         if self._space is None or (key.spaces and self._space not in key.spaces):

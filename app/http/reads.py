@@ -31,8 +31,8 @@ async def spaces(request: Request, limit: Limit = None, offset: Count = 0) -> Re
     """The spaces that the key is for, with their statistics, by name."""
     names = key_of(request).spaces
 
-    def listed(seat: PooledConnection) -> Response:
-        backend = seat.backend
+    def listed(connection: PooledConnection) -> Response:
+        backend = connection.backend
         metas = sorted((meta for meta in backend.store.metas(names) if not meta.empty), key=lambda h: h.name)
         shown = slice(offset, limit and offset + limit)
         items: list[object] = list(metas)
@@ -51,8 +51,8 @@ async def signals(
 ) -> Response:
     """The signals of the last 30 days whose `seq` is above `after`, in order."""
 
-    def listed(seat: PooledConnection) -> Response:
-        found = seat.signals(space, after=after, limit=limit)
+    def listed(connection: PooledConnection) -> Response:
+        found = connection.signals(space, after=after, limit=limit)
         more = next_page(request, after=found[-1].seq) if found and len(found) == limit else {}
         return Response(to_json(found), headers=NO_STORE | more, media_type=JSON)
 

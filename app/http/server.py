@@ -45,7 +45,7 @@ class BoundedHeaders(HttpToolsProtocol):
                 self.send_400_response(f"The headers are over {HEADER_BYTES // 1024} KiB.")
 
 
-class Server(uvicorn.Server):
+class HttpServer(uvicorn.Server):
     """It holds its port from the start. `run` serves until SIGTERM, Ctrl-C or `should_exit`."""
 
     def __init__(self, settings: Settings, host: str, port: int, space: str | None = None) -> None:

@@ -89,11 +89,11 @@ class WebhookSender:
             finally:
                 self._count(failing=False)
 
-    def _behind(self, seat: PooledConnection) -> dict[str, int]:
-        return self._delivery.behind(seat.backend.store)
+    def _behind(self, connection: PooledConnection) -> dict[str, int]:
+        return self._delivery.behind(connection.backend.store)
 
-    def _deliver(self, space: str, seq: int, send: Send, seat: PooledConnection) -> bool:
-        return self._delivery.deliver(seat.backend.store, space, seq, send)
+    def _deliver(self, space: str, seq: int, send: Send, connection: PooledConnection) -> bool:
+        return self._delivery.deliver(connection.backend.store, space, seq, send)
 
     async def _post(self, http: httpx.AsyncClient, body: str) -> DeliveryResult:
         signal_id, now = json.loads(body)["id"], datetime.now(UTC)

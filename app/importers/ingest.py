@@ -8,13 +8,13 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO, cast
 
+from nucleate.backend import Backend
 from nucleate.importers import Hints, ImportedRecord, read_events, read_folder
 from nucleate.importers.repeats import Repeats
 from nucleate.schemas import Event, InvalidEventError, Reject, limits
 from nucleate.streams.core.codec import reject_of
 from nucleate.streams.core.log import BATCH_BYTES, Submission
 from nucleate.streams.erasure.selection import import_name
-from nucleate.wiring import Backend
 
 PENDING_EVENTS = 5000
 IDLE_SECONDS = 0.02

@@ -15,10 +15,10 @@ SHOWN_AT_ONCE = 10
 CLOSED_BY = ("intent.done", "intent.cancelled", "intent.expired", "intent.retracted")
 
 
-def take_unshown(seat: PooledConnection, caller: Caller) -> list[str]:
+def take_unshown(connection: PooledConnection, caller: Caller) -> list[str]:
     """Each key's place is a fact in the store, so a restart neither repeats a nudge nor loses one."""
-    store, fact = seat.backend.store, f"shown:{hash_of(caller.key.digest, caller.space)}"
-    if int(store.fact(fact) or 0) >= seat.backend.reader.meta(caller.space).seq:
+    store, fact = connection.backend.store, f"shown:{hash_of(caller.key.digest, caller.space)}"
+    if int(store.fact(fact) or 0) >= connection.backend.reader.meta(caller.space).seq:
         return []
     with store.write_lock():
         place, latest = int(store.fact(fact) or 0), dict[str, Signal]()

@@ -32,7 +32,7 @@ Kind = Literal[
 ]
 
 
-class Context(Tool):
+class ContextTool(Tool):
     """What to have in mind now: the time, what is due, standing states and limits, and recent and
     long-running subjects. Call it first in a conversation."""
 
@@ -48,7 +48,7 @@ class Context(Tool):
         return f"{wording.now(zone)}\n{text or 'Nothing is remembered yet.'}"
 
 
-class Recall(Tool):
+class RecallTool(Tool):
     """Search everything remembered, by words and meaning. Each hit ends with its id. Rely on unmarked hits,
     hedge those marked `cautious`, and take `associate-only` ones as leads. A secret shows as `***` unless the
     query names it."""
@@ -71,7 +71,7 @@ class Recall(Tool):
         )
 
 
-class Intents(Tool):
+class IntentsTool(Tool):
     """The user's to-do list, soonest due first: what they said they would do, routines, and troubles that
     keep coming up. Each ends with the id that `feedback` takes."""
 
@@ -82,7 +82,7 @@ class Intents(Tool):
         return f"{wording.now(zone)}\n{wording.listing(found, 'There are none.')}"
 
 
-class Agenda(Tool):
+class AgendaTool(Tool):
     """The user's calendar entries in a span of time, with repeating ones spelled out."""
 
     start: When | None = Field(None, description="By default, today.")
@@ -95,7 +95,7 @@ class Agenda(Tool):
         return f"{wording.now(zone)}\n{wording.listing(found, 'Nothing is on the calendar then.')}"
 
 
-class Browse(Tool):
+class BrowseTool(Tool):
     """List what the memory holds of one kind, latest first, without a search. `entities` are people, places
     and projects; `facts` are those that hold now; `sources` are conversations; `events` are the messages."""
 
@@ -112,7 +112,7 @@ class Browse(Tool):
             return wording.listing((wording.node(each, zone) for each in nodes), "There are none.")
         kind = "threads" if self.kind == "sources" else self.kind
         with memory._reading(space) as backend:
-            found = backend.browser.browse(space, kind, self.entity, self.limit, self.offset, masked=True)
+            found = backend.nodes.browse(space, kind, self.entity, self.limit, self.offset, masked=True)
         if (
             kind == "entities"
             and self.entity
@@ -123,7 +123,7 @@ class Browse(Tool):
         return wording.listing((wording.node(each, zone) for each in found), "There are none.")
 
 
-class Handover(Tool):
+class HandoverTool(Tool):
     """Where a topic stands, for taking up work: what is settled, what is open, what binds, and why."""
 
     topic: str = Field("", max_length=limits.LABEL_CHARACTERS, description="By default, all topics.")
@@ -132,7 +132,7 @@ class Handover(Tool):
         return wording.fitted(memory.handover(space, self.topic).text) or "Nothing is on record for that."
 
 
-class Check(Tool):
+class CheckTool(Tool):
     """Test a step against the recorded constraints and decisions before you take it or suggest it."""
 
     step: Text = Field(description="In a sentence, with any amounts.")
@@ -146,7 +146,7 @@ class Check(Tool):
         return wording.listing(found, "No recorded constraint or decision bears on it.")
 
 
-class Narrative(Tool):
+class NarrativeTool(Tool):
     """How the decisions on a topic changed over time, and whether they converge or go back and forth."""
 
     topic: Text
@@ -155,7 +155,7 @@ class Narrative(Tool):
         return wording.fitted(memory.narrative(space, self.topic).text) or "Nothing was decided on that."
 
 
-class Adjacent(Tool):
+class AdjacentTool(Tool):
     """Subjects and people that border a topic but have hardly been spoken of: what to ask or suggest next."""
 
     effect = "searches"

@@ -26,21 +26,21 @@ from nucleate.service.service import Service
 from nucleate.settings import Settings, SettingsError
 
 TOOLS: tuple[type[Tool], ...] = (
-    reading.Context,
-    writing.Remember,
-    reading.Recall,
-    reading.Intents,
-    writing.Feedback,
-    reading.Agenda,
-    reading.Browse,
-    writing.Record,
-    reading.Handover,
-    reading.Check,
-    reading.Narrative,
-    reading.Adjacent,
-    writing.State,
-    writing.Correct,
-    writing.Forget,
+    reading.ContextTool,
+    writing.RememberTool,
+    reading.RecallTool,
+    reading.IntentsTool,
+    writing.FeedbackTool,
+    reading.AgendaTool,
+    reading.BrowseTool,
+    writing.RecordTool,
+    reading.HandoverTool,
+    reading.CheckTool,
+    reading.NarrativeTool,
+    reading.AdjacentTool,
+    writing.StateTool,
+    writing.CorrectTool,
+    writing.ForgetTool,
 )
 
 
@@ -85,9 +85,9 @@ class Toolbox:
         return types.CallToolResult(content=[types.TextContent(text=text) for text in texts], is_error=failed)
 
     async def _run(self, tool: Tool, space: str) -> str:
-        def work(seat: PooledConnection) -> str:
-            zone = seat.backend.reader.meta(space).timezone or seat.backend.machine_zone()
-            return tool.run(seat, space, ZoneInfo(zone or "UTC"))
+        def work(connection: PooledConnection) -> str:
+            zone = connection.backend.reader.meta(space).timezone or connection.backend.machine_zone()
+            return tool.run(connection, space, ZoneInfo(zone or "UTC"))
 
         if tool.writes():
             return await self._service.write([space], work)

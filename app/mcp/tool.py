@@ -44,7 +44,7 @@ class Tool(BaseModel):
 
     @classmethod
     def name(cls) -> str:
-        return cls.__name__.lower()
+        return cls.__name__.removesuffix("Tool").lower()
 
     @classmethod
     def writes(cls) -> bool:

@@ -10,14 +10,14 @@ from nucleate.mcp import wording
 from nucleate.mcp.tool import Text, Texts, Tool, When
 from nucleate.memory import Memory
 from nucleate.schemas.events import Role, Verdict
-from nucleate.schemas.events.recording import Confidence
+from nucleate.schemas.events.records import Confidence
 from nucleate.schemas.nodes.base import Priority
 
 ID_CHARACTERS = 12
 MOST_FORGOTTEN = 200
 
 
-class Remember(Tool):
+class RememberTool(Tool):
     """Store one message in the speaker's own words. Plans, deadlines, facts and "that is done" are read from
     it, and the result lists the intents that it raised or closed."""
 
@@ -39,7 +39,7 @@ class Remember(Tool):
         return wording.outcome(memory.publish(event), f"Remembered. [{event['id']}]", zone)
 
 
-class Feedback(Tool):
+class FeedbackTool(Tool):
     """Give the user's word on an intent: it is `done`, they `accept` it, `dismiss` it as unwanted, `snooze`
     it, or `modify` it. The memory learns from this how readily to speak up."""
 
@@ -55,7 +55,7 @@ class Feedback(Tool):
         return wording.outcome(memory.feedback(space, **self.model_dump()), "Noted.", zone)
 
 
-class Record(Tool):
+class RecordTool(Tool):
     """Put on record a `decision`, a `tradeoff` that is still open, or a `constraint` that binds later steps;
     or say that a constraint `held`, `broke` or was `lifted`. A decision supersedes its topic's last."""
 
@@ -85,7 +85,7 @@ class Record(Tool):
         return wording.outcome(receipt, f"Recorded. [{''.join(receipt.accepted)}]", zone)
 
 
-class State(Tool):
+class StateTool(Tool):
     """Note a passing condition, such as being ill or away, which stays in the context until it expires. With
     the id of a `state`, from `browse`, change or resolve one."""
 
@@ -101,7 +101,7 @@ class State(Tool):
         return wording.outcome(receipt, "Noted.", zone)
 
 
-class Correct(Tool):
+class CorrectTool(Tool):
     """Put a wrong memory right. The facts that the correction contradicts are replaced, and the old words are
     kept but marked."""
 
@@ -113,7 +113,7 @@ class Correct(Tool):
         return wording.outcome(memory.correct(space, self.right, wrong=self.wrong), "Corrected.", zone)
 
 
-class Forget(Tool):
+class ForgetTool(Tool):
     """Delete messages for good, with every fact and intent that came from them. Only at the user's request.
     Find the ids with `recall`, and name every message that holds the matter."""
 

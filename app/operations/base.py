@@ -8,7 +8,7 @@ from functools import lru_cache
 from threading import RLock
 from zoneinfo import ZoneInfo
 
-from nucleate import wiring
+from nucleate.backend import Backend
 from nucleate.graph.core.clock import instant
 from nucleate.graph.curation.retention import expired
 from nucleate.schemas import Receipt
@@ -19,9 +19,9 @@ from nucleate.streams.core.log import Submission
 
 
 class Operations:
-    def __init__(self, backend: wiring.Backend) -> None:
+    def __init__(self, backend: Backend) -> None:
         self._lock = RLock()
-        self._backend: wiring.Backend | None = backend
+        self._backend: Backend | None = backend
 
     def _command(self, event_type: str, space: str, **fields: object) -> Receipt:
         event = validate({"type": event_type, "space": space, **fields})
@@ -29,23 +29,23 @@ class Operations:
             return backend.log.append([Submission(event, event_type)])
 
     @contextmanager
-    def _using(self) -> Iterator[wiring.Backend]:
+    def _using(self) -> Iterator[Backend]:
         with self._lock:
             if self._backend is None:
                 raise NucleateError("This memory is closed.")
             yield self._backend
 
     @contextmanager
-    def _reading(self, space: str, *, expire: bool = True) -> Iterator[wiring.Backend]:
+    def _reading(self, space: str, *, expire: bool = True) -> Iterator[Backend]:
         """What is past the retention limit goes first, since no timer may be running."""
         require_name(space)
         with self._using() as backend:
             backend.log.catch_up(space)
             if expire:
                 forget_expired(backend, space, time.time())
-            if backend.library.outdated.shows_secrets(space):
+            if backend.search.outdated.shows_secrets(space):
                 self._command("rebuild", space)
-                backend.library.outdated.mark_safe(space)
+                backend.search.outdated.mark_safe(space)
             yield backend
 
     def _moment(self, space: str, moment: date) -> datetime:
@@ -54,7 +54,7 @@ class Operations:
             return instant(read_moment(moment), ZoneInfo(backend.reader.meta(space).timezone or "UTC"))
 
 
-def forget_expired(backend: wiring.Backend, space: str, now: float) -> Receipt:
+def forget_expired(backend: Backend, space: str, now: float) -> Receipt:
     """Enforce the space's retention limit as of `now`, in seconds since 1970."""
     receipt = Receipt()
     # A sweep's refold can close an intent, and so release the messages that it had spared.
@@ -63,7 +63,7 @@ def forget_expired(backend: wiring.Backend, space: str, now: float) -> Receipt:
         if done.rejected:
             raise NucleateError(f"The retention limit cannot be enforced: {done.rejected[0].reason}.")
         backend.retire_snapshot(space)
-        backend.library.drop(space)
+        backend.search.drop(space)
     return receipt
 
 

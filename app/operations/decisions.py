@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nucleate.operations.base import Operations
 from nucleate.schemas import Binding, Depth, Handover, Narrative, Receipt
-from nucleate.schemas.events.recording import Confidence, Relation, Verdict
+from nucleate.schemas.events.records import Confidence, ConstraintVerdict, Relation
 
 
 class DecisionOperations(Operations):
@@ -50,7 +50,13 @@ class DecisionOperations(Operations):
         return self._command("constraint", space, summary=summary, topic=topic, context=context, agent=agent)
 
     def outcome(
-        self, space: str, constraint: str, verdict: Verdict, *, note: str = "", agent: str | None = None
+        self,
+        space: str,
+        constraint: str,
+        verdict: ConstraintVerdict,
+        *,
+        note: str = "",
+        agent: str | None = None,
     ) -> Receipt:
         """Record that a constraint, by its id, held, broke or was lifted."""
         return self._command("outcome", space, constraint=constraint, verdict=verdict, note=note, agent=agent)
@@ -58,19 +64,19 @@ class DecisionOperations(Operations):
     def handover(self, space: str, topic: str = "") -> Handover:
         """What is settled on a topic, what is open, what binds, and why. Without one, on all."""
         with self._reading(space) as backend:
-            return backend.briefer.handover(space, topic)
+            return backend.knowledge.handover(space, topic)
 
     def narrative(self, space: str, topic: str) -> Narrative:
         """The chain of decisions on a topic, and whether it converges or oscillates."""
         with self._reading(space) as backend:
-            return backend.briefer.narrative(space, topic)
+            return backend.knowledge.narrative(space, topic)
 
     def check(self, space: str, step: str) -> list[Binding]:
         """The constraints and decisions that bear on a proposed step, violations first."""
         with self._reading(space) as backend:
-            return backend.briefer.check(space, step)
+            return backend.knowledge.check(space, step)
 
     def depth(self, space: str, topic: str) -> Depth:
         """Whether a topic has more structure to offer than its messages."""
         with self._reading(space) as backend:
-            return backend.briefer.depth(space, topic)
+            return backend.knowledge.depth(space, topic)

@@ -25,14 +25,14 @@ class ModelOperations(RecallOperations):
             if backend.reader.meta(space).empty:
                 return Answer(evidence=[], queries=[question], note="The space is empty.")
 
-        def search(query: str) -> list[Hit]:
+        def search_hits(query: str) -> list[Hit]:
             with self._reading(space) as backend:
-                return backend.library.recall(space, Question(query, HITS_A_SEARCH, "deep"), reveal=False)
+                return backend.search.recall(space, Question(query, HITS_A_SEARCH, "deep"), reveal=False)
 
-        found = answer(question, search, consumer.model if consumer else None, self._using, profile)
+        found = answer(question, search_hits, consumer.model if consumer else None, self._using, profile)
         # Only after the model's last request: the secret that was asked for is for the caller alone.
         with self._reading(space) as backend:
-            backend.library.reveal(space, question, found.evidence)
+            backend.search.reveal(space, question, found.evidence)
         return found
 
     def enrich(self, space: str | None = None, *, limit: int | None = None) -> Enrichment:

@@ -22,18 +22,18 @@ class GraphOperations(Operations):
         within("limit", limit, 1, limits.PAGE_ITEMS)
         within("offset", offset, 0, limits.COUNT)
         with self._reading(space) as backend:
-            return backend.browser.browse(space, kind, entity, limit, offset)
+            return backend.nodes.browse(space, kind, entity, limit, offset)
 
     def node(self, space: str, node: str) -> Node | None:
         """A node by its id, or an entity by any of its names. The id of a merged node gives its heir."""
         with self._reading(space) as backend:
-            return backend.browser.node(space, node)
+            return backend.nodes.node(space, node)
 
     def history(self, space: str, node: str | None = None, *, limit: int = 200) -> list[Rewrite]:
         """What changed a node and why, oldest first. Without one, all of the space's rewrites."""
         within("limit", limit, 1, limits.PAGE_ITEMS)
         with self._reading(space) as backend:
-            return backend.browser.history(space, node, limit)
+            return backend.nodes.history(space, node, limit)
 
     def merge(self, space: str, node: str, other: str) -> Receipt:
         """Make two concepts, or two entities, one. `node` stays, and `other` resolves to it."""

@@ -2,12 +2,12 @@
 
 from datetime import date
 
+from nucleate.backend import Backend
 from nucleate.graph.recall.retrieval import EVENTS, Question
 from nucleate.language.embedding.word_bags import content_words_in
 from nucleate.language.lexicon import root_of
 from nucleate.operations.base import Operations
 from nucleate.schemas import Fact, Receipt, limits
-from nucleate.wiring import Backend
 
 
 class KnowledgeOperations(Operations):
@@ -29,7 +29,7 @@ class KnowledgeOperations(Operations):
             then, heard = (
                 None if each is None else self._moment(space, each) for each in (as_of, learned_by)
             )
-            return backend.briefer.facts(space, then, about, known_to, heard)
+            return backend.knowledge.facts(space, then, about, known_to, heard)
 
     def correct(
         self, space: str, right: str, *, wrong: str | None = None, speaker: str | None = None
@@ -73,7 +73,7 @@ def _roots(text: str) -> set[str]:
 
 def _wrong_events(backend: Backend, space: str, wrong: str, right: str) -> tuple[list[str], str | None]:
     """Their ids, and their speaker. A message that also has all of the right words is not wrong."""
-    asking = backend.library.asking(space)
+    asking = backend.search.asking(space)
     if asking is None:
         return [], None
     documents = asking.events.documents
@@ -83,7 +83,7 @@ def _wrong_events(backend: Backend, space: str, wrong: str, right: str) -> tuple
         ids = [each for each in getattr(node, "evidence", []) if each in documents]
     else:
         sought, news = _roots(wrong), _roots(right) - _roots(wrong)
-        hits = backend.library.recall(space, Question(wrong, limits.EVIDENCE_IDS, "keyword", [EVENTS]))
+        hits = backend.search.recall(space, Question(wrong, limits.EVIDENCE_IDS, "keyword", [EVENTS]))
         ids = [
             hit.id
             for hit in hits

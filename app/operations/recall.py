@@ -50,7 +50,7 @@ class RecallOperations(Operations):
         with self._reading(space) as backend:
             start, end = (None if each is None else self._moment(space, each) for each in (since, until))
             where = Filter(start, end, _listed(types), _listed(tags), thread, speaker)
-            return backend.library.recall(
+            return backend.search.recall(
                 space, Question(query, k, mode, only, where, current_thread, min_score)
             )
 
@@ -58,7 +58,7 @@ class RecallOperations(Operations):
         """The concepts and entities that border a topic, but have hardly been spoken of."""
         within("k", k, 0, limits.HITS)
         with self._reading(space) as backend:
-            return backend.library.adjacent(space, Question(topic, k))
+            return backend.search.adjacent(space, Question(topic, k))
 
     def prompt(
         self,
@@ -74,7 +74,7 @@ class RecallOperations(Operations):
         With `mark`, what it recalls is recorded as `recalled`.
         """
         with self._reading(space) as backend:
-            prompt = backend.library.prompt(space, message, thread, max_tokens)
+            prompt = backend.search.prompt(space, message, thread, max_tokens)
             if mark and prompt.recalled:
                 self.recalled(space, prompt.recalled)
             return prompt

@@ -36,7 +36,7 @@ class ShowingOperations(Operations):
         within("limit", limit, 1, MOST_CONSTELLATIONS)
         within("The number of seats and ids", len(seats) + len(holding), 0, MOST_CONSTELLATIONS)
         with self._reading(space) as backend:
-            return backend.chart.sky(space, limit, set(seats), set(holding), words=words)
+            return backend.star_map.sky(space, limit, set(seats), set(holding), words=words)
 
     def vitals(self, space: str) -> Vitals:
         """A space's rate of events, latency, snapshot age, crystallizations, feedback and rejects."""

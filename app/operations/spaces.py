@@ -81,7 +81,7 @@ class SpaceOperations(Operations):
     def _purge(self, event_type: str, space: str, **fields: object) -> Receipt:
         with self._using() as backend:
             # First, since the command can remove the events and then fail for want of disk.
-            backend.library.drop(space)
+            backend.search.drop(space)
             receipt = self._command(event_type, space, **fields)
             if receipt.accepted:
                 backend.retire_snapshot(space)

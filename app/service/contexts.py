@@ -38,11 +38,11 @@ def version_of(meta: SpaceMeta) -> Version:
     return meta.generation, meta.folded
 
 
-def versions(seat: PooledConnection, spaces: list[str]) -> dict[str, Version]:
+def versions(connection: PooledConnection, spaces: list[str]) -> dict[str, Version]:
     """Of the snapshots that are ready. One at position 0 is blank, and only stands in during a purge."""
-    if snapshots := seat.backend.snapshots:
+    if snapshots := connection.backend.snapshots:
         return {space: version for space, version in snapshots.versions(spaces).items() if version[1]}
-    metas = seat.backend.store.metas(spaces)
+    metas = connection.backend.store.metas(spaces)
     return {
         meta.name: version_of(meta) for meta in metas if not (meta.refolding or expired(meta, time.time()))
     }
@@ -77,7 +77,7 @@ class Contexts:
         version = None if fresh else await self._ready(space)
         if not (served and served.version == version):
             served = await self._quick.run(partial(_from_redis, space=space)) if version else None
-            served = served or await self._slow.run(lambda seat: _served(seat.context(space)))
+            served = served or await self._slow.run(lambda connection: _served(connection.context(space)))
         self._kept.put(space, (served, now + self._trusted), SERVED_BYTES + len(served.body))
         return served
 
@@ -109,9 +109,13 @@ class Contexts:
                     answer.set_result(found.get(space))
 
 
-def _from_redis(seat: PooledConnection, space: str) -> Served | None:
+def _from_redis(connection: PooledConnection, space: str) -> Served | None:
     with suppress(RedisError):
-        if seat.backend.snapshots and (snapshot := seat.backend.snapshots.get(space)) and snapshot.position:
+        if (
+            connection.backend.snapshots
+            and (snapshot := connection.backend.snapshots.get(space))
+            and snapshot.position
+        ):
             return _served(snapshot)
     return None
 

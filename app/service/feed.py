@@ -62,7 +62,7 @@ class SignalFeed:
         return sum(map(len, self._readers.values()))
 
     async def standing(self, space: str) -> SpaceVersion:
-        await self._pool.run(lambda seat: forget_expired(seat.backend, space, time.time()))
+        await self._pool.run(lambda connection: forget_expired(connection.backend, space, time.time()))
         return (await self._pool.run(partial(_standings, spaces=[space])))[space]
 
     @contextmanager
@@ -81,7 +81,9 @@ class SignalFeed:
         """The next signals, in a space that has reached `seq`. Readers at the same place share the query."""
         key = (space, after, seq)
         if key not in self._pages:
-            query = self._pool.run(lambda seat: seat.backend.store.signals(space, after, PAGE_SIGNALS))
+            query = self._pool.run(
+                lambda connection: connection.backend.store.signals(space, after, PAGE_SIGNALS)
+            )
             self._pages[key] = asyncio.create_task(query)
             self._pages[key].add_done_callback(lambda _: self._pages.pop(key))
         return await asyncio.shield(self._pages[key])
@@ -125,10 +127,10 @@ class SignalFeed:
                     reader.woken.set()
 
 
-def _standings(seat: PooledConnection, spaces: list[str]) -> dict[str, SpaceVersion]:
+def _standings(connection: PooledConnection, spaces: list[str]) -> dict[str, SpaceVersion]:
     """Redis trails the store, and a snapshot has changed only once a read would show it."""
-    metas = seat.backend.store.metas(spaces)
-    ready = versions(seat, spaces) if seat.backend.snapshots else {}
+    metas = connection.backend.store.metas(spaces)
+    ready = versions(connection, spaces) if connection.backend.snapshots else {}
     found = dict.fromkeys(spaces, SpaceVersion())
     for meta in metas:
         in_store = (meta.generation, 0) if meta.refolding else version_of(meta)

@@ -8,13 +8,14 @@ from contextlib import AbstractContextManager
 from os import PathLike, fspath
 from typing import BinaryIO, TypeVar
 
+from nucleate.backend import Backend
 from nucleate.memory import Memory
 from nucleate.schemas import Receipt
 from nucleate.schemas.contract import NucleateError
 from nucleate.settings import Settings
 from nucleate.streams.backup import saved_space
 from nucleate.streams.backup.saved_file import SavedSpace
-from nucleate.wiring import Backend, SharedResources, open_backend
+from nucleate.wiring import SharedResources, open_backend
 
 T = TypeVar("T")
 BACKLOG_CALLS = 2000
@@ -85,13 +86,13 @@ class Pool:
             raise BusyError(f"Earlier calls took over {self._settings.wait_seconds:g} s. Try again shortly.")
         try:
             # The one that was used last has the warmest caches.
-            seat = self._idle.pop()
+            connection = self._idle.pop()
         except IndexError:
-            seat = PooledConnection(self._shared_resources, writer=self._writer)
+            connection = PooledConnection(self._shared_resources, writer=self._writer)
         try:
-            return work(seat)
+            return work(connection)
         finally:
-            self._idle.append(seat)
+            self._idle.append(connection)
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)

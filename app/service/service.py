@@ -50,10 +50,10 @@ class Service:
     ) -> T:
         """Change these spaces. The next read of their context sees it, and their followers hear of it."""
 
-        def written(seat: PooledConnection) -> tuple[T, list[SpaceMeta]]:
-            result = work(seat)
+        def written(connection: PooledConnection) -> tuple[T, list[SpaceMeta]]:
+            result = work(connection)
             with suppress(StoreUnavailableError):
-                return result, seat.backend.store.metas(spaces)
+                return result, connection.backend.store.metas(spaces)
             return result, []
 
         result, metas = await (pool or self.writing).run(written)

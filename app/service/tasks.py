@@ -27,7 +27,7 @@ async def run_timers(service: Service) -> None:
     guard = RetryGuard("Running the timers")
     while True:
         async with guard:
-            if (await service.writing.run(lambda seat: seat.backend.wake())).accepted:
+            if (await service.writing.run(lambda connection: connection.backend.wake())).accepted:
                 service.feed.poke()
         await asyncio.sleep(timers.POLL_SECONDS)
 

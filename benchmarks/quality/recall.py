@@ -33,7 +33,7 @@ def score(cases: list[Case]) -> Table:
 def _ours(memory: Memory) -> dict[str, Callable[[str], list[str]]]:
     def search(mode: RecallMode, without: list[str], query: str) -> list[str]:
         with memory._reading(SPACE) as backend:
-            hits = backend.library.recall(SPACE, Question(query, HITS, mode, [EVENTS], without=without))
+            hits = backend.search.recall(SPACE, Question(query, HITS, mode, [EVENTS], without=without))
         return [hit.id for hit in hits]
 
     off = {f"hybrid without {each}": [each] for each in CHANNELS if each not in NEED_A_THREAD}

@@ -6,7 +6,7 @@ from pydantic import BaseModel, JsonValue
 
 from nucleate.graph.core.node import StoredNode
 from nucleate.language.secrets import MASK, Secret, find_secrets, mask
-from nucleate.schemas.events.annotating import FoundFact
+from nucleate.schemas.events.commands import FoundFact
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -15,7 +15,7 @@ from nucleate.language.reader.emotion import intensity
 from nucleate.language.text import READ_CHARACTERS, split_words
 from nucleate.schemas import Activity, Calendar, Chat, Correct
 from nucleate.schemas.events import BaseEvent
-from nucleate.schemas.events.recording import PositionEvent
+from nucleate.schemas.events.records import PositionEvent
 
 T = TypeVar("T")
 

@@ -22,7 +22,7 @@ from nucleate.language.embedding.word_bags import content_words_in
 from nucleate.language.reader.claims import Claim
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Annotation
-from nucleate.schemas.events.annotating import FoundFact, FoundIntent
+from nucleate.schemas.events.commands import FoundFact, FoundIntent
 
 
 def _described(space: Space, logged: LoggedEvent, annotation: Annotation) -> Cluster | Summarised | None:

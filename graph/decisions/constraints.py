@@ -29,7 +29,7 @@ from nucleate.graph.facts.nodes import current_assertions
 from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.reader.stances import Bound, amounts_in, stances_in
 from nucleate.schemas import EdgeType
-from nucleate.schemas.events.recording import Verdict
+from nucleate.schemas.events.records import ConstraintVerdict
 
 Fit = Literal["violated", "met", "applies"]
 FLOORS = frozenset(("least", "minimum", "min", "above", "over"))
@@ -75,7 +75,9 @@ def constrain(step: Step, stated: Stated, limit: Bound | None) -> None:
         record(step, old.id, "completion", "replaced", f"It is now: {new.title}", new.id)
 
 
-def record_outcome(step: Step, constraint: StoredConstraint, verdict: Verdict, stated: Stated) -> None:
+def record_outcome(
+    step: Step, constraint: StoredConstraint, verdict: ConstraintVerdict, stated: Stated
+) -> None:
     constraint.held += verdict == "held"
     constraint.broke += verdict == "broke"
     if verdict == "lifted":

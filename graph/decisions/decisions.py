@@ -20,7 +20,7 @@ from nucleate.graph.facts.nodes import current_assertions
 from nucleate.language.embedding.word_bags import opposed, word_similarity
 from nucleate.language.lexicon import root_of
 from nucleate.schemas import EdgeType, limits
-from nucleate.schemas.events.recording import Confidence, Relation
+from nucleate.schemas.events.records import Confidence, Relation
 
 
 def last_on_topic(space: Space, stated: Stated, *, hinted: bool = False) -> StoredDecision | None:

@@ -14,7 +14,7 @@ from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.reader.stances import Bound
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Constraint, Decision, EdgeType, HistoryEntry, Tradeoff, limits
-from nucleate.schemas.events.recording import Confidence
+from nucleate.schemas.events.records import Confidence
 
 
 class StoredPosition(Assertion):

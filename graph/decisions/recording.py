@@ -14,7 +14,7 @@ from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.language.reader.stances import stances_in
 from nucleate.schemas import Chat, Constrain, Correct, Decide, EdgeType, Outcome, Weigh
-from nucleate.schemas.events.recording import Confidence, Relation
+from nucleate.schemas.events.records import Confidence, Relation
 
 WATCHED_TRADEOFFS = 16
 STANCES_PER_EVENT = 4

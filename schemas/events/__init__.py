@@ -4,12 +4,26 @@ from typing import Annotated
 
 from pydantic import Field
 
-from nucleate.schemas.events.annotating import Annotation
 from nucleate.schemas.events.base import BaseEvent, Command
-from nucleate.schemas.events.curating import Alias, Merge, Recalled, Rename, Separate, Unlink
-from nucleate.schemas.events.forgetting import Erase, Forget, Rebuild
-from nucleate.schemas.events.happenings import Activity, Calendar, Chat, EntryStatus, Role, Tick
-from nucleate.schemas.events.recording import (
+from nucleate.schemas.events.commands import (
+    Action,
+    Alias,
+    Annotation,
+    Configure,
+    Eagerness,
+    Erase,
+    Feedback,
+    Forget,
+    Merge,
+    Rebuild,
+    Recalled,
+    Rename,
+    Separate,
+    Unlink,
+    Verdict,
+)
+from nucleate.schemas.events.observations import Activity, Calendar, Chat, EntryStatus, Role, Tick
+from nucleate.schemas.events.records import (
     Constrain,
     Correct,
     Decide,
@@ -20,7 +34,6 @@ from nucleate.schemas.events.recording import (
     Unpin,
     Weigh,
 )
-from nucleate.schemas.events.steering import Action, Configure, Eagerness, Feedback, Verdict
 
 __all__ = [
     "Action",

@@ -6,11 +6,11 @@ from typing import Literal
 from pydantic import Field
 
 from nucleate.schemas.contract import Contract
-from nucleate.schemas.events.recording import Confidence, Relation, Verdict
-from nucleate.schemas.nodes.structure import Spanning
+from nucleate.schemas.events.records import Confidence, ConstraintVerdict, Relation
+from nucleate.schemas.nodes.structure import EvidencedNode
 
 
-class Fact(Spanning):
+class Fact(EvidencedNode):
     """A plain statement about someone or something. Its title is the three parts as a sentence."""
 
     type: Literal["fact"] = "fact"
@@ -24,7 +24,7 @@ class Fact(Spanning):
     ended_by: str | None = Field(default=None, description="The id of the event that ended it.")
 
 
-class State(Spanning):
+class State(EvidencedNode):
     """A passing condition."""
 
     type: Literal["state"] = "state"
@@ -34,7 +34,7 @@ class State(Spanning):
     expires_at: datetime
 
 
-class Pattern(Spanning):
+class Pattern(EvidencedNode):
     """Something that someone has reported doing on several days."""
 
     type: Literal["pattern"] = "pattern"
@@ -43,7 +43,7 @@ class Pattern(Spanning):
     rhythm: str
 
 
-class Note(Spanning):
+class Note(EvidencedNode):
     """A pinned note, or a correction."""
 
     type: Literal["pin", "correction"]
@@ -57,12 +57,12 @@ class HistoryEntry(Contract):
     at: datetime
     event: str
     agent: str | None = None
-    what: Literal["stated", "engaged"] | Relation | Verdict
+    what: Literal["stated", "engaged"] | Relation | ConstraintVerdict
     text: str
     confidence: Confidence | None = None
 
 
-class Position(Spanning):
+class Position(EvidencedNode):
     """Its title is its summary."""
 
     topic: str

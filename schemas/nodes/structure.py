@@ -12,7 +12,7 @@ EntityKind = Literal["person", "place", "project", "event", "interest", "thing"]
 Debt = Literal["accumulation", "compression", "decay", "completion"]
 
 
-class Spanning(Node):
+class EvidencedNode(Node):
     """A node that is drawn from a stretch of events."""
 
     title: str
@@ -21,7 +21,7 @@ class Spanning(Node):
     evidence: list[str] = Field(description="Ids of the events behind it, oldest first.")
 
 
-class Entity(Spanning):
+class Entity(EvidencedNode):
     """Someone or something with a name."""
 
     type: Literal["entity"] = "entity"
@@ -34,7 +34,7 @@ class Entity(Spanning):
     merged_into: str | None = None
 
 
-class Episode(Spanning):
+class Episode(EvidencedNode):
     """A few related sittings, or one intense one. Its evidence is what the summary could quote."""
 
     type: Literal["episode"] = "episode"
@@ -44,7 +44,7 @@ class Episode(Spanning):
     entities: list[str]
 
 
-class Saga(Spanning):
+class Saga(EvidencedNode):
     """The episodes that share an entity over weeks."""
 
     type: Literal["saga"] = "saga"

@@ -14,7 +14,7 @@ from nucleate.language.reader.claims import SPEAKER
 from nucleate.language.text import split_words
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import limits
-from nucleate.schemas.events.annotating import FoundFact, FoundIntent
+from nucleate.schemas.events.commands import FoundFact, FoundIntent
 from nucleate.streams.enrich.endpoint import NonsenseError
 
 THINKING = re.compile(r"\A.*</think>", re.DOTALL)

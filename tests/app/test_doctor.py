@@ -73,5 +73,5 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "doctor" in done.stdout
-    assert "nucleate.cli.doctor" in imported
+    assert "nucleate.cli.start" in imported
     assert imported & HEAVY == set()

@@ -7,7 +7,7 @@ from threading import Thread
 import httpx
 
 from nucleate import Client, Memory, Settings, wiring
-from nucleate.http.server import Server
+from nucleate.http.server import HttpServer
 from nucleate.service import keys
 from tests.commands import eventually
 
@@ -37,7 +37,7 @@ class Site:
 @contextmanager
 def serving(port=0, **settings):
     settings = Settings(**{"timers": False} | settings)
-    server = Server(settings, "127.0.0.1", port)
+    server = HttpServer(settings, "127.0.0.1", port)
     thread = Thread(target=server.run)
     thread.start()
     site = Site(server, settings)

@@ -7,7 +7,7 @@ from nucleate import Client, ServerError, Settings
 from nucleate.cli.main import app
 from nucleate.client.table import OPERATIONS
 from nucleate.http.documents import openapi
-from nucleate.http.server import Server
+from nucleate.http.server import HttpServer
 from nucleate.settings import SettingsError
 from tests.app.http.serving import bearer, events_in, said, serving
 from tests.commands import eventually
@@ -123,4 +123,4 @@ def test_a_key_is_made_used_and_revoked_while_the_server_runs(tmp_path):
 
 def test_without_keys_it_listens_only_on_loopback(tmp_path):
     with pytest.raises(SettingsError, match="nucleate keys create"):
-        Server(Settings(data=tmp_path), "0.0.0.0", 0)
+        HttpServer(Settings(data=tmp_path), "0.0.0.0", 0)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from infra.browser import NoBrowserError, chromium
-from nucleate.cli.demo_server import long_story
+from nucleate.cli.demo import long_story
 from tests.app.http.serving import serving
 from tests.app.web.visiting import PATIENCE_MS, Visitor
 

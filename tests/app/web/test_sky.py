@@ -1,6 +1,6 @@
 """The reads behind the map, without a browser."""
 
-from nucleate.cli.demo_server import long_story
+from nucleate.cli.demo import long_story
 from tests.commands import nucleate
 
 

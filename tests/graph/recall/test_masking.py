@@ -10,7 +10,7 @@ import pytest
 from nucleate import Memory
 from nucleate.cli.logs import TextLines
 from nucleate.graph.core import log
-from nucleate.mcp.reading import Browse, Recall
+from nucleate.mcp.reading import BrowseTool, RecallTool
 from nucleate.streams.core import unit_of_work
 from tests.model_endpoint import Endpoint
 from tests.story import Story
@@ -63,7 +63,7 @@ def test_nothing_that_is_derived_or_unasked_holds_a_secret(either, space):
         either.sky(space, words=True),
         either.outlook(space),
         either.recall(space, "the plumber, the bank and the laptop", mode="deep", k=50),
-        Browse(kind="events").run(either, space, ZoneInfo("UTC")),
+        BrowseTool(kind="events").run(either, space, ZoneInfo("UTC")),
     )
     assert leaked(nodes) == leaked(either.browse(space, "events")) == list(PARTS)
 
@@ -186,6 +186,6 @@ def test_a_word_far_into_a_message_is_found_and_can_be_forgotten(story, filler, 
     hit = story.memory.recall("ada", word.strip(" ,"))[0]
     assert (hit.id, word in hit.text) == (long, True)
     assert word in story.memory.prompt("ada", word.strip(" ,")).text
-    assert word in Recall(query=word.strip(" ,")).run(story.memory, "ada", ZoneInfo("UTC"))
+    assert word in RecallTool(query=word.strip(" ,")).run(story.memory, "ada", ZoneInfo("UTC"))
     story.memory.forget("ada", hit.id)
     assert story.memory.recall("ada", word.strip(" ,"), mode="keyword") == []

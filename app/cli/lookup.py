@@ -1,7 +1,9 @@
-"""Naming a node as one would type it: by the start of its id, or by its title."""
+"""Turning what a user types into what an operation takes: a title into an id, and words into a time."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Annotated
+from datetime import date, datetime, timedelta, timezone
+from typing import TYPE_CHECKING, Annotated, Literal
+from zoneinfo import ZoneInfo
 
 import typer
 
@@ -9,7 +11,7 @@ from nucleate.cli.output import UsageError
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory
-    from nucleate.schemas import Node
+    from nucleate.schemas import Configuration, Node
 
 MATCHES_NAMED = 5
 HASH_SHOWN = 8
@@ -27,7 +29,7 @@ def short_id(node_id: str) -> str:
 
 
 def title_of(node: "Node") -> str:
-    """Each type of node has its own word for it."""
+    """A node's title, which the types of node keep in different fields."""
     if hasattr(node, "predicate"):
         return " ".join(str(getattr(node, part)) for part in ("subject", "predicate", "object"))
     return str(getattr(node, "title", "") or getattr(node, "text", ""))
@@ -78,7 +80,7 @@ def the_one(found: Sequence["Node"], space: str, named: str) -> "Node":
 
 
 def intent_named(memory: "Memory", space: str, named: str) -> str:
-    """Its id. By its title, a closed one is meant only if no live one fits."""
+    """The id of the intent that is named. A title names a closed intent only if no live one matches."""
     from nucleate.schemas.nodes.base import LIVE_INTENTS
 
     intents = memory.intents(space, status="all") if named.strip() else []
@@ -117,3 +119,35 @@ def _begins_id(named: str, node: "Node") -> bool:
 
 def _choices(nodes: Sequence["Node"]) -> str:
     return "; ".join(f"{short_id(each.id)} {title_of(each)}" for each in nodes[:MATCHES_NAMED])
+
+
+def optional_moment(
+    memory: "Memory", space: str, text: str | None, *, prefer: Literal["future", "past"] = "future"
+) -> date | None:
+    return parse_moment(text, memory.configure(space), prefer=prefer) if text else None
+
+
+def parse_moment(
+    text: str, configuration: "Configuration", *, prefer: Literal["future", "past"] = "future"
+) -> date:
+    """A date or a time as it is written in a file, or as one says it: "friday 9am"."""
+    from nucleate.language import find_times
+    from nucleate.schemas.moments import read_moment
+
+    try:
+        return read_moment(text)
+    except ValueError as error:
+        now = datetime.now(ZoneInfo(configuration.timezone or "UTC"))
+        found = find_times(text, now, day_first=configuration.day_first, prefer=prefer)
+        if len(found) != 1:
+            raise UsageError(str(error)) from None
+    start = found[0].start
+    if found[0].grain not in ("time", "part"):
+        return start.date()
+    if configuration.timezone and not configuration.timezone_guessed:
+        return start
+    # "9am" goes without an offset, so that it follows when the zone is set. "In 2 hours" is the same
+    # moment in every zone.
+    nearby = now.astimezone(timezone((now.utcoffset() or timedelta()) + timedelta(seconds=1)))
+    elsewhere = find_times(text, nearby, day_first=configuration.day_first, prefer=prefer)
+    return start if [each.start for each in elsewhere] == [start] else start.replace(tzinfo=None)

@@ -9,7 +9,7 @@ from nucleate.schemas.events.base import BaseEvent, Command, Label
 
 Confidence = Literal["tentative", "held", "committed"]
 Relation = Literal["reinforcement", "shift", "reversal"]
-Verdict = Literal["held", "broke", "lifted"]
+ConstraintVerdict = Literal["held", "broke", "lifted"]
 Sentence = Annotated[str, Field(max_length=limits.LABEL_CHARACTERS, pattern=r"\S")]
 
 
@@ -56,7 +56,7 @@ class Outcome(Record):
 
     type: Literal["outcome"] = "outcome"
     constraint: Label
-    verdict: Verdict
+    verdict: ConstraintVerdict
     note: str = Field(default="", max_length=limits.LABEL_CHARACTERS)
 
     @property
