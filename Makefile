@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help demo test lint bench chaos fuzz up down
+.PHONY: help demo quick test lint bench chaos fuzz up down
 
 # Looked up by the shell, so that `make help` installs nothing and a failure stops the recipe.
 RUN := uv=$$(sh infra/find-uv.sh) && "$$uv" run
@@ -12,6 +12,9 @@ help: ## List the targets; ARGS="..." passes options to a target's command
 
 demo: ## Play a few weeks of chat and calendar, with no server
 	@$(RUN) nucleate demo $(ARGS)
+
+quick: lint ## Lint, then run the tests that need no server, browser or installation
+	@$(RUN) pytest --numprocesses 2 --dist loadgroup -m "not (cluster or browser or install)" $(ARGS)
 
 test: lint ## Lint, then run every test, those on real servers included
 	@$(RUN) pytest --numprocesses 2 --dist loadgroup $(ARGS)

@@ -18,7 +18,7 @@ def nucleate(*arguments, env=None, stdin=b"", status=0):
     if any(name.startswith(READ_AT_START) for name in env or ()):
         done = subprocess.run([*NUCLEATE, *arguments], env=variables, input=stdin, capture_output=True)
     else:
-        done = run_forked(arguments, variables, stdin)
+        done = run_forked(["-m", "nucleate", *arguments], variables, stdin)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert done.returncode == status, done.stderr[-2000:]
     assert "Traceback" not in done.stderr

@@ -2,11 +2,12 @@ import os
 import secrets
 import time
 from contextlib import closing
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
 
-from nucleate import Memory, Settings
+from nucleate import Memory, Settings, wiring
 from nucleate.graph.core import pipeline
 from nucleate.language.embedding.model import load_encoder
 from nucleate.streams.enrich import consumer, ledger, model
@@ -41,15 +42,25 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "servers" in item.fixturenames:
             item.add_marker("cluster")
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
         group = (
             "cluster" if item.get_closest_marker("cluster") else f"{item.path.parent.name}.{item.path.stem}"
         )
         item.add_marker(pytest.mark.xdist_group(group))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _one_model():
+    """Load the model once, and not for each `Memory`. That takes longer than most tests do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(wiring, "load_encoder", cache(load_encoder))
+        yield
+
+
 @pytest.fixture(scope="session")
-def encoder(_own_settings):
-    return load_encoder("minilm", cache=Settings().cache, model=Settings().model)
+def encoder(_own_settings, _one_model):
+    return wiring.load_encoder("minilm", cache=Settings().cache, model=Settings().model)
 
 
 @pytest.fixture

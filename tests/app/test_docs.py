@@ -1,13 +1,13 @@
 """The examples in today's docs and in the released ones print what they show, and every link holds."""
 
+import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from nucleate import Settings
+from tests.forking import run_forked
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -20,11 +20,9 @@ NAMED_PAGE = re.compile(r'(?:"([^"\n]+)" in )?(docs/[\w-]+\.md)')
 
 @pytest.mark.parametrize(("code", "shown"), EXAMPLES, ids=EXAMPLES.values())
 def test_examples_run(code, shown, tmp_path):
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=tmp_path, input="", capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    assert not shown or done.stdout == shown
+    done = run_forked(["-c", code], dict(os.environ), cwd=tmp_path)
+    assert done.returncode == 0, done.stderr.decode()
+    assert not shown or done.stdout.decode() == shown
 
 
 def prose(page):

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.install
+
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("app", "schemas", "language", "graph", "streams")
 

@@ -35,8 +35,7 @@ def test_in_batches_of_any_size_and_in_either_mode(either, space, size, tmp_path
 
 
 @pytest.mark.parametrize("size", [1, 43])
-def test_reopened_midway(tmp_path, expected, size, encoder, monkeypatch):
-    monkeypatch.setattr("nucleate.wiring.load_encoder", lambda *_, **__: encoder)
+def test_reopened_midway(tmp_path, expected, size):
     for start in range(0, len(LOG), size):
         with Memory(tmp_path) as memory:
             memory.publish(LOG[start : start + size])

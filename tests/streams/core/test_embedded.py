@@ -1,21 +1,45 @@
 """One folder under crashes, several processes and a change of encoder."""
 
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from nucleate import Memory, NucleateError, Settings
 from nucleate.streams.core.processor import Processor
-from tests.commands import eventually, nucleate, nucleate_json, spawn
+from tests.commands import eventually, nucleate, nucleate_json
 from tests.logs import chat, mixed_log, write_log
+
+IN_SMALL_BATCHES = """
+from unittest.mock import patch
+import nucleate.memory
+from nucleate.cli.main import main
+with patch("nucleate.streams.core.embedded.BATCH_EVENTS", 20):
+    input("ready")
+    main()
+"""
+
+
+def start_together(*commands):
+    """Start each command in a process that commits every 20 events, so that a short log takes many turns."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    started = [
+        subprocess.Popen([sys.executable, "-c", IN_SMALL_BATCHES, *each], **pipes) for each in commands
+    ]
+    for process in started:
+        assert process.stdout.read(5) == b"ready"
+    for process in started:
+        process.stdin.write(b"\n")
+        process.stdin.flush()
+    return started
 
 
 def test_an_ingest_that_is_killed_and_run_again_loses_nothing(tmp_path, memory):
-    log = mixed_log("ada", 2500)
+    log = mixed_log("ada", 600)
     command = ("ingest", write_log(tmp_path / "log.jsonl", log), "--data", tmp_path / "killed")
     with Memory(tmp_path / "killed") as killed:
-        with spawn(*command) as ingest:
+        with start_together(command)[0] as ingest:
             eventually(killed.spaces)
             ingest.kill()
         stored = killed.spaces()[0].position
@@ -28,14 +52,15 @@ def test_an_ingest_that_is_killed_and_run_again_loses_nothing(tmp_path, memory):
 
 def test_two_processes_on_one_folder_lose_nothing(tmp_path):
     logs = [
-        [each | {"id": f"{seed}/{each['id']}"} for each in mixed_log("ada", 1100, seed)] for seed in (1, 2)
+        [each | {"id": f"{seed}/{each['id']}"} for each in mixed_log("ada", 300, seed)] for seed in (1, 2)
     ]
     files = [write_log(tmp_path / f"{number}.jsonl", log) for number, log in enumerate(logs)]
-    ingests = [spawn("ingest", file, "--data", tmp_path, stdout=subprocess.DEVNULL) for file in files]
-    assert [ingest.wait() for ingest in ingests] == [0, 0]
+    for ingest in start_together(*(("ingest", file, "--data", tmp_path) for file in files)):
+        ingest.communicate()
+        assert ingest.returncode == 0
     with Memory(tmp_path) as memory:
         graph, (stats,) = memory.export("ada"), memory.spaces()
-        assert stats.position == 2200
+        assert stats.position == 600
         assert [signal.seq for signal in memory.signals("ada")] == list(range(1, stats.signals + 1))
         memory.rebuild("ada")
         assert memory.export("ada") == graph
