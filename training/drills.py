@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from datetime import timedelta
 
-from nucleate.language.lexicon import FUNCTION_WORDS, VERBS, past_of
+from nucleate.language.lexicon import FUNCTION_WORDS, VERB_FORMS, VERBS, entries
 from training.labelled import FOLDER, Story, Wanted
 
 FRAMES = tomllib.loads((FOLDER / "frames.toml").read_text("utf-8"))
@@ -20,7 +20,19 @@ PAUSES = [
     timedelta(days=1),
     timedelta(days=3),
 ]
+UNCHANGED_IN_THE_PAST = entries("put cut set reset let read proofread")
 OBJECT_END = re.compile(r" (?:for|to|at|in|on|with|from|about|before|of|and|by) .*")
+
+
+def _past_of(verb: str) -> str:
+    if irregular := next((past for base, *past in VERB_FORMS if base == verb and past), None):
+        return irregular[0]
+    if verb in UNCHANGED_IN_THE_PAST:
+        return verb
+    if re.search(r"[^aeiou]y$", verb):
+        return f"{verb[:-1]}ied"
+    doubled = re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]|submit|cancel", verb)
+    return verb.removesuffix("e") + (verb[-1] if doubled else "") + "ed"
 
 
 def _slots(title: str) -> dict[str, str] | None:
@@ -28,7 +40,7 @@ def _slots(title: str) -> dict[str, str] | None:
     things = [word for word in OBJECT_END.sub("", rest).split() if word.lower() not in FUNCTION_WORDS]
     if (verb := verb.lower()) not in VERBS or not things:
         return None
-    past = past_of(verb)
+    past = _past_of(verb)
     doing = (
         past.removesuffix("ed")
         if past.endswith("ed") and not past.endswith("ied")

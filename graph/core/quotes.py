@@ -8,10 +8,10 @@ from typing import NamedTuple
 from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.core.topic import emotion_of, text_of, topic_of
+from nucleate.language.text import SentenceEnd, split_sentences
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Chat
 
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n")
 READ_CHARACTERS = 1200
 FULL_WORDS = 5
 ASKING, OF_ONESELF, TO_THE_OTHER = 0.3, 1.3, 0.6
@@ -49,7 +49,7 @@ def quote_on(step: Step, subject: str) -> Quote | None:
     topic, text = topic_of(step), text_of(step)[:READ_CHARACTERS]
     words = [term.word for term in topic.terms] if topic else []
     best, chosen = 0.0, ""
-    for sentence in SENTENCE_END.split(text):
+    for sentence in split_sentences(text, SentenceEnd.NOT_BEFORE_LOWER_CASE):
         if subject in (lower := sentence.lower()):
             worth = min(sum(map(lower.__contains__, words)) + bool(subject), FULL_WORDS) / FULL_WORDS
             if worth * OF_ONESELF > best and (worth := worth * _voice(lower)) > best:

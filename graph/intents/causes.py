@@ -11,14 +11,13 @@ from nucleate.graph.core.topic import Topic, text_of, topic_in, words_of
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.language.embedding.vectors import cosine
 from nucleate.language.lexicon import PHRASES
-from nucleate.language.text import split_words
+from nucleate.language.text import SentenceEnd, split_sentences, split_words
 from nucleate.language.wording.topic_titles import sample_of
 from nucleate.schemas import EdgeType
 
 CUES = frozenset(
     ("because", "cos", "cuz", "due", "owing", "caused", "causes", "result", "led", "why", "therefore")
 )
-SENTENCE_END = re.compile(r"[.!?\n]+(?!\d)")
 DENIAL = re.compile(r"\b(?:not|isn't|wasn't|maybe|perhaps|if)\s*$", re.IGNORECASE)
 
 
@@ -52,11 +51,11 @@ def _cause_and_effect(text: str) -> tuple[list[str], list[str]] | None:
     """The words of the first cause that is stated, and of its effect."""
     if (found := PHRASES["cause"].search(text)) is None:
         return None
-    before, rest = SENTENCE_END.split(text[: found.start()])[-1], text[found.end() :]
-    end = SENTENCE_END.search(rest)
-    if DENIAL.search(before[-12:]) or (end and "?" in end[0]):
+    before = split_sentences(text[: found.start()], SentenceEnd.ANY_MARK)[-1]
+    after = split_sentences(text[found.end() :], SentenceEnd.ANY_MARK)[0]
+    if DENIAL.search(before[-12:]) or "?" in after:
         return None
-    first, second = split_words(before), split_words(rest[: end.start() if end else None])
+    first, second = split_words(before), split_words(after)
     return (second, first) if found["reason"] else (first, second)
 
 

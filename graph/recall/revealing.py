@@ -6,12 +6,11 @@ from typing import NamedTuple
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.masking import SecretAnswer
 from nucleate.graph.recall.retrieval import Retrieval
-from nucleate.graph.recall.search.terms import words_to_file
 from nucleate.language.lexicon import root_of
 from nucleate.language.secrets import find_secrets
 from nucleate.language.secrets.patterns import secret_names_in
 from nucleate.language.secrets.requests import parse_secret_query
-from nucleate.language.text import READ_CHARACTERS, lower_aligned
+from nucleate.language.text import READ_CHARACTERS, index_words, lower_aligned
 
 LEAST_PART_CHARACTERS = 6
 
@@ -34,7 +33,7 @@ def events_to_reveal(asking: Retrieval, query: str, found: Sequence[LoggedEvent]
     """
     query = query[:READ_CHARACTERS]
     wanted, holders = parse_secret_query(query), [_holder(asking, each) for each in found]
-    words = words_to_file(query)
+    words = index_words(query)
     quoted = {each.id for each in holders if any(_quotes(query, words, secret) for secret in each.secrets)}
     fits = {each.id: len(wanted.about & each.roots) for each in holders if wanted.kinds & each.kinds}
     best = max(fits.values(), default=0)
@@ -53,12 +52,12 @@ def _holder(asking: Retrieval, logged: LoggedEvent) -> Holder:
         {each.kind for each in secrets}
         | {str(name.lastgroup) for name in secret_names_in(lower_aligned(around))},
         [whole[each.start : each.end] for each in secrets],
-        {root_of(word.removesuffix("'s")) for word in words_to_file(around)},
+        {root_of(word.removesuffix("'s")) for word in index_words(around)},
     )
 
 
 def _quotes(query: str, words: list[str], secret: str) -> bool:
     """It has all of the secret's words, or a part that nobody would type by chance."""
-    own = words_to_file(secret)
+    own = index_words(secret)
     parts = (word for word in own if len(word) >= LEAST_PART_CHARACTERS and not word.isalpha())
     return (set(own) <= set(words) if own else secret in query) or any(word in words for word in parts)

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from nucleate.language.embedding.vectors import DIMENSIONS, Vector, direction_of, directions_of
-from nucleate.language.lexicon import EMPTY_WORDS
-from nucleate.language.text import stem
+from nucleate.language.lexicon import EMPTY_WORDS, stem
 from nucleate.schemas.contract import NucleateError
 
 CACHED_WORDS = 1 << 15

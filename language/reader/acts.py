@@ -9,27 +9,21 @@ from typing import NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from nucleate.language.lexicon import VERBS
+from nucleate.language.lexicon import VERBS, entries, table
 from nucleate.language.network import INPUT_STEP, WEIGHT_STEP, Dense, Matrix, Weights, load_weights, softmax
+from nucleate.language.text import PARSED_CHARACTERS, act_token_spans, act_tokens
 from nucleate.schemas.events import Role
-
-READ_CHARACTERS = 4000
-"""How much of a message is read for acts."""
 
 CAPTION = re.compile(
     r"\[(?:[^\[\]\n]{0,20}\b)?(?:photo|image|picture|video|audio|sticker|attach\w*)\b[^\[\]]*\]", re.I
 )
 """What an app wrote about an attachment. Nobody said it."""
 
-TOKEN = re.compile(r"https?://\S+|\d+(?:[:./,]\d+)*\w*|\w+(?:['\u2019]\w+)?|[.!?]+|\n+|(?<!\w)-+|[^\w\s-]")
+_LISTS = {name: entries(listed) for name, listed in table("words")["clauses"].items()}
+ABBREVIATIONS, TURNS, LINKS = _LISTS["abbreviations"], _LISTS["turns"], _LISTS["links"]
+OPENERS = VERBS | LINKS | _LISTS["openers"]
 STOPS = frozenset(".!?\n")
 PAUSES = frozenset(",;:-\u2013\u2014()\u2022")
-ABBREVIATIONS = frozenset(("dr", "mr", "mrs", "ms", "st", "prof", "vs", "a", "p", "e", "g"))
-TURNS = frozenset(("but", "because", "cos", "cuz", "otherwise", "although"))
-LINKS = frozenset(("and", "so", "then", "also", "plus", "&", "+"))
-OPENERS = (
-    VERBS | LINKS | {"i", "i'll", "i'm", "i've", "ill", "im", "ive", "we", "we're", "we'll", "you", "it"}
-)
 
 ROLES: tuple[Role, ...] = get_args(Role)
 UNKNOWN, END = "<unknown>", "<end>"
@@ -38,8 +32,6 @@ EMBEDDING_STEP = 2.0**-5
 CACHED_TOKENS = 1 << 14
 LONGEST_TOKEN = 24
 JOIN_MARGIN = 0.0
-OPENERS |= {"it's", "its", "can", "could", "please", "need", "gotta", "must", "remind", "don't", "dont", "no"}
-OPENERS |= {"now", "he", "she", "they", "that's", "thats", "forget", "never", "still", "the", "my"}
 
 
 class ClauseSplit(NamedTuple):
@@ -51,19 +43,16 @@ class ClauseSplit(NamedTuple):
 
     def spans(self) -> list[tuple[int, int]]:
         """Where each clause lies in the text."""
-        found = [token.span() for token in TOKEN.finditer(self.text)]
+        found = act_token_spans(self.text)
         stops = [*self.starts[1:], len(found)]
         return [(found[first][0], found[stop - 1][1]) for first, stop in zip(self.starts, stops, strict=True)]
 
 
 def split_clauses(text: str) -> ClauseSplit:
     """Cut generously: the network says which clauses only carry on the one before."""
-    text = text[:READ_CHARACTERS]
+    text = text[:PARSED_CHARACTERS]
     text = (CAPTION.sub("", text) if "[" in text else text).rstrip()
-    if text.isascii():
-        tokens = TOKEN.findall(text.lower())
-    else:
-        tokens = [token.lower().replace("\u2019", "'") for token in TOKEN.findall(text)]
+    tokens = act_tokens(text)
     starts = [0] if tokens else []
     has_word = False
     for at, token in enumerate(tokens[:-1]):

@@ -2,12 +2,7 @@
 
 from collections.abc import Iterable
 
-_LETTERS = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256)).lower()
-
-
-def _words_of(text: str) -> list[bytes]:
-    # Several times faster than any pattern. It cuts at apostrophes, so "I'm" gives "i" and "m".
-    return text.encode("ascii", "replace").translate(_LETTERS).split()
+from nucleate.language.text import ascii_words
 
 
 class Cues:
@@ -22,9 +17,9 @@ class Cues:
 
         An entry of several words is known by its longest, which is likely its rarest, and one neighbour.
         """
-        leads = {_words_of(lead)[-1] for lead in after}
+        leads = {ascii_words(lead)[-1] for lead in after}
         for entry in entries:
-            words = _words_of(entry)
+            words = ascii_words(entry)
             cue = max(words, key=len)
             at = words.index(cue)
             if len(words) == 1:
@@ -35,7 +30,7 @@ class Cues:
             self._words.add(cue)
 
     def are_in(self, text: str) -> bool:
-        words = _words_of(text)
+        words = ascii_words(text)
         for cue in self._words.intersection(words):
             at = -1
             for _ in range(words.count(cue)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nucleate.language.lexicon import FUNCTION_WORDS, VERBS, root_of, word_list
 from nucleate.language.secrets.patterns import MASK, PATTERNS, WORDS, Secret, before, secret_names_in
-from nucleate.language.text import lower_aligned
+from nucleate.language.text import SentenceEnd, lower_aligned
 
 LINKED = re.compile(f"{PATTERNS['qualifier'].pattern}??{PATTERNS['link'].pattern}", re.VERBOSE)
 CHANGED_TO = re.compile(rf"{PATTERNS['qualifier'].pattern}??\ (?:to|as)\ ", re.VERBOSE)
@@ -22,7 +22,6 @@ PHRASE = re.compile(r"[^\W_][\w'\u2019-]{0,40}(?: [^\W_][\w'\u2019-]{0,40}){0,23
 LISTED_WORDS = re.compile(r"(?:(?:\d\d?[.)] ?)?[a-z]{3,8}\b[,\s]{0,3}){12,24}")
 NO_WORD = re.compile(r"\d|[a-z][A-Z]|[^\W_][!@#$%^&*+=~_?]+[^\W_]|[@#$%^&*+=~]")
 DIGIT = re.compile(r"\d")
-SENTENCE_END = re.compile(r"[.!] ")
 COMMA = re.compile(r",? and |,\s{0,3}|\n")
 CLOSING = ".,;:!?)\"'`\u201d\u2019\u3002"
 ARTICLES = ("the ", "a ", "my ")
@@ -145,7 +144,7 @@ class _Values:
         return self.at(start, linked=False) if fits else None
 
     def _sentence_end(self, position: int) -> int:
-        stop = SENTENCE_END.search(self.lower, position, position + NEAR_CHARACTERS)
+        stop = SentenceEnd.NOT_AFTER_A_QUESTION.value.search(self.lower, position, position + NEAR_CHARACTERS)
         return stop.start() if stop else position + NEAR_CHARACTERS
 
     def _assigned(self, name: re.Match[str], link: re.Match[str]) -> Secret | None:

@@ -2,48 +2,28 @@
 
 import re
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
+from nucleate.language.text import time_tokens
 from nucleate.language.times.words import (
     ABBREVIATIONS,
     LEXICON,
     MONTHS,
-    ONES,
     SPELLINGS,
-    TENS,
     Tags,
     count_tags,
     ordinal_tags,
 )
 
-_TOKEN = re.compile(
-    rf"""
-    (?=\S|\n)(?:
-      (?:https?://|www\.)\S+
-    | (?:{"|".join(TENS)})[ -](?:{"|".join(ONES)})\b
-    | [ap](?:\.\ ?m\b\.?|\ m\b) | o'?\ clock\b
-    | (?P<glued>(?<=[0-9])[aphmtz](?![a-z]))
-    | [^\W\d_]+(?:'(?!s\b)[^\W\d_]+)* | 's\b
-    | 2(?:moro|morrow|mrw|nite|night|day)\b
-    | (?P<ordinal>[0-9]{{1,2}}(?:st|nd|rd|th)(?![a-z]))
-    | (?P<digits>[0-9]+)
-    | (?P<tight>(?<=\w)[-/.:\\](?=\w))
-    | (?P<dot>\.(?=,|\ [0-9a-z]))
-    | \S | \n
-    )""",
-    re.VERBOSE,
-)
-_PLAIN_MARKS = str.maketrans("\u2019\u2013\u2014\u00a0\u202f\u0130", "'--  I")
 _NO_TAGS: Tags = {}
-_TIGHT: dict[str, Tags] = {
+_SEPARATOR_TAGS: dict[str, Tags] = {
     "-": {"DASH": "-", "SEP": "-"},
     "/": {"SLASH": "/", "SEP": "/"},
     "\\": {"SEP": "/"},
     ".": {"DOT": ".", "SEP": "."},
     ":": {"COLON": ":"},
 }
-_GLUED: dict[str, Tags] = {
+_SUFFIX_TAGS: dict[str, Tags] = {
     "a": {"SHORT_MERIDIEM": "am"},
     "p": {"SHORT_MERIDIEM": "pm"},
     "h": {"H": "h", "UNIT": "hour"},
@@ -76,12 +56,10 @@ class Tokens(NamedTuple):
 
 
 def tokenize(text: str, spans: list[tuple[int, int]]) -> Tokens:
-    # U+0130 is the one letter whose lower case is longer than itself, which would shift the spans.
-    lowered = (text if text.isascii() else text.translate(_PLAIN_MARKS)).lower()
     words: list[str] = []
     tags: list[Tags] = []
     places = []
-    for place in chain.from_iterable(_TOKEN.finditer(lowered, *span) for span in spans):
+    for place in time_tokens(text, spans):
         word, kind = place[0], place.lastgroup
         if kind is None:
             word = SPELLINGS.get(word, word)
@@ -109,7 +87,7 @@ def _tags_of(kind: str, word: str) -> Tags:
         return ordinal_tags(int(word[:-2]), plain=True)
     if kind == "dot":
         return _NO_TAGS
-    return _GLUED[word] if kind == "glued" else _TIGHT[word]
+    return _SUFFIX_TAGS[word] if kind == "suffix" else _SEPARATOR_TAGS[word]
 
 
 def _digit_tags(word: str) -> Tags:

@@ -6,17 +6,14 @@ triggers, and the next rarest the company in which they count.
 
 import re
 from functools import cache
-from itertools import pairwise
 
+from nucleate.language.text import SentenceEnd, ascii_words, sentence_spans
 from nucleate.language.times.shapes import SHAPES, Shape
-from nucleate.language.times.words import COMMON, COMMONEST, LEXICON, MONTHS, SPELLINGS
+from nucleate.language.times.words import COMMON, COMMONEST, LEXICON, SPELLINGS
 
 _OPTIONAL = re.compile(r"\[[^]]+]")
 _LETTERS = re.compile(r"[a-z]+")
-_SENTENCE_END = re.compile(
-    rf"[.!?\n](?:(?<=\n)|(?<=[a-z]{{2}}.)(?= [A-Z])(?! (?:{'|'.join(MONTHS).title()})))"
-)
-_FOLD = re.sub(rb"[^a-z0]", b" ", re.sub(rb"[0-9]", b"0", bytes(range(256)).lower()))
+_DIGIT_OR_AT = re.compile(r"[0-9@]")
 _Words = frozenset[str]
 
 
@@ -67,10 +64,9 @@ def _triggers() -> dict[bytes, frozenset[bytes]]:
 
 
 def may_hold_time(text: str) -> bool:
-    folded = text.encode("ascii", "replace").translate(_FOLD)
-    if b"0" in folded or "@" in text:
+    if _DIGIT_OR_AT.search(text):
         return True
-    company, said = _triggers(), folded.split()
+    company, said = _triggers(), ascii_words(text)
     triggers = company.keys() & said
     return bool(triggers) and any(not company[trigger].isdisjoint(said) for trigger in triggers)
 
@@ -79,7 +75,7 @@ def likely_sentences(text: str) -> list[tuple[int, int]]:
     """The spans of the sentences that may hold a time."""
     if not may_hold_time(text):
         return []
-    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
-    if len(cuts) == 2:
-        return [(0, len(text))]
-    return [(start, stop) for start, stop in pairwise(cuts) if may_hold_time(text[start:stop])]
+    spans = sentence_spans(text, SentenceEnd.NOT_IN_A_DATE)
+    return [
+        (start, stop) for start, stop in spans if stop - start == len(text) or may_hold_time(text[start:stop])
+    ]

@@ -1,7 +1,7 @@
 """Users' text as one short line."""
 
 from nucleate.language.lexicon import EMPTY_WORDS
-from nucleate.language.text import split_words
+from nucleate.language.text import lower_aligned, split_words
 
 LINE_CHARACTERS = 200
 SOUGHT_WORDS = 16
@@ -17,7 +17,7 @@ def excerpt(text: str, query: str, most: int = LINE_CHARACTERS) -> str:
     """The text from where its next `most` characters hold the most of a query: by default, from its start."""
     if len(text) <= most:
         return text
-    lower = text.replace("\u0130", "i").lower()
+    lower = lower_aligned(text)
     words = [word for word in dict.fromkeys(split_words(query)) if word not in EMPTY_WORDS][:SOUGHT_WORDS]
     # A rare word says more about where to look than one that is everywhere.
     weights = {word: len(word) / count for word in words if (count := lower.count(word))}

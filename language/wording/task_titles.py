@@ -6,12 +6,12 @@ from itertools import dropwhile
 from nucleate.language.embedding.word_bags import content_words_in
 from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS, PHRASES, VERBS, base_of
 from nucleate.language.reader.acts import LINKS, TURNS
+from nucleate.language.text import SentenceEnd, split_sentences
 
 TITLE_WORDS = 12
 READ_CHARACTERS = 300
 BEFORE_VERBS = (" to ", "you ", "'ll ", "must ", "gotta ", "please ")
 JOINING = LINKS | TURNS | {"which", "though", "except", "as", "oh", "ugh", "btw"}
-SENTENCE_END = re.compile(r"[.!?\n]+\s*")
 PERSON = re.compile(r"\b(?:me|my|your|yours|yourself)\b", re.IGNORECASE)
 
 
@@ -84,8 +84,10 @@ def _follow_up(statement: str, before: str) -> str:
     if (lead := PHRASES["lead_in"].match(plain)) and lead[0].lower().startswith(("remind", "note", "to")):
         plain = plain[lead.end() :]
     if len(content_words_in(plain)) < 2:
-        sentences = [each for each in SENTENCE_END.split(before) if len(content_words_in(each)) >= 2]
-        plain = _without_opening(sentences[-1]) if sentences else plain
+        for sentence in reversed(split_sentences(before, SentenceEnd.ANY_MARK)):
+            if len(content_words_in(sentence)) >= 2:
+                plain = _without_opening(sentence.rstrip(".!?\n"))
+                break
     return plain and f"follow up: {plain}"
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain, pairwise
 
 from nucleate.language.embedding.word_bags import CACHED_WORDS, UNKNOWN, topicality, weight_of
-from nucleate.language.text import stem
+from nucleate.language.lexicon import stem
 
 BREAK = ","
 KEY_WORDS = 4

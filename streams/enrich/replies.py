@@ -11,7 +11,7 @@ from nucleate.graph.facts.subjects import is_first_person
 from nucleate.language import find_times
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.reader.claims import SPEAKER
-from nucleate.language.text import split_words
+from nucleate.language.text import SentenceEnd, split_sentences, split_words, verbatim_words
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import limits
 from nucleate.schemas.events.commands import FoundFact, FoundIntent
@@ -19,9 +19,7 @@ from nucleate.streams.enrich.endpoint import NonsenseError
 
 THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-SENTENCE = re.compile(r"[^.!?\n。\uff01\uff1f؟]+[.!?。\uff01\uff1f؟]*")
 QUESTION_MARKS = frozenset("?\uff1f؟")
-WORD = re.compile(r"\w+")
 NUMBER = re.compile(r"[0-9]{1,4}")
 LEAST_STEM, ENDING = 4, 2
 ECHO_WORDS, ECHO_SHARE = 4, 0.8
@@ -53,7 +51,7 @@ def _plain(value: object) -> str:
 
 def _is_in(phrase: str, text: str) -> bool:
     """Each of its words is, but for an ending: many languages inflect names."""
-    words, folded = WORD.findall(phrase.casefold()), text.casefold()
+    words, folded = verbatim_words(phrase), text.casefold()
     return bool(words) and all(word[: max(LEAST_STEM, len(word) - ENDING)] in folded for word in words)
 
 
@@ -70,7 +68,7 @@ def findings_in(reply: str, text: str, speaker: str | None, at: datetime) -> dic
 
 
 def _facts(items: Sequence[dict[str, Any]], text: str, speaker: str | None) -> Iterator[FoundFact]:
-    stated = [each for each in SENTENCE.findall(text) if QUESTION_MARKS.isdisjoint(each)]
+    stated = [each for each in split_sentences(text, SentenceEnd.ANY_MARK) if QUESTION_MARKS.isdisjoint(each)]
     for item in items:
         subject, predicate, thing = (_plain(item.get(name)) for name in ("subject", "predicate", "object"))
         if subject.casefold() in ("i", (speaker or "i").casefold()):
@@ -98,7 +96,7 @@ def _intents(items: Sequence[dict[str, Any]], text: str, at: datetime) -> Iterat
 
 def _is_echo(title: str, text: str) -> bool:
     """A weak model hands the whole message back as a task. A note as short as "buy milk" may be one."""
-    own, said = (" ".join(WORD.findall(each.casefold())) for each in (title, text))
+    own, said = (" ".join(verbatim_words(each)) for each in (title, text))
     return own in said and len(own.split()) >= max(ECHO_WORDS, ECHO_SHARE * len(said.split()))
 
 
@@ -113,7 +111,7 @@ def _due(given: str, quote: str, at: datetime) -> date | None:
 def description_in(reply: str) -> dict[str, object]:
     fields = _fields(reply, title=str, summary=str)
     title, summary = one_line(_plain(fields["title"])), _plain(fields["summary"])
-    if not (WORD.search(title) and WORD.search(summary)) or len(summary) > limits.LABEL_CHARACTERS:
+    if not (verbatim_words(title) and verbatim_words(summary)) or len(summary) > limits.LABEL_CHARACTERS:
         raise NonsenseError("The model gave no title, or no short summary.")
     return {"title": title, "summary": summary}
 

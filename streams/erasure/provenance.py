@@ -4,7 +4,6 @@ It is worked out from the log, the graph's edges and the nodes' history, so a si
 its own. Words are compared only to see whether a text took anything from a source that it could read.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -18,6 +17,7 @@ from nucleate.graph.intents.tuning import TURN_GAP
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
 from nucleate.language.lexicon import FUNCTION_WORDS
+from nucleate.language.text import verbatim_words
 from nucleate.schemas import Activity, Alias, Annotation, Chat, Intent, Signal, limits
 from nucleate.streams.core.codec import event_from
 from nucleate.streams.core.pages import events_between
@@ -39,8 +39,6 @@ NAMING_FIELDS = ("intent", "node", "other")
 """The fields in which a command or a proposal names a node."""
 
 PAGE_ROWS = 100
-
-WORD = re.compile(r"\w+")
 
 
 def turn_before(message: LoggedEvent, recent: Sequence[LoggedEvent]) -> LoggedEvent | None:
@@ -202,7 +200,7 @@ class Provenance:
 
 def words_in(value: object) -> set[str]:
     """Those in the strings of a JSON value, less the ones that say nothing."""
-    return {word for text in _strings(value) for word in WORD.findall(text.casefold())} - FUNCTION_WORDS
+    return {word for text in _strings(value) for word in verbatim_words(text)} - FUNCTION_WORDS
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -13,10 +13,11 @@ from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.intents import tuning
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow, RejectRow, SignalRow
+from nucleate.language.text import verbatim_words
 from nucleate.schemas import Intent, Reject, Signal
 from nucleate.streams.core.codec import signal_row
 from nucleate.streams.core.pages import signals_after
-from nucleate.streams.erasure.provenance import WORD, Provenance, words_in
+from nucleate.streams.erasure.provenance import Provenance, words_in
 
 BLANK = "signal.forgotten"
 WORDLESS = (BLANK, "space.refolded", "space.erased")
@@ -119,12 +120,12 @@ class Openings:
         spellings = (
             each for text in starts for each in (text, json.dumps(text), json.dumps(text, ensure_ascii=False))
         )
-        self._known = {" ".join(WORD.findall(each.casefold())[:OPENING_WORDS]) for each in spellings}
+        self._known = {" ".join(verbatim_words(each)[:OPENING_WORDS]) for each in spellings}
         self._sorted = sorted(self._known)
 
     def are_in(self, record: str) -> bool:
         """Whether the record has one of them word for word, or breaks off inside one."""
-        words = WORD.findall(record.casefold())
+        words = verbatim_words(record)
         for start in range(len(words)):
             run = words[start : start + OPENING_WORDS]
             if any(" ".join(run[:length]) in self._known for length in range(1, len(run) + 1)):

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from nucleate.language.reader.names.tokens import _TOKEN
+from nucleate.language.text import MARGIN, tokenize
 
 ROOT = Path(__file__).parents[2]
 POSSESSIVE_GROUP = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")
@@ -17,4 +17,4 @@ def test_groups_are_repeated_atomically_instead():
 
 
 def test_a_token_does_not_keep_the_mark_that_could_have_joined_it_to_the_next():
-    assert _TOKEN.findall("Tom' and Jo-") == ["Tom", "'", "and", "Jo", "-"]
+    assert tokenize("Tom' and Jo-").written[MARGIN:-MARGIN] == ["Tom", "'", "and", "Jo", "-", "\n"]

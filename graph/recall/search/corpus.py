@@ -20,9 +20,9 @@ from nucleate.graph.recall.search.columns import (
 )
 from nucleate.graph.recall.search.postings import Postings
 from nucleate.graph.recall.search.records import Document, Filter, seconds_of
-from nucleate.graph.recall.search.terms import FIRST_PERSON, TIME_WORDS, digest_of, words_to_file
+from nucleate.graph.recall.search.terms import FIRST_PERSON, TIME_WORDS, digest_of
 from nucleate.language.embedding.encoder import Encoder
-from nucleate.language.text import READ_CHARACTERS, split_words
+from nucleate.language.text import READ_CHARACTERS, index_words, split_words
 
 LENT = np.array([1, *tuning.FROM_EARLIER, *tuning.FROM_LATER], np.float32)[:, None]
 """For each line of a passage, how much it lends to the first."""
@@ -114,7 +114,7 @@ class Corpus:
             # People address each other by name whatever the topic.
             topics.append([term for term in self.encoder.terms(words) if term.word not in self.by_name])
         novel = self.postings.add(
-            [words_to_file(document.text, words) for document, words in zip(documents, said, strict=True)]
+            [index_words(document.text, words) for document, words in zip(documents, said, strict=True)]
         )
         self.keys += [document.key for document in documents]
         self.threads.add(documents, seconds)

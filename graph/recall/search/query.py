@@ -8,10 +8,10 @@ from typing import NamedTuple
 from nucleate.graph.recall.search import terms, tuning
 from nucleate.graph.recall.search.corpus import Corpus
 from nucleate.graph.recall.search.postings import Postings, key_of
-from nucleate.graph.recall.search.terms import digest_of, literals_of
+from nucleate.graph.recall.search.terms import digest_of
 from nucleate.language import TimeMention, find_times
 from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS
-from nucleate.language.text import READ_CHARACTERS, split_words
+from nucleate.language.text import READ_CHARACTERS, literals_of, split_words
 
 
 class QueryTerm(NamedTuple):

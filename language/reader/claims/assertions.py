@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from nucleate.language.lexicon import plain
 from nucleate.language.reader.claims.lexicon import (
     CONTRACTIONS,
     DOUBTS,
@@ -12,8 +11,7 @@ from nucleate.language.reader.claims.lexicon import (
     SETTINGS,
 )
 from nucleate.language.reader.cues import Cues
-from nucleate.language.reader.names.tokens import MARGIN, NameTokens, tokens_of
-from nucleate.language.text import sentences_of
+from nucleate.language.text import MARGIN, Tokens, plain_text, split_sentences, tokenize
 
 LONGEST_SENTENCE = 120
 """In tokens. What runs on for longer is cut there."""
@@ -28,21 +26,21 @@ _JOINED = frozenset(CONTRACTIONS)
 _ASKS = QUESTION_WORDS - {"and", "any", "wbu", "hbu", "when"}
 
 
-def assertions_in(text: str, cues: Cues) -> Iterator[tuple[NameTokens, int]]:
+def assertions_in(text: str, cues: Cues) -> Iterator[tuple[Tokens, int]]:
     """Each sentence that holds a cue, and the token before which a clause must start to be asserted."""
-    text = plain(text)
+    text = plain_text(text)
     if not cues.are_in(text):
         return
     quoted = False
-    sentences = sentences_of(text)
+    sentences = split_sentences(text)
     for sentence in sentences:
         if not quoted and (len(sentences) == 1 or cues.are_in(sentence)):
-            tokens = _spelled_out(tokens_of(sentence), "'s" in sentence or "'S" in sentence)
+            tokens = _spelled_out(tokenize(sentence), "'s" in sentence or "'S" in sentence)
             yield tokens, min(_asserted_until(tokens.lower), LONGEST_SENTENCE)
         quoted ^= sentence.count('"') % 2 == 1
 
 
-def _spelled_out(tokens: NameTokens, has_clitic: bool) -> NameTokens:
+def _spelled_out(tokens: Tokens, has_clitic: bool) -> Tokens:
     if not has_clitic and _JOINED.isdisjoint(tokens.lower):
         return tokens
     written = ["\n"]
@@ -54,7 +52,7 @@ def _spelled_out(tokens: NameTokens, has_clitic: bool) -> NameTokens:
         else:
             written.append(token)
     written.append("\n")
-    return NameTokens(written, " ".join(written).lower().split(" "))
+    return Tokens.of(written)
 
 
 def _asserted_until(lower: list[str]) -> int:

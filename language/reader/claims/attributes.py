@@ -7,7 +7,7 @@ from nucleate.language.reader.claims.clauses import Subject, Verbs, name_at, rel
 from nucleate.language.reader.claims.lexicon import FAVOURITE, FAVOURITES, NOUNS, RELATIONS
 from nucleate.language.reader.claims.objects import READERS
 from nucleate.language.reader.claims.phrases import end_of_noun
-from nucleate.language.reader.names.tokens import NameTokens
+from nucleate.language.text import Tokens
 
 Triple = tuple[str, str, str]
 
@@ -23,7 +23,7 @@ _WHERE = {
 _PROPERTIES = {"birthday": ("has birthday", "date"), "name": ("is called", "name")}
 
 
-def named_relations(tokens: NameTokens, until: int) -> Iterator[Triple]:
+def named_relations(tokens: Tokens, until: int) -> Iterator[Triple]:
     """Each "my sister Ana" and "our cat is called Miso", wherever in the sentence it stands."""
     lower = tokens.lower
     for at in [at for at, word in enumerate(lower[:until]) if word == "my" or word == "our"]:
@@ -42,7 +42,7 @@ def named_relations(tokens: NameTokens, until: int) -> Iterator[Triple]:
                 yield SPEAKER, f"has {RELATIONS[lower[noun]]}", tokens.text(start, stop)
 
 
-def attributes(tokens: NameTokens, subject: Subject, verbs: Verbs) -> Iterator[Triple]:
+def attributes(tokens: Tokens, subject: Subject, verbs: Verbs) -> Iterator[Triple]:
     if verbs.denied or verbs.ended or not verbs.words:
         return
     if verbs.words[0] in PUTS and subject.text == SPEAKER and subject.kind == "person":
@@ -62,7 +62,7 @@ def _favourite(kind: list[str]) -> str:
     return f"has favourite {FAVOURITES[kind[0]]}" if len(kind) == 1 and kind[0] in FAVOURITES else "likes"
 
 
-def _property(tokens: NameTokens, subject: Subject, at: int) -> Iterator[Triple]:
+def _property(tokens: Tokens, subject: Subject, at: int) -> Iterator[Triple]:
     words = subject.text.split()
     if words[0] == "my" and words[1].lower() in FAVOURITE and len(words) > 2:
         at += tokens.lower[at] in ("definitely", "still")
@@ -87,7 +87,7 @@ def _property(tokens: NameTokens, subject: Subject, at: int) -> Iterator[Triple]
             yield from ((owner, predicate, tokens.text(*span)) for span in READERS[kind](tokens, at))
 
 
-def _put_away(tokens: NameTokens, at: int) -> Iterator[Triple]:
+def _put_away(tokens: Tokens, at: int) -> Iterator[Triple]:
     lower = tokens.lower
     stop = end_of_noun(lower, at)
     if lower[at] in ("the", "my", "our") and stop > at + 1 and lower[stop] in _WHERE:

@@ -5,7 +5,7 @@ import re
 from nucleate.language.lexicon import NUMERALS
 from nucleate.language.reader.claims.lexicon import SINGULARS
 from nucleate.language.reader.claims.tastes import Spans
-from nucleate.language.reader.names.tokens import NameTokens
+from nucleate.language.text import Tokens
 
 OLDEST = 110
 """In years."""
@@ -13,11 +13,11 @@ OLDEST = 110
 _DAY = re.compile(r"\d{1,2}(?:st|nd|rd|th)?")
 
 
-def year(tokens: NameTokens, at: int) -> Spans:
+def year(tokens: Tokens, at: int) -> Spans:
     return [(at, at + 1)] if re.fullmatch(r"(?:19|20)\d\d", tokens.lower[at]) else []
 
 
-def age(tokens: NameTokens, at: int) -> Spans:
+def age(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     word, after = lower[at], lower[at + 1]
     years = int(word) if word.isdecimal() and len(word) < 4 else NUMERALS.get(word.partition("-")[0], 0)
@@ -28,7 +28,7 @@ def age(tokens: NameTokens, at: int) -> Spans:
     return [(at, at + 1)] if 0 < years <= OLDEST and (told or (ends and likely and years < 100)) else []
 
 
-def date(tokens: NameTokens, at: int) -> Spans:
+def date(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     at += lower[at] in ("on", "in")
     at += lower[at] == "the"

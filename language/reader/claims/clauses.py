@@ -15,7 +15,7 @@ from nucleate.language.reader.names.lexicon import (
     PARENTS,
     is_common,
 )
-from nucleate.language.reader.names.tokens import MARGIN, NameTokens
+from nucleate.language.text import MARGIN, Tokens
 
 LONGEST_PHRASE = 6
 LONGEST_SUBJECT = 4
@@ -56,7 +56,7 @@ class Verbs(NamedTuple):
                     yield meaning, self.stops[last - 1]
 
 
-def subjects_of(tokens: NameTokens, until: int) -> Iterator[Subject]:
+def subjects_of(tokens: Tokens, until: int) -> Iterator[Subject]:
     """The subject of each clause that starts before a token."""
     lower = tokens.lower
     done = 0
@@ -91,7 +91,7 @@ def _is_second_of_a_pair(lower: list[str], subject: Subject) -> bool:
     return subject.text != SPEAKER and lower[subject.stop] in ("are", "have", "live", "work", "love", "like")
 
 
-def _subject_at(tokens: NameTokens, at: int) -> Subject | None:
+def _subject_at(tokens: Tokens, at: int) -> Subject | None:
     lower = tokens.lower
     word = lower[at]
     if word in ("i", "we"):
@@ -102,7 +102,7 @@ def _subject_at(tokens: NameTokens, at: int) -> Subject | None:
     return Subject(tokens.text(at, stop), "person", at, stop) if stop > at else None
 
 
-def _owned_at(tokens: NameTokens, at: int) -> Subject | None:
+def _owned_at(tokens: Tokens, at: int) -> Subject | None:
     lower = tokens.lower
     owner = {"my": "my", "our": "my", "the": "the"}.get(lower[at], tokens.written[at])
     noun = relation_after(lower, at)
@@ -135,7 +135,7 @@ def relation_after(lower: list[str], at: int) -> int:
     return noun if lower[noun] in RELATIONS else 0
 
 
-def name_at(tokens: NameTokens, at: int, *, expected: bool = False) -> int:
+def name_at(tokens: Tokens, at: int, *, expected: bool = False) -> int:
     """The token after a person's name that starts here. Where one is `expected`, any odd word will do."""
     written, lower = tokens
     start = at

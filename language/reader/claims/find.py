@@ -11,7 +11,7 @@ from nucleate.language.reader.claims.clauses import Subject, Verbs, subjects_of,
 from nucleate.language.reader.claims.lexicon import FUTURE, NOUNS, RELATIONS, SINGULARS
 from nucleate.language.reader.claims.objects import READERS
 from nucleate.language.reader.claims.rules import CUES, RULES, ClaimRule
-from nucleate.language.reader.names.tokens import NameTokens
+from nucleate.language.text import Tokens
 
 LONGEST_TAIL = 10
 """How many tokens after an object are searched for a time."""
@@ -38,7 +38,7 @@ def claims_in(text: str) -> list[Claim]:
     return list(dict.fromkeys(claims))
 
 
-def _stated(tokens: NameTokens, subject: Subject, verbs: Verbs, until: int) -> Iterator[Claim]:
+def _stated(tokens: Tokens, subject: Subject, verbs: Verbs, until: int) -> Iterator[Claim]:
     lower = tokens.lower
     for rules, at in verbs.among(RULES):
         for rule in rules:
@@ -75,7 +75,7 @@ def _fits(rule: ClaimRule, subject: Subject, lower: list[str], at: int) -> bool:
 
 
 def _carried_on(
-    tokens: NameTokens, subject: Subject, verbs: Verbs, rule: ClaimRule, at: int, until: int
+    tokens: Tokens, subject: Subject, verbs: Verbs, rule: ClaimRule, at: int, until: int
 ) -> Iterator[Claim]:
     """What more is said of the subject: "…at Acme", "…named Miso", "…and work as a vet"."""
     lower = tokens.lower
@@ -99,11 +99,11 @@ def _tail(lower: list[str], at: int) -> int:
     return stop
 
 
-def _lead(tokens: NameTokens, at: int) -> str:
+def _lead(tokens: Tokens, at: int) -> str:
     """The few words that open the sentence, if the subject comes straight after them."""
     words = [word for word in tokens.written[:at] if word != "\n" and word not in PAUSES]
     return " ".join(words) if len(words) <= 4 else ""
 
 
-def _value(tokens: NameTokens, start: int, stop: int) -> str:
+def _value(tokens: Tokens, start: int, stop: int) -> str:
     return " ".join(tokens.written[start:stop]).replace(" .", ".").replace(" ,", ",")

@@ -10,16 +10,16 @@ from nucleate.language.reader.claims.lexicon import NOUNS, SINGULARS
 from nucleate.language.reader.claims.phrases import end_of_noun, stops_at
 from nucleate.language.reader.claims.tastes import Spans, preference, taste
 from nucleate.language.reader.names.lexicon import ANYWHERE, LABELS, NEVER, is_common
-from nucleate.language.reader.names.tokens import NameTokens
+from nucleate.language.text import Tokens
 
-Reader = Callable[[NameTokens, int], Spans]
+Reader = Callable[[Tokens, int], Spans]
 
 _COUNTS = frozenset(NUMERALS).union(("a", "an"), map(str, range(1, 13)))
 _OWNED = NOUNS["pets"] | NOUNS["vehicles"] | NOUNS["belongings"]
 _UNOWNED = NOUNS["abstractions"] - _OWNED
 
 
-def _proper(tokens: NameTokens, at: int) -> Spans:
+def _proper(tokens: Tokens, at: int) -> Spans:
     """A name by its capitals or, where the writer uses none, by being no everyday word."""
     written, lower = tokens
     first = at + (lower[at] == "the")
@@ -43,7 +43,7 @@ def _proper(tokens: NameTokens, at: int) -> Spans:
 def _headed_by(nouns: frozenset[str], starts: frozenset[str] | None = None) -> Reader:
     """A reader of noun phrases that end in one of some nouns, and start with one of some words."""
 
-    def read(tokens: NameTokens, at: int) -> Spans:
+    def read(tokens: Tokens, at: int) -> Spans:
         lower = tokens.lower
         if starts is not None and lower[at] not in starts:
             return []
@@ -64,7 +64,7 @@ def _either(*readers: Reader) -> Reader:
     return lambda tokens, at: next((spans for read in readers if (spans := read(tokens, at))), [])
 
 
-def _place(tokens: NameTokens, at: int) -> Spans:
+def _place(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at)
     if lower[at] in ("a", "an") and lower[stop - 1] in NOUNS["dwellings"] and lower[stop] in ("in", "called"):
@@ -73,19 +73,19 @@ def _place(tokens: NameTokens, at: int) -> Spans:
     return [] if spans and lower[spans[0][1] - 1].endswith("'s") else spans
 
 
-def _shared_home(tokens: NameTokens, at: int) -> Spans:
+def _shared_home(tokens: Tokens, at: int) -> Spans:
     stop = end_of_noun(tokens.lower, at)
     return _place(tokens, stop + 1) if stop > at and tokens.lower[stop] == "in" else []
 
 
-def _role(tokens: NameTokens, at: int) -> Spans:
+def _role(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at)
     fits = lower[at] in ("a", "an") and stop > at + 1 and lower[stop - 1] not in ("team", "pair", "group")
     return [(at, stop)] if fits or (stop > at and lower[stop - 1] in NOUNS["occupations"]) else []
 
 
-def _occupation(tokens: NameTokens, at: int) -> Spans:
+def _occupation(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at) if lower[at] in ("a", "an") else at
     if stop == at or lower[stop - 1] not in SINGULARS["occupations"] or lower[stop] == "of":
@@ -94,7 +94,7 @@ def _occupation(tokens: NameTokens, at: int) -> Spans:
     return [] if figurative or not SINGULARS["judgements"].isdisjoint(lower[at:stop]) else [(at, stop)]
 
 
-def _school(tokens: NameTokens, at: int) -> Spans:
+def _school(tokens: Tokens, at: int) -> Spans:
     spans = _proper(tokens, at)
     if not spans or tokens.lower[at - 1] == "at":
         return spans
@@ -102,7 +102,7 @@ def _school(tokens: NameTokens, at: int) -> Spans:
     return spans if len(words) > 1 and not NOUNS["schools"].isdisjoint(words) else []
 
 
-def _property(tokens: NameTokens, at: int) -> Spans:
+def _property(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at)
     owned = (
@@ -115,7 +115,7 @@ def _property(tokens: NameTokens, at: int) -> Spans:
     return [(at + (lower[at] in ("my", "our", "the")), stop)]
 
 
-def _allergy(tokens: NameTokens, at: int) -> Spans:
+def _allergy(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at)
     named = stop > at + 1 and lower[stop - 1] in ("allergy", "intolerance", "intolerant")
@@ -123,12 +123,12 @@ def _allergy(tokens: NameTokens, at: int) -> Spans:
     return [(stop - 2, stop - 1)] if named and not vague else []
 
 
-def _diet(tokens: NameTokens, at: int) -> Spans:
+def _diet(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     return [(at, at + 1)] if lower[at] in SINGULARS["diets"] and end_of_noun(lower, at) == at + 1 else []
 
 
-def _name(tokens: NameTokens, at: int) -> Spans:
+def _name(tokens: Tokens, at: int) -> Spans:
     stop = name_at(
         tokens, at, expected=tokens.lower[at - 1] in ("called", "named") or "name" in tokens.lower[at - 2]
     )
@@ -136,7 +136,7 @@ def _name(tokens: NameTokens, at: int) -> Spans:
     return [(at, stop)] if stop > at and ends else []
 
 
-def _spot(tokens: NameTokens, at: int) -> Spans:
+def _spot(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at)
     if (
@@ -155,7 +155,7 @@ def _spot(tokens: NameTokens, at: int) -> Spans:
     return [(at, further if further > stop + 1 and lower[further - 1] in NOUNS["spots"] else stop)]
 
 
-def _nothing(tokens: NameTokens, at: int) -> Spans:
+def _nothing(tokens: Tokens, at: int) -> Spans:
     return [(at, at)] if end_of_noun(tokens.lower, at) == at and tokens.lower[at] != "of" else []
 
 

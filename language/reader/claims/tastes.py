@@ -4,7 +4,7 @@ from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS, base_of
 from nucleate.language.reader.claims.lexicon import FORMS, NOUNS, PREPOSITIONS, SINGULARS
 from nucleate.language.reader.claims.phrases import end_of_noun, end_of_phrase, stops_at
 from nucleate.language.reader.names.lexicon import ANYWHERE, DETERMINED, GIVEN_NAMES, PASTIMES
-from nucleate.language.reader.names.tokens import NameTokens
+from nucleate.language.text import Tokens
 
 LONGEST_LIST = 6
 """In items."""
@@ -21,7 +21,7 @@ _MODIFIERS = frozenset(("frozen", "written", "spoken"))
 _CONTENTFUL = frozenset(("morning", "mornings", "evening", "weekends", "mondays"))
 
 
-def taste(tokens: NameTokens, at: int) -> Spans:
+def taste(tokens: Tokens, at: int) -> Spans:
     """Each thing in "olives", "hiking in the hills" or "tea, cake and jazz"."""
     lower = tokens.lower
     if " ".join(lower[at : at + 3]) in SINGULARS["pairs"]:
@@ -37,7 +37,7 @@ def taste(tokens: NameTokens, at: int) -> Spans:
     return _listed(tokens, at, stop)
 
 
-def preference(tokens: NameTokens, at: int) -> Spans:
+def preference(tokens: Tokens, at: int) -> Spans:
     """The first thing in "tea to coffee"."""
     stop = end_of_noun(tokens.lower, at)
     if tokens.lower[stop] in ("to", "over"):
@@ -49,7 +49,7 @@ def _stems(verb: str) -> tuple[str, ...]:
     return verb, verb.removesuffix("e"), verb + verb[-1]
 
 
-def _is_a_taste(tokens: NameTokens, at: int, stop: int) -> bool:
+def _is_a_taste(tokens: Tokens, at: int, stop: int) -> bool:
     written, lower = tokens
     words = lower[at:stop]
     if not words or words[0] in PREPOSITIONS or words[0] in ("a", "an", "some", "no", "more", "any", "every"):
@@ -97,7 +97,7 @@ def _is_cut_off(lower: list[str], at: int, stop: int) -> bool:
     return (waits and stop == at + 1 and lower[stop][0].isalnum()) or last in ("being", "getting", "having")
 
 
-def _listed(tokens: NameTokens, at: int, stop: int) -> Spans:
+def _listed(tokens: Tokens, at: int, stop: int) -> Spans:
     """The items of a list that "and" closes. Without one, what follows a comma is something else."""
     lower = tokens.lower
     spans = [(at, stop)]

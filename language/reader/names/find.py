@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS, plain
+from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS
 from nucleate.language.reader.names import lexicon
 from nucleate.language.reader.names.keys import key_of
 from nucleate.language.reader.names.listed import FIRST_WORDS, label_at, noun_at
 from nucleate.language.reader.names.name import Name, NameMatch
 from nucleate.language.reader.names.proper import LONGEST_NAME, NO_NAMES, proper_at, uncapitalised_at
-from nucleate.language.reader.names.tokens import NameTokens, tokens_of
+from nucleate.language.text import Tokens, plain_text, tokenize
 
 _PERSONAL = lexicon.GIVEN_NAMES.union(
     (f"{name}'s" for name in lexicon.GIVEN_NAMES), ("dr", "mr", "mrs", "prof", "named", "called", "project")
@@ -18,10 +18,10 @@ _STARTS = FIRST_WORDS | lexicon.LABELS | _PERSONAL | {'"'}
 
 def names_in(text: str) -> list[Name]:
     """What a message names, each once, in order. Someone who is only spoken to is not named."""
-    text = plain(text)
+    text = plain_text(text)
     if not any(map(_may_name, text.split())):
         return []
-    tokens = tokens_of(text)
+    tokens = tokenize(text)
     written = tokens.written
     starts = [
         at
@@ -47,11 +47,11 @@ def _may_name(chunk: str) -> bool:
     """Whether what stands between two spaces could be part of a name."""
     return any(
         word in _STARTS or (word != piece and word not in NO_NAMES and word not in EMPTY_WORDS)
-        for piece, word in zip(*tokens_of(chunk), strict=True)
+        for piece, word in zip(*tokenize(chunk), strict=True)
     )
 
 
-def _name_at(tokens: NameTokens, at: int) -> NameMatch | None:
+def _name_at(tokens: Tokens, at: int) -> NameMatch | None:
     word = tokens.lower[at]
     if word == '"':
         return _title_at(tokens, at)
@@ -63,7 +63,7 @@ def _name_at(tokens: NameTokens, at: int) -> NameMatch | None:
     return found or (uncapitalised_at(tokens, at) if word in _PERSONAL else None)
 
 
-def _title_at(tokens: NameTokens, at: int) -> NameMatch | None:
+def _title_at(tokens: Tokens, at: int) -> NameMatch | None:
     """A few words in quotes, capitalised as a title is and as speech is not."""
     reach = tokens.written[at + 1 : at + LONGEST_NAME + 3]
     if '"' not in reach:

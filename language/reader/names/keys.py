@@ -1,14 +1,11 @@
 """The form under which a name is kept and looked up."""
 
-import re
-import unicodedata
 from functools import lru_cache
 
-from nucleate.language.lexicon import FUNCTION_WORDS, NUMERALS, plain
+from nucleate.language.lexicon import FUNCTION_WORDS, NUMERALS
 from nucleate.language.reader.names.lexicon import ABBREVIATIONS, ARTICLES, GREETINGS
+from nucleate.language.text import key_tokens
 
-_ACCENT = re.compile("[\u0300-\u036f]")
-_PIECE = re.compile(r"\w++(?>(?:'\w++|\.(?<=\d\.)\d\w*+)*)|[.,;:!?\n|()]")
 _BREAKS = frozenset(".,;:!?\n|()")
 _NUMBER_SIGNS = frozenset(("number", "no", "nr"))
 _REWRITTEN = _NUMBER_SIGNS.union(NUMERALS, ABBREVIATIONS)
@@ -44,12 +41,9 @@ def phrases_in(text: str, longest: int = 3) -> list[str]:
 
 
 def _words_of(text: str) -> list[str]:
-    text = plain(text).casefold()
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    pieces: list[str] = _PIECE.findall(text)
+    pieces = key_tokens(text)
     if _REWRITTEN.isdisjoint(pieces):
-        return [piece.removesuffix("'s") for piece in pieces] if "'s" in text else pieces
+        return [piece.removesuffix("'s") for piece in pieces]
     words: list[str] = []
     last = ""
     for piece in pieces:

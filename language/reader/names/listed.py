@@ -5,13 +5,13 @@ from nucleate.language.reader.names import lexicon
 from nucleate.language.reader.names.keys import key_of
 from nucleate.language.reader.names.lexicon import ANYWHERE, ARTICLES, DETERMINED, OWNERS
 from nucleate.language.reader.names.name import Kind, Name, NameMatch
-from nucleate.language.reader.names.tokens import NameTokens
+from nucleate.language.text import Tokens
 
 _OPENS_A_PHRASE = frozenset(entry.split()[0] for entry in (*ANYWHERE, *DETERMINED) if " " in entry)
 FIRST_WORDS = _OPENS_A_PHRASE.union(ANYWHERE, DETERMINED, lexicon.PASTIMES)
 
 
-def label_at(tokens: NameTokens, at: int) -> NameMatch | None:
+def label_at(tokens: Tokens, at: int) -> NameMatch | None:
     """A noun and the number that picks out one of its kind."""
     lower = tokens.lower
     noun, number = lower[at], at + 1
@@ -44,7 +44,7 @@ def _is_number(word: str) -> bool:
     return digits.replace(".", "").isdigit() or word.partition("-")[2] in NUMERALS
 
 
-def noun_at(tokens: NameTokens, at: int) -> NameMatch | None:
+def noun_at(tokens: Tokens, at: int) -> NameMatch | None:
     """A listed interest, place, event or project."""
     lower = tokens.lower
     for stop in (at + 3, at + 2, at + 1) if lower[at] in _OPENS_A_PHRASE else (at + 1,):

@@ -5,7 +5,7 @@ from nucleate.language.reader.names import lexicon
 from nucleate.language.reader.names.keys import key_of
 from nucleate.language.reader.names.lexicon import ANYWHERE, GIVEN_NAMES, HEADS, HONORIFICS, NEVER, is_common
 from nucleate.language.reader.names.name import Kind, Name, NameMatch
-from nucleate.language.reader.names.tokens import NameTokens
+from nucleate.language.text import Tokens
 
 LONGEST_NAME = 7
 """In tokens. A longer run of capitals is a heading."""
@@ -15,15 +15,16 @@ _LEADERS = HONORIFICS | lexicon.PROJECT_WORDS | {"lake", "mount", "port", "new",
 _LEADS_TO_A_PERSON = FUNCTION_WORDS.union(
     VERBS, HONORIFICS, lexicon.ROLES, lexicon.BEFORE, lexicon.BEFORE_PASTIME, lexicon.AFTER, ("saw", "know")
 ) - {"think"}
+_INSIDE_A_SENTENCE = frozenset(",&/(@+")
 _VERBS_TOO = frozenset(("miss", "judge", "coach", "nurse"))
 _AUXILIARIES = frozenset(("is", "was", "has", "had", "will", "can", "can't", "isn't", "just", "got", "needs"))
 _OPENS_A_REMARK = frozenset(("i", "i'm", "im", "i've", "how", "how's", "what", "what's", "hope", "that's"))
 
 
-def proper_at(tokens: NameTokens, at: int) -> NameMatch | None:
+def proper_at(tokens: Tokens, at: int) -> NameMatch | None:
     """The run of capitalised words that starts here, if it names something."""
     written, lower = tokens
-    first, opening = lower[at], tokens.opens_sentence(at)
+    first, opening = lower[at], _opens_sentence(tokens.lower, at)
     if opening and first not in _LEADERS and first not in lexicon.PARENTS and is_common(first):
         return None
     stop = _end_of_run(tokens, at)
@@ -43,7 +44,7 @@ def proper_at(tokens: NameTokens, at: int) -> NameMatch | None:
     return NameMatch(Name(text, key, kind, not opening or stop > at + 1 or key in ANYWHERE), stop)
 
 
-def uncapitalised_at(tokens: NameTokens, at: int) -> NameMatch | None:
+def uncapitalised_at(tokens: Tokens, at: int) -> NameMatch | None:
     """A person or project in lower case: "priya", "dr okafor", "my cat named miso"."""
     lower = tokens.lower
     word, start, stop = lower[at], at, at + 1
@@ -64,7 +65,14 @@ def uncapitalised_at(tokens: NameTokens, at: int) -> NameMatch | None:
     return NameMatch(Name(text, key_of(text), kind, False), stop)
 
 
-def _end_of_run(tokens: NameTokens, at: int) -> int:
+def _opens_sentence(lower: list[str], at: int) -> bool:
+    before = lower[at - 1]
+    if before == ".":
+        return lower[at - 2] not in lexicon.ABBREVIATIONS
+    return not before[0].isalnum() and before not in _INSIDE_A_SENTENCE
+
+
+def _end_of_run(tokens: Tokens, at: int) -> int:
     written, lower = tokens
     stop = at + 1
     while stop - at <= LONGEST_NAME:
@@ -81,7 +89,7 @@ def _end_of_run(tokens: NameTokens, at: int) -> int:
     return stop
 
 
-def _is_emphasis(tokens: NameTokens, at: int, stop: int) -> bool:
+def _is_emphasis(tokens: Tokens, at: int, stop: int) -> bool:
     """Whether it is shouted, rather than an acronym."""
     word = tokens.written[at]
     if not word.isupper() or tokens.lower[at] in GIVEN_NAMES or (len(word) == 1 and stop > at + 1):
@@ -90,17 +98,17 @@ def _is_emphasis(tokens: NameTokens, at: int, stop: int) -> bool:
     return shouting or not 1 < len(word) < 6 or is_common(tokens.lower[at])
 
 
-def _is_used_as_name(tokens: NameTokens, at: int, kind: Kind | None) -> bool:
+def _is_used_as_name(tokens: Tokens, at: int, kind: Kind | None) -> bool:
     """Whether an everyday word stands where only a name can: "my dog Rocky", "in Reading"."""
     word, before = tokens.lower[at], tokens.lower[at - 1]
     if word.removesuffix("'s") in lexicon.PARENTS:
         return before not in lexicon.ARTICLES
-    if word in EMPTY_WORDS or tokens.opens_sentence(at):
+    if word in EMPTY_WORDS or _opens_sentence(tokens.lower, at):
         return False
     return kind is not None or before in ("at", "for", "from", "with", "named", "called")
 
 
-def _is_spoken_to(tokens: NameTokens, at: int, stop: int) -> bool:
+def _is_spoken_to(tokens: Tokens, at: int, stop: int) -> bool:
     lower = tokens.lower
     before, after = lower[at - 1], lower[stop]
     if stop - at > 2 or lower[stop - 1].endswith("'s") or " ".join(lower[at:stop]) in ANYWHERE:
@@ -110,7 +118,7 @@ def _is_spoken_to(tokens: NameTokens, at: int, stop: int) -> bool:
         return pause or not (after in _AUXILIARIES or after in lexicon.AFTER or after == "and")
     if before == ",":
         return (pause or after in _OPENS_A_REMARK) and not _is_listed_or_introduced(tokens, at, stop)
-    if tokens.opens_sentence(at):
+    if _opens_sentence(tokens.lower, at):
         return after in ("!", ":") or (after == "," and not _is_listed_or_introduced(tokens, at, stop))
     # A given name that trails a finished remark: "that is kind Ana!"
     if stop > at + 1 or lower[at] not in GIVEN_NAMES:
@@ -124,7 +132,7 @@ def _takes_a_person(word: str) -> bool:
     return word in _LEADS_TO_A_PERSON or not word.isalpha() or word.endswith(("ed", "ing"))
 
 
-def _is_listed_or_introduced(tokens: NameTokens, at: int, stop: int) -> bool:
+def _is_listed_or_introduced(tokens: Tokens, at: int, stop: int) -> bool:
     """Whether the commas are those of "Ana, Bo and Cy" or of "my sister, Ana"."""
     written, lower = tokens
     if lower[at - 1] == "," and lower[at - 2] in lexicon.ROLES:
@@ -134,10 +142,10 @@ def _is_listed_or_introduced(tokens: NameTokens, at: int, stop: int) -> bool:
     if lower[stop] == "," and written[stop + 1][0].isupper() and lower[stop + 1] not in NO_NAMES:
         return not is_common(lower[stop + 1])
     follows_name = lower[at - 1] == "," and written[at - 2][0].isupper() and not is_common(lower[at - 2])
-    return follows_name and not tokens.opens_sentence(at - 2) and lower[at] not in GIVEN_NAMES
+    return follows_name and not _opens_sentence(tokens.lower, at - 2) and lower[at] not in GIVEN_NAMES
 
 
-def _kind_by_form(tokens: NameTokens, at: int, stop: int, key: str) -> Kind | None:
+def _kind_by_form(tokens: Tokens, at: int, stop: int, key: str) -> Kind | None:
     first, last = tokens.lower[at].removesuffix("'s"), tokens.lower[stop - 1]
     if key in ANYWHERE:
         return ANYWHERE[key]

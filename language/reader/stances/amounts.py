@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nucleate.language.lexicon import EMPTY_WORDS, NUMERALS, plain, table
+from nucleate.language.lexicon import EMPTY_WORDS, NUMERALS, table
 from nucleate.language.reader.cues import Cues
+from nucleate.language.text import plain_text
 
 _TABLE = table("units")
 _MULTIPLIERS = {word: float(size) for size, words in _TABLE["multipliers"].items() for word in words.split()}
@@ -44,7 +45,7 @@ class Amount(NamedTuple):
 
 def amounts_in(text: str) -> list[Amount]:
     """Each quantity in a text. Dates, clock times, ordinals and version numbers are none."""
-    return [amount for amount, _, _ in placed_amounts(plain(text))]
+    return [amount for amount, _, _ in placed_amounts(plain_text(text))]
 
 
 def placed_amounts(text: str) -> Iterator[tuple[Amount, int, int]]:

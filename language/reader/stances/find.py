@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from nucleate.language.lexicon import entries, plain
+from nucleate.language.lexicon import entries
 from nucleate.language.reader.cues import Cues
 from nucleate.language.reader.stances.constraints import constraints_in
 from nucleate.language.reader.stances.decisions import decision_in
 from nucleate.language.reader.stances.stance import Stance
 from nucleate.language.reader.stances.tradeoffs import tradeoff_in
 from nucleate.language.reader.stances.wording import PATTERNS, TABLE, clause_of, split_at
-from nucleate.language.text import sentences_of
+from nucleate.language.text import plain_text, split_sentences
 
 LONGEST_SENTENCE = 400
 """In characters. What runs on for longer is cut there."""
@@ -38,10 +38,10 @@ _DECISION, _TRADEOFF, _CONSTRAINT = _cues("decision"), _cues("tradeoff"), _cues(
 
 def stances_in(text: str) -> list[Stance]:
     """The decisions, tradeoffs and constraints that a message clearly states, each once."""
-    text = plain(text)
+    text = plain_text(text)
     if not _ANY.are_in(text):
         return []
-    sentences = sentences_of(_SELF_ANSWERED.sub(", ", text))
+    sentences = split_sentences(_SELF_ANSWERED.sub(", ", text))
     found = (stance for sentence in sentences if _ANY.are_in(sentence) for stance in _stances(sentence))
     return list(dict.fromkeys(found))
 
