@@ -1,1 +1,23 @@
-"""What the rules about intents share: reading a message for them, their life cycle, and their times."""
+"""Intents: the tasks, reminders, routines and recurring troubles on the owner's list.
+
+The rules, which `core/pipeline.py` runs:
+    raising          raises an intent from a stated task, or from a trouble that keeps returning
+    routines         raises a routine from a chore that is reported at regular intervals
+    from_calendar    raises an intent from a to-do, and moves deadlines when their entry moves
+    follow_up        starts, postpones, finishes or cancels an intent on a later message
+    feedback         applies the owner's verdicts and agents' reports
+    expiry           ends snoozes, counts missed occurrences, and expires intents
+    nudges           words nudges and sends them, within quiet hours and the daily budget
+    causes           links a stated cause to its effect, and to an intent raised with it
+
+What the rules share:
+    nodes, tuning    the stored nodes, and the numbers
+    lifecycle        creating an intent, the table of status transitions, and thresholds
+    utterance        a message as clauses, acts and times
+    task_classifier  which clauses state a task
+    matching         which open item a message is about, among the candidates from `open_items`
+    ownership        whose task it is, and who may change it
+    deadlines        reading and setting a due time; `redating` reads it again in a new time zone
+    schedule         a routine's occurrences, and when each nudge and timeout falls due
+    queries          the ranked list, and the state that consumers were last sent
+"""

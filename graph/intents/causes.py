@@ -1,4 +1,4 @@
-"""Completion: a stated cause links its topic to that of its effect."""
+"""A message such as "X because Y" adds a CAUSES edge from the cluster of Y to the cluster of X."""
 
 import re
 
@@ -22,7 +22,7 @@ DENIAL = re.compile(r"\b(?:not|isn't|wasn't|maybe|perhaps|if)\s*$", re.IGNORECAS
 
 
 def link_cause(step: Step) -> None:
-    """The event's own cluster stands for the side that it is closer to. The other finds or founds its own."""
+    """The event's own cluster stands for the side nearer to it. The other side finds or creates another."""
     text, own = text_of(step), cluster_of(step)
     if (
         own is None

@@ -1,4 +1,4 @@
-"""Reading when a task is due, and setting it."""
+"""Reading when a task is due, from its words or from a calendar entry, and setting that deadline."""
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
@@ -12,7 +12,6 @@ from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.nodes import StoredIntent, TimePhrase
-from nucleate.graph.intents.queries import guess_note
 from nucleate.graph.intents.utterance import Utterance
 from nucleate.language import TimeMention
 from nucleate.language.embedding.word_bags import content_words
@@ -22,14 +21,13 @@ from nucleate.language.text import split_words
 from nucleate.schemas import Calendar, Configure, EdgeType
 from nucleate.schemas.moments import as_stored
 
-WEEK = timedelta(days=7)
-FRIDAY = 4
+MONDAY_TO_FRIDAY, MONDAY_TO_SUNDAY = timedelta(days=4), timedelta(days=6)
 NEIGHBOURS = 2
 
 ANCHOR_WORDS = 3
 ANCHOR_HORIZON = timedelta(days=120)
 WEAK_PREPOSITIONS = ("for", "by")
-"""These often name no deadline, so they wait for no entry that the calendar lacks."""
+"""These often introduce no deadline, so an intent does not wait for an entry that is named after one."""
 
 
 class Deadline(NamedTuple):
@@ -37,48 +35,42 @@ class Deadline(NamedTuple):
     by: bool = False
     rule: str | None = None
     text: str = ""
-    passage: TimePhrase | None = None
+    phrase: TimePhrase | None = None
     exact: bool = False
     """It was given with an offset, so it is right in any zone."""
 
 
-def times_in(message: Utterance, clauses: Sequence[Clause]) -> list[TimeMention]:
-    start, stop = message.spans[clauses[0].number][0], message.spans[clauses[-1].number][1]
-    return [each for each in message.times if start <= each.span[0] < stop]
-
-
 def deadline_of(message: Utterance, clauses: Sequence[Clause], *, moved: bool = False) -> Deadline | None:
-    """The time in these clauses or, failing that, in a neighbour that is about nothing else."""
+    """The deadline in these clauses or, failing that, in a neighbouring clause that has no other subject."""
     reminder = any(map(message.asks_for_reminder, clauses))
     for searched in (clauses, *([each] for each in _neighbours(message, clauses))):
-        if times := times_in(message, searched):
-            passage = phrase_of(message, searched)._replace(reminder=reminder, moved=moved)
-            if deadline := deadline_among(times, passage):
+        if times := message.times_in(searched):
+            phrase = phrase_of(message, searched)._replace(reminder=reminder, moved=moved)
+            if deadline := deadline_among(times, phrase):
                 return deadline
     return None
 
 
 def phrase_of(message: Utterance, clauses: Sequence[Clause]) -> TimePhrase:
-    start, stop = message.spans[clauses[0].number][0], message.spans[clauses[-1].number][1]
+    start, stop = message.span_of(clauses)
     return TimePhrase(
         message.text, start, stop, message.at, any(map(message.asks_for_reminder, clauses))
     ).trimmed()
 
 
-def deadline_among(times: list[TimeMention], passage: TimePhrase) -> Deadline | None:
-    """The deadline that a passage's times give, if any was still to come when it was said."""
-    at, reminder, moved = passage.at, passage.reminder, passage.moved
+def deadline_among(times: list[TimeMention], phrase: TimePhrase) -> Deadline | None:
+    """The deadline that a phrase's times give, if any was still to come when it was said."""
+    at, reminder, moved = phrase.at, phrase.reminder, phrase.moved
     ahead = [each for each in times if each.end > at or each.rule]
     usable = [each for each in ahead if each.role != "from" or reminder or moved or each.rule]
     if not usable:
         return None
-    return _deadline(_best_time(usable[::-1] if moved else usable), at, reminder)._replace(passage=passage)
+    return _deadline(_best_time(usable[::-1] if moved else usable), at, reminder)._replace(phrase=phrase)
 
 
 def deadline_pointed_to(step: Step, message: Utterance, clauses: Sequence[Clause]) -> Deadline | None:
-    """ "By then" and "that day" mean the last day to come that was named, here or just before."""
-    start, stop = message.spans[clauses[0].number][0], message.spans[clauses[-1].number][1]
-    if not PHRASES["pointer"].search(message.text, start, stop):
+    """The day that "by then" means: the last future day named in this message, or in one just before."""
+    if not PHRASES["pointer"].search(message.text, *message.span_of(clauses)):
         return None
     for logged in (message.logged, *islice(reversed(step.space.recent), NEIGHBOURS)):
         if isinstance(logged.event, Calendar) and logged.event.start:
@@ -91,7 +83,7 @@ def deadline_pointed_to(step: Step, message: Utterance, clauses: Sequence[Clause
 
 
 def _neighbours(message: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
-    """Those that follow come first. Another task, or a report, ends the search on its side."""
+    """The nearby clauses, later ones first. Another task, or a report, ends the search on its side."""
     first, last = clauses[0].number, clauses[-1].number
     found = []
     for side in (message.clauses[last + 1 :], message.clauses[:first][::-1]):
@@ -106,7 +98,7 @@ def _neighbours(message: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
 
 
 def _best_time(times: list[TimeMention]) -> TimeMention:
-    """A rule, else a limit, else the first. A clock time with no day of its own sharpens that day."""
+    """Prefer a recurrence, then a limit, then the first. A lone clock time on the chosen day refines it."""
     chosen = max(times, key=lambda each: (bool(each.rule), each.role == "by", each.dated))
     clocks = (each for each in times if not each.dated and each.start.date() == chosen.start.date())
     return chosen if chosen.rule or chosen.grain == "time" else next(clocks, chosen)
@@ -114,6 +106,7 @@ def _best_time(times: list[TimeMention]) -> TimeMention:
 
 def _deadline(when: TimeMention, at: datetime, reminder: bool) -> Deadline:
     first, last = when.start.date(), (when.end - timedelta(minutes=1)).date()
+    friday = first + MONDAY_TO_FRIDAY
     due: date | datetime
     if when.grain == "time":
         due = as_stored(when.end if when.role == "by" else when.start)
@@ -121,18 +114,16 @@ def _deadline(when: TimeMention, at: datetime, reminder: bool) -> Deadline:
         due = as_stored(when.start) if (reminder or when.rule) and when.start > at else first
     elif when.rule or (reminder and when.start > at) or when.role == "from":
         due = first
-    elif last - first == WEEK - timedelta(days=1) and at.astimezone(
-        when.start.tzinfo
-    ).date() <= first + timedelta(FRIDAY):
-        due = first + timedelta(FRIDAY)
+    elif last - first == MONDAY_TO_SUNDAY and at.astimezone(when.start.tzinfo).date() <= friday:
+        due = friday
     else:
         due = last
     return Deadline(due, when.role == "by", when.rule, when.text)
 
 
 def set_deadline(step: Step, intent: StoredIntent, deadline: Deadline | None) -> bool:
-    """Say whether that is a change. The caller saves the intent."""
-    before, note, guessing = (intent.due, intent.rule), guess_note(intent), is_zone_guessed(step)
+    """Set or clear the deadline, and return whether that changed it. The caller saves the intent."""
+    before, note, guessing = (intent.due, intent.rule), intent.guess_note, is_zone_guessed(step)
     intent.zone = _zone_for(step, deadline) or intent.zone
     intent.due = deadline and instant(deadline.due, intent.tz, tuning.END_OF_DAY)
     intent.all_day = deadline is not None and not isinstance(deadline.due, datetime)
@@ -140,7 +131,7 @@ def set_deadline(step: Step, intent: StoredIntent, deadline: Deadline | None) ->
     mark_guessed(intent, note, guessed=bool(guessing and deadline and not deadline.exact))
     # Moving one occurrence of a routine leaves the words of its rule in force.
     if not intent.rule or (deadline and deadline.rule):
-        intent.passage = deadline.passage if deadline and guessing else None
+        intent.passage = deadline.phrase if deadline and guessing else None
     if deadline and deadline.rule:
         intent.kind, intent.rule, intent.first, intent.habit = "routine", deadline.rule, intent.due, False
     if (intent.due, intent.rule) == before:
@@ -158,10 +149,10 @@ def is_zone_guessed(step: Step) -> bool:
 
 
 def mark_guessed(intent: StoredIntent, old_note: str, *, guessed: bool) -> None:
-    """Set the mark, and bring up to date the remark on it that ends `why`."""
+    """Set `zone_guessed`, and update the note about it at the end of `why`."""
     intent.zone_guessed = guessed
     if old_note and intent.why.endswith(old_note):
-        intent.why = intent.why.removesuffix(old_note) + guess_note(intent)
+        intent.why = intent.why.removesuffix(old_note) + intent.guess_note
 
 
 def _todo_zone(step: Step) -> str | None:
@@ -192,8 +183,37 @@ def _save_time_node(step: Step, intent: StoredIntent, deadline: Deadline | None)
     step.link(intent.deadline, EdgeType.DEADLINE_FOR, intent.id)
 
 
+def anchor_to_entry(step: Step, intent: StoredIntent, statement: str) -> None:
+    """Take the deadline from an entry that the statement names, as in "before the dentist".
+
+    If the calendar has no such entry, the intent keeps the name and waits for one.
+    """
+    at = 0
+    while found := PHRASES["anchor"].search(statement, at):
+        at = found.start("name")
+        named = [word for word in split_words(found["name"]) if word not in EMPTY_WORDS][:ANCHOR_WORDS]
+        roots = roots_of(" ".join(named))
+        if uid := step.space.index(Entries).named(roots, step.at, step.at + ANCHOR_HORIZON):
+            follow_entry(step, intent, uid, since=step.at)
+            return
+        if found["link"].lower() not in WEAK_PREPOSITIONS:
+            intent.anchor_words = tuple(sorted(roots))
+
+
+def follow_entry(step: Step, intent: StoredIntent, uid: str, since: datetime | None = None) -> bool:
+    """Take the deadline from the entry's first occurrence after `since`, and return whether it changed."""
+    entries, since = step.space.index(Entries), since or intent.anchored_at or intent.crystallized_at
+    coming = entries.first_after(uid, since)
+    intent.anchor, intent.anchor_words, intent.anchored_at = uid, (), since
+    if coming is None:
+        return set_deadline(step, intent, None)
+    step.link(entries.node_of(coming).id, EdgeType.DEADLINE_FOR, intent.id)
+    due = coming.start.date() if coming.all_day else coming.start
+    return set_deadline(step, intent, Deadline(due, by=True, text=coming.entry.title))
+
+
 class IntentsByEntry(Index[StoredIntent]):
-    """Intents by the entry that they follow or are, and by the words of the one that they wait for."""
+    """Intents by their to-do, by the entry that sets their deadline, or by the words of one they await."""
 
     of = StoredIntent
 
@@ -219,29 +239,3 @@ class IntentsByEntry(Index[StoredIntent]):
     def having(self, kind: str, *values: str) -> list[StoredIntent]:
         found = {key: node for value in values for key, node in self._by_key.get((kind, value), {}).items()}
         return [found[key] for key in sorted(found)]
-
-
-def anchor_to_entry(step: Step, intent: StoredIntent, statement: str) -> None:
-    """Tie the intent to the coming entry that the statement names, or to one so named that comes later."""
-    at = 0
-    while found := PHRASES["anchor"].search(statement, at):
-        at = found.start("name")
-        named = [word for word in split_words(found["name"]) if word not in EMPTY_WORDS][:ANCHOR_WORDS]
-        roots = roots_of(" ".join(named))
-        if uid := step.space.index(Entries).named(roots, step.at, step.at + ANCHOR_HORIZON):
-            follow_entry(step, intent, uid, step.at)
-            return
-        if found["link"].lower() not in WEAK_PREPOSITIONS:
-            intent.anchor_words = tuple(sorted(roots))
-
-
-def follow_entry(step: Step, intent: StoredIntent, uid: str, since: datetime) -> bool:
-    """Take the deadline from the entry's first occurrence after `since`, and say whether it changed."""
-    entries = step.space.index(Entries)
-    coming = entries.first_after(uid, since)
-    intent.anchor, intent.anchor_words, intent.anchored_at = uid, (), since
-    if coming is None:
-        return set_deadline(step, intent, None)
-    step.link(entries.node_of(coming).id, EdgeType.DEADLINE_FOR, intent.id)
-    due = coming.start.date() if coming.all_day else coming.start
-    return set_deadline(step, intent, Deadline(due, by=True, text=coming.entry.title))

@@ -1,4 +1,8 @@
-"""What the passing of time does to intents: snoozes end, routines move on, and silence expires them."""
+"""What the passing of time does to intents: snoozes end, occurrences are missed, and intents expire.
+
+Intents from imported history nudge during a replay. When the present is reached, their missed nudges are
+skipped and their stale routines expire.
+"""
 
 from datetime import datetime
 from itertools import islice
@@ -23,9 +27,9 @@ from nucleate.schemas import Activity, Chat, Tick
 
 
 def expire_intents(step: Step) -> None:
-    lapses = step.space.index(Schedule).lapses
-    while lapses.pairs and (lapsed := lapses.up_to(step.present.timestamp())):
-        for intent_id in lapsed:
+    timeouts = step.space.index(Schedule).timeouts
+    while timeouts.pairs and (due := timeouts.up_to(step.present.timestamp())):
+        for intent_id in due:
             intent = step.space.get(StoredIntent, intent_id)
             assert intent
             _time_out(step, intent)
@@ -52,7 +56,7 @@ def _time_out(step: Step, intent: StoredIntent) -> None:
 
 
 def _unsent_nudge_at(step: Step, intent: StoredIntent) -> datetime | None:
-    """The moment of a nudge that this lapse would pass over, because nothing was running to send it."""
+    """The time of a nudge that this timeout would skip, because nothing was running to send it."""
     if intent.alarm and intent.alarm <= step.present:
         return max((each.at for each in pending_nudges(intent) if each.at <= step.present), default=None)
     if intent.rule and intent.due:
@@ -63,34 +67,15 @@ def _unsent_nudge_at(step: Step, intent: StoredIntent) -> datetime | None:
 
 
 def _is_abandoned(step: Step, intent: StoredIntent) -> bool:
-    """A reminder or a to-do repeats until it is called off."""
+    """Whether a routine was ignored for too long. A reminder or a to-do repeats until it is cancelled."""
     if intent.reminder or intent.todo or step.present - intent.last_at <= tuning.EXPIRES_AFTER:
         return False
     unanswered = list(islice(occurrences_from(intent, intent.last_at), tuning.ROUTINE_MISSES))
     return bool(unanswered) and unanswered[-1] < step.present
 
 
-class FromHistory(SortedIndex[StoredIntent]):
-    """The live intents from history that the present has yet to reach."""
-
-    of = StoredIntent
-
-    def key(self, node: StoredIntent) -> float | None:
-        return node.imported_at.timestamp() if node.imported_at and node.live else None
-
-
-def _is_old(step: Step) -> bool:
-    return step.logged.received - step.at > tuning.OLD_AFTER
-
-
-def _is_history(step: Step) -> bool:
-    """A message that its producer sends a few days late is not: nobody has reminded the owner of it."""
-    delayed = isinstance(step.event, Chat | Activity) and not step.logged.imported
-    return _is_old(step) if delayed else step.logged.historic
-
-
 def mark_history(step: Step) -> None:
-    """Mark what history raises, and mark it again if more history speaks of it after a tick."""
+    """Mark the intents that history raises, and again when more history mentions them after a tick."""
     for intent in step.saved(StoredIntent):
         raised = step.announced("intent.crystallized", intent)
         if raised or (intent.old and intent.last_at == step.at):
@@ -101,12 +86,8 @@ def mark_history(step: Step) -> None:
             step.save(intent)
 
 
-def _is_from_owner(step: Step) -> bool:
-    return not isinstance(step.event, Chat) or utterance_of(step).role == "user"
-
-
 def end_history(step: Step) -> None:
-    """History ends at the first event of today. A replay that gets near today goes on as if it were live."""
+    """End history at the first event of today. A replay that gets near today goes on as if it were live."""
     today = step.event.moves_clock and not step.logged.historic
     if not today and not (isinstance(step.event, Tick) and step.event.simulated and not _is_old(step)):
         return
@@ -123,8 +104,31 @@ def end_history(step: Step) -> None:
         save_intent(step, intent)
 
 
+class FromHistory(SortedIndex[StoredIntent]):
+    """The live intents that history raised, until `end_history` has handled them."""
+
+    of = StoredIntent
+
+    def key(self, node: StoredIntent) -> float | None:
+        return node.imported_at.timestamp() if node.imported_at and node.live else None
+
+
+def _is_old(step: Step) -> bool:
+    return step.logged.received - step.at > tuning.OLD_AFTER
+
+
+def _is_history(step: Step) -> bool:
+    """A message that arrives a few days late is not history, because nobody has reminded the owner of it."""
+    delayed = isinstance(step.event, Chat | Activity) and not step.logged.imported
+    return _is_old(step) if delayed else step.logged.historic
+
+
+def _is_from_owner(step: Step) -> bool:
+    return not isinstance(step.event, Chat) or utterance_of(step).role == "user"
+
+
 def _is_old_routine(intent: StoredIntent) -> bool:
-    """A calendar vouches for its own to-dos. A rule with an end, or with nothing missed yet, still holds."""
+    """Whether an endless routine from old history has missed an occurrence. A calendar's to-do never is."""
     if not (intent.old and intent.rule) or intent.todo or "UNTIL=" in intent.rule or "COUNT=" in intent.rule:
         return False
     assert intent.imported_at

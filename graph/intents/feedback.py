@@ -1,4 +1,4 @@
-"""The owner's feedback on an intent."""
+"""The owner's verdicts on an intent, and agents' reports of their work on it."""
 
 from datetime import date, datetime
 
@@ -66,24 +66,26 @@ def _has_offset(moment: date | None) -> bool:
 
 
 def apply_nudge_reply(step: Step) -> None:
-    """A bare answer to a nudge is feedback too."""
-    if answer := nudge_reply_of(step):
-        if answer.verdict == "snooze":
-            passage = TimePhrase.whole(utterance_of(step).text, step.at)
-            answer.intent.snooze_passage = passage if answer.until and is_zone_guessed(step) else None
-        _apply_verdict(step, *answer)
+    """Treat a short reply to a nudge, such as "done" or "in an hour", as feedback."""
+    if reply := nudge_reply_of(step):
+        if reply.verdict == "snooze":
+            phrase = TimePhrase.whole(utterance_of(step).text, step.at)
+            reply.intent.snooze_passage = phrase if reply.until and is_zone_guessed(step) else None
+        _apply_verdict(step, *reply)
 
 
-def _conflict(intent: StoredIntent, action: Action) -> str | None:
-    if intent.status in ("dismissed", "cancelled"):
-        return f"the intent is {intent.status}, and only the owner can reopen it"
-    if (
-        action.status == "started"
-        and intent.status == "in_progress"
-        and intent.agent not in (None, action.agent)
-    ):
-        return f"the agent {intent.agent!r} has started on it"
-    return None
+def _apply_verdict(step: Step, intent: StoredIntent, verdict: Verdict, until: datetime | None = None) -> None:
+    if VERDICT_TRIGGERS[verdict] not in TRANSITIONS[intent.status]:
+        return
+    _mark_answered(step, intent)
+    if verdict == "snooze":
+        intent.snoozed_until = until or step.at + tuning.SNOOZE
+    else:
+        calibrate(step, intent.words, welcome=verdict != "dismiss")
+    if VERDICT_TRIGGERS[verdict] == "reopen" and intent.status == "in_progress":
+        update_intent(step, intent, VERDICT_REASONS[verdict])
+    else:
+        transition(step, intent, VERDICT_TRIGGERS[verdict], VERDICT_REASONS[verdict])
 
 
 def check_action(space: Space, logged: LoggedEvent) -> str | None:
@@ -102,19 +104,22 @@ def apply_action(step: Step) -> None:
     intent, trigger = named_intent(step.space, step.logged, action.intent), ACTION_TRIGGERS[action.status]
     if intent and trigger in TRANSITIONS[intent.status] and not _conflict(intent, action):
         intent.agent, intent.result = action.agent or intent.agent, action.result
-        intent.answered, intent.new_at, intent.last_at = True, None, max(intent.last_at, step.at)
+        _mark_answered(step, intent)
         transition(step, intent, trigger, f"An agent has {action.status}.")
 
 
-def _apply_verdict(step: Step, intent: StoredIntent, verdict: Verdict, until: datetime | None = None) -> None:
-    if VERDICT_TRIGGERS[verdict] not in TRANSITIONS[intent.status]:
-        return
+def _conflict(intent: StoredIntent, action: Action) -> str | None:
+    """Why an agent may not act on the intent, if it may not."""
+    if intent.status in ("dismissed", "cancelled"):
+        return f"the intent is {intent.status}, and only the owner can reopen it"
+    if (
+        action.status == "started"
+        and intent.status == "in_progress"
+        and intent.agent not in (None, action.agent)
+    ):
+        return f"the agent {intent.agent!r} has started on it"
+    return None
+
+
+def _mark_answered(step: Step, intent: StoredIntent) -> None:
     intent.answered, intent.new_at, intent.last_at = True, None, max(intent.last_at, step.at)
-    if verdict == "snooze":
-        intent.snoozed_until = until or step.at + tuning.SNOOZE
-    else:
-        calibrate(step, intent.words, welcome=verdict != "dismiss")
-    if VERDICT_TRIGGERS[verdict] == "reopen" and intent.status == "in_progress":
-        update_intent(step, intent, VERDICT_REASONS[verdict])
-    else:
-        transition(step, intent, VERDICT_TRIGGERS[verdict], VERDICT_REASONS[verdict])

@@ -1,10 +1,10 @@
-"""Later messages reinforce, start, postpone, finish or cancel an intent."""
+"""Later messages reinforce, start, postpone, finish or cancel an intent, unless they only echo a nudge."""
 
 from nucleate.graph.calendar.entries import StoredTime
 from nucleate.graph.core.speakers import role_of
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
-from nucleate.graph.intents.deadlines import deadline_of, set_deadline, times_in
+from nucleate.graph.intents.deadlines import deadline_of, set_deadline
 from nucleate.graph.intents.lifecycle import transition, update_intent
 from nucleate.graph.intents.matching import Link, links_of, record_mention, strongest_links
 from nucleate.graph.intents.nodes import StoredIntent
@@ -62,7 +62,7 @@ def _reinforce(step: Step, intent: StoredIntent, links: list[Link], main: Link) 
 
 
 def _reschedule(step: Step, intent: StoredIntent, main: Link, links: list[Link]) -> bool:
-    """Any time that is named gives an undated intent one. A dated one moves only when that is meant."""
+    """Any time that is named dates an undated intent. A dated one moves only if the speaker means that."""
     message = utterance_of(step)
     for link in (each for each in (main, *links) if each.may_change):
         clause, acts = link.clause, link.clause.acts
@@ -72,7 +72,7 @@ def _reschedule(step: Step, intent: StoredIntent, main: Link, links: list[Link])
         )
         meant = reminder or postponed or acts.new + acts.postpone + acts.ack > acts.none + acts.about
         if not meant and not (
-            times_in(message, [clause]) and intent.due is None and acts.progress < acts.about
+            message.times_in([clause]) and intent.due is None and acts.progress < acts.about
         ):
             continue
         deadline = deadline_of(message, [clause], moved=postponed)
@@ -86,7 +86,7 @@ def _reschedule(step: Step, intent: StoredIntent, main: Link, links: list[Link])
 
 
 def _withdraw_declined(step: Step, links: list[Link]) -> bool:
-    """A request that the owner turns down at once was never theirs."""
+    """Remove the requests that the owner declines at once, and return whether there were any."""
     message = utterance_of(step)
     if message.role != "user" or not any(
         clause.acts.decline >= tuning.REPLY_PROBABILITY for clause in message.clauses
@@ -114,7 +114,10 @@ def _withdraw_declined(step: Step, links: list[Link]) -> bool:
 
 
 def mark_echo(step: Step) -> None:
-    """An assistant's message is an echo if it speaks of reminding, or has half of the words of an intent."""
+    """Mark an assistant's message that only repeats a reminder, so that it does not reinforce anything.
+
+    It is an echo if it speaks of reminding, or has half of the words of an intent.
+    """
     if not isinstance(step.event, Chat) or role_of(step.event, step.space) != "assistant":
         return
     message = utterance_of(step)

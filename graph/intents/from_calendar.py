@@ -24,15 +24,13 @@ TODO_TRIGGERS: dict[str, Trigger] = {"completed": "finish", "cancelled": "cancel
 
 
 def follow_todo(step: Step) -> None:
-    """Raise an intent for an open to-do, and keep it as the to-do's later versions say."""
+    """Raise an intent for an open to-do, and update it with each later version of the to-do."""
     todo = step.event
     assert isinstance(todo, Calendar)
     if todo.kind != "todo" or not version_wins(step):
         return
-    intent, trigger = (
-        next(iter(step.space.index(IntentsByEntry).having("todo", todo.uid)), None),
-        TODO_TRIGGERS.get(todo.status),
-    )
+    intent = next(iter(step.space.index(IntentsByEntry).having("todo", todo.uid)), None)
+    trigger = TODO_TRIGGERS.get(todo.status)
     if trigger in ("finish", "cancel"):
         if intent and (trigger == "finish" or not todo.recurrence_id):
             intent.rule = intent.rule if todo.recurrence_id else None
@@ -78,12 +76,9 @@ def move_deadlines(step: Step) -> None:
         if coming and coming.start - intent.crystallized_at < ANCHOR_HORIZON:
             intents.append(intent)
     for intent in intents:
-        if follow_entry(step, intent, entry.uid, intent.anchored_at or intent.crystallized_at):
-            why = (
-                "Its deadline follows a calendar entry."
-                if intent.due
-                else "The entry that set its deadline is off."
-            )
-            update_intent(step, intent, why)
-        else:
+        if not follow_entry(step, intent, entry.uid):
             step.save(intent)
+        elif intent.due:
+            update_intent(step, intent, "Its deadline follows a calendar entry.")
+        else:
+            update_intent(step, intent, "The entry that set its deadline is off.")

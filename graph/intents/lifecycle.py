@@ -1,4 +1,4 @@
-"""The life cycle of an intent: raising it, the one table of its statuses, and the owner's verdicts."""
+"""The life cycle of an intent: the threshold to raise it, creating it, and its status transitions."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -61,8 +61,32 @@ VERDICT_REASONS: dict[Verdict, str] = {
 LEAST_FACTOR, MOST_FACTOR = FACTOR_BOUNDS
 
 
+def raise_intent(step: Step, evidence: Sequence[str], words: Sequence[str], **fields: Any) -> StoredIntent:
+    """Create and announce an intent with this evidence. The caller completes it, and calls `save_intent`."""
+    cited = list(dict.fromkeys(evidence))
+    intent = StoredIntent(
+        id=step.new_id(StoredIntent),
+        crystallized_at=step.at,
+        last_at=step.at,
+        nudged_through=step.at - JUST_BEFORE,
+        zone=step.zone_name,
+        thread=thread_of(step),
+        evidence=cited[-limits.EVIDENCE_IDS :],
+        words=tuple(words[: tuning.OWN_WORDS]),
+        **{"owners": owners_in(step)} | fields,
+    )
+    for number, event_id in enumerate(cited):
+        step.link(event_node_id(event_id), EdgeType.REINFORCES if number else EdgeType.GROUNDS, intent.id)
+    if cluster := cluster_of(step):
+        step.link(cluster.id, EdgeType.TRIGGERS, intent.id)
+    step.announce(
+        "intent.crystallized", intent, intent.why, density=intent.density, threshold=intent.threshold
+    )
+    return intent
+
+
 def transition(step: Step, intent: StoredIntent, trigger: Trigger, why: str) -> None:
-    """Make a move, if the table allows it. Finishing a routine finishes only one occurrence."""
+    """Change the status, if `TRANSITIONS` allows it. Finishing a routine finishes only one occurrence."""
     status = TRANSITIONS[intent.status].get(trigger)
     if status is None:
         return
@@ -86,7 +110,7 @@ def transition(step: Step, intent: StoredIntent, trigger: Trigger, why: str) -> 
 
 
 def _resume(step: Step, intent: StoredIntent) -> None:
-    """What came due while an intent was closed is not sent late when it is taken up again."""
+    """Skip the nudges that fell due while the intent was closed."""
     since = step.at - JUST_BEFORE if intent.rule else step.present - tuning.LATE_AFTER
     intent.nudged_through = max(intent.nudged_through, since)
     if intent.rule and intent.due and intent.due < step.at:
@@ -99,32 +123,8 @@ def update_intent(step: Step, intent: StoredIntent, why: str) -> None:
         step.announce("intent.updated", intent, why)
 
 
-def raise_intent(step: Step, evidence: Sequence[str], words: Sequence[str], **fields: Any) -> StoredIntent:
-    """Found and announce an intent on this evidence. The caller finishes it, and then keeps it."""
-    cited = list(dict.fromkeys(evidence))
-    intent = StoredIntent(
-        id=step.new_id(StoredIntent),
-        crystallized_at=step.at,
-        last_at=step.at,
-        nudged_through=step.at - JUST_BEFORE,
-        zone=step.zone_name,
-        thread=thread_of(step),
-        evidence=cited[-limits.EVIDENCE_IDS :],
-        words=tuple(words[: tuning.OWN_WORDS]),
-        **{"owners": owners_in(step)} | fields,
-    )
-    for number, event_id in enumerate(cited):
-        step.link(event_node_id(event_id), EdgeType.REINFORCES if number else EdgeType.GROUNDS, intent.id)
-    if cluster := cluster_of(step):
-        step.link(cluster.id, EdgeType.TRIGGERS, intent.id)
-    step.announce(
-        "intent.crystallized", intent, intent.why, density=intent.density, threshold=intent.threshold
-    )
-    return intent
-
-
 def named_intent(space: Space, logged: LoggedEvent, intent_id: str) -> StoredIntent | None:
-    """By its id or, where a refold has named it otherwise, by the evidence that it had."""
+    """The intent that a command names: by its id or, if a refold gave it another, by its evidence."""
     if (intent := space.get(StoredIntent, intent_id)) or not logged.anchors:
         return intent
     sharing = [(len({*each.evidence} & {*logged.anchors}), each.id) for each in space.every(StoredIntent)]
@@ -133,6 +133,7 @@ def named_intent(space: Space, logged: LoggedEvent, intent_id: str) -> StoredInt
 
 
 def check_transition(space: Space, logged: LoggedEvent, intent_id: str, trigger: Trigger) -> str | None:
+    """Return why the transition is refused, or else record the intent's evidence for `named_intent`."""
     if (intent := space.get(StoredIntent, intent_id)) is None:
         return f"the space has no intent {intent_id!r}"
     if trigger not in TRANSITIONS[intent.status]:
@@ -141,30 +142,21 @@ def check_transition(space: Space, logged: LoggedEvent, intent_id: str, trigger:
     return None
 
 
-def _calibration_for(step: Step, words: Sequence[str]) -> TopicCalibration | None:
-    topics = step.space.single(Preferences).calibration
-    if not topics:
-        return None
-    ours = bag_embedding(words)
-    cosines = [ours.cosine(cached_bag_embedding(tuple(each.words))) for each in topics]
-    return topics[cosines.index(max(cosines))] if max(cosines) >= tuning.SAME_TOPIC_COSINE else None
-
-
 def threshold_for(step: Step, base: float, words: Sequence[str]) -> float:
-    topic = _calibration_for(step, words)
-    factor = tuning.EAGERNESS_FACTORS[step.space.single(Preferences).eagerness] * (
-        topic.factor if topic else 1
-    )
+    """The profile's threshold, scaled by the space's eagerness and by the feedback on this topic."""
+    topic, eagerness = _calibration_for(step, words), step.space.single(Preferences).eagerness
+    factor = tuning.EAGERNESS_FACTORS[eagerness] * (topic.factor if topic else 1)
     return round(base * min(MOST_FACTOR, max(LEAST_FACTOR, factor)), 4)
 
 
 def least_threshold(step: Step, base: float) -> float:
-    """No topic has a lower one."""
+    """A lower bound on `threshold_for`, whatever the topic."""
     calibrated = step.space.single(Preferences).calibration
     return round(base * LEAST_FACTOR, 4) if calibrated else threshold_for(step, base, ())
 
 
 def calibrate(step: Step, words: Sequence[str], *, welcome: bool) -> None:
+    """Lower the topic's threshold after a welcome intent, and raise it after a dismissed one."""
     if not words:
         return
     preferences = step.space.single(Preferences)
@@ -175,3 +167,12 @@ def calibrate(step: Step, words: Sequence[str], *, welcome: bool) -> None:
     others = [each for each in preferences.calibration if each is not topic]
     preferences.calibration = (*others, topic)[-tuning.CALIBRATED_TOPICS :]
     step.save(preferences)
+
+
+def _calibration_for(step: Step, words: Sequence[str]) -> TopicCalibration | None:
+    topics = step.space.single(Preferences).calibration
+    if not topics:
+        return None
+    ours = bag_embedding(words)
+    cosines = [ours.cosine(cached_bag_embedding(tuple(each.words))) for each in topics]
+    return topics[cosines.index(max(cosines))] if max(cosines) >= tuning.SAME_TOPIC_COSINE else None

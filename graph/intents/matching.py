@@ -1,4 +1,8 @@
-"""Which open matters a message bears on, and how."""
+"""Matching a message with the open items that it is about, or with the nudge that it answers.
+
+`open_items` finds a few candidates for each clause. A small network then classifies each pair of a clause and
+a candidate as unrelated, or as one of `ACTS`.
+"""
 
 import math
 from datetime import datetime
@@ -7,7 +11,7 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from nucleate.graph.core.clock import DAY, instant
+from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.sittings import SITTING_SILENCE
 from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.intents import tuning
@@ -23,6 +27,7 @@ from nucleate.graph.intents.open_items import (
     turns_ago,
 )
 from nucleate.graph.intents.ownership import Authority, authority_of, is_trouble, name_of, owns
+from nucleate.graph.intents.schedule import snooze_end
 from nucleate.graph.intents.utterance import DATE_WORDS, FAULT, Utterance, turns_before, utterance_of
 from nucleate.language.embedding.word_bags import BagEmbedding, content_words
 from nucleate.language.lexicon import PHRASES
@@ -30,7 +35,6 @@ from nucleate.language.network import Dense, load_weights, quantize, softmax
 from nucleate.language.reader.acts import Acts, Clause
 from nucleate.schemas import Chat
 from nucleate.schemas.events import Verdict
-from nucleate.schemas.moments import as_stored
 
 Act = Literal["about", "progress", "postpone", "done", "cancel"]
 ACTS: tuple[Act, ...] = get_args(Act)
@@ -47,17 +51,19 @@ REPLY_VERDICTS: tuple[Verdict, ...] = ("done", "dismiss", "snooze", "accept")
 
 
 class Link(NamedTuple):
+    """A clause that is about an open item, and what the clause does to it."""
+
     clause: Clause
     item: OpenItem
     act: Act
     probability: float
-    """That the clause is about the matter at all."""
+    """The probability that the clause is about the item at all."""
 
     postponing: float = 0.0
-    """That it moves the deadline, given that it is about the matter."""
+    """The probability that it moves the deadline, given that it is about the item."""
 
     may_change: bool = True
-    """False when the speaker has no say in the matter, and only mentions it."""
+    """False when the speaker may mention the item but not change it."""
 
 
 class Pair(NamedTuple):
@@ -75,8 +81,10 @@ class NudgeReply(NamedTuple):
 
 @cached_per_step
 def links_of(step: Step) -> list[Link]:
-    """A clause bears on its likeliest matter, and on others only if that is very likely."""
-    if nudge_reply_of(step) or not (pairs := pairs_of(step)):
+    """Link each clause to its likeliest item, and to further items only if that is very likely."""
+    if nudge_reply_of(step):
+        return []
+    if not (pairs := [pair for each in candidates_of(step) for pair in _pairs_for(step, each)]):
         return []
     found: list[Link] = []
     allowed = (_limit_to_authority(step, each) for each in classify_pairs(step, pairs) if each)
@@ -88,16 +96,16 @@ def links_of(step: Step) -> list[Link]:
 
 
 def strongest_links(links: list[Link]) -> dict[str, Link]:
-    """For each matter, the bearing that changes most."""
+    """By item id, the link that changes the item most."""
     ordered = sorted(links, key=lambda each: (ACTS.index(each.act), each.may_change, each.probability))
     return {each.item.id: each for each in ordered}
 
 
 def record_mention(step: Step, item: OpenItem, clause: Clause) -> None:
-    """Record the message as evidence, and learn the words that it uses for the matter."""
+    """Update the item's context words, its last speaker and the time of its last mention."""
     message = utterance_of(step)
     if not item.evidence:
-        # A concern is its first teller's. One that the owner is told of is the owner's too.
+        # A concern belongs to whoever first mentions it and, if that is someone else, to the owner too.
         item.owners = (name_of(message.speaker), *(() if message.role == "user" else (ANY_OWNER,)))
     item.learn(word for word in content_words(clause.tokens) if word in message.words)
     item.last_at, item.last_speaker = max(item.last_at, step.at), message.speaker
@@ -107,17 +115,17 @@ def record_mention(step: Step, item: OpenItem, clause: Clause) -> None:
 
 
 def _limit_to_authority(step: Step, link: Link) -> Link | None:
-    say = authority_of(step, link.clause, link.item, cancels=link.act == "cancel")
-    if say is Authority.CHANGE:
+    authority = authority_of(step, link.clause, link.item, cancels=link.act == "cancel")
+    if authority is Authority.CHANGE:
         return link
-    # Anyone may tell of a trouble, and it is often one that several people share.
-    if say is Authority.NONE and not (is_trouble(link.item) and link.act == "about"):
+    # Anyone may mention a trouble, because several people often share one.
+    if authority is Authority.NONE and not (is_trouble(link.item) and link.act == "about"):
         return None
     return link._replace(act="about", may_change=False)
 
 
 def _least_probability(step: Step, link: Link) -> float:
-    """A concern needs three sittings, so one doubtful link does little harm, unless there are many to hit."""
+    """A concern needs several sittings, so a doubtful link to one does little harm while there are few."""
     if not isinstance(link.item, Concern) or link.clause.acts.trouble < tuning.TROUBLE_PROBABILITY:
         return tuning.LINK_PROBABILITY
     crowding = len(step.space.index(Concerns).pairs) / tuning.FEW_CONCERNS
@@ -138,7 +146,7 @@ def classify_pairs(step: Step, pairs: list[Pair]) -> list[Link | None]:
 def _link_from(step: Step, pair: Pair, probabilities: list[float]) -> Link | None:
     clause, item, (unrelated, *of_acts) = pair.clause, pair.item, probabilities
     if clause.acts is FAULT:
-        # A program says the same thing in the same words.
+        # A program reports the same fault in the same words, so the network is not needed.
         same = pair.similarity.overlap >= tuning.SAME_FAULT_SHARE
         return Link(clause, item, "about", 1.0) if same else None
     reminder = utterance_of(step).asks_for_reminder(clause)
@@ -156,10 +164,6 @@ def _link_from(step: Step, pair: Pair, probabilities: list[float]) -> Link | Non
     return Link(clause, item, act, 1 - unrelated, of_acts[ACTS.index("postpone")] / (1 - unrelated or 1))
 
 
-def pairs_of(step: Step) -> list[Pair]:
-    return [pair for candidates in candidates_of(step) for pair in _pairs_for(step, candidates)]
-
-
 def _pairs_for(step: Step, candidates: Candidates) -> list[Pair]:
     (clause, embedding, items), message, turns = candidates, utterance_of(step), turns_ago(step)
     of_clause, by_root = _clause_features(message, clause, embedding), step.space.index(OpenItems).by_root
@@ -169,10 +173,10 @@ def _pairs_for(step: Step, candidates: Candidates) -> list[Pair]:
     ]
     best, second = [*sorted([each.overall for each in similarities], reverse=True), 0.0][:2]
     pairs = []
-    for item, like in zip(items, similarities, strict=True):
-        lead = like.overall - (second if like.overall == best else best)
-        circumstances = _item_features(step, message, item, turns.get(item.id))
-        pairs.append(Pair(clause, item, like, [*of_clause, *like.features, lead, *circumstances]))
+    for item, similar in zip(items, similarities, strict=True):
+        lead = similar.overall - (second if similar.overall == best else best)
+        of_item = _item_features(step, message, item, turns.get(item.id))
+        pairs.append(Pair(clause, item, similar, [*of_clause, *similar.features, lead, *of_item]))
     return pairs
 
 
@@ -226,26 +230,20 @@ def _item_features(step: Step, message: Utterance, item: OpenItem, turn: int | N
 
 @cached_per_step
 def nudge_reply_of(step: Step) -> NudgeReply | None:
+    """The verdict in a bare "done", "not now" or "in an hour" that answers a nudge."""
     event = step.event
-    if (
-        not isinstance(event, Chat)
-        or len(event.text) > LONGEST_REPLY
-        or not (intent := _nudged_intent(step, event))
-    ):
+    if not isinstance(event, Chat) or len(event.text) > LONGEST_REPLY:
+        return None
+    if not (intent := _nudged_intent(step, event)):
         return None
     message = utterance_of(step)
     if message.role != "user" or not owns(message, intent):
         return None
-    if verdict := next(
-        (each for each in REPLY_VERDICTS if PHRASES[f"reply_{each}"].fullmatch(message.text.strip())), None
-    ):
-        return NudgeReply(intent, verdict)
+    for verdict in REPLY_VERDICTS:
+        if PHRASES[f"reply_{verdict}"].fullmatch(message.text.strip()):
+            return NudgeReply(intent, verdict)
     if len(message.times) == 1 and not (when := message.times[0]).rule:
-        until = (
-            as_stored(when.start)
-            if when.grain in ("time", "part")
-            else instant(when.start.date(), step.zone, tuning.MORNING)
-        )
+        until = snooze_end(when, step.zone)
         if until > step.at and PHRASES["reply_with_time"].fullmatch(message.text.replace(when.text, " ")):
             return NudgeReply(intent, "snooze", until)
     return None

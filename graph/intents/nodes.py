@@ -1,10 +1,10 @@
-"""An intent, and a concern that may become one. Later messages are matched against both."""
+"""The stored nodes: intents, the concerns and habits that may become one, and the nudges that were sent."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from typing import Literal, NamedTuple, Self
 
-from nucleate.graph.core.clock import zone_or_offset
+from nucleate.graph.core.clock import instant, zone_or_offset
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.sittings import DecayingWeight
 from nucleate.graph.intents import tuning
@@ -15,14 +15,18 @@ from nucleate.schemas.nodes.base import LIVE_INTENTS
 ANY_OWNER = ""
 """Stands for every speaker whose role is `user`."""
 
-CLOSED_STANDING = 0.8
+CLOSED_RANK_FACTOR = 0.8
 
 CONTEXT_CHARACTERS = 120
-"""Kept on each side, because the day of a clock time, or whether it is after noon, may be said there."""
+"""Kept on each side of a time phrase, because its day, or "in the afternoon", may be said there."""
+
 BY_A_MODEL = "A language model read it in the message."
+"""The `why` of an intent that an annotation raised."""
 
 
 class TimePhrase(NamedTuple):
+    """Words that name a time, kept so that they can be read again in another zone."""
+
     text: str
     start: int
     stop: int
@@ -47,20 +51,22 @@ class TimePhrase(NamedTuple):
 
 
 class OpenItem(StoredNode):
+    """An intent or a concern. Later messages are matched against both."""
+
     words: tuple[str, ...]
-    """The telling words of the clause that raised it."""
+    """The content words of the clause that raised it."""
 
     around: tuple[str, ...] = ()
-    """Those said beside it, and of it since, latest last."""
+    """Context words: the rest of that message, and those of later mentions, latest last."""
 
     owners: tuple[str, ...] = (ANY_OWNER,)
-    """The names of those whose affair it is, in lower case."""
+    """The names of the people whom it belongs to, in lower case."""
 
     evidence: list[str]
     last_at: datetime
     last_speaker: str | None = None
     awaits_answer: bool = False
-    """The latest word on it was someone's question or request."""
+    """Its latest mention was a question or a request from someone other than the owner."""
 
     @property
     def matchable(self) -> bool:
@@ -68,7 +74,7 @@ class OpenItem(StoredNode):
 
     @property
     def fresh_at(self) -> datetime:
-        """When its silence starts to count."""
+        """The moment from which its age is counted, for matching and for expiry."""
         return self.last_at
 
     def learn(self, words: Iterable[str]) -> None:
@@ -94,7 +100,7 @@ class StoredIntent(OpenItem, Intent):
     """The owner asked to be reminded of it."""
 
     answered: bool = True
-    """False for a request until the owner says something of it."""
+    """False for a request, until the owner mentions it."""
 
     begun: bool = False
     by: bool = False
@@ -108,15 +114,15 @@ class StoredIntent(OpenItem, Intent):
 
     anchored_at: datetime | None = None
     anchor_words: tuple[str, ...] = ()
-    """What that entry was called, while the calendar has none such."""
+    """The words that named that entry, kept while the calendar does not have it."""
 
     todo: str | None = None
-    """The uid of the calendar to-do that it is."""
+    """The uid of the calendar to-do that it mirrors."""
 
     # A routine
     first: datetime | None = None
     habit: bool = False
-    """It was seen, not stated."""
+    """The routine was inferred from the owner's reports. Nobody stated it."""
 
     done_through: datetime | None = None
     missed_due: datetime | None = None
@@ -125,29 +131,30 @@ class StoredIntent(OpenItem, Intent):
     # Nudges
     nudged_through: datetime
     new_at: datetime | None = None
-    """When to bring it up for the first time."""
+    """When to send the nudge that introduces it."""
 
     woke_at: datetime | None = None
     held_until: datetime | None = None
     owed_at: datetime | None = None
-    """The moment of a nudge that is still to be sent, although the intent has moved on or expired."""
+    """The time of a nudge that is still to be sent, although the intent has moved on or expired."""
 
     alarm: datetime | None = None
     lapse: datetime | None = None
+    """`alarm` is the next nudge, and this is the next timeout. `save_intent` sets both."""
 
     # From history
     imported_at: datetime | None = None
     """When the history that raised it arrived. It is cleared once the intent is live in the present."""
 
     old: bool = False
-    """The owner has said nothing of it since old history."""
+    """It comes from old history, and the owner has not mentioned it since."""
 
     @property
     def caption(self) -> str:
         return self.title
 
     def rank_factor(self, now: datetime) -> float:
-        return 1.0 if self.live else CLOSED_STANDING
+        return 1.0 if self.live else CLOSED_RANK_FACTOR
 
     @property
     def tz(self) -> tzinfo:
@@ -158,10 +165,24 @@ class StoredIntent(OpenItem, Intent):
         return self.status in LIVE_INTENTS
 
     @property
-    def matchable(self) -> bool:
-        """Expired ones still match, since ticks evict nothing; dismissed ones, so as not to come back.
+    def awake(self) -> bool:
+        return self.live and self.status != "snoozed"
 
-        A routine from old history does not, or a passing mention would start it again for ever.
+    @property
+    def zone_label(self) -> str:
+        return self.zone or str(self.tz)
+
+    @property
+    def guess_note(self) -> str:
+        note = f" The time was read as {self.zone_label}, because the space has no time zone."
+        return note if self.zone_guessed else ""
+
+    @property
+    def matchable(self) -> bool:
+        """Whether later messages are matched against it.
+
+        An expired intent matches so that a mention reopens it, and a dismissed one so that it is not raised
+        again. An expired routine from old history does not, or a passing mention would restart it for ever.
         """
         if self.old and self.rule and self.status == "expired":
             return False
@@ -171,21 +192,26 @@ class StoredIntent(OpenItem, Intent):
     def fresh_at(self) -> datetime:
         return max(self.last_at, self.due) if self.due and not self.rule else self.last_at
 
+    def morning(self, moment: datetime, days_later: int = 0) -> datetime:
+        return instant(moment.astimezone(self.tz).date() + timedelta(days_later), self.tz, tuning.MORNING)
+
 
 class Concern(OpenItem):
+    """A trouble that has been mentioned. If it keeps returning, it becomes an emergent intent."""
+
     prefix = "concern-"
     type: Literal["concern"] = "concern"
     mass: DecayingWeight
     first_at: datetime
     sittings: int = 0
     outright: bool = False
-    """It has been plainly called a trouble, and not only taken for one."""
+    """At least one mention clearly called it a trouble."""
 
     plainest: tuple[float, str] = (0.0, "")
-    """The clause that tells most plainly of it, after a measure of how plainly."""
+    """The clarity score and the text of the clause that describes it best."""
 
     mentions: tuple[tuple[str, ...], ...] = ()
-    """The telling words of each of the latest few, which its title is drawn from."""
+    """The content words of each of its latest mentions. Its title is made from them."""
 
 
 class Habit(StoredNode):
@@ -204,7 +230,7 @@ class SentNudge(NamedTuple):
 
 
 class Nudges(StoredNode):
-    """The latest that were sent, latest last, and how much of the day's budget is spent."""
+    """The latest nudges that were sent, latest last, and how much of the day's budget is spent."""
 
     prefix = "nudges-"
     type: Literal["nudges"] = "nudges"

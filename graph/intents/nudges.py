@@ -1,4 +1,4 @@
-"""Sending an intent's nudges when their moments come."""
+"""Sending the nudges that `schedule` planned, within quiet hours and the daily budget, and wording them."""
 
 from datetime import datetime, time, timedelta
 from typing import Any
@@ -8,10 +8,17 @@ from nucleate.graph.core.log import Forgot
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.intents import queries, tuning
+from nucleate.graph.intents import tuning
 from nucleate.graph.intents.nodes import Nudges, SentNudge, StoredIntent
-from nucleate.graph.intents.queries import _on_day, day_and_time, guess_note, why_now, zone_label
-from nucleate.graph.intents.schedule import PlannedNudge, Schedule, may_be_late, pending_nudges, save_intent
+from nucleate.graph.intents.queries import day_and_time, on_day, score, why_now
+from nucleate.graph.intents.schedule import (
+    PlannedNudge,
+    Schedule,
+    may_be_late,
+    pending_nudges,
+    save_intent,
+    send_time,
+)
 from nucleate.schemas import Intent, Nudge, Signal, Tick
 from nucleate.schemas.signals import NudgeReason
 
@@ -19,29 +26,27 @@ A_DAY = timedelta(days=1)
 
 
 def send_nudges(step: Step) -> None:
-    """The most pressing go first, so that they are the ones that the budget covers."""
+    """Send the nudges that are due, most pressing first, so that the budget is spent on those."""
     meta, schedule = step.space.meta, step.space.index(Schedule)
     if isinstance(step.event, Tick):
         meta.last_folded_tick = max(step.at, meta.last_folded_tick or step.at)
     if schedule.alarms.pairs:
-        for intent in sorted(
-            _due_intents(step), key=lambda each: (-queries.score(each, step.present), each.id)
-        ):
+        for intent in sorted(_due_intents(step), key=lambda each: (-score(each, step.present), each.id)):
             _send_or_delay(step, intent, step.present)
             save_intent(step, intent)
 
 
 def next_nudge_or_timeout(space: Space) -> float | None:
     schedule = space.index(Schedule)
-    soonest = schedule.alarms.pairs[:1] + schedule.lapses.pairs[:1]
+    soonest = schedule.alarms.pairs[:1] + schedule.timeouts.pairs[:1]
     return min(soonest)[0] if soonest else None
 
 
 def _due_intents(step: Step) -> list[StoredIntent]:
-    """Ticks tell the time, and so does news, but not history.
+    """The intents whose nudges this event may send. A tick or a live event may send any, and history none.
 
-    An event from Kafka may have waited there for days, and its arrival would then date a nudge that is
-    stale already. So it nudges only for what it changes, and leaves the rest to the tick behind it.
+    An event from Kafka may have waited there for days, and a nudge dated by it would be stale already. So it
+    nudges only for the intents that it changes, and leaves the others to the tick that follows it.
     """
     if not isinstance(step.event, Tick):
         if step.logged.historic or not step.event.moves_clock:
@@ -54,7 +59,7 @@ def _due_intents(step: Step) -> list[StoredIntent]:
 
 
 def _send_or_delay(step: Step, intent: StoredIntent, now: datetime) -> None:
-    """Of the nudges that have come due together, only the last is still worth sending."""
+    """Send, delay or skip the intent's nudge. Of several that are due together, only the last is sent."""
     reached = [each for each in pending_nudges(intent) if each.at <= now]
     if not reached:
         return
@@ -63,144 +68,66 @@ def _send_or_delay(step: Step, intent: StoredIntent, now: datetime) -> None:
         reached[-1]._replace(asked_for=any(each.asked_for for each in reached)),
     )
     latest = now if isinstance(step.event, Tick) else max(now, step.logged.received)
-    moment, allowed = _send_time(intent, planned), may_be_late(step, intent)
+    moment, allowed = send_time(intent, planned), may_be_late(step, intent)
     if step.space.single(Preferences).nudges and (allowed or latest - moment <= tuning.LATE_AFTER):
         late = allowed and _is_late(intent, reached, planned, latest)
-        if not planned.asked_for and (later := _delay_or_spend_budget(step, intent, now)):
-            # With a budget of 0, an expired intent would otherwise be held back every day for ever.
+        if not planned.asked_for and (
+            later := _quiet_until(step, intent, now) or _spend_budget(step, intent, now)
+        ):
+            # With a budget of 0, an expired intent would otherwise be delayed every day for ever.
             if intent.live or step.space.single(Preferences).daily_budget:
                 intent.held_until, intent.owed_at = later, planned.at if late else intent.owed_at
                 return
         elif late:
-            _send(step, intent, _late_nudge(intent, planned, latest), now)
+            _send(step, intent, _late_nudge(intent, planned, latest), now, sent_at=now)
         else:
             stale_at = max(moment + tuning.STALE_AFTER, latest + tuning.LEAST_DELIVERY_TIME)
-            _send(step, intent, _timely_nudge(intent, planned, now, stale_at), now)
+            _send(step, intent, _timely_nudge(intent, planned, now, stale_at), now, sent_at=now)
     intent.nudged_through, intent.held_until, intent.owed_at = now, None, None
 
 
-def _send_time(intent: StoredIntent, planned: PlannedNudge) -> datetime:
-    return planned.at if planned.asked_for else max(planned.at, intent.held_until or planned.at)
-
-
 def _is_late(intent: StoredIntent, reached: list[PlannedNudge], planned: PlannedNudge, now: datetime) -> bool:
-    """It is if it stands for one that was missed by over a day. Being held back does not make it so."""
+    """A nudge is late if it replaces one missed by over a day. Quiet hours and the budget do not count."""
     if planned.at == intent.owed_at:
         return True
-    moments = [_send_time(intent, each) for each in reached if each.reason != "due_soon" or each == planned]
+    moments = [send_time(intent, each) for each in reached if each.reason != "due_soon" or each == planned]
     return now - min(moments) > tuning.LATE_AFTER and now - planned.at > tuning.ON_TIME_WITHIN
 
 
-def _delay_or_spend_budget(step: Step, intent: StoredIntent, now: datetime) -> datetime | None:
-    preferences, nudges, zone_name = (
-        step.space.single(Preferences),
-        step.space.single(Nudges),
-        step.space.meta.timezone,
-    )
+def _quiet_until(step: Step, intent: StoredIntent, now: datetime) -> datetime | None:
+    """The end of quiet hours, if `now` is within them."""
+    zone_name = step.space.meta.timezone
+    if (quiet := step.space.single(Preferences).quiet_in(zone_name)) == "off":
+        return None
     zone = zone_or_offset(zone_name, intent.crystallized_at)
-    local = now.astimezone(zone)
-    if (quiet := preferences.quiet_in(zone_name)) != "off":
-        start, end = map(time.fromisoformat, quiet.split("-"))
-        if (start <= local.time()) + (local.time() < end) + (end < start) >= 2:
-            return max(
-                now + timedelta(minutes=1), instant(local.date() + A_DAY * (local.time() >= end), zone, end)
-            )
-    if nudges.day != local.toordinal():
-        nudges.day, nudges.spent = local.toordinal(), 0
+    local, (start, end) = now.astimezone(zone), map(time.fromisoformat, quiet.split("-"))
+    if not (start <= local.time() < end if start <= end else not end <= local.time() < start):
+        return None
+    return max(now + timedelta(minutes=1), instant(local.date() + A_DAY * (local.time() >= end), zone, end))
+
+
+def _spend_budget(step: Step, intent: StoredIntent, now: datetime) -> datetime | None:
+    """Count a nudge against today's budget. If that is used up, return tomorrow morning."""
+    zone = zone_or_offset(step.space.meta.timezone, intent.crystallized_at)
+    nudges, today = step.space.single(Nudges), now.astimezone(zone).date()
+    if nudges.day != today.toordinal():
+        nudges.day, nudges.spent = today.toordinal(), 0
     nudges.spent += 1
     step.save(nudges)
-    return (
-        instant(local.date() + A_DAY, zone, tuning.MORNING)
-        if nudges.spent > preferences.daily_budget
-        else None
-    )
+    over = nudges.spent > step.space.single(Preferences).daily_budget
+    return instant(today + A_DAY, zone, tuning.MORNING) if over else None
 
 
-def _timely_nudge(intent: StoredIntent, planned: PlannedNudge, now: datetime, stale_at: datetime) -> Nudge:
-    reason = _reason(intent, planned, now)
-    if reason == "due_soon" and intent.due:
-        stale_at = min(stale_at, intent.due)
-    # The text may say "today" or "tomorrow", which midnight makes untrue.
-    if not intent.reminder and intent.due:
-        stale_at = min(stale_at, instant(now.astimezone(intent.tz).date() + A_DAY, intent.tz))
-    text = _nudge_text(intent, reason, now)
-    return Nudge(
-        text=text, reason=reason, priority=intent.priority, timezone=zone_label(intent), stale_at=stale_at
-    )
-
-
-def _late_nudge(intent: StoredIntent, planned: PlannedNudge, now: datetime) -> Nudge:
-    due = intent.due
-    if intent.rule:
-        missed = intent.missed_due or planned.at
-        due = missed if planned.reason == "missed" else max(missed, planned.at)
-    return Nudge(
-        text=_late_text(intent, due, now),
-        reason=_reason(intent, planned, now),
-        priority=intent.priority,
-        timezone=zone_label(intent),
-        stale_at=now + tuning.STALE_AFTER,
-        late=True,
-    )
-
-
-def _send(step: Step, intent: StoredIntent, details: Nudge, now: datetime) -> None:
-    step.announce("intent.nudge", intent, why_now(intent, now), nudge=details)
+def _send(step: Step, intent: StoredIntent, nudge: Nudge, now: datetime, *, sent_at: datetime) -> None:
+    step.announce("intent.nudge", intent, why_now(intent, now), nudge=nudge)
     nudges = step.space.single(Nudges)
-    sent = SentNudge(step.signal_id("intent.nudge", intent.id), intent.id, now)
+    sent = SentNudge(step.signal_id("intent.nudge", intent.id), intent.id, sent_at)
     nudges.sent = (*nudges.sent, sent)[-tuning.ANSWERABLE_NUDGES :]
     step.save(nudges)
 
 
-def _reason(intent: StoredIntent, planned: PlannedNudge, now: datetime) -> NudgeReason:
-    """A nudge that was held back or snoozed may find its intent overdue."""
-    passed = intent.due and not intent.reminder and intent.due < now and planned.at != intent.due
-    return "overdue" if passed and planned.reason != "missed" else planned.reason
-
-
-def _late_text(intent: StoredIntent, due: datetime | None, now: datetime) -> str:
-    """It names the date, since "yesterday" may be untrue by the time that it is shown."""
-    text = f"Late reminder: {intent.title.rstrip('.')}."
-    if not due:
-        return text
-    local = due.astimezone(intent.tz)
-    moment = _on_day(local) if intent.all_day else f"{_on_day(local)} at {local:%H:%M}"
-    return f"{text} It {'was' if due <= now else 'is'} due {moment}.{guess_note(intent)}"
-
-
-def _nudge_text(intent: StoredIntent, reason: NudgeReason, now: datetime) -> str:
-    title = intent.title.rstrip(".")
-    if reason == "missed" and intent.missed_due:
-        usual = "You usually do this, but I saw no sign of it" if intent.habit else "I saw no sign of this"
-        return f"{title}? {usual} {day_and_time(intent, intent.missed_due, now)}."
-    if reason == "new" and not intent.reminder:
-        return f"{title}? {intent.why}"
-    if intent.reminder or not intent.due:
-        return f"Reminder: {title}.{guess_note(intent)}"
-    return f"{title}: i{why_now(intent, now)[1:]}"
-
-
-def deliverable(signal: Signal, now: datetime) -> Nudge | None:
-    """Its nudge as it may be shown now. A reminder or a deadline that went stale on its way comes late."""
-    nudge, intent = signal.nudge, signal.node
-    if nudge is None or nudge.stale_at > now:
-        return nudge
-    if signal.historic or not isinstance(intent, Intent):
-        return None
-    undated_reminder = nudge.reason == "new" and intent.kind == "stated" and not intent.asked_by
-    if nudge.reason not in ("due", "overdue") and not undated_reminder:
-        return None
-    text = nudge.text
-    if not nudge.late:
-        # Without a named zone, `due` has the offset that it was read at.
-        zone = nudge.timezone if "/" in nudge.timezone else None
-        fields: dict[str, Any] = dict(intent, zone=zone, crystallized_at=intent.due or intent.crystallized_at)
-        text = _late_text(StoredIntent.model_construct(**fields), intent.due, now)
-    return nudge.model_copy(update={"text": text, "late": True, "stale_at": now + tuning.STALE_AFTER})
-
-
 def resend_nudges(step: Step) -> None:
-    """A refold is silent. So send a recent nudge that the outbox lacks, and do not repeat one that it has."""
+    """After a `forget` and its silent refold, send each recent nudge that the outbox lacks, and no other."""
     assert isinstance(step.event, Forgot)
     if (nudged := step.event.nudged) is None:
         return
@@ -219,22 +146,85 @@ def resend_nudges(step: Step) -> None:
 
 def _is_still_wanted(intent: StoredIntent, sent_at: datetime, now: datetime) -> bool:
     put_off = intent.last_at > sent_at and intent.due is not None and intent.due > now
-    return intent.live and intent.status != "snoozed" and not put_off
+    return intent.awake and not put_off
 
 
 def _send_again(step: Step, intent: StoredIntent, sent_at: datetime) -> None:
     reason: NudgeReason = "due" if intent.due else "new"
     if intent.due and intent.due > step.now and not intent.reminder:
         reason = "missed" if intent.missed_at else "due_soon"
-    nudge = Nudge(
-        text=_nudge_text(intent, reason, step.now),
-        reason=reason,
-        priority=intent.priority,
-        timezone=zone_label(intent),
-        stale_at=sent_at + tuning.STALE_AFTER,
-    )
-    step.announce("intent.nudge", intent, why_now(intent, step.now), nudge=nudge)
-    nudges = step.space.single(Nudges)
-    sent = SentNudge(step.signal_id("intent.nudge", intent.id), intent.id, sent_at)
-    nudges.sent = (*nudges.sent, sent)[-tuning.ANSWERABLE_NUDGES :]
-    step.save(nudges)
+    nudge = _nudge(intent, _nudge_text(intent, reason, step.now), reason, sent_at + tuning.STALE_AFTER)
+    _send(step, intent, nudge, step.now, sent_at=sent_at)
+
+
+def deliverable(signal: Signal, now: datetime) -> Nudge | None:
+    """A signal's nudge as it may be shown now. A stale reminder or deadline becomes a late one."""
+    nudge, intent = signal.nudge, signal.node
+    if nudge is None or nudge.stale_at > now:
+        return nudge
+    if signal.historic or not isinstance(intent, Intent):
+        return None
+    undated_reminder = nudge.reason == "new" and intent.kind == "stated" and not intent.asked_by
+    if nudge.reason not in ("due", "overdue") and not undated_reminder:
+        return None
+    text = nudge.text
+    if not nudge.late:
+        # Without a named zone, `due` has the offset that it was read at.
+        zone = nudge.timezone if "/" in nudge.timezone else None
+        fields: dict[str, Any] = dict(intent, zone=zone, crystallized_at=intent.due or intent.crystallized_at)
+        text = _late_text(StoredIntent.model_construct(**fields), intent.due, now)
+    return nudge.model_copy(update={"text": text, "late": True, "stale_at": now + tuning.STALE_AFTER})
+
+
+def _timely_nudge(intent: StoredIntent, planned: PlannedNudge, now: datetime, stale_at: datetime) -> Nudge:
+    reason = _reason(intent, planned, now)
+    if reason == "due_soon" and intent.due:
+        stale_at = min(stale_at, intent.due)
+    # The text may say "today" or "tomorrow", which midnight makes untrue.
+    if not intent.reminder and intent.due:
+        stale_at = min(stale_at, instant(now.astimezone(intent.tz).date() + A_DAY, intent.tz))
+    return _nudge(intent, _nudge_text(intent, reason, now), reason, stale_at)
+
+
+def _late_nudge(intent: StoredIntent, planned: PlannedNudge, now: datetime) -> Nudge:
+    due = intent.due
+    if intent.rule:
+        missed = intent.missed_due or planned.at
+        due = missed if planned.reason == "missed" else max(missed, planned.at)
+    text, reason = _late_text(intent, due, now), _reason(intent, planned, now)
+    return _nudge(intent, text, reason, now + tuning.STALE_AFTER, late=True)
+
+
+def _nudge(
+    intent: StoredIntent, text: str, reason: NudgeReason, stale_at: datetime, late: bool = False
+) -> Nudge:
+    priority, zone = intent.priority, intent.zone_label
+    return Nudge(text=text, reason=reason, priority=priority, timezone=zone, stale_at=stale_at, late=late)
+
+
+def _reason(intent: StoredIntent, planned: PlannedNudge, now: datetime) -> NudgeReason:
+    """A nudge that was delayed or snoozed may find its intent overdue."""
+    passed = intent.due and not intent.reminder and intent.due < now and planned.at != intent.due
+    return "overdue" if passed and planned.reason != "missed" else planned.reason
+
+
+def _nudge_text(intent: StoredIntent, reason: NudgeReason, now: datetime) -> str:
+    title = intent.title.rstrip(".")
+    if reason == "missed" and intent.missed_due:
+        usual = "You usually do this, but I saw no sign of it" if intent.habit else "I saw no sign of this"
+        return f"{title}? {usual} {day_and_time(intent, intent.missed_due, now)}."
+    if reason == "new" and not intent.reminder:
+        return f"{title}? {intent.why}"
+    if intent.reminder or not intent.due:
+        return f"Reminder: {title}.{intent.guess_note}"
+    return f"{title}: i{why_now(intent, now)[1:]}"
+
+
+def _late_text(intent: StoredIntent, due: datetime | None, now: datetime) -> str:
+    """The text names the date, because "yesterday" may be untrue by the time that it is shown."""
+    text = f"Late reminder: {intent.title.rstrip('.')}."
+    if not due:
+        return text
+    local = due.astimezone(intent.tz)
+    moment = on_day(local) if intent.all_day else f"{on_day(local)} at {local:%H:%M}"
+    return f"{text} It {'was' if due <= now else 'is'} due {moment}.{intent.guess_note}"

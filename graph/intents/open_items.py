@@ -28,99 +28,8 @@ VERB_ROOTS = frozenset(map(root_of, VERBS))
 MANUAL_VERBS = frozenset(map(root_of, word_list("handiwork")))
 
 
-class ItemWords(NamedTuple):
-    """A matter's words, made ready for comparing."""
-
-    bag_embedding: BagEmbedding
-    """Its own words come first, and then those around it."""
-
-    own: dict[str, float]
-    """How much each root of its own words tells."""
-
-    own_words: int
-
-
-def item_words(item: OpenItem) -> ItemWords:
-    return _item_words(item.words, item.around)
-
-
-@lru_cache(maxsize=CACHED_BAGS)
-def _item_words(words: tuple[str, ...], around: tuple[str, ...]) -> ItemWords:
-    whole = bag_embedding(words + around)
-    return ItemWords(whole, {root: whole.weights.get(root, 0.0) for root in map(root_of, words)}, len(words))
-
-
-class Similarity(NamedTuple):
-    overall: float
-    overlap: float
-    """The lesser of the shares that each has of the other's words."""
-
-    features: list[float]
-    same_words: bool = False
-    other_object: bool = False
-    """The clause states a task, and it is plainly another."""
-
-
-def similarity(
-    message: Utterance,
-    clause: BagEmbedding,
-    item: ItemWords,
-    by_root: Mapping[str, SortedIds],
-    *,
-    restates: bool,
-) -> Similarity:
-    """`by_root` says which matters have each word."""
-    ours, theirs, own = clause.weights, item.bag_embedding.weights, item.own
-    things = shared = around = rarity = 0.0
-    for root in filter(theirs.__contains__, ours):
-        rarity = max(rarity, 1 / len(by_root[root].pairs))
-        if root in own:
-            shared += own[root]
-            things += 0 if root in VERB_ROOTS else own[root]
-        else:
-            around += ours[root]
-    beside = [own.get(root, 0.0) for root in message.roots if root in theirs and root not in ours]
-    beside_own, all_ours = math.fsum(beside), math.fsum(ours.values()) or 1
-    of_theirs, of_ours = shared / (math.fsum(own.values()) or 1), shared / all_ours
-    matches, meaning = clause.best_matches(item.bag_embedding), clause.cosine(item.bag_embedding)
-    near = [*sorted(matches[: item.own_words], reverse=True), 0.0, 0.0]
-    features = [
-        min(things, 2),
-        min(shared - things, 1),
-        min(around, 2),
-        min(beside_own, 2),
-        min(len(beside), 3) / 2,
-        of_theirs,
-        of_ours,
-        rarity,
-        2 * near[0],
-        2 * near[1],
-        2 * max(matches[item.own_words :], default=0.0),
-        3 * meaning,
-        3 * message.bag_embedding.cosine(item.bag_embedding),
-    ]
-    overall = things + (around + beside_own) / 2 + near[0] + 2 * meaning
-    overlap = min(of_theirs, (shared + around) / all_ours)
-    if not restates:
-        return Similarity(overall, overlap, features)
-    same = min(of_theirs, of_ours) >= tuning.SAME_WORDS_SHARE and _numbers(own) == _numbers(ours)
-    return Similarity(overall, overlap, features, same, _is_other_task(own, ours, bool(things)))
-
-
-def _is_other_task(theirs: dict[str, float], ours: dict[str, float], share_a_thing: bool) -> bool:
-    """Each names a thing or a number that the other does not; or "oil the gate" meets "paint the gate"."""
-    only_theirs, only_ours = theirs.keys() - ours, ours.keys() - theirs
-    if only_theirs - VERB_ROOTS and only_ours - VERB_ROOTS:
-        return not share_a_thing or bool(_numbers(theirs) and _numbers(ours) - _numbers(theirs))
-    return len(only_theirs) == len(only_ours) == 1 and (only_theirs | only_ours) <= MANUAL_VERBS
-
-
-def _numbers(roots: dict[str, float]) -> set[str]:
-    return set(filter(str.isdigit, roots))
-
-
 class IndexKeys(NamedTuple):
-    """All that a matter is found by. A change to anything else leaves it where it is."""
+    """All that an item is indexed by. A change to any other field needs no reindexing."""
 
     words: tuple[str, ...]
     around: tuple[str, ...]
@@ -133,7 +42,7 @@ class IndexKeys(NamedTuple):
 
 
 class OpenItems(Index[OpenItem]):
-    """By the roots of their words, by their latest event, and by meaning."""
+    """The matchable items, by the roots of their words, by their latest event, and by meaning."""
 
     of = OpenItem
 
@@ -183,13 +92,13 @@ class OpenItems(Index[OpenItem]):
                 del self.by_root[root]
 
     def sharing(self, roots: set[str]) -> list[OpenItem]:
-        """The latest few with each of these roots, by id."""
+        """For each of these roots, the latest few items that have it, in order of id."""
         orders = map(self.by_root.__getitem__, roots & self.by_root.keys())
         ids = {each for order in orders for each in order.last(tuning.SHARING_A_WORD)}
         return [self.by_id[each] for each in sorted(ids)]
 
     def nearest(self, vector: Vector) -> list[tuple[str, float]]:
-        """The few of the latest that are closest in meaning, with their cosines."""
+        """The ids of the recent items that are closest in meaning, with their cosines."""
         if self._stacked is None:
             ids, known = self._latest.last(tuning.LATEST_BY_MEANING), self._vectors
             self._vectors = {
@@ -205,7 +114,7 @@ class OpenItems(Index[OpenItem]):
 
 
 class Concerns(SortedIndex[Concern]):
-    """Lightest first."""
+    """The concerns, lowest weight first."""
 
     of = Concern
 
@@ -214,7 +123,7 @@ class Concerns(SortedIndex[Concern]):
 
 
 class IntentsByEvidence(EvidenceIndex[StoredIntent]):
-    """Only annotations and corrections ask for it, so other spaces never pay for it."""
+    """Intents by the events that they cite. Only annotations and corrections cause it to be built."""
 
     of = StoredIntent
 
@@ -228,9 +137,33 @@ class Candidates(NamedTuple):
     items: list[OpenItem]
 
 
+def candidates_of(step: Step) -> Iterator[Candidates]:
+    """For each clause that has an act, the best few items by recent turns, shared words and meaning."""
+    message, index = utterance_of(step), step.space.index(OpenItems)
+    active = [clause for clause in message.clauses if 1 - clause.acts.none >= tuning.FAINT_PROBABILITY]
+    if not active or not index.by_id:
+        return
+    context = dict.fromkeys(turns_ago(step), 1.0)
+    _score_words(context, index, message.roots[: 2 * tuning.CONTEXT_WORDS], tuning.CONTEXT_WEIGHT)
+    for clause in sorted(active, key=lambda each: each.acts.none)[: tuning.SEARCHED_CLAUSES]:
+        probability, words = 1 - clause.acts.none, content_words(clause.tokens)[: tuning.CONTEXT_WORDS]
+        clear, scores = probability >= tuning.CLEAR_PROBABILITY, dict(context)
+        _score_words(scores, index, map(root_of, words), 1 - tuning.CONTEXT_WEIGHT)
+        embedding = bag_embedding(words) if clear and words else None
+        for item_id, cosine in index.nearest(embedding.vector) if embedding else ():
+            scores[item_id] = scores.get(item_id, 0) + cosine
+        # People seldom describe a trouble twice in the same words, so it needs a lower score.
+        least = tuning.LEAST_CANDIDATE_SCORE / (
+            probability + tuning.TROUBLE_BOOST * clause.acts.trouble * clear
+        )
+        ranked = sorted([(-score, item_id) for item_id, score in scores.items() if score >= least])
+        if items := [each for _, key in ranked if _is_recent(each := index.by_id[key], step, clear)]:
+            yield Candidates(clause, embedding or bag_embedding(words), items[: tuning.CANDIDATES])
+
+
 @cached_per_step
 def turns_ago(step: Step) -> dict[str, int]:
-    """For each matter that the last few turns spoke of, how many have come since."""
+    """For each item that one of the last few turns mentioned, the number of turns since."""
     by_event = step.space.index(OpenItems).by_event
     return {
         item_id: distance
@@ -239,40 +172,108 @@ def turns_ago(step: Step) -> dict[str, int]:
     }
 
 
-def candidates_of(step: Step) -> Iterator[Candidates]:
-    message, index = utterance_of(step), step.space.index(OpenItems)
-    active = [clause for clause in message.clauses if 1 - clause.acts.none >= tuning.FAINT_PROBABILITY]
-    if not active or not index.by_id:
-        return
-    beside = dict.fromkeys(turns_ago(step), 1.0)
-    _score_words(beside, index, message.roots[: 2 * tuning.CONTEXT_WORDS], tuning.CONTEXT_WEIGHT)
-    for clause in sorted(active, key=lambda each: each.acts.none)[: tuning.SEARCHED_CLAUSES]:
-        probability, words = 1 - clause.acts.none, content_words(clause.tokens)[: tuning.CONTEXT_WORDS]
-        clear, scores = probability >= tuning.CLEAR_PROBABILITY, dict(beside)
-        _score_words(scores, index, map(root_of, words), 1 - tuning.CONTEXT_WEIGHT)
-        meant = bag_embedding(words) if clear and words else None
-        for item_id, cosine in index.nearest(meant.vector) if meant else ():
-            scores[item_id] = scores.get(item_id, 0) + cosine
-        # A trouble is seldom told of twice in the same words.
-        least = tuning.LEAST_CANDIDATE_SCORE / (
-            probability + tuning.TROUBLE_BOOST * clause.acts.trouble * clear
-        )
-        ranked = sorted([(-score, item_id) for item_id, score in scores.items() if score >= least])
-        if items := [each for _, key in ranked if _is_recent(each := index.by_id[key], step, clear)]:
-            yield Candidates(clause, meant or bag_embedding(words), items[: tuning.CANDIDATES])
-
-
-def _score_words(scores: dict[str, float], index: OpenItems, roots: Iterable[str], share: float) -> None:
-    """Add how much of each matter these words name. A word that many have ties less."""
+def _score_words(scores: dict[str, float], index: OpenItems, roots: Iterable[str], weight: float) -> None:
+    """Add to the score of each item that has one of these roots. A root that many items have adds less."""
     for root in filter(index.by_root.__contains__, roots):
-        having = index.by_root[root].pairs
-        worth = share / math.sqrt(len(having)) * (0.5 if root in VERB_ROOTS else 1)
-        for _, item_id in having[-tuning.LATEST_BY_WORD :]:
+        items = index.by_root[root].pairs
+        score = weight / math.sqrt(len(items)) * (0.5 if root in VERB_ROOTS else 1)
+        for _, item_id in items[-tuning.LATEST_BY_WORD :]:
             own = root in index.own_roots[item_id]
-            scores[item_id] = scores.get(item_id, 0) + (worth if own else worth * tuning.CONTEXT_WEIGHT)
+            scores[item_id] = scores.get(item_id, 0) + (score if own else score * tuning.CONTEXT_WEIGHT)
 
 
 def _is_recent(item: OpenItem, step: Step, clear: bool) -> bool:
     if not isinstance(item, StoredIntent):
         return clear and step.at - item.fresh_at <= tuning.MATCHABLE_FOR
     return bool(item.rule) or step.at - item.fresh_at <= tuning.MATCHABLE_FOR
+
+
+class ItemWords(NamedTuple):
+    """An item's words, prepared for comparison."""
+
+    bag_embedding: BagEmbedding
+    """Its own words come first, and then its context words."""
+
+    own: dict[str, float]
+    """The weight of each root of its own words."""
+
+    own_words: int
+
+
+def item_words(item: OpenItem) -> ItemWords:
+    return _item_words(item.words, item.around)
+
+
+@lru_cache(maxsize=CACHED_BAGS)
+def _item_words(words: tuple[str, ...], around: tuple[str, ...]) -> ItemWords:
+    whole = bag_embedding(words + around)
+    return ItemWords(whole, {root: whole.weights.get(root, 0.0) for root in map(root_of, words)}, len(words))
+
+
+class Similarity(NamedTuple):
+    overall: float
+    overlap: float
+    """The lesser of the shares that each has of the other's words."""
+
+    features: list[float]
+    same_words: bool = False
+    other_object: bool = False
+    """The clause states a task, and it is clearly a different one."""
+
+
+def similarity(
+    message: Utterance,
+    clause: BagEmbedding,
+    item: ItemWords,
+    by_root: Mapping[str, SortedIds],
+    *,
+    restates: bool,
+) -> Similarity:
+    """Compare a clause with an item. `by_root` gives the items that have each root, and so its rarity."""
+    ours, theirs, own = clause.weights, item.bag_embedding.weights, item.own
+    things = shared = around = rarity = 0.0
+    for root in filter(theirs.__contains__, ours):
+        rarity = max(rarity, 1 / len(by_root[root].pairs))
+        if root in own:
+            shared += own[root]
+            things += 0 if root in VERB_ROOTS else own[root]
+        else:
+            around += ours[root]
+    elsewhere = [own.get(root, 0.0) for root in message.roots if root in theirs and root not in ours]
+    elsewhere_own, all_ours = math.fsum(elsewhere), math.fsum(ours.values()) or 1
+    of_theirs, of_ours = shared / (math.fsum(own.values()) or 1), shared / all_ours
+    matches, meaning = clause.best_matches(item.bag_embedding), clause.cosine(item.bag_embedding)
+    near = [*sorted(matches[: item.own_words], reverse=True), 0.0, 0.0]
+    features = [
+        min(things, 2),
+        min(shared - things, 1),
+        min(around, 2),
+        min(elsewhere_own, 2),
+        min(len(elsewhere), 3) / 2,
+        of_theirs,
+        of_ours,
+        rarity,
+        2 * near[0],
+        2 * near[1],
+        2 * max(matches[item.own_words :], default=0.0),
+        3 * meaning,
+        3 * message.bag_embedding.cosine(item.bag_embedding),
+    ]
+    overall = things + (around + elsewhere_own) / 2 + near[0] + 2 * meaning
+    overlap = min(of_theirs, (shared + around) / all_ours)
+    if not restates:
+        return Similarity(overall, overlap, features)
+    same = min(of_theirs, of_ours) >= tuning.SAME_WORDS_SHARE and _numbers(own) == _numbers(ours)
+    return Similarity(overall, overlap, features, same, _is_other_task(own, ours, bool(things)))
+
+
+def _is_other_task(theirs: dict[str, float], ours: dict[str, float], share_a_thing: bool) -> bool:
+    """Two tasks differ by their object or number, or by a verb such as "oil" and "paint" the gate."""
+    only_theirs, only_ours = theirs.keys() - ours, ours.keys() - theirs
+    if only_theirs - VERB_ROOTS and only_ours - VERB_ROOTS:
+        return not share_a_thing or bool(_numbers(theirs) and _numbers(ours) - _numbers(theirs))
+    return len(only_theirs) == len(only_ours) == 1 and (only_theirs | only_ours) <= MANUAL_VERBS
+
+
+def _numbers(roots: dict[str, float]) -> set[str]:
+    return set(filter(str.isdigit, roots))

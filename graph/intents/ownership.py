@@ -1,6 +1,6 @@
-"""Whose a task is, and so whose words may change it.
+"""Whose task it is, and so whose words may change it.
 
-The networks judge what a clause says, and hardly who says it or whom it is about.
+The networks judge what a clause says. They take little account of who says it or whom it is about.
 """
 
 from collections.abc import Iterable, Sequence
@@ -31,14 +31,14 @@ ANYONE = frozenset(("someone", "somebody", "anyone", "anybody", "everyone"))
 THIRD_PERSON = frozenset(("he", "she", "he's", "she's", "he'll", "she'll", "they", "they've", "they'll"))
 THIRD_POSSESSIVES = frozenset(("his", "her", "their"))
 HIRED = frozenset(("they", "they've", "accountant", "landlady", "landlord", "lawyer", "plumber"))
-"""What these do, they do for the speaker: "the plumber fixed the tap"."""
+"""These act for the speaker: "the plumber fixed the tap" finishes the speaker's task."""
 
 DETERMINERS = frozenset(("the", "my", "our"))
 PLACEHOLDERS = frozenset(("me", "you", "user", "owner", "human"))
-"""A producer's word for the owner, which is no name."""
+"""Words that producers use for the owner in place of a name."""
 
 NOT_ORDERS = frozenset(("need", "have", "want", "think", "feel"))
-"""After "don't", these have lost an "I"."""
+"""After "don't", these verbs imply "I": "don't need it" is not an order."""
 
 NEARBY_CLAUSES = 3
 POSSESSIVE_REACH = 3
@@ -46,26 +46,23 @@ POSSESSIVE_REACH = 3
 
 
 class Authority(IntEnum):
-    """What a clause may do to a matter."""
+    """What a clause may do to an open item."""
 
     NONE = auto()
-    """It tells of someone else's affairs, and is not about this matter at all."""
+    """The clause is about someone else's affairs, and not about this item."""
 
     MENTION = auto()
     CHANGE = auto()
 
 
-def name_of(speaker: str | None) -> str:
-    name = " ".join(split_words(speaker or "")) or (speaker or ANY_OWNER)
-    return ANY_OWNER if name in PLACEHOLDERS else name
+class TaskWords(NamedTuple):
+    """An open item's words, prepared for comparison with a clause."""
 
-
-def _is_same_name(name: str, other: str) -> bool:
-    """One app knows her as "Ada", another as "Ada L", and a third as "Ada Lovelace"."""
-    pairs = enumerate(zip(name.split(), other.split(), strict=False))
-    return all(
-        one == two or (at and one.isalpha() and (one == two[0] or two == one[0])) for at, (one, two) in pairs
-    )
+    words: Sequence[str]
+    roots: set[str]
+    verb: str | None
+    excusable: bool
+    """The clause cancels the task in the thread where it was raised, and the task is not a reminder."""
 
 
 def owners_in(step: Step) -> tuple[str, ...]:
@@ -89,7 +86,7 @@ def owners_in(step: Step) -> tuple[str, ...]:
 
 
 def _asks_another(tokens: Sequence[str]) -> bool:
-    """It does in "can you send it" and "I need you to send it", and does not in "I'll send you the file"."""
+    """True of "can you send it" and "I need you to send it", and false of "I'll send you the file"."""
     first = next((token for token in tokens if token in FIRST_PERSON | SECOND_PERSON | ANYONE), "i")
     return first not in FIRST_PERSON or any(
         one in SECOND_PERSON | ANYONE and two == "to" for one, two in pairwise(tokens)
@@ -109,18 +106,29 @@ def assign_to_speaker(message: Utterance, item: OpenItem) -> None:
         item.owners = tuple(dict.fromkeys(owner or name for owner in item.owners))
 
 
-class TaskWords(NamedTuple):
-    """A matter's words, made ready for comparing."""
+def name_of(speaker: str | None) -> str:
+    name = " ".join(split_words(speaker or "")) or (speaker or ANY_OWNER)
+    return ANY_OWNER if name in PLACEHOLDERS else name
 
-    words: Sequence[str]
-    roots: set[str]
-    verb: str | None
-    excusable: bool
-    """The clause calls it off in the conversation where it was raised, and it is no reminder."""
+
+def _is_same_name(name: str, other: str) -> bool:
+    """Whether two names agree, as "Ada", "Ada L" and "Ada Lovelace" do."""
+    pairs = enumerate(zip(name.split(), other.split(), strict=False))
+    return all(
+        one == two or (at and one.isalpha() and (one == two[0] or two == one[0])) for at, (one, two) in pairs
+    )
+
+
+def thread_of(step: Step) -> str | None:
+    return step.event.thread if isinstance(step.event, Chat) else None
+
+
+def is_trouble(item: OpenItem) -> bool:
+    return not isinstance(item, StoredIntent) or item.kind == "emergent"
 
 
 def authority_of(step: Step, clause: Clause, item: OpenItem, *, cancels: bool) -> Authority:
-    """A clause that does not name the task, such as "thanks", has no more say than those that do."""
+    """A clause that does not name the task, such as "thanks", has no more authority than those that do."""
     words = split_words(item.title) if isinstance(item, StoredIntent) else item.words
     verb = root_of(words[0]) if words and not is_trouble(item) else None
     shared = isinstance(item, StoredIntent) and not item.reminder and item.thread == thread_of(step)
@@ -136,17 +144,11 @@ def authority_of(step: Step, clause: Clause, item: OpenItem, *, cancels: bool) -
     return min(own, max(_clause_authority(step, each, item, task) for each in naming))
 
 
-def thread_of(step: Step) -> str | None:
-    return step.event.thread if isinstance(step.event, Chat) else None
-
-
-def is_trouble(item: OpenItem) -> bool:
-    return not isinstance(item, StoredIntent) or item.kind == "emergent"
-
-
 def _clause_authority(step: Step, clause: Clause, item: OpenItem, task: TaskWords) -> Authority:
-    """Its owner may change a task, and so may the one who asked for it, or one who speaks of it as the
-    owner's. Anyone else can only mention it, since an open task is better than one wrongly closed."""
+    """A task may be changed by its owner, by its requester, or by someone who treats it as the owner's.
+
+    Anyone else can only mention it, because a task left open does less harm than one wrongly closed.
+    """
     message, tokens = utterance_of(step), clause.tokens
     if _is_of_a_third_person(step, clause, task):
         return Authority.NONE
@@ -185,7 +187,7 @@ def _clause_authority(step: Step, clause: Clause, item: OpenItem, task: TaskWord
 
 
 def _is_an_order_not_to(tokens: Sequence[str]) -> bool:
-    """An order is about the hearer's affairs, though it has no "you": "don't buy a tent"."""
+    """An order such as "don't buy a tent" is about the listener's affairs, though it has no "you"."""
     first, second, *_ = [*(each for each in tokens if each not in LINKS | GREETINGS), "", ""]
     forbids = first in ("don't", "dont", "stop") or (first, second) == ("do", "not")
     return forbids and second not in NOT_ORDERS and "me" not in tokens
@@ -237,12 +239,12 @@ def _roots(words: Iterable[str]) -> set[str]:
 
 
 def _before_verb(tokens: Sequence[str], verb: str | None) -> Sequence[str] | None:
-    """The words before the task's verb, among which is whoever does it. None if the clause lacks the verb."""
+    """The words before the task's verb, which include its subject. None if the clause lacks the verb."""
     return next((tokens[:at] for at, token in enumerate(tokens) if root_of(token) == verb), None)
 
 
 def _is_possessed(tokens: Sequence[str], by: frozenset[str], task: TaskWords) -> bool:
-    """Whether a thing of the task's follows one of these possessives."""
+    """Whether one of the task's words follows one of these possessives."""
     return any(
         not task.roots.isdisjoint(_roots(tokens[at + 1 : at + 1 + POSSESSIVE_REACH]))
         for at, token in enumerate(tokens)

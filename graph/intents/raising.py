@@ -1,4 +1,8 @@
-"""Stated intents: what the owner commits to, or is asked for."""
+"""Raising intents from messages.
+
+A stated intent is a task that the owner commits to, or is asked for. An emergent intent is a trouble that
+nobody names as a task: it is tracked as a concern until it has returned often enough.
+"""
 
 from datetime import timedelta
 from itertools import pairwise
@@ -17,7 +21,6 @@ from nucleate.graph.intents.deadlines import (
     is_zone_guessed,
     phrase_of,
     set_deadline,
-    times_in,
 )
 from nucleate.graph.intents.lifecycle import least_threshold, raise_intent, threshold_for
 from nucleate.graph.intents.matching import (
@@ -29,9 +32,8 @@ from nucleate.graph.intents.matching import (
 )
 from nucleate.graph.intents.nodes import Concern, StoredIntent
 from nucleate.graph.intents.open_items import Concerns, OpenItems
-from nucleate.graph.intents.queries import guess_note
 from nucleate.graph.intents.schedule import save_intent
-from nucleate.graph.intents.task_classifier import Statement, statements_in, text_of
+from nucleate.graph.intents.task_classifier import Statement, statements_in, task_text
 from nucleate.graph.intents.utterance import Utterance, turns_before, utterance_of
 from nucleate.language.embedding.word_bags import content_words, content_words_in
 from nucleate.language.lexicon import PHRASES, VERBS
@@ -42,7 +44,7 @@ from nucleate.language.wording.troubles import concern_title, mentions_trouble
 from nucleate.schemas import Activity, limits
 from nucleate.schemas.nodes.base import Priority
 
-GREETINGS = frozenset(("hey", "hi", "oh", "ok", "and", "also", "@"))
+OPENERS = frozenset(("hey", "hi", "oh", "ok", "and", "also", "@"))
 ASKING = frozenset((",", ":", "can", "could", "would", "will", "please", "pls"))
 
 KEPT_MENTIONS = 6
@@ -72,13 +74,13 @@ def notice_tasks(step: Step) -> None:
 
 
 def _routines_in(message: Utterance) -> list[Statement]:
-    """ "I put the bins out every other Tuesday" is worded as a fact, and is a routine all the same."""
+    """The routines that are worded as facts, such as "I put the bins out every other Tuesday"."""
     found = []
     for clause in message.clauses if message.role == "user" else []:
         tokens = clause.tokens
         if "every" in tokens or "each" in tokens:
             own = any(one in ("i", "we") and two in VERBS for one, two in pairwise(tokens))
-            dated = any("BY" in (when.rule or "") for when in times_in(message, [clause]))
+            dated = any("BY" in (when.rule or "") for when in message.times_in([clause]))
             if dated and (own or clause.acts.new >= tuning.ROUTINE_PROBABILITY):
                 found.append(
                     Statement([clause], max(clause.acts.new, tuning.REPLY_PROBABILITY), reminder=False)
@@ -90,14 +92,14 @@ def _is_for_someone_else(step: Step, message: Utterance, statement: Statement) -
     """Whether the request opens with the name of another person in the conversation."""
     speakers, number = step.space.single(Speakers), statement.clauses[0].number
     for clause in message.clauses[max(0, number - 1) : number + 1]:
-        name, after, *_ = [*(token for token in clause.tokens if token not in GREETINGS), "", ""]
+        name, after, *_ = [*(token for token in clause.tokens if token not in OPENERS), "", ""]
         if name in speakers.words and name not in speakers.owners and after in ASKING:
             return message.role == "other" and bool(speakers.owners)
     return False
 
 
 def _raise_accepted_request(step: Step, message: Utterance) -> None:
-    """ "When is the rota going up?" becomes a task when the owner answers "Thursday, promise"."""
+    """Raise "When is the rota going up?" as a task when the owner answers "Thursday, promise"."""
     agreement = max(message.clauses, key=lambda clause: clause.acts.ack, default=None)
     if (
         agreement is None
@@ -123,13 +125,14 @@ def _raise_accepted_request(step: Step, message: Utterance) -> None:
 def _raise_stated(
     step: Step, message: Utterance, statement: Statement, agreed: Deadline | None = None
 ) -> bool:
+    """Raise an intent if the statement reaches the threshold, and return whether it did."""
     clauses, asked = statement.clauses, message.role == "other"
     density = round(tuning.STATED_WEIGHT * statement.probability, 4)
     base = profile_of(step.space).task_threshold
     # Most statements end here, before their dates are read.
     if density < min(least_threshold(step, base), tuning.STATED_WEIGHT):
         return False
-    task = text_of(message, clauses, with_times=False)
+    task = task_text(message, clauses, with_times=False)
     words = content_words_in(task)
     threshold = min(threshold_for(step, base, words), tuning.STATED_WEIGHT)
     handled = (each for each in step.saved(StoredIntent) if each.status != "expired")
@@ -159,21 +162,20 @@ def _raise_stated(
     intent.learn(message.words)
     intent.awaits_answer = asked and message.logged is step.logged
     intent.answered = not intent.awaits_answer
-    if not set_deadline(
-        step, intent, deadline_of(message, clauses) or agreed or deadline_pointed_to(step, message, clauses)
-    ):
-        anchor_to_entry(step, intent, text_of(message, clauses))
+    deadline = deadline_of(message, clauses) or agreed or deadline_pointed_to(step, message, clauses)
+    if not set_deadline(step, intent, deadline):
+        anchor_to_entry(step, intent, task_text(message, clauses))
         # A time that is over in the guessed zone may still be to come in the owner's.
-        if not intent.due and is_zone_guessed(step) and times_in(message, clauses):
+        if not intent.due and is_zone_guessed(step) and message.times_in(clauses):
             intent.passage = phrase_of(message, clauses)
     _introduce(step, intent)
     return True
 
 
 def _introduce(step: Step, intent: StoredIntent) -> None:
-    """Say why it was raised, and plan its first nudge if no deadline will bring one."""
+    """Set the intent's `why`, and plan its first nudge if no deadline will bring one."""
     own = "You asked to be reminded of it" if intent.reminder else "You said that you would do it"
-    intent.why = f"{f'{intent.asked_by} asked you for it' if intent.asked_by else own}.{guess_note(intent)}"
+    intent.why = f"{f'{intent.asked_by} asked you for it' if intent.asked_by else own}.{intent.guess_note}"
     intent.why = intent.why[0].upper() + intent.why[1:]
     if not intent.answered:
         intent.new_at = step.at + tuning.UNANSWERED_FOR
@@ -187,17 +189,17 @@ def _introduce(step: Step, intent: StoredIntent) -> None:
 
 def _text_before(step: Step, message: Utterance, statement: Statement) -> str:
     turns = [each.event.wording[-200:] for each in turns_before(step)[:1] if each is not message.logged]
-    return " ".join([*turns, message.text[: message.spans[statement.clauses[0].number][0]]])[-200:]
+    return " ".join([*turns, message.text[: message.span_of(statement.clauses)[0]]])[-200:]
 
 
 def _priority(text: str) -> Priority:
-    return (
-        "low" if PHRASES["relaxed"].search(text) else "high" if PHRASES["urgent"].search(text) else "normal"
-    )
+    if PHRASES["relaxed"].search(text):
+        return "low"
+    return "high" if PHRASES["urgent"].search(text) else "normal"
 
 
 def track_concerns(step: Step) -> None:
-    """Add each sign of trouble to its concern, or found one. A concern that is over is dropped."""
+    """Add each mention of a trouble to its concern, or create one. Remove a concern that is resolved."""
     message, links = utterance_of(step), links_of(step)
     if message.role == "assistant" or nudge_reply_of(step):
         return
@@ -232,7 +234,7 @@ def _create_concern(step: Step, clause: Clause) -> None:
 
 
 def _add_to_concern(step: Step, concern: Concern, clause: Clause) -> None:
-    """Only the first mention in a sitting adds weight: it is returning that makes a concern."""
+    """Only the first mention in a sitting adds weight, so a trouble must return to become an intent."""
     message, sitting = utterance_of(step), enter_sitting(step)
     record_mention(step, concern, clause)
     concern.evidence = [*concern.evidence, step.logged.id][-limits.EVIDENCE_IDS :]
@@ -242,10 +244,10 @@ def _add_to_concern(step: Step, concern: Concern, clause: Clause) -> None:
         concern.mass = concern.mass.plus(weight, step.timestamp, sitting)
         concern.sittings += 1
     concern.outright = concern.outright or _is_outright(clause)
-    # What founded it says most surely what it is about.
-    plainness = _clarity(clause) + (len(concern.evidence) == 1) * FIRST_MENTION_BONUS
-    if plainness > concern.plainest[0]:
-        concern.plainest = plainness, one_line(message.text_of(clause))
+    # The first mention is the one most surely about this concern, since later ones were only matched.
+    clarity = _clarity(clause) + (len(concern.evidence) == 1) * FIRST_MENTION_BONUS
+    if clarity > concern.plainest[0]:
+        concern.plainest = clarity, one_line(message.text_of(clause))
     density = round(concern.mass.value, 4)
     threshold = threshold_for(step, profile_of(step.space).concern_threshold, concern.words)
     step.save(concern)
@@ -254,7 +256,7 @@ def _add_to_concern(step: Step, concern: Concern, clause: Clause) -> None:
 
 
 def _is_outright(clause: Clause) -> bool:
-    """The network also hears trouble in anecdotes, so it needs either certainty or a word to agree."""
+    """The network also finds trouble in anecdotes, so it must be very sure, or a word must confirm it."""
     probability = clause.acts.trouble
     worded = mentions_trouble(clause.tokens) or not REPEAT_WORDS.isdisjoint(clause.tokens)
     return probability >= (tuning.TROUBLE_PROBABILITY if worded else tuning.OUTRIGHT_PROBABILITY)
@@ -268,7 +270,7 @@ def _clarity(clause: Clause) -> float:
 def _crystallize(step: Step, concern: Concern, density: float, threshold: float) -> None:
     step.remove(concern)
     since = concern.first_at.astimezone(step.zone)
-    # A program's own line says more than any two of its words.
+    # A program's own line is a better title than one made from its most frequent words.
     mentions = () if isinstance(step.event, Activity) else concern.mentions
     intent = raise_intent(
         step,

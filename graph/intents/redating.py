@@ -16,10 +16,8 @@ from nucleate.graph.intents.deadlines import (
 )
 from nucleate.graph.intents.lifecycle import update_intent
 from nucleate.graph.intents.nodes import StoredIntent, TimePhrase
-from nucleate.graph.intents.queries import guess_note
-from nucleate.graph.intents.schedule import JUST_AFTER, occurrences_from, save_intent
+from nucleate.graph.intents.schedule import JUST_AFTER, occurrences_from, save_intent, snooze_end
 from nucleate.language import TimeMention
-from nucleate.schemas.moments import as_stored
 
 ELAPSED_RULES = ("FREQ=HOURLY", "FREQ=MINUTELY")
 
@@ -28,19 +26,19 @@ def redate(step: Step, intent: StoredIntent, zone: str) -> None:
     """Give the intent the times that it would have had if the zone had been known from the start."""
     if (intent.rule or intent.todo) and intent.zone and not (intent.zone_guessed or intent.passage):
         return  # It has a zone of its own, on whose clock it repeats.
-    shown, old = _public_times(intent), intent.model_copy()
+    before, old = _public_times(intent), intent.model_copy()
     intent.zone = zone
     _move_first_nudge(intent)
     _move_snooze(step, intent)
     counterpart = _move_routine(step, intent, old) if intent.rule else _move_deadline(step, intent, old)
-    mark_guessed(intent, guess_note(old), guessed=intent.zone_guessed and not step.space.meta.zone_known)
+    mark_guessed(intent, old.guess_note, guessed=intent.zone_guessed and not step.space.meta.zone_known)
     if old.due and counterpart:
         _move_nudges(step, intent, counterpart - old.due)
-    # Quiet hours are other hours in this zone, so what they held back is looked at again.
+    # Quiet hours fall at other times in the new zone, so a delayed nudge is considered again.
     intent.held_until = intent.held_until and min(intent.held_until, step.now)
     if step.space.meta.zone_known:
         intent.passage = intent.snooze_passage = None
-    if _public_times(intent) == shown or not intent.live:
+    if _public_times(intent) == before or not intent.live:
         save_intent(step, intent)
     else:
         update_intent(step, intent, f"Its time was read again in {zone}.")
@@ -50,12 +48,12 @@ def _public_times(intent: StoredIntent) -> tuple[object, ...]:
     return intent.due, intent.rule, intent.snoozed_until, intent.zone_guessed, intent.why
 
 
-def _times(step: Step, passage: TimePhrase, intent: StoredIntent) -> list[TimeMention]:
-    return passage.times(intent.tz, day_first=step.space.single(Preferences).reads_day_first(intent.zone))
+def _times(step: Step, phrase: TimePhrase, intent: StoredIntent) -> list[TimeMention]:
+    return phrase.times(intent.tz, day_first=step.space.single(Preferences).reads_day_first(intent.zone))
 
 
-def _read(step: Step, passage: TimePhrase | None, intent: StoredIntent) -> Deadline | None:
-    return deadline_among(_times(step, passage, intent), passage) if passage else None
+def _read(step: Step, phrase: TimePhrase | None, intent: StoredIntent) -> Deadline | None:
+    return deadline_among(_times(step, phrase, intent), phrase) if phrase else None
 
 
 def _same_clock_time(moment: datetime, old: tzinfo, new: tzinfo) -> datetime:
@@ -65,22 +63,18 @@ def _same_clock_time(moment: datetime, old: tzinfo, new: tzinfo) -> datetime:
 def _move_first_nudge(intent: StoredIntent) -> None:
     """A reminder with no time comes on the morning after it was asked for."""
     if intent.reminder and intent.answered and intent.new_at and intent.new_at > intent.nudged_through:
-        day = intent.crystallized_at.astimezone(intent.tz).date()
-        intent.new_at = instant(day + timedelta(days=1), intent.tz, tuning.MORNING)
+        intent.new_at = intent.morning(intent.crystallized_at, 1)
 
 
 def _move_snooze(step: Step, intent: StoredIntent) -> None:
     if intent.snoozed_until and intent.snooze_passage:
         for when in _times(step, intent.snooze_passage, intent)[:1]:
-            timed = when.grain in ("time", "part")
-            intent.snoozed_until = instant(
-                as_stored(when.start) if timed else when.start.date(), intent.tz, tuning.MORNING
-            )
+            intent.snoozed_until = snooze_end(when, intent.tz)
 
 
 def _move_deadline(step: Step, intent: StoredIntent, old: StoredIntent) -> datetime | None:
     if intent.anchor:
-        follow_entry(step, intent, intent.anchor, intent.anchored_at or intent.crystallized_at)
+        follow_entry(step, intent, intent.anchor)
     elif deadline := _read(step, old.passage, intent):
         # "Today at 9" may have been over in the guessed zone, and so have given no deadline until now.
         intent.new_at = None if intent.reminder and not old.due else intent.new_at
@@ -92,7 +86,7 @@ def _move_deadline(step: Step, intent: StoredIntent, old: StoredIntent) -> datet
 
 
 def _deadline_from_title(step: Step, intent: StoredIntent, old: StoredIntent, title: str) -> Deadline:
-    """Go by the deadline's title: the time as feedback or a model wrote it, or its bare words."""
+    """With no stored phrase, read the deadline again from the title of its time node."""
     assert old.due
     # A bare hour is a time only after a word such as "at", which the title leaves out.
     text = f"at {title}" if title.isdigit() else title
@@ -103,15 +97,15 @@ def _deadline_from_title(step: Step, intent: StoredIntent, old: StoredIntent, ti
     if not old.zone_guessed:
         return kept._replace(exact=True)
     if old.todo:
-        return kept if old.all_day or _has_offset(step, old.todo) else Deadline(_wall(local), old.by)
+        return (
+            kept
+            if old.all_day or _has_offset(step, old.todo)
+            else Deadline(local.replace(tzinfo=None), old.by)
+        )
     if before and after and before.due == kept.due:
         return kept._replace(due=after.due)
     fixed = old.all_day or (before and after and before.due == after.due)
-    return kept if fixed else kept._replace(due=_wall(local))
-
-
-def _wall(local: datetime) -> datetime:
-    return local.replace(tzinfo=None)
+    return kept if fixed else kept._replace(due=local.replace(tzinfo=None))
 
 
 def _has_offset(step: Step, todo: str) -> bool:
@@ -121,7 +115,7 @@ def _has_offset(step: Step, todo: str) -> bool:
 
 
 def _move_routine(step: Step, intent: StoredIntent, old: StoredIntent) -> datetime:
-    """Return what the occurrence that was due has become. An earlier one may be due before it."""
+    """Move the occurrences, and return the new time of the one that was due. An earlier one may be due."""
     assert old.rule
     assert old.first
     assert old.due

@@ -1,4 +1,7 @@
-"""Habits: a chore that the owner reports at regular intervals becomes a routine."""
+"""Raising a routine from a habit: a chore that the owner reports at regular intervals.
+
+`raising` raises the routines that the owner states, and `schedule` works out the occurrences of both.
+"""
 
 from datetime import timedelta
 from itertools import pairwise
@@ -12,7 +15,7 @@ from nucleate.graph.intents.matching import links_of
 from nucleate.graph.intents.nodes import Habit, StoredIntent
 from nucleate.graph.intents.ownership import owns
 from nucleate.graph.intents.schedule import save_intent
-from nucleate.graph.intents.task_classifier import text_of
+from nucleate.graph.intents.task_classifier import task_text
 from nucleate.graph.intents.utterance import Utterance, utterance_of
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.lexicon import base_of, word_list
@@ -31,21 +34,11 @@ PERIODS = (
     (14, 2, "FREQ=WEEKLY;INTERVAL=2", "every other week"),
     (30, 3, "FREQ=MONTHLY", "every month"),
 )
-"""Days between sightings, how many they may be off by, the rule, and its words."""
-
-
-def _report_in(message: Utterance) -> Clause | None:
-    """The clause in which the owner says that they have done a chore."""
-    for clause in message.clauses[:2] if message.role == "user" else []:
-        opening = next((token for token in clause.tokens if token not in SUBJECTS), "")
-        verb = None if opening.endswith("ing") else base_of(opening)
-        logged = isinstance(message.logged.event, Activity) and clause.acts.done >= tuning.REPLY_PROBABILITY
-        if (verb or logged) and clause.acts.trouble < tuning.TROUBLE_PROBABILITY and verb not in PASTIMES:
-            return clause
-    return None
+"""The days between reports, the tolerance in days, the recurrence rule, and its wording."""
 
 
 def notice_habit(step: Step) -> None:
+    """Count a reported chore towards its cluster's habit, or complete an occurrence of its routine."""
     if not (report := _report_in(utterance_of(step))) or not (cluster := cluster_of(step)):
         return
     if any(isinstance(each.item, StoredIntent) and each.act == "done" for each in links_of(step)):
@@ -63,6 +56,17 @@ def notice_habit(step: Step) -> None:
         step.save(habit)
 
 
+def _report_in(message: Utterance) -> Clause | None:
+    """The clause in which the owner says that they have done a chore."""
+    for clause in message.clauses[:2] if message.role == "user" else []:
+        opening = next((token for token in clause.tokens if token not in SUBJECTS), "")
+        verb = None if opening.endswith("ing") else base_of(opening)
+        logged = isinstance(message.logged.event, Activity) and clause.acts.done >= tuning.REPLY_PROBABILITY
+        if (verb or logged) and clause.acts.trouble < tuning.TROUBLE_PROBABILITY and verb not in PASTIMES:
+            return clause
+    return None
+
+
 def _raise_if_regular(step: Step, habit: Habit, report: Clause) -> None:
     message = utterance_of(step)
     for days, slack, repeat, spoken in PERIODS:
@@ -75,7 +79,7 @@ def _raise_if_regular(step: Step, habit: Habit, report: Clause) -> None:
                 step,
                 [event_id for _, event_id in seen],
                 content_words(report.tokens),
-                title=one_line(task_title(text_of(message, [report], with_times=False))),
+                title=one_line(task_title(task_text(message, [report], with_times=False))),
                 kind="routine",
                 priority="low",
                 density=len(seen),

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from nucleate.graph.core.step import Step
-from nucleate.graph.intents.deadlines import times_in
 from nucleate.graph.intents.open_items import OpenItems
 from nucleate.graph.intents.utterance import DATE_WORDS, Utterance, turns_before
 from nucleate.language.embedding.word_bags import content_words, weight_of
@@ -18,7 +17,7 @@ from nucleate.language.reader.acts import LINKS, Clause
 
 CONTINUATION_PROBABILITY = 0.15
 DECLARING = frozenset(("planning", "gonna", "self", "todo"))
-"""A clause with one of these is a candidate whatever the network says, since its form may settle it."""
+"""A clause with one of these is a candidate whatever its probability, because its form may decide."""
 
 SUBJECTS = frozenset(("i", "we", "also"))
 MODALS = frozenset(("need", "have", "must", "should", "gotta", "will"))
@@ -30,12 +29,12 @@ DECLARED_PROBABILITY = 0.6
 NOTE_TOKENS = 6
 NOTE_FACTOR, ORDER_FACTOR = 0.7, 0.9
 FORMLESS_FACTOR = 0.5
-"""Of the chance. At this, it is a task only if the networks are all but sure, or the owner agrees."""
+"""Multiplies the probability. Such a statement then needs near certainty, or the owner's agreement."""
 
 FIRST_PERSON = frozenset(("i", "i'll", "ill", "i'm", "im", "i've", "ive", "me", "we", "we'll", "my"))
 SECOND_PERSON = frozenset(("you", "u", "your", "ur", "you'll", "you're", "please", "pls"))
 CERTAIN = 0.97
-"""A clause that the act network is this sure of is not weighed again, unless it has rivals."""
+"""A message's only statement skips the task network if the act network gave it this probability."""
 
 
 class Statement(NamedTuple):
@@ -45,7 +44,7 @@ class Statement(NamedTuple):
 
 
 def statements_in(message: Utterance, least: float) -> list[Statement]:
-    """Those that are at least this likely. Clauses that carry one another on make one statement."""
+    """The statements of at least this probability. A clause and its continuations are one statement."""
     opening, asks = min(least, CONTINUATION_PROBABILITY), message.asks_for_reminder
     runs: list[list[Clause]] = []
     for clause in message.clauses:
@@ -68,7 +67,7 @@ def _plans(clause: Clause) -> bool:
 
 
 def _continues(run: list[Clause], clause: Clause) -> bool:
-    """A clause with an order of its own is another task. One with no verb goes on with a list."""
+    """Whether a clause continues the task. A list item does, and a clause with its own order does not."""
     if not _names_a_task(run):
         return True
     opening = next((token for token in clause.tokens if token not in LINKS), "")
@@ -80,65 +79,27 @@ def _continues(run: list[Clause], clause: Clause) -> bool:
 
 
 def _names_a_task(clauses: list[Clause]) -> bool:
-    """ "Note to self:" and "Remind me tomorrow," do not."""
+    """False of a mere lead-in, such as "Note to self:" or "Remind me tomorrow,"."""
     words = content_words([token for clause in clauses for token in clause.tokens])
     return any(
         word not in ("note", "self", "todo", "list", "reminder") and not word[0].isdigit() for word in words
     )
 
 
-def text_of(message: Utterance, clauses: list[Clause], *, with_times: bool = True) -> str:
-    start, stop = message.spans[clauses[0].number][0], message.spans[clauses[-1].number][1]
-    pieces = []
-    for when in [] if with_times else times_in(message, clauses):
-        pieces.append(_without_preposition(message.text[start : when.span[0]]))
-        start = when.span[1]
-    return " ".join([*pieces, message.text[start:stop]])
-
-
-def _without_preposition(text: str) -> str:
-    words = text.split()
-    while words and words[-1].lower() in BEFORE_A_TIME:
-        words.pop()
-    return " ".join(words)
-
-
-def _adjusted_for_form(message: Utterance, statement: Statement) -> Statement:
-    if statement.reminder:
-        return statement
-    text, tokens = text_of(message, statement.clauses), [t for each in statement.clauses for t in each.tokens]
-    if message.role != "user":
-        return statement._replace(probability=statement.probability * _request_factor(text, tokens))
-    if _is_declared(text, tokens, opens=statement.clauses[0].number == 0):
-        return statement._replace(probability=max(statement.probability, DECLARED_PROBABILITY))
-    return statement._replace(probability=statement.probability * _own_task_factor(text, tokens))
-
-
-def _is_declared(text: str, tokens: list[str], *, opens: bool) -> bool:
-    """ "I'm planning to…", "note to self", or a message that opens with a chore that must be done."""
-    duty = PHRASES["duty"].search(text) if opens else None
-    if duty and ((duty["verb"] or "").lower() in VERBS or base_of((duty["doing"] or "").lower())):
-        return len(content_words(tokens)) >= DUTY_WORDS
-    if PHRASES["noted"].match(text):
-        return True
-    return bool(PHRASES["plan"].search(text)) and len(content_words(tokens)) >= PLAN_WORDS
-
-
-def _own_task_factor(text: str, tokens: list[str]) -> float:
-    """What has neither a task's form nor a date is one only in a short note."""
-    if not DATE_WORDS.isdisjoint(tokens) or (PHRASES["own_task"].search(text) and "think" not in tokens[:3]):
-        return 1.0
-    return NOTE_FACTOR if not VERBS.isdisjoint(tokens[:2]) or len(tokens) <= NOTE_TOKENS else FORMLESS_FACTOR
-
-
-def _request_factor(text: str, tokens: list[str]) -> float:
-    """Most of what friends say is news, questions and advice."""
-    if PHRASES["request"].search(text):
-        return 1.0
-    if not DATE_WORDS.isdisjoint(tokens) and not PHRASES["own_news"].match(text):
-        return 1.0
-    ordered = not VERBS.isdisjoint(tokens[:2]) and not PHRASES["only_talk"].match(text)
-    return ORDER_FACTOR if ordered and not PHRASES["own_news"].match(text) else FORMLESS_FACTOR
+def classify_statements(step: Step, message: Utterance, statements: list[Statement]) -> list[Statement]:
+    """Rescore the doubtful statements with the task network, and then adjust each for its form."""
+    doubtful = [
+        each
+        for each in statements
+        if not each.reminder and (each.probability < CERTAIN or len(statements) > 1)
+    ]
+    if doubtful:
+        inputs = np.array([features(step, message, each, statements) for each in doubtful], np.float64)
+        scores = iter(softmax(task_network().scores(quantize(inputs)))[:, 1].tolist())
+        statements = [
+            each._replace(probability=next(scores)) if each in doubtful else each for each in statements
+        ]
+    return [_adjusted_for_form(message, each) for each in statements]
 
 
 @cache
@@ -146,33 +107,13 @@ def task_network() -> Dense:
     return Dense(load_weights("tasks"))
 
 
-def classify_statements(step: Step, message: Utterance, statements: list[Statement]) -> list[Statement]:
-    if not statements:
-        return []
-    doubtful = [
-        each
-        for each in statements
-        if not each.reminder and (each.probability < CERTAIN or len(statements) > 1)
-    ]
-    if not doubtful:
-        return [_adjusted_for_form(message, each) for each in statements]
-    inputs = quantize(np.array([features(step, message, each, statements) for each in doubtful], np.float64))
-    probabilities = iter(softmax(task_network().scores(inputs))[:, 1].tolist())
-    return [
-        _adjusted_for_form(
-            message, each._replace(probability=next(probabilities)) if each in doubtful else each
-        )
-        for each in statements
-    ]
-
-
 def features(
-    step: Step, message: Utterance, statement: Statement, all_of_them: list[Statement]
+    step: Step, message: Utterance, statement: Statement, statements: list[Statement]
 ) -> list[float]:
     tokens = [token for clause in statement.clauses for token in clause.tokens]
     best, first = max(statement.clauses, key=lambda each: each.acts.new), statement.clauses[0].number
-    others = [each for each in all_of_them if each is not statement]
-    lead_in = PHRASES["lead_in"].search(text := text_of(message, statement.clauses))
+    others = [each for each in statements if each is not statement]
+    lead_in = PHRASES["lead_in"].search(text := task_text(message, statement.clauses))
     verb_follows = lead_in is not None and text[lead_in.end() :].partition(" ")[0].lower() in VERBS
     turns = turns_before(step)[:1]
     own, first_person = message.role == "user", not FIRST_PERSON.isdisjoint(tokens)
@@ -201,3 +142,60 @@ def features(
         any(each.clauses[0].number == statement.clauses[-1].number + 1 for each in others),
         own and any(step.space.index(OpenItems).by_event.get(each.id) for each in turns),
     ]
+
+
+def _adjusted_for_form(message: Utterance, statement: Statement) -> Statement:
+    if statement.reminder:
+        return statement
+    text, tokens = (
+        task_text(message, statement.clauses),
+        [t for each in statement.clauses for t in each.tokens],
+    )
+    if message.role != "user":
+        return statement._replace(probability=statement.probability * _request_factor(text, tokens))
+    if _is_declared(text, tokens, opens=statement.clauses[0].number == 0):
+        return statement._replace(probability=max(statement.probability, DECLARED_PROBABILITY))
+    return statement._replace(probability=statement.probability * _own_task_factor(text, tokens))
+
+
+def _is_declared(text: str, tokens: list[str], *, opens: bool) -> bool:
+    """True of "I'm planning to…", "note to self", and a message that opens with a chore to be done."""
+    duty = PHRASES["duty"].search(text) if opens else None
+    if duty and ((duty["verb"] or "").lower() in VERBS or base_of((duty["doing"] or "").lower())):
+        return len(content_words(tokens)) >= DUTY_WORDS
+    if PHRASES["noted"].match(text):
+        return True
+    return bool(PHRASES["plan"].search(text)) and len(content_words(tokens)) >= PLAN_WORDS
+
+
+def _own_task_factor(text: str, tokens: list[str]) -> float:
+    """A statement with neither a task's form nor a date is a task only in a short note."""
+    if not DATE_WORDS.isdisjoint(tokens) or (PHRASES["own_task"].search(text) and "think" not in tokens[:3]):
+        return 1.0
+    return NOTE_FACTOR if not VERBS.isdisjoint(tokens[:2]) or len(tokens) <= NOTE_TOKENS else FORMLESS_FACTOR
+
+
+def _request_factor(text: str, tokens: list[str]) -> float:
+    """Discount what does not look like a request, since people mostly send news, questions and advice."""
+    if PHRASES["request"].search(text):
+        return 1.0
+    if not DATE_WORDS.isdisjoint(tokens) and not PHRASES["own_news"].match(text):
+        return 1.0
+    ordered = not VERBS.isdisjoint(tokens[:2]) and not PHRASES["only_talk"].match(text)
+    return ORDER_FACTOR if ordered and not PHRASES["own_news"].match(text) else FORMLESS_FACTOR
+
+
+def task_text(message: Utterance, clauses: list[Clause], *, with_times: bool = True) -> str:
+    start, stop = message.span_of(clauses)
+    pieces = []
+    for when in [] if with_times else message.times_in(clauses):
+        pieces.append(_without_preposition(message.text[start : when.span[0]]))
+        start = when.span[1]
+    return " ".join([*pieces, message.text[start:stop]])
+
+
+def _without_preposition(text: str) -> str:
+    words = text.split()
+    while words and words[-1].lower() in BEFORE_A_TIME:
+        words.pop()
+    return " ".join(words)

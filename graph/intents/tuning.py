@@ -1,10 +1,10 @@
-"""The numbers that shape intents. Chances come from the trained networks, and run from 0 to 1."""
+"""The numbers that shape intents. A probability is a trained network's output, from 0 to 1."""
 
 from datetime import time, timedelta
 
-# Crystallizing
+# Raising
 STATED_WEIGHT = 2.0
-"""The density of a task that is certainly one. It is above any threshold, so one "remind me" suffices."""
+"""The density of a certain task. It is above any threshold, so one "remind me" raises an intent."""
 
 TASK_PROBABILITY = 0.5
 LIVE_CONCERNS = 48
@@ -12,11 +12,11 @@ TROUBLE_PROBABILITY = 0.2
 FULL_TROUBLE_PROBABILITY = 0.25
 LEAST_TROUBLE_WEIGHT = 0.5
 OUTRIGHT_PROBABILITY = 0.85
-"""A clause this likely to tell of trouble does so outright, though it has no word for one."""
+"""From this probability on, a clause clearly reports a trouble even without a word for one."""
 
 CANDIDATE_PROBABILITY = 0.1
 REQUEST_PROBABILITY = 0.15
-"""How like a request a message must be for the owner's agreement to make it one."""
+"""A message this likely to be a request becomes a task if the owner agrees to it."""
 
 ROUTINE_PROBABILITY = 0.1
 REPLY_PROBABILITY = 0.6
@@ -41,21 +41,21 @@ LATEST_BY_MEANING = 96
 NEAREST_BY_MEANING = 3
 CANDIDATES = 6
 FAINT_PROBABILITY = 0.04
-"""A clause this likely to do anything is compared with what shares a word with it."""
+"""A clause this likely to have any act is compared with the open items that share a word with it."""
 
 CLEAR_PROBABILITY = 0.3
-"""And one this likely, also with what is near in meaning."""
+"""A clause this likely to have one is also compared with the items nearest in meaning."""
 
 CONTEXT_WEIGHT = 0.4
-"""What a word ties for when it is only elsewhere in the message, or was only said around the matter."""
+"""The weight of a shared word that is outside the clause, or is only one of the item's context words."""
 
 LEAST_CANDIDATE_SCORE = 0.1
-"""Of a pair: the chance that the clause does anything, times its tie to the matter."""
+"""The floor on a candidate's score times the probability that the clause has any act."""
 
 TROUBLE_BOOST = 3.0
 LINK_PROBABILITY = 0.4
 CONCERN_LINK_PROBABILITY = 0.15
-"""The least at which a clause bears on anything."""
+"""The floor for a link from a trouble to a concern. No link of any kind is made below it."""
 
 FEW_CONCERNS = 8
 POSTPONING_PROBABILITY = 0.2
@@ -64,7 +64,7 @@ CLOSING_PROBABILITY = 0.45
 SAME_WORDS_SHARE = 0.8
 SAME_FAULT_SHARE = 0.6
 
-# Lapsing
+# Expiry and routines
 EXPIRES_AFTER = timedelta(days=30)
 OLD_AFTER = timedelta(days=7)
 """An event that arrives this long after it happened is old history."""
@@ -78,7 +78,7 @@ MORNING = time(9)
 END_OF_DAY = time(23, 59)
 LATE_AFTER = timedelta(days=1)
 ON_TIME_WITHIN = timedelta(hours=1)
-"""A nudge this near its moment is not late, whatever was missed before it."""
+"""A nudge sent within this span of its planned time is not late, even if earlier ones were missed."""
 
 STALE_AFTER = timedelta(days=1)
 LEAST_DELIVERY_TIME = timedelta(hours=12)

@@ -21,9 +21,10 @@ from nucleate.schemas.events import BaseEvent, Role
 
 DATE_WORDS = word_list("date_words")
 READ_TOGETHER = 8
-"""Few enough for the work to stay in the processor's cache."""
+"""The act reader's batch size. It is small, so that the work stays in the processor's cache."""
 
 FAULT = Acts(*(float(name == "trouble") for name in Acts._fields))
+"""The acts of a program's error line, which is certainly a trouble."""
 
 
 def _acts_in(events: Sequence[BaseEvent]) -> list[tuple[ClauseSplit, list[Clause]]]:
@@ -45,30 +46,33 @@ class Utterance:
         self._step, self.logged = step, logged
         self.role: Role = role_of(event, step.space) if isinstance(event, Chat) else "user"
         self.speaker = event.speaker if isinstance(event, Chat) else None
-        self._cut, self.clauses = read_acts(step) if logged is step.logged else _acts_in([event])[0]
-        self.text = self._cut.text
+        self._split, self.clauses = read_acts(step) if logged is step.logged else _acts_in([event])[0]
+        self.text = self._split.text
         if isinstance(event, Chat) and self.role != event.role:
-            self.clauses = acts.trained_reader().read(self._cut, self.role)
+            self.clauses = acts.trained_reader().read(self._split, self.role)
         elif isinstance(event, Activity) and PHRASES["fault"].search(self.text):
-            self._cut = self._cut._replace(starts=[0])
-            self.clauses = [Clause(0, self._cut.tokens, FAULT, joins=False)]
+            self._split = self._split._replace(starts=[0])
+            self.clauses = [Clause(0, self._split.tokens, FAULT, joins=False)]
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
-        return self._cut.spans()
+        return self._split.spans()
 
     @property
     def at(self) -> datetime:
         return self._step.time_of(self.logged)
+
+    def span_of(self, clauses: Sequence[Clause]) -> tuple[int, int]:
+        return self.spans[clauses[0].number][0], self.spans[clauses[-1].number][1]
 
     def text_of(self, clause: Clause) -> str:
         return self.text[slice(*self.spans[clause.number])]
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        """The telling words of the whole message, but for people's names."""
+        """The content words of the whole message, without the speakers' names."""
         names = self._step.space.single(Speakers).words
-        return tuple(filterfalse(names.__contains__, content_words(self._cut.tokens)))
+        return tuple(filterfalse(names.__contains__, content_words(self._split.tokens)))
 
     @cached_property
     def roots(self) -> list[str]:
@@ -84,6 +88,10 @@ class Utterance:
         day_first = step.space.single(Preferences).reads_day_first(step.zone_name)
         return find_times(self.text, self.at.astimezone(step.zone), day_first=day_first)
 
+    def times_in(self, clauses: Sequence[Clause]) -> list[TimeMention]:
+        start, stop = self.span_of(clauses)
+        return [each for each in self.times if start <= each.span[0] < stop]
+
     def asks_for_reminder(self, clause: Clause) -> bool:
         hinted = self.role == "user" and ("me" in clause.tokens or "set" in clause.tokens)
         return hinted and bool(PHRASES["reminder"].search(self.text_of(clause)))
@@ -96,7 +104,7 @@ def utterance_of(step: Step) -> Utterance:
 
 @cached_per_step
 def turns_before(step: Step) -> list[LoggedEvent]:
-    """The last few messages of this thread that people wrote, latest first, or the one replied to."""
+    """The last few messages that people wrote in this thread, latest first, after the one replied to."""
     event, turns = step.event, list[LoggedEvent]()
     if not isinstance(event, Chat):
         return []

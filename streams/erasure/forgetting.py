@@ -59,7 +59,7 @@ def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None
 
     told = list(map(PublishedState.parse, published_state(draft.space)))
     meta.published_state = [
-        json.dumps(each._replace(mark="") if each.id in blanked.nodes else each) for each in told
+        json.dumps(each._replace(fingerprint="") if each.id in blanked.nodes else each) for each in told
     ]
     meta.events -= sum(event.in_graph for event in events)
     meta.purging = True

@@ -1,4 +1,4 @@
-"""Nudges that nothing was running to send, and history that is owed none."""
+"""Nudges that nothing was running to send, and history that sends none."""
 
 import json
 from datetime import UTC, datetime, timedelta

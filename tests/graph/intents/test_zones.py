@@ -286,7 +286,7 @@ def test_floating_entries_and_what_hangs_on_them_follow(in_tokyo):
 def test_an_intent_that_was_stored_without_its_words_follows_too(memory, monkeypatch, text, due):
     read = deadlines.deadline_among
     with monkeypatch.context() as patch:
-        patch.setattr(deadlines, "deadline_among", lambda *given: read(*given)._replace(passage=None))
+        patch.setattr(deadlines, "deadline_among", lambda *given: read(*given)._replace(phrase=None))
         say(memory, text)
     memory.configure("ada", timezone=TOKYO)
     assert (only(memory).due, only(memory).zone_guessed) == (moment(due), False)
