@@ -1,4 +1,4 @@
-"""A cluster of related events, which readers see as a concept."""
+"""A cluster of related events. The API shows it as a concept."""
 
 from datetime import datetime
 from typing import Literal
@@ -13,9 +13,11 @@ from nucleate.language.embedding.vectors import DIMENSIONS, LENGTH, LIMIT, Vecto
 from nucleate.schemas import Concept
 from nucleate.schemas.nodes.base import ConceptStatus
 
-MOST_SUMMED = np.iinfo(np.int16).max // LIMIT - 1
+MAX_SUMMED = np.iinfo(np.int16).max // LIMIT - 1
+"""The sum of more vectors than this could overflow int16, so the sum is then halved."""
+
 NO_VECTORS = bytes(2 * DIMENSIONS)
-STANDINGS = {"cooling": 0.9, "dormant": 0.75}
+RANK_FACTORS = {"cooling": 0.9, "dormant": 0.75}
 
 
 class Cluster(Mergeable):
@@ -26,7 +28,7 @@ class Cluster(Mergeable):
     type: Literal["concept"] = "concept"
     status: Literal["forming", "active", "merged"] = "forming"
     faded: bool = False
-    """It has been announced as dormant."""
+    """The `concept.faded` signal has been sent."""
 
     crystallized_at: datetime | None = None
     why: str = ""
@@ -34,16 +36,16 @@ class Cluster(Mergeable):
     parent: str | None = None
     emotion: float = 0.0
     words: tuple[str, ...] = ()
-    """The few that it is known by, heaviest first."""
+    """Its keywords, with the heaviest first."""
 
     samples: dict[str, str]
-    """The telling words of the latest members, by their ids. Titles and splits are made from these."""
+    """The content words of its latest events, by event id. Titles and splits are made from these."""
 
     whole: bool = False
-    """The owner has merged another into it, so it is never split."""
+    """The owner has merged another cluster into it, so it is never split."""
 
     stirred: bool = False
-    """It has grown since the last deep pass."""
+    """It has grown since the last idle review."""
 
     mass: DecayingWeight = DecayingWeight()
     cohesion: float = 1.0
@@ -54,18 +56,18 @@ class Cluster(Mergeable):
 
     summed: float = 0
     slot: int | None
-    """Its row among the live clusters. Storing it makes ties break the same way after a reload."""
+    """Its row in `LiveClusters`, or None if evicted. Storing it makes ties break alike after a reload."""
 
     def add_vectors(self, vectors: Vector, count: float = 1) -> None:
-        """Add the sum of `count` vectors or, with both negated, take it away."""
+        """Add the sum of `count` vectors. To subtract a sum, negate both arguments."""
         total, summed = self.sum + vectors, self.summed + count
-        while summed > MOST_SUMMED:
+        while summed > MAX_SUMMED:
             total, summed = np.rint(total / 2), summed / 2
         self.total, self.summed = total.astype("<i2").tobytes(), summed
         self.cohesion = min(1.0, max(length_of(total), 1) / (summed * LENGTH))
 
-    def feel(self, emotion: float, half_life_days: float) -> None:
-        """Call it when the mass is up to date, since the new half-life counts from then."""
+    def set_emotion(self, emotion: float, half_life_days: float) -> None:
+        """Emotion slows decay. Update the mass first, since the new half-life counts from its time."""
         self.emotion = round(emotion, 3)
         self.mass = self.mass._replace(
             half_life=half_life_days * DAY * (1 + tuning.EMOTION_SLOWS * self.emotion)
@@ -102,7 +104,7 @@ class Cluster(Mergeable):
         return self.title if self.status == "active" else ""
 
     def rank_factor(self, now: datetime) -> float:
-        return STANDINGS.get(self.status_at(now.timestamp()), 1.0)
+        return RANK_FACTORS.get(self.status_at(now.timestamp()), 1.0)
 
     def view(self, now: datetime) -> Concept:
         return Concept(

@@ -1,7 +1,6 @@
-"""Choosing the cluster that an event joins, among a bounded set of live ones, and naming it."""
+"""Choosing the cluster that an event joins, adding the event to it, and giving the cluster a title."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,16 +18,16 @@ from nucleate.language.embedding.vectors import DIMENSIONS, LENGTH, Vector, cosi
 from nucleate.language.embedding.word_bags import opposed
 from nucleate.language.wording.topic_titles import name_topic
 
-FIRST_ROWS = 16
+INITIAL_ROWS = 16
 
-SHELVED_BY_WORD = 4
+EVICTED_CHECKED_PER_WORD = 4
 RETITLE_EVERY = 4
 
 NEIGHBOURS = 3
 
 
 class LiveClusters(Index[Cluster]):
-    """Centroids as the rows of one matrix, which grows by doubling so that small spaces stay small."""
+    """The clusters that events are compared with. Their centroids are the rows of a matrix that doubles."""
 
     of = Cluster
 
@@ -36,19 +35,19 @@ class LiveClusters(Index[Cluster]):
         self.by_slot: dict[int, Cluster] = {}
         self._totals: dict[int, bytes] = {}
         self._slots: dict[str, int] = {}
-        self._centroids = np.zeros((FIRST_ROWS, DIMENSIONS), np.float32)
-        self._ranks = np.full(FIRST_ROWS, -np.inf)
+        self._centroids = np.zeros((INITIAL_ROWS, DIMENSIONS), np.float32)
+        self._fade_times = np.full(INITIAL_ROWS, -np.inf)
         self._used = 0
 
     def put(self, node: Cluster) -> None:
         if node.slot is None:
             self.drop(node)
             return
-        while node.slot >= len(self._ranks):
+        while node.slot >= len(self._fade_times):
             self._centroids = np.concatenate([self._centroids, np.zeros_like(self._centroids)])
-            self._ranks = np.concatenate([self._ranks, np.full_like(self._ranks, -np.inf)])
+            self._fade_times = np.concatenate([self._fade_times, np.full_like(self._fade_times, -np.inf)])
         self.by_slot[node.slot], self._slots[node.id] = node, node.slot
-        self._ranks[node.slot] = node.fades_at
+        self._fade_times[node.slot] = node.fades_at
         if self._totals.get(node.slot) is not node.total:
             self._centroids[node.slot], self._totals[node.slot] = node.centroid, node.total
         self._used = max(self._used, node.slot + 1)
@@ -56,14 +55,14 @@ class LiveClusters(Index[Cluster]):
     def drop(self, node: Cluster) -> None:
         if (slot := self._slots.pop(node.id, None)) is not None:
             del self.by_slot[slot], self._totals[slot]
-            self._centroids[slot], self._ranks[slot] = 0, -np.inf
+            self._centroids[slot], self._fade_times[slot] = 0, -np.inf
 
     def centroid_at(self, slot: int) -> Vector:
         centroid: Vector = self._centroids[slot]
         return centroid
 
     def nearest(self, vector: Vector, count: int) -> list[tuple[Cluster, float]]:
-        """The closest few with their cosines, closest first. Unrelated ones may be left out."""
+        """Return the closest clusters with their cosines, closest first. Every cosine is positive."""
         if not self.by_slot:
             return []
         # Row by row: a matrix product would wake BLAS threads, which then spin on the other cores.
@@ -78,14 +77,14 @@ class LiveClusters(Index[Cluster]):
         return found
 
     def next_slot(self) -> int:
-        """The lowest free slot or, when none is left, that of the cluster that fades first."""
-        slot = int(self._ranks.argmin())
-        growing = slot in self.by_slot and len(self._ranks) < tuning.LIVE_CLUSTERS
-        return len(self._ranks) if growing else slot
+        """Return the lowest free slot or, if none is left, the slot of the cluster that fades first."""
+        slot = int(self._fade_times.argmin())
+        growing = slot in self.by_slot and len(self._fade_times) < tuning.LIVE_CLUSTERS
+        return len(self._fade_times) if growing else slot
 
 
 class EvictedConcepts(Index[Cluster]):
-    """The concepts that have left the live set, by their heaviest word."""
+    """The concepts that were evicted from `LiveClusters`, by their first keyword."""
 
     of = Cluster
 
@@ -104,18 +103,30 @@ class EvictedConcepts(Index[Cluster]):
             self.by_word[word].place(node.id, None)
 
 
+def cluster_of(step: Step) -> Cluster | None:
+    """Return the cluster that the rule `assign_cluster` chose for the event. Small talk has none."""
+    return step.cache.get(cluster_of)
+
+
+def neighbours_of(step: Step) -> Sequence[tuple[Cluster, float]]:
+    """Return the two clusters that were closest to the event before it joined one, with their cosines."""
+    return step.cache.get(neighbours_of) or ()
+
+
 def choose_cluster(step: Step, topic: Topic, near: list[tuple[Cluster, float]]) -> Cluster:
-    """The closest live cluster that is close enough, else such a concept from the shelf, else a new one."""
+    """Take the closest live cluster that is close enough, or restore an evicted one, or create a new one."""
     words = [term.word for term in topic.terms]
-    for cluster, closeness in near:
-        if closeness >= tuning.JOIN_COSINE and not opposed(cluster.words, words):
+    for cluster, similarity in near:
+        if similarity >= tuning.JOIN_COSINE and not opposed(cluster.words, words):
             return cluster
-    shelf = step.space.index(EvictedConcepts).by_word
-    for node_id in [each for word in words if word in shelf for each in shelf[word].last(SHELVED_BY_WORD)]:
-        shelved = step.space.get(Cluster, node_id)
-        if shelved and cosine(shelved.centroid, topic.vector) >= tuning.JOIN_COSINE:
-            shelved.slot = free_slot(step)
-            return shelved
+    by_word = step.space.index(EvictedConcepts).by_word
+    for node_id in [
+        each for word in words if word in by_word for each in by_word[word].last(EVICTED_CHECKED_PER_WORD)
+    ]:
+        evicted = step.space.get(Cluster, node_id)
+        if evicted and cosine(evicted.centroid, topic.vector) >= tuning.JOIN_COSINE:
+            evicted.slot = allocate_slot(step)
+            return evicted
     return create_cluster(step)
 
 
@@ -125,7 +136,7 @@ def create_cluster(step: Step) -> Cluster:
         threshold=profile.concept_threshold,
         mass=DecayingWeight(half_life=profile.half_life_days * DAY),
         id=step.new_id(Cluster),
-        slot=free_slot(step),
+        slot=allocate_slot(step),
         first_at=step.at,
         last_at=step.at,
         evidence=[],
@@ -133,15 +144,15 @@ def create_cluster(step: Step) -> Cluster:
     )
 
 
-def free_slot(step: Step) -> int:
-    """Make room if need be. A cluster that never crystallized keeps only its title and its members."""
+def allocate_slot(step: Step) -> int:
+    """Evict a cluster if no slot is free. One that never crystallized keeps only its title and evidence."""
     live = step.space.index(LiveClusters)
     slot = live.next_slot()
-    if lightest := live.by_slot.get(slot):
-        lightest.slot, lightest.samples, lightest.stirred = None, {}, False
-        if lightest.status == "forming":
-            lightest.total, lightest.words, lightest.quotes = b"", (), ()
-        step.save(lightest)
+    if evicted := live.by_slot.get(slot):
+        evicted.slot, evicted.samples, evicted.stirred = None, {}, False
+        if evicted.status == "forming":
+            evicted.total, evicted.words, evicted.quotes = b"", (), ()
+        step.save(evicted)
     return slot
 
 
@@ -161,7 +172,7 @@ def add_member(step: Step, cluster: Cluster, topic: Topic, sample: str) -> None:
 
 
 def retitle(step: Step, cluster: Cluster) -> None:
-    """Known names keep their own spelling."""
+    """Make the keywords and the title from the samples. The name of an entity keeps its spelling."""
     phrases, words = name_topic(cluster.samples.values(), cluster.words)
     cluster.words = words or cluster.words
     if phrases and not (cluster.named or cluster.read_from):
@@ -182,23 +193,3 @@ def neighbours(space: Space, cluster: Cluster, count: int = NEIGHBOURS) -> list[
     live = space.index(LiveClusters)
     near = live.nearest(live.centroid_at(cluster.slot), count + 1)
     return [(other, cosine) for other, cosine in near if other is not cluster]
-
-
-class Assignment(NamedTuple):
-    cluster: Cluster | None = None
-    neighbours: Sequence[tuple[Cluster, float]] = ()
-
-
-def cluster_of(step: Step) -> Cluster | None:
-    """The cluster that `assign_cluster` chose. Small talk has none."""
-    return _assignment(step).cluster
-
-
-def neighbours_of(step: Step) -> Sequence[tuple[Cluster, float]]:
-    """The two clusters that were closest to the event before it joined one, with their cosines."""
-    return _assignment(step).neighbours
-
-
-def _assignment(step: Step) -> Assignment:
-    found: Assignment = step.cache.get(Assignment) or Assignment()
-    return found

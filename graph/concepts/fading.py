@@ -1,10 +1,10 @@
-"""Decay: a concept cools and falls dormant by itself, and a mention or a recall revives it."""
+"""A concept cools and falls dormant as its density decays. A mention or a recall revives it."""
 
 from typing import Literal
 
 from nucleate.graph.concepts import tuning
 from nucleate.graph.concepts.cluster import Cluster
-from nucleate.graph.concepts.clustering import LiveClusters, cluster_of, free_slot
+from nucleate.graph.concepts.clustering import LiveClusters, allocate_slot, cluster_of
 from nucleate.graph.core.derived import merge_target_of_type
 from nucleate.graph.core.history import record
 from nucleate.graph.core.indexes import SortedIndex
@@ -15,7 +15,7 @@ from nucleate.schemas import Recalled, limits
 NO_SITTING = 0
 
 
-class Fading(SortedIndex[Cluster]):
+class ConceptsByFadeTime(SortedIndex[Cluster]):
     of = Cluster
 
     def key(self, node: Cluster) -> float | None:
@@ -23,7 +23,7 @@ class Fading(SortedIndex[Cluster]):
 
 
 class Recalls(StoredNode):
-    """When each of the latest few was recalled, latest last."""
+    """The ids that were recalled most recently, each with its time, latest last."""
 
     prefix = "recalls-"
     type: Literal["recalls"] = "recalls"
@@ -31,8 +31,8 @@ class Recalls(StoredNode):
 
 
 def fade(step: Step) -> None:
-    """The status follows from a closed form. This only announces it, and wakes no space to do so."""
-    for node_id in step.space.index(Fading).up_to(step.now.timestamp()):
+    """Announce the concepts that have fallen dormant. Readers compute the status, so this needs no alarm."""
+    for node_id in step.space.index(ConceptsByFadeTime).up_to(step.now.timestamp()):
         cluster = step.space.get(Cluster, node_id)
         assert cluster
         cluster.faded = True
@@ -43,21 +43,22 @@ def fade(step: Step) -> None:
 
 
 def revive_mentioned(step: Step) -> None:
+    """Revive a dormant concept that the event has joined."""
     if (cluster := cluster_of(step)) and cluster.faded:
         _revive(step, cluster, "It has come up again.")
 
 
 def revive_recalled(step: Step) -> None:
-    """An event stands for its concept while it is among that one's latest members."""
+    """Add weight to the recalled concepts, and to those that cite a recalled event as evidence."""
     assert isinstance(step.event, Recalled)
     ids, space = dict.fromkeys(step.event.ids), step.space
     when = (step.at if step.event.at else step.now).timestamp()
     named = [merge_target_of_type(space, Cluster, each) for each in ids]
-    holding = [each for each in space.index(LiveClusters).by_slot.values() if ids.keys() & each.evidence]
-    for _, cluster in sorted({each.id: each for each in (*named, *holding) if each}.items()):
+    citing = [each for each in space.index(LiveClusters).by_slot.values() if ids.keys() & each.evidence]
+    for _, cluster in sorted({each.id: each for each in (*named, *citing) if each}.items()):
         if cluster.status == "active":
             cluster.mass = cluster.mass.plus(tuning.RECALL_WEIGHT, when, NO_SITTING)
-            cluster.slot = free_slot(step) if cluster.slot is None else cluster.slot
+            cluster.slot = allocate_slot(step) if cluster.slot is None else cluster.slot
             step.save(cluster)
             _revive(step, cluster, "It was recalled.")
     recalls = space.single(Recalls)

@@ -3,7 +3,6 @@
 from nucleate.graph.concepts import tuning
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import (
-    Assignment,
     LiveClusters,
     add_member,
     choose_cluster,
@@ -14,7 +13,7 @@ from nucleate.graph.concepts.clustering import (
 from nucleate.graph.core.derived import connect
 from nucleate.graph.core.history import record
 from nucleate.graph.core.preferences import profile_of
-from nucleate.graph.core.quotes import QUOTE_SPAN, best_of, quote_of, quote_on
+from nucleate.graph.core.quotes import best_of, quote_about
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import emotion_of, topic_of, words_of
 from nucleate.language.wording.topic_titles import sample_of
@@ -22,45 +21,40 @@ from nucleate.schemas import EdgeType
 
 
 def assign_cluster(step: Step) -> None:
-    """Choose the event's cluster. That may found one, and evict another to make room."""
+    """Choose the event's cluster. That may create a cluster, and evict another to make room."""
     if not step.is_echo and (topic := topic_of(step)):
-        neighbours = step.space.index(LiveClusters).nearest(topic.vector, 2)
-        step.cache[Assignment] = Assignment(choose_cluster(step, topic, neighbours), neighbours)
+        near = step.cache[neighbours_of] = step.space.index(LiveClusters).nearest(topic.vector, 2)
+        step.cache[cluster_of] = choose_cluster(step, topic, near)
 
 
 def accumulate(step: Step) -> None:
-    """Strong feeling slows the cluster's decay."""
+    """Add the event to its cluster, which raises the cluster's density."""
     topic, cluster = topic_of(step), cluster_of(step)
     if topic is None or cluster is None:
         return
-    add_member(
-        step,
-        cluster,
-        topic,
-        sample_of(words_of(step), {term.word for term in topic.terms}, tuning.SAMPLE_WORDS),
-    )
+    sample = sample_of(words_of(step), {term.word for term in topic.terms}, tuning.SAMPLE_WORDS)
+    add_member(step, cluster, topic, sample)
     profile = profile_of(step.space)
-    cluster.feel(max(emotion_of(step), cluster.emotion * tuning.EMOTION_KEPT), profile.half_life_days)
+    cluster.set_emotion(max(emotion_of(step), cluster.emotion * tuning.EMOTION_KEPT), profile.half_life_days)
     if cluster.status == "forming":
         cluster.threshold = profile.concept_threshold
     if cluster.words and cluster.words[0] in words_of(step):
-        _quote(step, cluster, cluster.words[0])
+        _update_quote(step, cluster, cluster.words[0])
     step.save(cluster)
 
 
-def _quote(step: Step, cluster: Cluster, subject: str) -> None:
-    """A message may be on several things, so only a sentence with the heaviest word stands for a cluster."""
-    quote = quote_of(step)
-    if quote := quote if quote and subject in quote.text.lower() else quote_on(step, subject):
-        kept = tuple([each for each in cluster.quotes if subject in each.text.lower()])
-        cluster.quotes = best_of(kept, [quote.raised(step.timestamp / QUOTE_SPAN)], 1)
+def _update_quote(step: Step, cluster: Cluster, keyword: str) -> None:
+    """A message may be about several things, so only a sentence with the keyword stands for the cluster."""
+    if quote := quote_about(step, [keyword]):
+        kept = tuple([each for each in cluster.quotes if keyword in each.text.lower()])
+        cluster.quotes = best_of(kept, [quote], 1)
 
 
 def crystallize(step: Step) -> None:
     """Turn a cluster into a concept the first time that its density reaches the threshold.
 
-    Density is taken at the cluster's own latest event, so that history imported into a space that
-    is further along condenses as it would have at the time.
+    The density is measured at the cluster's latest event, and not at the space's time. So old history that is
+    imported later forms the concepts that it would have formed at the time.
     """
     cluster = cluster_of(step)
     if cluster is None or cluster.status != "forming":
@@ -77,6 +71,7 @@ def crystallize(step: Step) -> None:
 
 
 def relate(step: Step) -> None:
+    """Link two concepts when one event is close to both."""
     ends = [
         cluster
         for cluster, cosine in neighbours_of(step)

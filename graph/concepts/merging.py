@@ -1,7 +1,7 @@
-"""Compression: making two nodes one, or proposing to."""
+"""Merging one cluster or entity into another."""
 
 from nucleate.graph.concepts.cluster import Cluster
-from nucleate.graph.concepts.clustering import free_slot
+from nucleate.graph.concepts.clustering import allocate_slot
 from nucleate.graph.core.derived import (
     KEPT_APART,
     Mergeable,
@@ -19,49 +19,49 @@ from nucleate.graph.entities.tuning import ACTIVE_SITTINGS
 from nucleate.schemas import EdgeType, limits
 
 
-def merge(step: Step, survivor: Mergeable, gone: Mergeable, why: str) -> None:
-    """`gone` keeps its id and its own events' edges, and resolves to `heir`, which takes over the rest."""
-    known = gone.caption
-    for each in (survivor, gone):
+def merge(step: Step, target: Mergeable, merged: Mergeable, why: str) -> None:
+    """Merge a node into `target`. It keeps its id and its events' edges, and the id resolves to `target`."""
+    was_visible = merged.caption
+    for each in (target, merged):
         withdraw_proposal(step, each)
-    _move_edges(step, survivor, gone)
-    gone.merged_into = survivor.id
-    survivor.extend_span(gone.first_at, gone.last_at)
-    survivor.size += gone.size
-    survivor.evidence = list(dict.fromkeys(gone.evidence + survivor.evidence))[-limits.EVIDENCE_IDS :]
-    survivor.quotes, gone.quotes = (
-        best_of(survivor.quotes, gone.quotes, max(len(survivor.quotes), len(gone.quotes))),
+    _move_edges(step, target, merged)
+    merged.merged_into = target.id
+    target.extend_span(merged.first_at, merged.last_at)
+    target.size += merged.size
+    target.evidence = list(dict.fromkeys(merged.evidence + target.evidence))[-limits.EVIDENCE_IDS :]
+    target.quotes, merged.quotes = (
+        best_of(target.quotes, merged.quotes, max(len(target.quotes), len(merged.quotes))),
         (),
     )
-    _hand_over_refusals(step, survivor, gone)
-    if gone.named and not survivor.named:
-        survivor.title, survivor.named = gone.title, True
-    if isinstance(survivor, Cluster) and isinstance(gone, Cluster):
-        _merge_clusters(step, survivor, gone)
-    elif isinstance(survivor, StoredEntity) and isinstance(gone, StoredEntity):
-        _merge_entities(step, survivor, gone)
-    step.save(gone)
-    step.save(survivor)
-    step.link(survivor.id, EdgeType.DERIVED_FROM, gone.id)
-    record(step, gone.id, "compression", "merged", why, survivor.id)
-    if known:
-        step.announce(f"{gone.type}.merged", gone, why)
+    _move_exclusions(step, target, merged)
+    if merged.named and not target.named:
+        target.title, target.named = merged.title, True
+    if isinstance(target, Cluster) and isinstance(merged, Cluster):
+        _merge_clusters(step, target, merged)
+    elif isinstance(target, StoredEntity) and isinstance(merged, StoredEntity):
+        _merge_entities(step, target, merged)
+    step.save(merged)
+    step.save(target)
+    step.link(target.id, EdgeType.DERIVED_FROM, merged.id)
+    record(step, merged.id, "compression", "merged", why, target.id)
+    if was_visible:
+        step.announce(f"{merged.type}.merged", merged, why)
 
 
-def _hand_over_refusals(step: Step, survivor: Mergeable, gone: Mergeable) -> None:
-    """Both sides of a refusal may be merged into others in turn, so each must name the other's heir."""
+def _move_exclusions(step: Step, target: Mergeable, merged: Mergeable) -> None:
+    """Give `target` the merged node's `apart` and `unlinked`, and update the nodes on the other side."""
     for field in ("apart", "unlinked"):
-        for node_id in getattr(gone, field):
-            if (far := merge_target_of_type(step.space, Mergeable, node_id)) and far is not survivor:
-                for one, other in ((survivor, far), (far, survivor)):
+        for node_id in getattr(merged, field):
+            if (excluded := merge_target_of_type(step.space, Mergeable, node_id)) and excluded is not target:
+                for one, other in ((target, excluded), (excluded, target)):
                     setattr(one, field, (*getattr(one, field), other.id)[-KEPT_APART:])
-                step.save(far)
+                step.save(excluded)
 
 
-def _move_edges(step: Step, survivor: Mergeable, gone: Mergeable) -> None:
-    for key, weight in edges_of(step.space, gone.id):
+def _move_edges(step: Step, target: Mergeable, merged: Mergeable) -> None:
+    for key, weight in edges_of(step.space, merged.id):
         step.set_edge(key, None)
-        ends = [survivor.id if end == gone.id else end for end in (key.source, key.target)]
+        ends = [target.id if end == merged.id else end for end in (key.source, key.target)]
         if key.type == EdgeType.RELATED_TO and all(
             isinstance(step.space.nodes[end], Mergeable) for end in ends
         ):
@@ -69,47 +69,45 @@ def _move_edges(step: Step, survivor: Mergeable, gone: Mergeable) -> None:
         if ends[0] != ends[1]:
             moved = EdgeKey(ends[0], key.type, ends[1])
             step.set_edge(
-                moved, max(weight, step.space.edges_at(survivor.id, EdgeType(key.type)).get(moved, 0))
+                moved, max(weight, step.space.edges_at(target.id, EdgeType(key.type)).get(moved, 0))
             )
-        if (child := step.space.get(Cluster, key.source)) and child.parent == gone.id == key.target:
-            child.parent = None if child is survivor else survivor.id
+        if (child := step.space.get(Cluster, key.source)) and child.parent == merged.id == key.target:
+            child.parent = None if child is target else target.id
             step.save(child)
 
 
-def _merge_clusters(step: Step, survivor: Cluster, gone: Cluster) -> None:
-    if gone.total:
-        survivor.summed *= bool(survivor.total)
-        survivor.add_vectors(gone.sum.astype("<f4"), gone.summed)
-    when = max(survivor.mass.as_of, gone.mass.as_of)
-    survivor.mass = survivor.mass._replace(value=survivor.mass.at(when) + gone.mass.at(when), as_of=when)
-    survivor.feel(max(survivor.emotion, gone.emotion), profile_of(step.space).half_life_days)
-    if survivor.status == "forming" and gone.status == "active":
-        survivor.status, survivor.crystallized_at, survivor.why = "active", gone.crystallized_at, gone.why
-    survivor.faded, survivor.words = survivor.faded and gone.faded, survivor.words or gone.words
-    survivor.whole |= gone.whole
-    survivor.parent = survivor.parent or (gone.parent if gone.parent != survivor.id else None)
-    gone.status, gone.slot, gone.parent, gone.total, gone.samples = "merged", None, None, b"", {}
-    step.save(gone)
-    if survivor.slot is None and survivor.total:
-        survivor.slot = free_slot(step)
+def _merge_clusters(step: Step, target: Cluster, merged: Cluster) -> None:
+    if merged.total:
+        target.summed *= bool(target.total)
+        target.add_vectors(merged.sum.astype("<f4"), merged.summed)
+    when = max(target.mass.as_of, merged.mass.as_of)
+    target.mass = target.mass._replace(value=target.mass.at(when) + merged.mass.at(when), as_of=when)
+    target.set_emotion(max(target.emotion, merged.emotion), profile_of(step.space).half_life_days)
+    if target.status == "forming" and merged.status == "active":
+        target.status, target.crystallized_at, target.why = "active", merged.crystallized_at, merged.why
+    target.faded, target.words = target.faded and merged.faded, target.words or merged.words
+    target.whole |= merged.whole
+    target.parent = target.parent or (merged.parent if merged.parent != target.id else None)
+    merged.status, merged.slot, merged.parent, merged.total, merged.samples = "merged", None, None, b"", {}
+    step.save(merged)
+    if target.slot is None and target.total:
+        target.slot = allocate_slot(step)
 
 
-def _merge_entities(step: Step, survivor: StoredEntity, gone: StoredEntity) -> None:
-    names = dict.fromkeys((*survivor.aliases, gone.title, *gone.aliases))
-    survivor.keys, survivor.aliases = (
-        survivor.keys + gone.keys,
-        tuple(name for name in names if name != survivor.title),
+def _merge_entities(step: Step, target: StoredEntity, merged: StoredEntity) -> None:
+    names = dict.fromkeys((*target.aliases, merged.title, *merged.aliases))
+    target.keys, target.aliases = (
+        target.keys + merged.keys,
+        tuple(name for name in names if name != target.title),
     )
-    survivor.kind = gone.kind if survivor.kind == "thing" else survivor.kind
-    survivor.speaks, survivor.sittings = survivor.speaks or gone.speaks, survivor.sittings + gone.sittings
-    survivor.saga, survivor.episodes = survivor.saga or gone.saga, survivor.episodes or gone.episodes
-    if gone.status == "active" or survivor.sittings >= ACTIVE_SITTINGS:
-        survivor.status = "active"
-    for other_id in dict.fromkeys([*gone.bridges, survivor.id]):
-        if (other := step.space.get(StoredEntity, other_id)) and (shared := other.bridges.pop(gone.id, 0)):
-            if other is not survivor:
-                other.bridges[survivor.id] = survivor.bridges[other.id] = (
-                    other.bridges.get(survivor.id, 0) + shared
-                )
+    target.kind = merged.kind if target.kind == "thing" else target.kind
+    target.speaks, target.sittings = target.speaks or merged.speaks, target.sittings + merged.sittings
+    target.saga, target.episodes = target.saga or merged.saga, target.episodes or merged.episodes
+    if merged.status == "active" or target.sittings >= ACTIVE_SITTINGS:
+        target.status = "active"
+    for other_id in dict.fromkeys([*merged.bridges, target.id]):
+        if (other := step.space.get(StoredEntity, other_id)) and (shared := other.bridges.pop(merged.id, 0)):
+            if other is not target:
+                other.bridges[target.id] = target.bridges[other.id] = other.bridges.get(target.id, 0) + shared
             step.save(other)
-    gone.status, gone.keys, gone.bridges = "merged", (), {}
+    merged.status, merged.keys, merged.bridges = "merged", (), {}

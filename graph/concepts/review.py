@@ -1,4 +1,4 @@
-"""Comparing a cluster with its nearest neighbours, to merge, nest, link or split it."""
+"""Reviewing a cluster against its nearest neighbours, to merge, nest, link or split it."""
 
 import numpy as np
 
@@ -16,39 +16,72 @@ from nucleate.language.embedding.word_bags import opposed
 from nucleate.language.wording.topic_titles import words_in
 from nucleate.schemas import EdgeType
 
-ANCESTORS = 8
+MAX_NESTING = 8
 
-ROUNDS = 3
-
-
-def _by_size(one: Cluster, other: Cluster) -> list[Cluster]:
-    return sorted((one, other), key=lambda each: (-each.size, each.first_at, each.id))
+SPLIT_ROUNDS = 3
 
 
-def merge_duplicate(step: Step, cluster: Cluster, near: list[tuple[Cluster, float]]) -> bool:
+def review_when_grown(step: Step) -> None:
+    """Review the event's cluster when it reaches certain sizes, and postpone the idle review.
+
+    Merges and splits change what later events join, so they depend on counts and not on when a tick comes.
+    """
+    meta, cluster = step.space.meta, cluster_of(step)
+    meta.idle_at = max(step.timestamp, step.logged.received.timestamp()) + tuning.IDLE_AFTER
+    if cluster is None:
+        return
+    doubled = cluster.size > 1 and cluster.size.bit_count() == 1
+    if doubled or cluster.size % tuning.REVIEW_EVERY == 0 or step.announced("concept.crystallized", cluster):
+        near = neighbours(step.space, cluster)
+        if not _merge_duplicate(step, cluster, near):
+            _nest_or_link(step, cluster, near)
+            if cluster.status == "active" and len(cluster.samples) == tuning.SAMPLES and not cluster.whole:
+                _split_if_two_topics(step, cluster)
+
+
+def review_when_idle(step: Step) -> None:
+    """Once the space is idle, nest and link every concept that has grown since the last idle review."""
+    space = step.space
+    silence = step.timestamp - max((each.at.timestamp() for each in space.recent), default=step.timestamp)
+    if space.meta.idle_at is None or (silence < tuning.IDLE_AFTER and step.timestamp < space.meta.idle_at):
+        return
+    space.meta.idle_at = None
+    for _, cluster in sorted(space.index(LiveClusters).by_slot.items()):
+        if cluster.stirred and cluster.status == "active":
+            cluster.stirred = False
+            step.save(cluster)
+            _nest_or_link(step, cluster, neighbours(space, cluster))
+
+
+def next_idle_review(space: Space) -> float | None:
+    return space.meta.idle_at
+
+
+def _merge_duplicate(step: Step, cluster: Cluster, near: list[tuple[Cluster, float]]) -> bool:
+    """Merge the cluster with the first neighbour on the same topic. Return whether there was one."""
     for other, similarity in near:
         # Large clusters drift towards what all events share, so closeness alone would merge them all.
         shared = len({*cluster.words} & {*other.words})
         same = similarity >= tuning.MERGE_COSINE and (
             shared >= tuning.SHARED_WORDS or cluster.words[:1] == other.words[:1]
         )
-        told_apart = are_apart(cluster, other) or (
+        kept_apart = are_apart(cluster, other) or (
             cluster.named and other.named and cluster.title != other.title
         )
-        if same and not (told_apart or opposed(cluster.words, other.words)):
-            survivor, gone = _by_size(cluster, other)
+        if same and not (kept_apart or opposed(cluster.words, other.words)):
+            target, merged = _by_size(cluster, other)
             merge(
                 step,
-                survivor,
-                gone,
-                f'"{gone.title}" and "{survivor.title}" say the same (cosine {similarity:.2f}).',
+                target,
+                merged,
+                f'"{merged.title}" and "{target.title}" say the same (cosine {similarity:.2f}).',
             )
             return True
     return False
 
 
-def place(step: Step, cluster: Cluster, near: list[tuple[Cluster, float]]) -> None:
-    """Give a concept its place among those near it. Nothing here changes what later events join."""
+def _nest_or_link(step: Step, cluster: Cluster, near: list[tuple[Cluster, float]]) -> None:
+    """Nest, link or propose merging a concept and its neighbours. This never changes what events join."""
     for other, similarity in near if cluster.status == "active" else ():
         if other.status != "active" or similarity < tuning.RELATED_COSINE:
             continue
@@ -76,51 +109,22 @@ def _may_nest(step: Step, child: Cluster, parent: Cluster) -> bool:
     if child.parent or parent.size < tuning.PARENT_SIZE * child.size or not may_link(child, parent):
         return False
     above: Cluster | None = parent
-    for _ in range(ANCESTORS):
+    for _ in range(MAX_NESTING):
         if above is None or above is child:
             break
         above = step.space.get(Cluster, above.parent)
     return above is None
 
 
-def review_when_grown(step: Step) -> None:
-    """Merges and splits change what later events join, so they never wait for a tick."""
-    meta, cluster = step.space.meta, cluster_of(step)
-    meta.idle_at = max(step.timestamp, step.logged.received.timestamp()) + tuning.IDLE_AFTER
-    if cluster is None:
-        return
-    doubled = cluster.size > 1 and cluster.size.bit_count() == 1
-    if doubled or cluster.size % tuning.REVIEW_EVERY == 0 or step.announced("concept.crystallized", cluster):
-        near = neighbours(step.space, cluster)
-        if not merge_duplicate(step, cluster, near):
-            place(step, cluster, near)
-            if cluster.status == "active" and len(cluster.samples) == tuning.SAMPLES and not cluster.whole:
-                split(step, cluster)
+def _by_size(one: Cluster, other: Cluster) -> list[Cluster]:
+    return sorted((one, other), key=lambda each: (-each.size, each.first_at, each.id))
 
 
-def review_when_idle(step: Step) -> None:
-    """Place every concept that has grown since the last pass."""
-    space = step.space
-    silence = step.timestamp - max((each.at.timestamp() for each in space.recent), default=step.timestamp)
-    if space.meta.idle_at is None or (silence < tuning.IDLE_AFTER and step.timestamp < space.meta.idle_at):
-        return
-    space.meta.idle_at = None
-    for _, cluster in sorted(space.index(LiveClusters).by_slot.items()):
-        if cluster.stirred and cluster.status == "active":
-            cluster.stirred = False
-            step.save(cluster)
-            place(step, cluster, neighbours(space, cluster))
-
-
-def next_idle_review(space: Space) -> float | None:
-    return space.meta.idle_at
-
-
-def split(step: Step, cluster: Cluster) -> None:
-    """The side that is further from the centroid becomes a concept of its own. Older members stay."""
+def _split_if_two_topics(step: Step, cluster: Cluster) -> None:
+    """If the samples form two tight groups, make a new concept of the one further from the centroid."""
     encoder = step.encoder
     vectors = np.array([encoder.vector(encoder.terms(words_in(each))) for each in cluster.samples.values()])
-    leaving = _sides(vectors, cluster.centroid)
+    leaving = _two_means(vectors, cluster.centroid)
     sides = [vectors[leaving], vectors[~leaving]]
     if min(map(len, sides)) < tuning.LEAST_SPLIT or cluster.summed <= len(sides[0]):
         return
@@ -131,20 +135,20 @@ def split(step: Step, cluster: Cluster) -> None:
     )
     if tight and cosine(*map(direction_of, sums)) <= tuning.SPLIT_COSINE:
         moved = [event_id for event_id, leaves in zip(cluster.samples, leaving, strict=True) if leaves]
-        _part(step, cluster, moved, sums[0])
+        _split_off(step, cluster, moved, sums[0])
 
 
-def _sides(vectors: Vector, centroid: Vector) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
-    """Two means, started from the member that is furthest out and the one that is furthest from that."""
+def _two_means(vectors: Vector, centroid: Vector) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    """Say which vectors leave. K-means starts from the outermost vector and the one furthest from that."""
     far = vectors[np.vecdot(vectors, centroid).argmin()]
     near = vectors[np.vecdot(vectors, far).argmin()]
-    for _ in range(ROUNDS):
+    for _ in range(SPLIT_ROUNDS):
         leaving = np.vecdot(vectors, far) > np.vecdot(vectors, near)
         far, near = (direction_of(vectors[side].sum(axis=0)) for side in (leaving, ~leaving))
     return np.asarray(leaving if cosine(far, centroid) <= cosine(near, centroid) else ~leaving)
 
 
-def _part(step: Step, cluster: Cluster, moved: list[str], total: Vector) -> None:
+def _split_off(step: Step, cluster: Cluster, moved: list[str], total: Vector) -> None:
     share, samples = len(moved) / len(cluster.samples), {each: cluster.samples.pop(each) for each in moved}
     child = create_cluster(step)
     child.samples = samples

@@ -17,10 +17,10 @@ from nucleate.graph.core.space import Space
 from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.decisions.positions import StoredConstraint, StoredDecision, StoredTradeoff
 from nucleate.graph.entities.entity import EntitiesByName, StoredEntity
-from nucleate.graph.episodes.grouping import OpenEpisodes
+from nucleate.graph.episodes.grouping import EpisodesByTime
 from nucleate.graph.episodes.nodes import StoredEpisode, StoredSaga
-from nucleate.graph.episodes.sagas import Sagas
-from nucleate.graph.episodes.tuning import INTENSE
+from nucleate.graph.episodes.sagas import SagasByTime
+from nucleate.graph.episodes.tuning import INTENSE_EMOTION
 from nucleate.graph.facts.nodes import (
     Assertion,
     Assertions,
@@ -168,7 +168,7 @@ def _says_something(text: str, names: Speakers) -> bool:
     subjects = [
         word for word in content_words(words) if word not in names.words and word not in names.greeted
     ]
-    return math.fsum(map(topicality, subjects)) >= LEAST_APTNESS or intensity(text, words) >= INTENSE
+    return math.fsum(map(topicality, subjects)) >= LEAST_APTNESS or intensity(text, words) >= INTENSE_EMOTION
 
 
 def messages(space: Space, now: datetime) -> Iterator[Candidate]:
@@ -255,12 +255,12 @@ def _entities(space: Space, now: datetime) -> Titled:
 
 
 def _stories(space: Space, now: datetime) -> Titled:
-    for node_id in space.index(OpenEpisodes).last(SHOWN_EPISODES):
+    for node_id in space.index(EpisodesByTime).last(SHOWN_EPISODES):
         if episode := space.get(StoredEpisode, node_id):
             text = f"Episode: {episode.title} ({day(episode.last_at, now)})"
             title = episode.title.partition(";")[0]
             yield title, _candidate(episode, text, EPISODE_PRIORITY, 1 + episode.emotion)
-    for node_id in space.index(Sagas).last(SHOWN_SAGAS):
+    for node_id in space.index(SagasByTime).last(SHOWN_SAGAS):
         if saga := space.get(StoredSaga, node_id):
             text = f"Saga: {saga.title} ({saga.episodes} episodes since {day(saga.first_at, now)})"
             prior = math.sqrt(MENTIONS_AN_EPISODE * saga.episodes)

@@ -1,4 +1,4 @@
-"""Nodes that are derived from many events: the edges between them, and proposals to merge two."""
+"""Nodes that are derived from many events, the edges between them, and proposals to merge two of them."""
 
 from datetime import datetime
 from typing import Literal, TypeVar
@@ -10,17 +10,18 @@ from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.schemas import EdgeType, Proposal
 
-RELATED_CONCEPTS = 8
+MAX_EDGES_OF_A_TYPE = 8
 KEPT_APART = 32
+"""How many ids a node keeps in each of `apart` and `unlinked`."""
 
 
 class DerivedNode(StoredNode):
     title: str = ""
     named: bool = False
-    """The title was given, so the fold leaves it."""
+    """The owner chose the title, so no rule changes it."""
 
     read_from: tuple[str, ...] = ()
-    """The events that a language model described it from. The fold leaves its title too."""
+    """The events from which a language model wrote the title. While there are any, no rule changes it."""
 
     first_at: datetime
     last_at: datetime
@@ -28,6 +29,7 @@ class DerivedNode(StoredNode):
     quotes: Quotes = ()
 
     def extend_span(self, *moments: datetime) -> None:
+        """Widen the range from `first_at` to `last_at` so that it includes these moments."""
         for moment in moments:
             if moment > self.last_at:
                 self.last_at = moment
@@ -39,9 +41,11 @@ class Mergeable(DerivedNode):
     size: int = 0
     merged_into: str | None = None
     apart: tuple[str, ...] = ()
-    """The nodes that the owner has said it is not."""
+    """The nodes that the owner has said must not be merged with this one."""
 
     unlinked: tuple[str, ...] = ()
+    """The nodes that the owner has said must not be linked to this one."""
+
     proposal: str | None = None
 
 
@@ -49,7 +53,7 @@ MergeableT = TypeVar("MergeableT", bound=Mergeable)
 
 
 def merge_target(space: Space, node_id: str | None) -> StoredNode | None:
-    """The node that an id means now: itself, or the one that it was merged into."""
+    """Return the node with this id or, if it was merged, the node that it was merged into."""
     node = space.nodes.get(node_id or "")
     while isinstance(node, Mergeable) and node.merged_into:
         node = space.nodes[node.merged_into]
@@ -62,7 +66,7 @@ def merge_target_of_type(space: Space, kind: type[MergeableT], node_id: str | No
 
 
 def edges_of(space: Space, node_id: str) -> list[tuple[EdgeKey, float]]:
-    """All of a node's edges with other nodes, in a fixed order."""
+    """Return all of a node's edges with other nodes, in a fixed order."""
     return sorted(edge for kind in EdgeType for edge in space.edges_at(node_id, kind).items())
 
 
@@ -74,9 +78,9 @@ def connect(step: Step, source: Mergeable, kind: EdgeType, target: Mergeable, wh
     """Add an edge while both ends have room for another of its type. RELATED_TO has no direction."""
     if kind is EdgeType.RELATED_TO and source.id > target.id:
         source, target = target, source
-    theirs = [step.space.edges_at(each.id, kind) for each in (source, target)]
-    known = EdgeKey(source.id, kind, target.id) in theirs[0]
-    if not known and may_link(source, target) and max(map(len, theirs)) < RELATED_CONCEPTS:
+    edges = [step.space.edges_at(each.id, kind) for each in (source, target)]
+    known = EdgeKey(source.id, kind, target.id) in edges[0]
+    if not known and may_link(source, target) and max(map(len, edges)) < MAX_EDGES_OF_A_TYPE:
         step.link(source.id, kind, target.id)
         record(step, source.id, "completion", "linked", why, target.id)
 
@@ -94,7 +98,7 @@ def are_apart(one: Mergeable, other: Mergeable) -> bool:
 
 
 def propose(step: Step, node: Mergeable, other: Mergeable, why: str) -> None:
-    """A node is in one proposal at a time."""
+    """Propose merging `other` into `node`, unless either is in a proposal already."""
     if node.proposal or other.proposal or are_apart(node, other):
         return
     title = f'Merge "{other.title}" into "{node.title}"?'
@@ -111,7 +115,7 @@ def propose(step: Step, node: Mergeable, other: Mergeable, why: str) -> None:
 
 
 def withdraw_proposal(step: Step, node: Mergeable) -> None:
-    """Drop the proposal that a node is in."""
+    """Remove the proposal that a node is in, if there is one."""
     if proposal := step.space.get(StoredProposal, node.proposal):
         step.remove(proposal)
         for each in (step.space.nodes[proposal.node], step.space.nodes[proposal.other]):

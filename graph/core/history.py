@@ -1,4 +1,4 @@
-"""The record that each rewrite leaves of what it changed, and why."""
+"""The audit trail of a node: a record of each change that a rule made to it, with the reason."""
 
 from datetime import datetime
 from typing import Literal
@@ -10,7 +10,7 @@ from nucleate.schemas.nodes.structure import Debt
 
 
 class StoredRewrite(StoredNode):
-    """Its id starts with that of its node, so a node's history is one range of the archive."""
+    """One entry. Its id starts with its node's id, so a node's history is one range of ids in the store."""
 
     prefix = ARCHIVE_PREFIX
     type: Literal["rewrite"] = "rewrite"
@@ -24,7 +24,7 @@ class StoredRewrite(StoredNode):
 
 
 def record(step: Step, node_id: str, debt: Debt, action: str, why: str, other: str | None = None) -> None:
-    """Reinforcing needs no record: the edge from the event is one."""
+    """Add an entry to a node's history. A plain mention needs none, since the event's edge records it."""
     number = step.cache[record] = step.cache.get(record, 0) + 1
     step.archive(
         StoredRewrite(

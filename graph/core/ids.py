@@ -1,19 +1,19 @@
-"""Names made by hashing, so that a replay makes the same ones."""
+"""Ids are hashes, so that folding the same log again gives the same ids."""
 
 from hashlib import blake2b
 
 EVENT_PREFIX = "e-"
 ARCHIVE_PREFIX = "~"
-"""Of the nodes that are written once and never loaded for the fold. It sorts after every other id."""
+"""Starts the id of a node that is written once and never loaded for the fold. It sorts after all others."""
 
 UNNAMED_PREFIX = "~"
-"""Of the id that is made for an event that came without one."""
+"""Starts the id that is generated for an event that came without one."""
 
 
 def hash_of(*parts: object) -> str:
-    """96 bits of hash, in hexadecimal. No two lists of parts are joined into the same text."""
-    spelled = "".join([f"{len(text)}:{text}" for text in map(str, parts)])
-    return blake2b(spelled.encode(), digest_size=12).hexdigest()
+    """Return a 96-bit hash in hexadecimal. Parts get a length prefix, so ("ab", "c") is not ("a", "bc")."""
+    joined = "".join([f"{len(text)}:{text}" for text in map(str, parts)])
+    return blake2b(joined.encode(), digest_size=12).hexdigest()
 
 
 def event_node_id(event_id: str) -> str:
@@ -25,6 +25,6 @@ def is_event(node_id: str) -> bool:
 
 
 def id_ranges(prefix: str) -> list[list[str]]:
-    """The spans of ids that hold a prefix. An empty prefix means all but events and the archive."""
+    """Return the ranges of ids with a prefix. An empty prefix means all nodes but events and the archive."""
     last = ARCHIVE_PREFIX
     return [[prefix, prefix + last]] if prefix else [["", EVENT_PREFIX], [EVENT_PREFIX + last, last]]

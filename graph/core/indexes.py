@@ -1,4 +1,4 @@
-"""The kinds of index that several types of node need."""
+"""Base classes for the indexes that several features need."""
 
 from abc import abstractmethod
 from bisect import bisect_left, insort
@@ -8,7 +8,7 @@ from nucleate.graph.core.space import Index, NodeT
 
 
 class SortedIds:
-    """Ties fall to the id, so the order owes nothing to when each was placed."""
+    """Ids in the order of a number. Ties are broken by id, so the order of insertion does not matter."""
 
     def __init__(self) -> None:
         self.pairs: list[tuple[float, str]] = []
@@ -42,7 +42,7 @@ class SortedIndex(SortedIds, Index[NodeT]):
 
     @abstractmethod
     def key(self, node: NodeT) -> float | None:
-        """None leaves the node out."""
+        """Return the number to sort a node by, or None to leave the node out."""
 
     def put(self, node: NodeT) -> None:
         self.place(node.id, self.key(node))
@@ -52,7 +52,7 @@ class SortedIndex(SortedIds, Index[NodeT]):
 
 
 class EvidenceIndex(Index[NodeT]):
-    """The nodes that rest on each event."""
+    """Finds the nodes that cite an event as evidence."""
 
     def __init__(self) -> None:
         self._by_event: dict[str, dict[str, NodeT]] = {}
@@ -60,7 +60,7 @@ class EvidenceIndex(Index[NodeT]):
 
     @abstractmethod
     def evidence(self, node: NodeT) -> Sequence[str]:
-        """The producer's ids of the events that a node rests on."""
+        """Return the producer's ids of the events that a node cites."""
 
     def put(self, node: NodeT) -> None:
         self.drop(node)

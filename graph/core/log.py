@@ -15,7 +15,7 @@ from nucleate.schemas.moments import Moment
 
 
 class CancelledOccurrence(BaseModel):
-    """Which occurrence of a series a forgotten event had moved or cancelled, and how that version ranked."""
+    """The occurrence that a forgotten calendar event had moved or cancelled, and that event's version."""
 
     uid: str
     recurrence_id: Moment
@@ -29,21 +29,21 @@ class Nudged(BaseModel):
     """The recent nudges that a `forget` left in the outbox."""
 
     since: datetime
-    """A nudge from before this is stale."""
+    """A nudge that was sent before this time is stale."""
 
     kept: dict[str, datetime] = Field(default={})
-    """When each was sent, by the id of its intent."""
+    """When each nudge was sent, by the id of its intent."""
 
 
 class Tombstone(Command):
-    """In place of a forgotten event. It keeps the position and the id taken, and none of its words."""
+    """Replaces a forgotten event. It keeps the position and the id in use, and has none of the text."""
 
     type: Literal["tombstone"] = "tombstone"
     occurrence: CancelledOccurrence | None = None
 
 
 class Forgot(Command):
-    """A `forget` that was carried out. Its selectors are dropped, since they are words too."""
+    """Replaces a `forget` that was carried out, whose selectors may quote the forgotten text."""
 
     type: Literal["forgot"] = "forgot"
     dismissed: list[list[str]] = Field(default=[])
@@ -61,54 +61,56 @@ STORED_EVENTS: TypeAdapter[StoredEvent] = TypeAdapter(
 
 @dataclass(slots=True)
 class LoggedEvent:
-    """An event with its name, its arrival and, once accepted, its position in the log."""
+    """An event with its id, its time of arrival and, once it is accepted, its position in the log."""
 
     event: StoredEvent
-    """With its secrets masked, so that nothing that is made from it can hold one."""
+    """The event with its secrets masked, so that nothing derived from it can hold one."""
 
     body: str
-    """Its canonical JSON, whole."""
+    """The canonical JSON of the unmasked event."""
 
     digest: str
-    """What repeats are compared on."""
+    """A hash of `body`, which tells a duplicate from a different event with the same id."""
 
     id: str
     node_id: str
     received: datetime
     origin: str
-    """The record that it came in."""
+    """Where the event came from, such as the topic, partition and offset of a Kafka record."""
 
     position: int = 0
     anchors: tuple[str, ...] = ()
-    """For a command that names a node, that node's evidence then: a refold may name it otherwise."""
+    """The evidence of the nodes that a command names. It finds them again if a refold changes their ids."""
 
     imported: str | None = None
     """The file that it was ingested from."""
 
     home: tuple[str, int] | None = None
-    """The space and position that a restored event first had. Replies name signals that were named so."""
+    """The space and position that a restored event first had. The ids of its signals are made from these."""
 
     record_time: datetime | None = None
-    """Its Kafka record's time, if that was in the future and so is not `received`. It names a reject."""
+    """The Kafka record's time, if that was too late to be `received`. A reject's id is made from it."""
 
     readings: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
-    """What has been made of its text, until it is folded."""
+    """The result of each `Reader` that read the event ahead of its fold."""
 
     unmasked: StoredEvent = field(init=False, compare=False, repr=False)
-    """As it was sent. It is only for the store, the search index, and someone who asks for it."""
+    """The event as it was sent. Only the store, the search index and a request for a secret use it."""
 
     def __post_init__(self) -> None:
         self.unmasked, self.event = self.event, masked(self.event)
 
     @classmethod
     def arrived(cls, event: Event, received: datetime, origin: str, imported: str | None = None) -> Self:
-        """Name an event. One with neither `id` nor `at` is the same only as its own record, redelivered."""
+        """Give an event its id. Without `id` and `at`, only a redelivery of its record gets the same one."""
         body = event.canonical()
         digest = hash_of(body)
-        name = event.id or UNNAMED_PREFIX + (
+        event_id = event.id or UNNAMED_PREFIX + (
             digest if event.at else hash_of(digest, origin, received.timestamp())
         )
-        return cls(event, body, digest, name, event_node_id(name), received, origin, imported=imported)
+        return cls(
+            event, body, digest, event_id, event_node_id(event_id), received, origin, imported=imported
+        )
 
     @property
     def at(self) -> datetime:

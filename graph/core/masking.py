@@ -1,4 +1,4 @@
-"""An event without its secrets, which is all that the fold and most readers may see."""
+"""Masking the secrets in an event. The rules and most readers see only the masked event."""
 
 from typing import Literal, TypeVar
 
@@ -10,19 +10,19 @@ from nucleate.schemas.events.commands import FoundFact
 
 Model = TypeVar("Model", bound=BaseModel)
 
-WORDED_FIELDS = frozenset(
+TEXT_FIELDS = frozenset(
     {"text", "title", "description", "location", "summary", "topic", "context", "poles", "note", "subject"}
     | {"result", "name", "alias", "facts", "intents", "quote"}
 )
-"""The others are ids and labels, which must go on naming the same thing."""
+"""The fields that are masked. The others are ids and labels, which masking would break."""
 
 
 def masked(event: Model) -> Model:
-    """The same object if it holds no secret."""
+    """Return a masked copy, or the same object if it holds no secret."""
     changed = {
         name: shown
         for name, value in vars(event).items()
-        if name in WORDED_FIELDS and value and (shown := _masked_field(value)) != value
+        if name in TEXT_FIELDS and value and (shown := _masked_field(value)) != value
     }
     return event.model_copy(update=changed) if changed else event
 
@@ -36,14 +36,14 @@ def _masked_field(value: object) -> object:
 
 
 def _states_a_secret(item: object) -> bool:
-    """A fact has the name and the value in different fields, and says nothing without the value."""
+    """A fact has a secret's name and its value in different fields, so they are checked together."""
     if not isinstance(item, FoundFact):
         return False
     return any(find_secrets(f"{item.subject} {item.predicate}{link}{item.object}") for link in (" ", ": "))
 
 
 def masked_data(value: JsonValue, name: str = "") -> JsonValue:
-    """A producer's own JSON, where a field's name may say that its value is a secret."""
+    """Mask a producer's own JSON, in which a key such as "password" marks its value as a secret."""
     if isinstance(value, dict):
         return {key: masked_data(each, key) for key, each in value.items()}
     if isinstance(value, list):
@@ -54,7 +54,7 @@ def masked_data(value: JsonValue, name: str = "") -> JsonValue:
 
 
 class SecretAnswer(StoredNode):
-    """Where the secret lies in a message that answers "what's the password?". It holds none of the words."""
+    """Where the secret is in a message that answers "what's the password?". The node holds no text."""
 
     prefix = "answer-"
     type: Literal["secret_answer"] = "secret_answer"

@@ -1,4 +1,4 @@
-"""The counters of a space."""
+"""The metadata of a space: its positions in the log, its clock, and the state of any refold."""
 
 from datetime import datetime
 
@@ -7,11 +7,11 @@ from pydantic import ConfigDict, Field
 from nucleate.graph.core.node import Mutable
 
 RULES_VERSION = 2
-"""Raise it in any release that folds the same log into another memory."""
+"""Raise this in any release that folds the same log into a different memory."""
 
 
 class SpaceMeta(Mutable):
-    """Where a space stands. It is written with every change to the space, and is its fence."""
+    """Written with every change to the space. Its `version` fences off a writer with a stale copy."""
 
     model_config = ConfigDict(serialize_by_alias=True)
 
@@ -25,9 +25,11 @@ class SpaceMeta(Mutable):
     last_tick: datetime | None = None
     seq: int = 0
     announced: int = 0
-    """The furthest position ever folded. A refold is silent up to here."""
+    """The highest position that was ever folded. A refold sends no signals up to this position."""
 
     generation: int = 0
+    """How many refolds the space has had."""
+
     encoder: str = ""
     rules: int = 0
     """The oldest version of the rules that has folded any of this generation."""
@@ -36,10 +38,10 @@ class SpaceMeta(Mutable):
     """The nodes of an earlier generation are still being removed."""
 
     published_state: list[str] | None = Field(default=None, alias="told")
-    """What consumers knew of each intent when a refold began, until it has caught up with them."""
+    """Each intent's last published state, recorded before a refold and cleared when the refold ends."""
 
     purging: bool = False
-    """The refold under way removes words, so no copy from before it may be kept."""
+    """The current refold removes text, so no copy from before it may be kept."""
 
     erased: int = 0
     """The position of the latest `erase`, which is now the first event of the log."""
@@ -52,22 +54,22 @@ class SpaceMeta(Mutable):
     """The position of the last event that the latest sweep saw."""
 
     oldest: float | None = None
-    """When the oldest message was said, of those that no open intent needs."""
+    """The time of the oldest message that no open intent needs."""
 
     exempt: dict[str, float] = Field(default_factory=dict)
-    """For each intent whose messages are spared, when the oldest of them was said."""
+    """For each intent whose messages are exempt from retention, the time of the oldest one."""
 
     # Kept by the fold.
     folded: int = 0
     clock: datetime | None = None
     timezone: str | None = None
     guessed_zone: str | None = None
-    """Until the owner names a zone. It is `timezone` too, unless the owner writes with another offset."""
+    """Set until the owner names a zone. `timezone` equals it, unless the owner writes with another offset."""
 
     last_folded_tick: datetime | None = None
     wake_at: datetime | None = None
     idle_at: float | None = None
-    """When the deep pass of upkeep is due, unless another event comes first. Seconds since 1970."""
+    """When the idle review of concepts is due if no other event comes, in seconds since 1970."""
 
     keep_days: int = 0
     recent: list[int] = Field(default_factory=list)
@@ -92,11 +94,11 @@ class SpaceMeta(Mutable):
 
     @property
     def empty(self) -> bool:
-        """Never used, or not since it was erased."""
+        """The space has had no event, or none since it was erased."""
         return self.position == self.erased
 
     def unfolded(self, encoder: str) -> "SpaceMeta":
-        """The head of the next generation, with nothing folded yet."""
+        """Return the metadata of the next generation, in which nothing is folded yet."""
         fold_fields = {"folded": self.start, "recent": [], "keep_days": 0} | dict.fromkeys(
             ("clock", "timezone", "guessed_zone", "last_folded_tick", "wake_at", "idle_at")
         )

@@ -1,4 +1,4 @@
-"""What every stored node has in common."""
+"""The base class of stored nodes, and the key of an edge."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -15,39 +15,39 @@ class Mutable(BaseModel):
 
 
 class StoredNode(Mutable):
-    """A node with the fold's working state. The stores know it once `pipeline.NODE_TYPES` lists it.
+    """A node with the fold's working state. List each subclass in `pipeline.NODE_TYPES`.
 
-    A field must come back from JSON unchanged. So a datetime has a fixed offset, never a ZoneInfo,
-    whose arithmetic would differ after a reload. And a field that can be None defaults to None, if at all.
+    Every field must survive a round trip through JSON. So a datetime has a fixed offset and never a ZoneInfo,
+    whose arithmetic would differ after a reload, and an optional field has no default other than None.
     """
 
     model_config = ConfigDict(extra="forbid", ser_json_bytes="base64", val_json_bytes="base64")
     prefix: ClassVar[str]
-    """How its ids start. It is its own, and ends with a hyphen."""
+    """Starts the id of each node of this type. It is unique to the type, and ends with a hyphen."""
 
     public: ClassVar[type[Node] | None] = None
-    """What readers see of it. None keeps it to the fold."""
+    """The model that the API returns for the node. None keeps the node internal to the fold."""
 
     plural: ClassVar[str] = ""
-    """What `recall` and `browse` call its kind."""
+    """The name of this type in the filters of `recall` and `browse`."""
 
     groups_events: ClassVar[bool] = True
-    """Whether an event that is linked to it belongs somewhere, and so is no orphan."""
+    """Whether an edge to this node is enough to keep an event from being an orphan."""
 
     id: str
     type: str
 
     @property
     def caption(self) -> str:
-        """What recall finds it by, and shows. Empty keeps it out of recall."""
+        """The text that recall searches and shows. An empty caption keeps the node out of recall."""
         return ""
 
     def rank_factor(self, now: datetime) -> float:
-        """What its rank in recall is multiplied by, from 0 to 1."""
+        """Return the factor, from 0 to 1, by which recall multiplies the node's score."""
         return 1.0
 
     def view(self, now: datetime) -> Node | None:
-        """The node as readers see it at the space's time `now`."""
+        """Return the node's public model as of the space's time `now`."""
         if self.public is None:
             return None
         return self.public.model_validate({name: getattr(self, name) for name in self.public.model_fields})

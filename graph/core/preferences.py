@@ -1,4 +1,4 @@
-"""What `configure` and feedback have set."""
+"""The settings of a space, which `configure` events and feedback change."""
 
 from typing import Literal
 
@@ -11,6 +11,7 @@ from nucleate.schemas.events import Eagerness
 DAILY_BUDGET = 10
 QUIET_HOURS = "22:00-08:00"
 FACTOR_BOUNDS = (0.6, 2.0)
+"""The least and the most by which feedback can multiply the threshold of a topic."""
 
 
 class Preferences(StoredNode):
@@ -25,13 +26,13 @@ class Preferences(StoredNode):
     nudges: bool = True
     profile: Profile = Profile()
     calibration: tuple[TopicCalibration, ...] = ()
-    """Least recently judged first."""
+    """The topics that the owner has given feedback on, least recent first."""
 
     def reads_day_first(self, zone: str | None) -> bool:
         return is_day_first(zone) if self.day_first is None else self.day_first
 
     def quiet_in(self, zone: str | None) -> str:
-        """Without a zone nobody knows when night is, so by default no hour is quiet."""
+        """Return the quiet hours. There are none by default if the zone, and so the night, is unknown."""
         return self.quiet_hours or (QUIET_HOURS if zone else "off")
 
 
@@ -40,19 +41,19 @@ def profile_of(space: Space) -> Profile:
 
 
 def configuration_of(space: Space) -> Configuration:
-    chosen, zone = space.single(Preferences), space.meta.timezone
+    preferences, zone = space.single(Preferences), space.meta.timezone
     return Configuration(
         timezone=zone,
         timezone_guessed=bool(zone and space.meta.guessed_zone),
-        day_first=chosen.reads_day_first(zone),
-        owner=chosen.owner or None,
-        assistant=chosen.assistant or None,
-        eagerness=chosen.eagerness,
-        quiet_hours=chosen.quiet_in(zone),
-        daily_budget=chosen.daily_budget,
-        nudges=chosen.nudges,
-        profile=chosen.profile,
+        day_first=preferences.reads_day_first(zone),
+        owner=preferences.owner or None,
+        assistant=preferences.assistant or None,
+        eagerness=preferences.eagerness,
+        quiet_hours=preferences.quiet_in(zone),
+        daily_budget=preferences.daily_budget,
+        nudges=preferences.nudges,
+        profile=preferences.profile,
         keep_days=space.meta.keep_days,
-        calibration=[topic.model_copy(deep=True) for topic in reversed(chosen.calibration)],
+        calibration=[topic.model_copy(deep=True) for topic in reversed(preferences.calibration)],
         calibration_bounds=FACTOR_BOUNDS,
     )

@@ -1,7 +1,7 @@
-"""The sentences that summaries and profiles are made of."""
+"""Picking the sentences that summaries and profiles quote."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -14,14 +14,18 @@ from nucleate.schemas import Chat
 
 READ_CHARACTERS = 1200
 FULL_WORDS = 5
-ASKING, OF_ONESELF, TO_THE_OTHER = 0.3, 1.3, 0.6
-OWN = re.compile(r"\b(?:i|my|we|our)\b")
+"""A sentence with this many of the event's topic words has the full score."""
+
+QUESTION_FACTOR, FIRST_PERSON_FACTOR, SECOND_PERSON_FACTOR = 0.3, 1.3, 0.6
+"""Factors of the score of a question, a sentence in the first person, and one in the second person."""
+
+FIRST_PERSON = re.compile(r"\b(?:i|my|we|our)\b")
 QUOTE_SPAN = 30 * DAY
-"""A quote gives way to one that says nothing, once it is this much older."""
+"""A quote's score rises by 1 for each such span of time, so newer quotes replace older ones in the end."""
 
 
 class Quote(NamedTuple):
-    worth: float
+    score: float
     event: str
     at: datetime
     speaker: str
@@ -30,9 +34,9 @@ class Quote(NamedTuple):
     def __str__(self) -> str:
         return f"{self.speaker}: {self.text}" if self.speaker else self.text
 
-    def raised(self, bonus: float) -> "Quote":
-        """Worth only ever rises with time, so older quotes give way without being touched."""
-        return Quote(round(self.worth + bonus, 3), *self[1:])
+    def boosted(self, bonus: float) -> "Quote":
+        """Add to the score. Callers give later quotes a higher bonus, so stored quotes need no decay."""
+        return Quote(round(self.score + bonus, 3), *self[1:])
 
 
 Quotes = tuple[Quote, ...]
@@ -40,20 +44,27 @@ Quotes = tuple[Quote, ...]
 
 @cached_per_step
 def quote_of(step: Step) -> Quote | None:
-    """The event's most telling sentence."""
-    return quote_on(step, "")
+    """Return the event's most informative sentence."""
+    return _best_sentence(step, "")
 
 
-def quote_on(step: Step, subject: str) -> Quote | None:
-    """The most telling of the sentences that hold a lower-case word."""
+def quote_about(step: Step, subjects: Sequence[str]) -> Quote | None:
+    """Return the event's best sentence with one of these lower-case words, boosted by the event's time."""
+    quote = quote_of(step)
+    if not (quote and any(each in quote.text.lower() for each in subjects)):
+        quote = next(filter(None, (_best_sentence(step, each) for each in subjects)), None)
+    return quote.boosted(step.timestamp / QUOTE_SPAN) if quote else None
+
+
+def _best_sentence(step: Step, subject: str) -> Quote | None:
     topic, text = topic_of(step), text_of(step)[:READ_CHARACTERS]
     words = [term.word for term in topic.terms] if topic else []
     best, chosen = 0.0, ""
     for sentence in split_sentences(text, SentenceEnd.NOT_BEFORE_LOWER_CASE):
         if subject in (lower := sentence.lower()):
-            worth = min(sum(map(lower.__contains__, words)) + bool(subject), FULL_WORDS) / FULL_WORDS
-            if worth * OF_ONESELF > best and (worth := worth * _voice(lower)) > best:
-                best, chosen = worth, sentence
+            score = min(sum(map(lower.__contains__, words)) + bool(subject), FULL_WORDS) / FULL_WORDS
+            if score * FIRST_PERSON_FACTOR > best and (score := score * _style_factor(lower)) > best:
+                best, chosen = score, sentence
     if not chosen and not (emotion_of(step) and not subject):
         return None
     speaker = one_line(step.event.speaker or "") if isinstance(step.event, Chat) else ""
@@ -62,22 +73,28 @@ def quote_on(step: Step, subject: str) -> Quote | None:
     )
 
 
-def _voice(sentence: str) -> float:
+def _style_factor(sentence: str) -> float:
     if "?" in sentence:
-        return ASKING
-    return OF_ONESELF if OWN.search(sentence) else TO_THE_OTHER if "you" in sentence else 1.0
+        return QUESTION_FACTOR
+    return (
+        FIRST_PERSON_FACTOR
+        if FIRST_PERSON.search(sentence)
+        else SECOND_PERSON_FACTOR
+        if "you" in sentence
+        else 1.0
+    )
 
 
 def best_of(quotes: Quotes, added: Iterable[Quote], most: int) -> Quotes:
-    """The worthiest few, worthiest first. Of those with the same words, one."""
+    """Return the `most` quotes with the highest scores, best first, with no text twice."""
     for quote in added:
-        if len(quotes) < most or quote.worth > quotes[-1].worth:
+        if len(quotes) < most or quote.score > quotes[-1].score:
             others = [each for each in quotes if each.text != quote.text]
             quotes = tuple(sorted([*others, quote], reverse=True)[:most])
     return quotes
 
 
 def summary_of(quotes: Quotes) -> str:
-    """In the order in which they were said."""
-    said = map(str, sorted(quotes, key=lambda each: (each.at, each.event)))
-    return " ".join(each if each[-1] in ".!?…" else f"{each}." for each in said)
+    """Join quotes in the order in which they were said."""
+    sentences = map(str, sorted(quotes, key=lambda each: (each.at, each.event)))
+    return " ".join(each if each[-1] in ".!?…" else f"{each}." for each in sentences)

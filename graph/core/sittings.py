@@ -1,4 +1,4 @@
-"""Sittings, which are stretches of talk without a long silence, and the weight of mentions in them."""
+"""Sittings, which are stretches of talk without a long silence, and the decaying weight of mentions."""
 
 import math
 from typing import Literal, NamedTuple
@@ -7,15 +7,14 @@ from nucleate.graph.core.clock import DAY, HOUR
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.step import Step, cached_per_step
 
-# Sittings, in seconds
 SITTING_SILENCE = 0.5 * HOUR
 SITTING_LENGTH = 2 * HOUR
 OPEN_SITTINGS = 4
 """More than one, so that a backfill running beside live chat does not start a sitting at each switch."""
 
-# Density, in fresh mentions
+
 HALF_LIFE = 7 * DAY
-"""The default. This and the thresholds are set by a space's profile."""
+"""The default, which a space's profile overrides."""
 
 REPEAT_EXPONENT = 1.5
 """The nth mention of one sitting counts 1 / n**this: ten in a minute make 2.0, three on three days 2.7."""
@@ -34,7 +33,7 @@ class Sitting(NamedTuple):
 
 
 class Sittings(StoredNode):
-    """The few that were last added to, latest first."""
+    """The sittings that most recently had an event, latest first."""
 
     prefix = "sittings-"
     type: Literal["sittings"] = "sittings"
@@ -44,7 +43,10 @@ class Sittings(StoredNode):
 
 @cached_per_step
 def enter_sitting(step: Step) -> int:
-    """The number of the sitting that the event falls in, opening one if need be."""
+    """Add the event to the sitting that it falls in, or to a new one, and return the sitting's number.
+
+    Each rule that counts a mention calls this, so an event that mentions nothing does not prolong a sitting.
+    """
     sittings = step.space.single(Sittings)
     when = step.timestamp
     joined = next((sitting for sitting in sittings.open if sitting.admits(when)), None)
@@ -58,7 +60,7 @@ def enter_sitting(step: Step) -> int:
 
 
 class DecayingWeight(NamedTuple):
-    """A decaying sum, known at one moment. Times are seconds since 1970."""
+    """A sum that decays exponentially, stored as its value at one moment. Times are seconds since 1970."""
 
     value: float = 0.0
     as_of: float = -1e12
@@ -70,13 +72,13 @@ class DecayingWeight(NamedTuple):
         return self.value * self._left_after(now - self.as_of)
 
     def plus(self, weight: float, when: float, sitting: int) -> "DecayingWeight":
-        """Add a mention. A late one is decayed from its own time, and the sum's time never goes back."""
+        """Add a mention. A late mention is decayed from its own time, so `as_of` never goes back."""
         mentions = self.mentions + 1 if sitting == self.sitting else 1
         added = weight / mentions**REPEAT_EXPONENT * self._left_after(self.as_of - when)
         return DecayingWeight(self.at(when) + added, max(self.as_of, when), sitting, mentions, self.half_life)
 
     def falls_to(self, level: float) -> float:
-        """The moment at which it has this value. That orders masses, and needs no refreshing."""
+        """Return when the sum decays to `level`. As a sort key, this stays valid while time passes."""
         return self.as_of + self.half_life * math.log2(self.value / level)
 
     def _left_after(self, age: float) -> float:

@@ -1,8 +1,9 @@
-"""One memory, loaded."""
+"""A space in memory, and the base class of the indexes over its nodes."""
 
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from typing import Any, Generic, TypeVar, cast
 
 from nucleate.graph.core.log import LoggedEvent
@@ -19,21 +20,21 @@ RECENT_EVENTS = 32
 
 
 class Index(ABC, Generic[NodeT]):
-    """A way to find nodes of one type without a scan. It is built on first use, and never stored.
+    """Finds nodes of one type without a scan. An index is built on first use, and never stored.
 
-    What it answers may depend only on the nodes as they are now, not on the order in which it
-    saw them: a reload shows them in another.
+    Its answers may depend only on the current nodes, and not on the order in which they were added, since a
+    reload adds them in another order.
     """
 
     of: type[NodeT]
 
     @abstractmethod
     def put(self, node: NodeT) -> None:
-        """Take in a node that is new or has changed."""
+        """Add a node that is new, or update one that has changed."""
 
     @abstractmethod
     def drop(self, node: NodeT) -> None:
-        """Let go of a node, if it is held."""
+        """Remove a node, if the index has it."""
 
 
 class Space:
@@ -51,7 +52,7 @@ class Space:
         self.recent = deque(map(self.masked, recent), maxlen=RECENT_EVENTS)
         self._edges: dict[tuple[str, str], dict[EdgeKey, float]] = {}
         self._singles: dict[type[StoredNode], Any] = {}
-        self._watchers: dict[type[StoredNode], list[Index[Any]]] = {}
+        self._indexes_by_type: dict[type[StoredNode], list[Index[Any]]] = {}
         self._indexes: dict[type[Index[Any]], Any] = {}
         for key, weight in edges:
             self.set_edge(key, weight)
@@ -61,14 +62,14 @@ class Space:
         return node if type(node) is kind else None
 
     def masked(self, logged: LoggedEvent) -> LoggedEvent:
-        """Mask in an event of this space the secret that only an earlier turn gave away, and return it."""
+        """Return the event, or a masked copy if it answers an earlier turn's request for a secret."""
         if answer := self.get(SecretAnswer, SecretAnswer.id_for(logged.node_id)):
-            text = mask(logged.unmasked.wording, [answer.secret])
+            logged, text = copy(logged), mask(logged.unmasked.wording, [answer.secret])
             logged.event = logged.event.model_copy(update={"text": text})
         return logged
 
     def single(self, kind: type[NodeT]) -> NodeT:
-        """The one node of a type that a space has only one of; a blank one until it is saved."""
+        """Return the only node of a singleton type. It has default values until a rule saves it."""
         node: NodeT | None = self._singles.get(kind)
         if node is None:
             node_id = f"{kind.prefix}0"
@@ -76,24 +77,24 @@ class Space:
         return node
 
     def every(self, kind: type[NodeT]) -> Iterator[NodeT]:
-        """A scan, in no fixed order. Rules use an `index` instead."""
+        """Scan for the nodes of a type, in no fixed order. A rule should use an `index` instead."""
         return (cast("NodeT", node) for node in self.nodes.values() if kind in type(node).__mro__)
 
     def index(self, kind: type[IndexT]) -> IndexT:
         index: IndexT | None = self._indexes.get(kind)
         if index is None:
             index = self._indexes[kind] = kind()
-            self._watchers.clear()
+            self._indexes_by_type.clear()
             for node in self.every(index.of):
                 index.put(node)
         return index
 
     def edges_at(self, node_id: str, kind: EdgeType) -> Mapping[EdgeKey, float]:
-        """The edges of one type to and from a node, less those of events, in no fixed order."""
+        """Return a node's edges of one type, in no fixed order. Edges from events are only in the store."""
         return self._edges.get((node_id, kind), {})
 
     def advance_past(self, logged: LoggedEvent) -> None:
-        """Move past the next event of the log."""
+        """Record that the next event of the log has been folded."""
         self.meta.folded = logged.position
         if logged.event.in_graph:
             self.recent.append(logged)
@@ -106,9 +107,11 @@ class Space:
             index.put(node)
 
     def _indexes_of(self, kind: type[StoredNode]) -> list[Index[Any]]:
-        if kind not in self._watchers:
-            self._watchers[kind] = [index for index in self._indexes.values() if index.of in kind.__mro__]
-        return self._watchers[kind]
+        if kind not in self._indexes_by_type:
+            self._indexes_by_type[kind] = [
+                index for index in self._indexes.values() if index.of in kind.__mro__
+            ]
+        return self._indexes_by_type[kind]
 
     def drop(self, node: StoredNode) -> None:
         del self.nodes[node.id]

@@ -1,4 +1,4 @@
-"""Who speaks, and which events speak for the owner of a space."""
+"""The speakers of a space, and which events come from its owner."""
 
 from typing import Literal
 
@@ -11,8 +11,21 @@ from nucleate.schemas.events import BaseEvent, Role
 KNOWN_SPEAKER_WORDS = 64
 
 
+class Speakers(StoredNode):
+    """The first word of each speaker's name. People use names on any subject, so topics leave these out."""
+
+    prefix = "speakers-"
+    type: Literal["speakers"] = "speakers"
+    words: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()
+    """The words of `words` that name the owner."""
+
+    greeted: tuple[str, ...] = ()
+    """Other names that people were greeted with, such as nicknames."""
+
+
 def is_owners(event: BaseEvent, space: Space) -> bool:
-    """An entry with attendees may be anyone's invitation. Timers, agents and models are not the owner."""
+    """Say whether the owner sent an event. A calendar entry with attendees may be anyone's invitation."""
     if isinstance(event, Chat):
         return role_of(event, space) == "user"
     if isinstance(event, Calendar):
@@ -21,7 +34,7 @@ def is_owners(event: BaseEvent, space: Space) -> bool:
 
 
 def role_of(event: Chat, space: Space) -> Role:
-    """The configured names decide where they can: an import often marks everyone as the owner."""
+    """Return the speaker's role. Configured names come first, since imports often mark everyone as a user."""
     names = space.single(Preferences)
     if not event.speaker or not (names.owner or names.assistant):
         return event.role
@@ -31,16 +44,3 @@ def role_of(event: Chat, space: Space) -> Role:
     if names.owner.casefold() in (speaker, speaker.partition(" ")[0]):
         return "user"
     return "other" if names.owner and event.role == "user" else event.role
-
-
-class Speakers(StoredNode):
-    """The words of the speakers' names. People address each other on every topic, so these are none."""
-
-    prefix = "speakers-"
-    type: Literal["speakers"] = "speakers"
-    words: tuple[str, ...] = ()
-    owners: tuple[str, ...] = ()
-    """Those of them that are the owner's."""
-
-    greeted: tuple[str, ...] = ()
-    """What else people are called to their faces."""

@@ -1,4 +1,4 @@
-"""What folding did to a space."""
+"""A step folds one event. Rules read the event from it, and make every change to the space through it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
-from nucleate.graph.core.clock import believed_time, simulated_until, zone_or_offset
+from nucleate.graph.core.clock import simulated_until, trusted_time, zone_or_offset
 from nucleate.graph.core.ids import event_node_id, hash_of, is_event
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.node import EdgeKey, StoredNode
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 @dataclass(slots=True)
 class Changes:
-    """The last word on each node and edge, with the position that said it. None means removed."""
+    """The latest value of each changed node and edge, and the log position that set it. None is a removal."""
 
     nodes: dict[str, tuple[StoredNode | None, int]] = field(default_factory=dict)
     edges: dict[EdgeKey, tuple[float | None, int]] = field(default_factory=dict)
@@ -31,7 +31,7 @@ class Changes:
 
 
 class Announcement(NamedTuple):
-    """A signal before the processor numbers it."""
+    """A signal that the processor has not yet given a sequence number."""
 
     id: str
     type: str
@@ -41,7 +41,7 @@ class Announcement(NamedTuple):
 
 
 class Step:
-    """One event on its way through the rules."""
+    """The event that is being folded, its space, and the changes and signals that the rules have made."""
 
     def __init__(self, space: Space, logged: LoggedEvent, encoder: Encoder) -> None:
         self.space = space
@@ -50,9 +50,11 @@ class Step:
         self.encoder = encoder
         self._simulated = simulated_until(logged, space.meta.last_folded_tick)
         self.at = self.time_of(logged)
-        """When the event happened. Words are read as of then."""
+        """When the event happened. Words such as "tomorrow" are relative to this."""
 
         self.timestamp = self.at.timestamp()
+        """`at`, in seconds since 1970."""
+
         reached = self.at
         if not isinstance(self.event, Tick):
             reached = min(self.at, self._simulated or logged.received)
@@ -61,21 +63,24 @@ class Step:
         """The space's time. A late event does not turn it back, and only a tick takes it into the future."""
 
         self.present = reached
-        """The time for intents. An event that arrives today leaves them at today, whatever was simulated."""
+        """The time for intents. Unlike `now`, it returns to the real day after simulated ticks."""
+
         if not isinstance(self.event, Tick):
             self.present = min(self.now, max(reached, logged.received))
 
         self.is_echo = False
-        """The assistant is repeating one of our own reminders, which must not feed on itself."""
+        """The assistant is repeating one of the space's nudges, which must not count as a new mention."""
 
         self.changes = Changes()
         self.cache: dict[object, Any] = logged.readings
+        """Values that the rules share until the step ends. It starts with what was read ahead."""
+
         logged.readings = {}
         self._announced: dict[tuple[str, str], tuple[StoredNode | None, str, dict[str, object]]] = {}
 
     def time_of(self, logged: LoggedEvent) -> datetime:
-        """When this event, or a recent one, is believed to have happened."""
-        return believed_time(logged, self.space.meta.last_folded_tick, self._simulated)
+        """Return the trusted time of this event, or of a recent one."""
+        return trusted_time(logged, self.space.meta.last_folded_tick, self._simulated)
 
     @property
     def zone(self) -> tzinfo:
@@ -91,17 +96,17 @@ class Step:
         return self.at.astimezone(self.zone)
 
     def new_id(self, kind: type[StoredNode]) -> str:
-        """Name a node that this event founds. The name owes nothing to text, which may be forgotten."""
-        made = self.cache[kind] = self.cache.get(kind, 0) + 1
-        return kind.prefix + hash_of(kind.prefix, self.logged.id, made)
+        """Make the id of a new node. It does not depend on the event's text, which may be forgotten later."""
+        count = self.cache[kind] = self.cache.get(kind, 0) + 1
+        return kind.prefix + hash_of(kind.prefix, self.logged.id, count)
 
     def save(self, node: StoredNode) -> None:
-        """Record a node as new or changed. Call it after the change, for the indexes' sake."""
+        """Record a node as new or changed. Call this after the change, as the indexes read the node now."""
         self.space.put(node)
         self.changes.nodes[node.id] = (node, self.logged.position)
 
     def archive(self, node: StoredNode) -> None:
-        """Write a node that no rule will read."""
+        """Write a node to the store without keeping it in the space. No rule can read it."""
         self.changes.nodes[node.id] = (node, self.logged.position)
 
     def remove(self, node: StoredNode) -> None:
@@ -110,7 +115,7 @@ class Step:
         self.changes.nodes[node.id] = (None, self.logged.position)
 
     def saved(self, kind: type[NodeT]) -> list[NodeT]:
-        """The nodes of one type that earlier rules have saved for this event."""
+        """Return the nodes of one type that earlier rules have saved for this event."""
         return [node for node, _ in self.changes.nodes.values() if type(node) is kind]
 
     def link(self, source: str, kind: EdgeType, target: str, strength: float = 1.0) -> None:
@@ -127,7 +132,7 @@ class Step:
         self.changes.edges[key] = (weight, self.logged.position)
 
     def cite(self, node_id: str, evidence: list[str], event_id: str | None = None) -> None:
-        """Link an event, by default this one, to a node, and add it to that one's latest evidence."""
+        """Link an event, by default this one, to a node, and append the event's id to the node's evidence."""
         source = event_node_id(event_id) if event_id else self.logged.node_id
         if (event_id := event_id or self.logged.id) not in evidence:
             self.link(source, EdgeType.REINFORCES if evidence else EdgeType.GROUNDS, node_id)
@@ -135,7 +140,10 @@ class Step:
             del evidence[: -limits.EVIDENCE_IDS]
 
     def announce(self, signal_type: str, node: StoredNode | None, why: str, **details: object) -> None:
-        """Send a signal, with further fields of `Signal` as `details`. It shows the node as it ends up."""
+        """Send a signal, with further fields of `Signal` as `details`.
+
+        The signal shows the node as it is at the end of the step.
+        """
         self._announced[signal_type, node.id if node else ""] = (node, why, details)
 
     def signal_id(self, signal_type: str, node_id: str) -> str:
@@ -143,6 +151,7 @@ class Step:
         return hash_of(*place, self.logged.id, signal_type, node_id)
 
     def announced(self, signal_type: str, node: StoredNode) -> bool:
+        """Say whether an earlier rule has sent this signal for this event."""
         return (signal_type, node.id) in self._announced
 
     def announcements(self) -> list[Announcement]:
@@ -152,14 +161,14 @@ class Step:
         ]
 
 
-def cached_per_step(work: Callable[[Step], T]) -> Callable[[Step], T]:
-    """Share a result among the rules that ask for it."""
+def cached_per_step(compute: Callable[[Step], T]) -> Callable[[Step], T]:
+    """Run a function once in a step, and give the same result to every rule that calls it."""
 
-    @wraps(work)
-    def shared(step: Step) -> T:
-        known: dict[object, T] = step.cache
-        if work not in known:
-            known[work] = work(step)
-        return known[work]
+    @wraps(compute)
+    def cached(step: Step) -> T:
+        cache: dict[object, T] = step.cache
+        if compute not in cache:
+            cache[compute] = compute(step)
+        return cache[compute]
 
-    return shared
+    return cached

@@ -1,4 +1,4 @@
-"""What can be read from an event alone, before it is folded."""
+"""What the rules read from an event: its text, its words, its emotion and its topic."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -22,24 +22,29 @@ T = TypeVar("T")
 TOPICAL = (Chat, Calendar, Activity, PositionEvent, Correct)
 """The events that join clusters and name entities."""
 LEAST_SUBSTANCE = 0.6
-"""In summed word weights. An event that says less joins no cluster."""
+"""An event whose word weights sum to less than this is small talk, and has no topic."""
 
 FULL_SUBSTANCE = 2.0
+"""The sum of word weights at which an event counts as a whole mention."""
+
 LEAST_TOPICALITY = 0.25
 """In chat, a word that is less likely than this to be a subject is left out of the topic."""
 
 
 @dataclass(frozen=True, eq=False)
 class Reader(Generic[T]):
-    """Called with a step, it gives the result for that step's event, which may have been read ahead."""
+    """Reads something from an event alone, without its space, so a batch can be read ahead of the fold.
+
+    Calling it with a step gives the result for that step's event. List it in `pipeline.READERS`.
+    """
 
     read_many: Callable[[Sequence[BaseEvent]], Sequence[T]]
 
     def __call__(self, step: Step) -> T:
-        known: dict[object, T] = step.cache
-        if self not in known:
-            known[self] = self.read_many([step.event])[0]
-        return known[self]
+        cache: dict[object, T] = step.cache
+        if self not in cache:
+            cache[self] = self.read_many([step.event])[0]
+        return cache[self]
 
 
 def text_reader(read: Callable[[str], T]) -> Reader[T]:
@@ -47,7 +52,7 @@ def text_reader(read: Callable[[str], T]) -> Reader[T]:
 
 
 def text_in(event: BaseEvent) -> str:
-    """What an event says. An entry's description is mostly boilerplate: dial-in numbers and disclaimers."""
+    """Return the text to read. A calendar entry's description is left out, since it is mostly boilerplate."""
     text = (event.title if type(event) is Calendar else event.wording)[:READ_CHARACTERS]
     return CAPTION.sub("", text) if "[" in text else text
 
@@ -70,7 +75,7 @@ def emotion_of(step: Step) -> float:
 
 @cached_per_step
 def topic_of(step: Step) -> Topic | None:
-    """The event's topic, or None when it is only small talk."""
+    """Return the event's topic, or None if the event is small talk."""
     return topic_in(step, words_of(step))
 
 

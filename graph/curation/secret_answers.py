@@ -21,7 +21,7 @@ def mask_answer(step: Step) -> None:
     logged = step.logged
     if answer := answer_in(logged, reversed(step.space.recent)):
         step.save(answer)
-        step.event = step.space.masked(logged).event
+        step.event = logged.event = step.space.masked(logged).event
         # What was read ahead was read from the text with the secret in it.
         step.cache.clear()
 

@@ -1,4 +1,4 @@
-"""Someone or something with a name, and finding one by that name."""
+"""An entity is someone or something with a name. This file has the node, and the ways to look one up."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -24,17 +24,17 @@ class StoredEntity(Mergeable):
     kind: EntityKind = "thing"
     status: Literal["seed", "active", "merged"] = "seed"
     keys: tuple[str, ...]
-    """What each of its names is looked up by."""
+    """The lookup key of each of its names."""
 
     aliases: tuple[str, ...] = ()
     speaks: bool = False
     sitting: int = 0
     sittings: int = 0
     bridges: dict[str, int]
-    """Least recently shared first."""
+    """How many events it shares with each linked entity, least recently shared first."""
 
     episodes: tuple[str, ...] = ()
-    """The latest few that are in no saga of its own yet."""
+    """Its latest episodes that are not yet in a saga about it."""
 
     saga: str | None = None
 
@@ -49,14 +49,14 @@ class StoredEntity(Mergeable):
 
 
 class EntitiesByName(Index[StoredEntity]):
-    """A key belongs to one entity: a merge hands it over."""
+    """Each key belongs to one entity. A merge moves the keys to the merge target."""
 
     of = StoredEntity
 
     def __init__(self) -> None:
         self.by_key: dict[str, StoredEntity] = {}
         self.first_words: set[str] = set()
-        """Of the keys that have several. It only spares work, so it never shrinks."""
+        """The first words of keys with several words. A stale word only costs time, so none is removed."""
 
         self.by_mention = SortedIds()
 
@@ -73,15 +73,20 @@ class EntitiesByName(Index[StoredEntity]):
             del self.by_key[key]
 
 
+def entities_of(step: Step) -> Sequence[StoredEntity]:
+    """Return the entities that the rule `resolve_entities` found in the event."""
+    return step.cache.get(entities_of) or ()
+
+
 def entity_named(space: Space, name: str) -> StoredEntity | None:
     return space.index(EntitiesByName).by_key.get(key_of(one_line(name)))
 
 
-def create_entity(step: Step, name: str, kind: EntityKind = "thing", place: int = 0) -> StoredEntity:
-    """Its id goes by its `place` among the event's names, of which a refold may find more to be new."""
+def create_entity(step: Step, name: str, kind: EntityKind = "thing", ordinal: int = 0) -> StoredEntity:
+    """The id comes from the name's `ordinal` in the event, so it holds if a refold finds other names new."""
     title = one_line(name)
     entity = StoredEntity(
-        id=StoredEntity.prefix + hash_of(StoredEntity.prefix, step.logged.id, place),
+        id=StoredEntity.prefix + hash_of(StoredEntity.prefix, step.logged.id, ordinal),
         title=title[:1].upper() + title[1:],
         kind=kind,
         keys=(key_of(title),),
@@ -92,9 +97,3 @@ def create_entity(step: Step, name: str, kind: EntityKind = "thing", place: int 
     )
     step.save(entity)
     return entity
-
-
-def entities_of(step: Step) -> Sequence[StoredEntity]:
-    """Those that `resolve_entities` found in the event."""
-    found: Sequence[StoredEntity] = step.cache.get(entities_of, ())
-    return found

@@ -1,4 +1,4 @@
-"""Compression: related sittings become an episode."""
+"""Grouping related sittings into episodes."""
 
 from collections import defaultdict
 
@@ -11,7 +11,7 @@ from nucleate.graph.core.step import Step
 from nucleate.graph.entities.entity import StoredEntity
 from nucleate.graph.episodes import tuning
 from nucleate.graph.episodes.nodes import LooseSittings, SittingSummary, StoredEpisode, StoredThread
-from nucleate.graph.episodes.sagas import weave
+from nucleate.graph.episodes.sagas import add_to_saga
 from nucleate.language.text import split_words
 from nucleate.schemas import EdgeType
 
@@ -19,70 +19,61 @@ KEPT_SUBJECTS = 2 * tuning.MAIN_SUBJECTS
 TITLE_WORDS = 8
 
 
-class OpenEpisodes(SortedIndex[StoredEpisode]):
+class EpisodesByTime(SortedIndex[StoredEpisode]):
     of = StoredEpisode
 
     def key(self, node: StoredEpisode) -> float | None:
         return node.last_at.timestamp()
 
 
-def heaviest(space: Space, *weighted: dict[str, float]) -> dict[str, float]:
-    """The main subjects of all these together, under the ids that they have now."""
-    weights: dict[str, float] = defaultdict(float)
-    for node_id, weight in (item for each in weighted for item in each.items()):
-        if survivor := merge_target_of_type(space, Mergeable, node_id):
-            weights[survivor.id] += weight
-    kept = sorted(weights, key=weights.__getitem__, reverse=True)[:KEPT_SUBJECTS]
-    return {node_id: round(weights[node_id], 2) for node_id in kept}
-
-
 def close_sitting(step: Step, thread: StoredThread) -> None:
-    """The sitting joins an open episode, founds one with a loose sitting, or waits as one."""
-    digest, thread.sitting = thread.sitting, None
+    """Add the sitting to a related episode, form one with a related loose sitting, or keep it as loose."""
+    sitting, thread.sitting = thread.sitting, None
     step.save(thread)
-    if digest is None or not digest.quotes:
+    if sitting is None or not sitting.quotes:
         return
-    digest.subjects = heaviest(step.space, digest.subjects)
-    if episode := step.space.get(StoredEpisode, digest.episode) or _open_episode(step.space, digest):
-        _add(step, episode, digest)
+    sitting.subjects = main_subjects(step.space, sitting.subjects)
+    if episode := step.space.get(StoredEpisode, sitting.episode) or _related_episode(step.space, sitting):
+        _add_sittings(step, episode, sitting)
         return
     loose = step.space.single(LooseSittings)
     if related := next(
-        (each for each in reversed(loose.digests) if _related(step.space, each, digest)), None
+        (each for each in reversed(loose.digests) if _are_related(step.space, each, sitting)), None
     ):
         loose.digests = tuple(each for each in loose.digests if each is not related)
-        _found(step, [related, digest], "Two sittings were about the same thing.")
+        _create_episode(step, [related, sitting], "Two sittings were about the same thing.")
     else:
-        loose.digests = (*loose.digests, digest)[-tuning.LOOSE_SITTINGS :]
+        loose.digests = (*loose.digests, sitting)[-tuning.LOOSE_SITTINGS :]
     step.save(loose)
 
 
-def mark_intense(step: Step, digest: SittingSummary) -> None:
-    """Give a sitting that is still under way its episode now. The rest of it follows when it closes."""
-    digest.episode = _found(step, [digest], "The moment was intense.").id
-    digest.subjects = {}
+def create_intense_episode(step: Step, sitting: SittingSummary) -> None:
+    """Create an episode for a sitting that is still open. The rest is added when the sitting closes."""
+    sitting.episode = _create_episode(step, [sitting], "The moment was intense.").id
+    sitting.subjects = {}
 
 
-def _related(space: Space, earlier: SittingSummary | StoredEpisode, digest: SittingSummary) -> bool:
-    span = max(earlier.last_at, digest.last_at) - min(earlier.first_at, digest.first_at)
-    if span.total_seconds() > tuning.EPISODE_SPAN:
-        return False
-    main = (
-        list(each)[: tuning.MAIN_SUBJECTS] for each in (heaviest(space, earlier.subjects), digest.subjects)
-    )
-    return not set(next(main)).isdisjoint(next(main))
-
-
-def _open_episode(space: Space, digest: SittingSummary) -> StoredEpisode | None:
-    for node_id in reversed(space.index(OpenEpisodes).last(tuning.OPEN_EPISODES)):
+def _related_episode(space: Space, sitting: SittingSummary) -> StoredEpisode | None:
+    for node_id in reversed(space.index(EpisodesByTime).last(tuning.OPEN_EPISODES)):
         episode = space.get(StoredEpisode, node_id)
-        if episode and episode.sittings < tuning.EPISODE_SITTINGS and _related(space, episode, digest):
+        if episode and episode.sittings < tuning.EPISODE_SITTINGS and _are_related(space, episode, sitting):
             return episode
     return None
 
 
-def _found(step: Step, digests: list[SittingSummary], why: str) -> StoredEpisode:
-    first = digests[0]
+def _are_related(space: Space, earlier: SittingSummary | StoredEpisode, sitting: SittingSummary) -> bool:
+    span = max(earlier.last_at, sitting.last_at) - min(earlier.first_at, sitting.first_at)
+    if span.total_seconds() > tuning.EPISODE_SPAN:
+        return False
+    main = (
+        list(each)[: tuning.MAIN_SUBJECTS]
+        for each in (main_subjects(space, earlier.subjects), sitting.subjects)
+    )
+    return not set(next(main)).isdisjoint(next(main))
+
+
+def _create_episode(step: Step, sittings: list[SittingSummary], why: str) -> StoredEpisode:
+    first = sittings[0]
     episode = StoredEpisode(
         id=step.new_id(StoredEpisode),
         first_at=first.first_at,
@@ -90,22 +81,24 @@ def _found(step: Step, digests: list[SittingSummary], why: str) -> StoredEpisode
         evidence=[],
         subjects={},
     )
-    _add(step, episode, *digests)
+    _add_sittings(step, episode, *sittings)
     record(step, episode.id, "compression", "formed", why)
     step.announce("episode.formed", episode, why)
     return episode
 
 
-def _add(step: Step, episode: StoredEpisode, *digests: SittingSummary) -> None:
-    for digest in digests:
-        episode.sittings += digest.episode is None
-        episode.extend_span(digest.first_at, digest.last_at)
-        episode.emotion = max(episode.emotion, digest.emotion)
-        episode.quotes = best_of(episode.quotes, digest.quotes, tuning.EPISODE_LINES)
-        for quote in sorted(digest.quotes, key=lambda each: each.at):
+def _add_sittings(step: Step, episode: StoredEpisode, *sittings: SittingSummary) -> None:
+    for sitting in sittings:
+        episode.sittings += sitting.episode is None
+        episode.extend_span(sitting.first_at, sitting.last_at)
+        episode.emotion = max(episode.emotion, sitting.emotion)
+        episode.quotes = best_of(episode.quotes, sitting.quotes, tuning.EPISODE_QUOTES)
+        for quote in sorted(sitting.quotes, key=lambda each: each.at):
             step.cite(episode.id, episode.evidence, quote.event)
     before = list(episode.subjects)[: tuning.MAIN_SUBJECTS]
-    episode.subjects = heaviest(step.space, episode.subjects, *(digest.subjects for digest in digests))
+    episode.subjects = main_subjects(
+        step.space, episode.subjects, *(sitting.subjects for sitting in sittings)
+    )
     subjects = [
         node for each in episode.subjects if (node := merge_target_of_type(step.space, Mergeable, each))
     ]
@@ -119,11 +112,21 @@ def _add(step: Step, episode: StoredEpisode, *digests: SittingSummary) -> None:
             step.link(episode.id, EdgeType.DERIVED_FROM, each.id)
     for each in new:
         step.link(episode.id, EdgeType.RELATED_TO, each.id)
-        weave(step, episode, each)
+        add_to_saga(step, episode, each)
+
+
+def main_subjects(space: Space, *weighted: dict[str, float]) -> dict[str, float]:
+    """Sum the weights of subjects, and return the heaviest. A merged subject counts as its merge target."""
+    weights: dict[str, float] = defaultdict(float)
+    for node_id, weight in (item for each in weighted for item in each.items()):
+        if target := merge_target_of_type(space, Mergeable, node_id):
+            weights[target.id] += weight
+    kept = sorted(weights, key=weights.__getitem__, reverse=True)[:KEPT_SUBJECTS]
+    return {node_id: round(weights[node_id], 2) for node_id in kept}
 
 
 def retitle_episode(space: Space, episode: StoredEpisode) -> None:
-    """An entity that only corrected events named is no subject."""
+    """Title an episode after its subjects, leaving out any entity that only corrected events named."""
     subjects = [
         node
         for each in episode.subjects
@@ -135,7 +138,7 @@ def retitle_episode(space: Space, episode: StoredEpisode) -> None:
 
 
 def _title(subjects: list[Mergeable]) -> str:
-    """The main subject, and the next that adds words of its own and is more than a passing remark."""
+    """Join the main subject and the next one that has other words and more than a single mention."""
     if not subjects:
         return ""
     first = subjects[0].title

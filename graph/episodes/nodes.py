@@ -1,4 +1,4 @@
-"""A thread, with the sitting that is under way in it."""
+"""Threads, the summaries of their sittings, episodes and sagas."""
 
 from datetime import datetime
 from typing import Literal
@@ -8,13 +8,12 @@ from nucleate.graph.core.indexes import SortedIds
 from nucleate.graph.core.node import Mutable, StoredNode
 from nucleate.graph.core.quotes import Quotes, summary_of
 from nucleate.graph.core.space import Index
-from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.schemas import Episode, Saga, Thread
 from nucleate.schemas.events import BaseEvent
 
 
 class SittingSummary(Mutable):
-    """What is kept of one sitting, for its episode."""
+    """What an episode needs to know of one sitting."""
 
     first_at: datetime
     last_at: datetime
@@ -40,7 +39,7 @@ class StoredThread(DerivedNode):
 
 
 class LooseSittings(StoredNode):
-    """The latest that are in no episode, and wait for a related one."""
+    """The latest sittings that are in no episode. Each waits for a related sitting."""
 
     prefix = "loose-"
     type: Literal["loose_sittings"] = "loose_sittings"
@@ -53,7 +52,7 @@ class Threads(Index[StoredThread]):
     def __init__(self) -> None:
         self.by_name: dict[str, StoredThread] = {}
         self.sitting = SortedIds()
-        """Those with a sitting under way, by its latest event."""
+        """The threads with an open sitting, by the time of its latest event."""
 
     def put(self, node: StoredThread) -> None:
         self.by_name[node.title] = node
@@ -65,26 +64,14 @@ class Threads(Index[StoredThread]):
 
 
 def thread_name(event: BaseEvent) -> str:
-    """An activity's source serves as its thread."""
-    # Not `getattr`: a model takes long to find that it lacks a field.
+    """Return the name of an event's thread. An activity's source serves as its thread."""
+    # `getattr` is slow on a pydantic model that lacks the field.
     return vars(event).get("thread") or vars(event).get("source") or ""
-
-
-@cached_per_step
-def thread_of(step: Step) -> StoredThread:
-    name = thread_name(step.event)
-    if (thread := step.space.index(Threads).by_name.get(name)) is None:
-        thread = StoredThread(
-            id=step.new_id(StoredThread), title=name, first_at=step.at, last_at=step.at, evidence=[]
-        )
-        step.cite(thread.id, thread.evidence)
-        step.save(thread)
-    return thread
 
 
 class Summarised(DerivedNode):
     abstract: str = ""
-    """A summary that was given, in place of the quotes."""
+    """A summary that a language model wrote. It replaces the quotes."""
 
     @property
     def summary(self) -> str:

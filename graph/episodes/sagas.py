@@ -1,4 +1,4 @@
-"""Compression: episodes that share an entity over weeks become a saga."""
+"""Grouping the episodes that share an entity over weeks into a saga."""
 
 from nucleate.graph.core.history import record
 from nucleate.graph.core.indexes import SortedIndex
@@ -12,20 +12,20 @@ from nucleate.schemas import EdgeType
 WAITING_EPISODES = 8
 
 
-class Sagas(SortedIndex[StoredSaga]):
+class SagasByTime(SortedIndex[StoredSaga]):
     of = StoredSaga
 
     def key(self, node: StoredSaga) -> float | None:
         return node.last_at.timestamp()
 
 
-def weave(step: Step, episode: StoredEpisode, entity: StoredEntity) -> None:
-    """An episode has come to be about an entity."""
-    if len(episode.sagas) >= tuning.SAGAS_AN_EPISODE:
+def add_to_saga(step: Step, episode: StoredEpisode, entity: StoredEntity) -> None:
+    """Add an episode to the entity's saga, start a saga, or keep the episode until there are enough."""
+    if len(episode.sagas) >= tuning.SAGAS_PER_EPISODE:
         return
     saga = step.space.get(StoredSaga, entity.saga)
     if saga and (episode.first_at - saga.last_at).total_seconds() <= tuning.SAGA_SILENCE:
-        _add(step, saga, episode, entity)
+        _add_episode(step, saga, episode, entity)
         return
     waiting = [
         each
@@ -36,11 +36,11 @@ def weave(step: Step, episode: StoredEpisode, entity: StoredEntity) -> None:
     ]
     entity.episodes = (*(each.id for each in waiting), episode.id)[-WAITING_EPISODES:]
     if waiting and abs(episode.last_at - waiting[0].first_at).total_seconds() >= tuning.SAGA_SPAN:
-        _found(step, [*waiting, episode], entity)
+        _create_saga(step, [*waiting, episode], entity)
     step.save(entity)
 
 
-def _found(step: Step, episodes: list[StoredEpisode], entity: StoredEntity) -> None:
+def _create_saga(step: Step, episodes: list[StoredEpisode], entity: StoredEntity) -> None:
     first = episodes[0]
     saga = StoredSaga(
         id=step.new_id(StoredSaga),
@@ -52,21 +52,21 @@ def _found(step: Step, episodes: list[StoredEpisode], entity: StoredEntity) -> N
     )
     entity.saga, entity.episodes = saga.id, ()
     for episode in episodes:
-        _add(step, saga, episode, entity)
+        _add_episode(step, saga, episode, entity)
     step.link(saga.id, EdgeType.DERIVED_FROM, entity.id)
     why = f'{len(episodes)} episodes since {saga.first_at:%Y-%m-%d} share "{entity.title}".'
     record(step, saga.id, "compression", "formed", why)
     step.announce("saga.formed", saga, why)
 
 
-def _add(step: Step, saga: StoredSaga, episode: StoredEpisode, entity: StoredEntity) -> None:
-    """Each episode offers one quote, on the entity if it has one."""
+def _add_episode(step: Step, saga: StoredSaga, episode: StoredEpisode, entity: StoredEntity) -> None:
+    """Add an episode with one quote, which is about the entity if possible."""
     if saga.id in episode.sagas:
         return
     naming = [each for each in episode.quotes + entity.quotes if each.event in entity.evidence]
     during = [each for each in naming if episode.first_at <= each.at <= episode.last_at]
     for quote in (during or list(episode.quotes))[:1]:
-        saga.quotes = best_of(saga.quotes, [quote._replace(worth=quote.at.timestamp())], tuning.SAGA_LINES)
+        saga.quotes = best_of(saga.quotes, [quote._replace(score=quote.at.timestamp())], tuning.SAGA_QUOTES)
         step.cite(saga.id, saga.evidence, quote.event)
     saga.episodes, saga.abstract, episode.sagas = saga.episodes + 1, "", (*episode.sagas, saga.id)
     saga.extend_span(episode.first_at, episode.last_at)

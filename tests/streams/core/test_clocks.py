@@ -98,7 +98,7 @@ def test_rebuild_mends_a_space_that_holds_a_tick_from_a_wrong_clock(memory, monk
     memory.publish(chat("ada", BEANS))
     with monkeypatch.context() as unchecked:
         unchecked.setattr(processor, "refusal", lambda *_: None)
-        unchecked.setattr("nucleate.graph.core.step.believed_time", lambda logged, *_: logged.at)
+        unchecked.setattr("nucleate.graph.core.step.trusted_time", lambda logged, *_: logged.at)
         memory.publish([tick("ada", FAR), chat("ada", "lovely weather", at=FAR)])
     assert memory.intents("ada") == []
     memory.rebuild("ada")
