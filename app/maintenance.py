@@ -3,7 +3,7 @@
 import asyncio
 import time
 from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -12,24 +12,14 @@ from nucleate.graph.curation.retention import expired
 from nucleate.operations.base import forget_expired
 from nucleate.settings import Settings, SettingsError
 from nucleate.streams.backup import backup_file, loading
-from nucleate.streams.backup.dump import Dump, Dumped
+from nucleate.streams.backup.dump import BackupResult, BackupWriter
 from nucleate.streams.backup.loading import finish_refolds, load
 from nucleate.streams.kafka import cursors
 from nucleate.streams.kafka.address import KafkaAddress
-from nucleate.streams.kafka.catch_up import Grown, grow
-from nucleate.streams.kafka.offsets import spans_of, topic_partition
-from nucleate.streams.kafka.recovery import CaughtUp, Recovery
-
-
-@dataclass(frozen=True)
-class Restored:
-    spaces: int
-    """Of the backup."""
-
-    folded: int = 0
-    sent: int = 0
-    muted: int = 0
-    gaps: list[cursors.Gap] = field(default_factory=list)
+from nucleate.streams.kafka.catch_up import PartitionsAdded, grow_topic
+from nucleate.streams.kafka.consumer import spans_of
+from nucleate.streams.kafka.recovery import Recovery, RestoreResult
+from nucleate.streams.kafka.routing import topic_of
 
 
 @dataclass(frozen=True)
@@ -40,50 +30,45 @@ class CursorPosition:
     end: int
 
 
-def back_up(settings: Settings, path: Path) -> Dumped:
+def back_up(settings: Settings, path: Path) -> BackupResult:
     topic = wiring.kafka_address(settings).topics.events if wiring.is_cluster(settings) else None
     with closing(wiring.open_store(settings)) as store:
         if not store.metas():
             raise backup_file.BackupError(
                 "The store holds no space, so nothing was written over an earlier backup."
             )
-        # On a cluster that is left to the workers, since a backup must not wait for one.
+        # Expired messages are forgotten first. On a cluster the workers do that; a backup waits for none.
         if not topic and (spaces := [meta.name for meta in store.metas() if expired(meta, time.time())]):
             with wiring.open_backend(settings) as backend:
                 for space in spaces:
                     forget_expired(backend, space, time.time())
-        return Dump(store, topic, path).write()
+        return BackupWriter(store, topic, path).write()
 
 
-def restore(settings: Settings, path: Path | None, *, accept_gaps: bool = False) -> Restored:
+def restore(settings: Settings, path: Path | None, *, accept_gaps: bool = False) -> RestoreResult:
     """Without a file, the store is made from what Kafka has."""
     with ExitStack() as stack:
         backup = stack.enter_context(backup_file.opened(path)) if path else None
         header, recovery = backup.header if backup else backup_file.Header(), None
         if wiring.is_cluster(settings) or not backup:
             recovery = Recovery(_idle_cluster(settings), settings.source, header)
-            asyncio.run(recovery.survey(accept_gaps))
+            asyncio.run(recovery.check_kafka(accept_gaps))
         store = stack.enter_context(closing(wiring.open_store_to_restore(settings, header.sealing)))
-        loaded, caught_up = load(store, backup.parts(store) if backup else ()), CaughtUp()
-        spaces = sum(not meta.empty for meta in store.metas())
+        loaded = load(store, backup.parts(store) if backup else ())
         if recovery:
-            caught_up = asyncio.run(
-                recovery.catch_up(store, loaded, partial(wiring.processor, settings, store))
-            )
+            result = asyncio.run(recovery.catch_up(store, loaded, partial(wiring.processor, settings, store)))
         else:
             finish_refolds(wiring.processor(settings, store), store.metas())
-        loading.release(store)
-    return Restored(spaces, **asdict(caught_up), gaps=recovery.gaps if recovery else [])
+            result = RestoreResult(loaded.spaces)
+        loading.end_restore(store)
+    return result
 
 
 def cursor_positions(settings: Settings) -> list[CursorPosition]:
     spans = _spans(settings)
     with closing(wiring.open_store(settings)) as store:
-        at = {partition: offset for partition, offset in cursors.offsets_in(store).items() if offset >= 0}
-    return [
-        CursorPosition(partition, at.get(partition), span.start, span.stop)
-        for partition, span in spans.items()
-    ]
+        at = {name: offset for name, offset in cursors.offsets_in(store).items() if offset >= 0}
+    return [CursorPosition(name, at.get(name), span.start, span.stop) for name, span in spans.items()]
 
 
 def skip_gaps(settings: Settings, *, dry_run: bool = False) -> list[cursors.Gap]:
@@ -102,11 +87,7 @@ def rewind(settings: Settings, topic: str, *, dry_run: bool = False) -> int:
     """Have a source's topic read again from its oldest record, and return how many offsets that is."""
     if topic not in {each.topic for each in settings.source}:
         raise SettingsError(f"No [[source]] in nucleate.toml has the topic {topic!r}.")
-    spans = {
-        partition: span
-        for partition, span in _spans(settings).items()
-        if topic_partition(partition).topic == topic
-    }
+    spans = {name: span for name, span in _spans(settings).items() if topic_of(name) == topic}
     if not dry_run:
         _idle_cluster(settings)
         with closing(wiring.open_store(settings)) as store:
@@ -114,11 +95,11 @@ def rewind(settings: Settings, topic: str, *, dry_run: bool = False) -> int:
     return sum(map(len, spans.values()))
 
 
-def add_partitions(settings: Settings, count: int) -> Grown:
+def add_partitions(settings: Settings, count: int) -> PartitionsAdded:
     address = _idle_cluster(settings)
     with closing(wiring.open_store(settings)) as store:
         return asyncio.run(
-            grow(address, settings.source, store, partial(wiring.processor, settings, store), count)
+            grow_topic(address, settings.source, store, partial(wiring.processor, settings, store), count)
         )
 
 

@@ -15,7 +15,7 @@ from pydantic import SecretStr
 
 from nucleate.backend import Backend
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.encryption.keys import unlocked
+from nucleate.graph.store.encryption.keys import unlock
 from nucleate.graph.store.sqlite import SqliteStore
 from nucleate.graph.store.sqlite_file import PAGE_CACHE_BYTES
 from nucleate.language.embedding.encoder import Encoder
@@ -28,7 +28,7 @@ from nucleate.queries.star_map import StarMap
 from nucleate.queries.vitals import cluster_pipeline, embedded_pipeline
 from nucleate.schemas import Receipt, Topics
 from nucleate.settings import Settings, SettingsError
-from nucleate.streams.backup.loading import reserved, unless_restoring
+from nucleate.streams.backup.loading import begin_restore, require_not_restoring
 from nucleate.streams.core import encoders
 from nucleate.streams.core.cache import MIB, MemoryBudget, SpaceCache
 from nucleate.streams.core.embedded import EmbeddedLog
@@ -110,7 +110,7 @@ def open_backend(
         showing = cache, StarMap(store, cache)
         if is_cluster(settings):
             from nucleate.streams.kafka.kafka_log import KafkaLog
-            from nucleate.streams.kafka.survey import survey
+            from nucleate.streams.kafka.probes import survey
 
             snapshots = stack.enter_context(closing(_snapshots(settings, store)))
             log = stack.enter_context(
@@ -161,9 +161,9 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
             "A worker needs NUCLEATE_KAFKA, NUCLEATE_NEO4J and NUCLEATE_REDIS. "
             "The embedded mode has none: it folds events as they are published."
         )
-    from nucleate.streams.kafka.worker import Worker, WorkerPlan
+    from nucleate.streams.kafka.worker import Worker, WorkerConfig
 
-    plan = WorkerPlan(
+    plan = WorkerConfig(
         kafka=kafka_address(settings),
         neo4j=neo4j_address(settings),
         open_store=partial(open_store, settings),
@@ -179,13 +179,15 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
 
 
 def open_store(settings: Settings, page_cache_bytes: int = PAGE_CACHE_BYTES) -> Store:
-    return unlocked(unless_restoring(_bare_store(settings, page_cache_bytes)), _told(settings.encryption_key))
+    return unlock(
+        require_not_restoring(_bare_store(settings, page_cache_bytes)), _told(settings.encryption_key)
+    )
 
 
 def open_store_to_restore(settings: Settings, sealing: str | None) -> Store:
     """An empty store that is sealed as the backup's was, and that no one else can open for now."""
     key = _told(settings.encryption_key)
-    return unlocked(reserved(_bare_store(settings), sealing, key), key)
+    return unlock(begin_restore(_bare_store(settings), sealing, key), key)
 
 
 def processor(

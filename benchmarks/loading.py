@@ -11,7 +11,7 @@ from aiokafka import AIOKafkaProducer
 from benchmarks.stream import Event, Stream
 from nucleate import Settings, wiring
 from nucleate.schemas import Topics
-from nucleate.streams.kafka.offsets import spans_of
+from nucleate.streams.kafka.consumer import spans_of
 
 POLL_SECONDS = 0.05
 WARM_EVENTS = 10_000

@@ -10,7 +10,7 @@ import pytest
 from nucleate import Memory, Settings, wiring
 from nucleate.graph.core import pipeline
 from nucleate.language.embedding.model import load_encoder
-from nucleate.streams.enrich import consumer, ledger, model
+from nucleate.streams.enrich import consumer, model
 from tests.model_endpoint import Endpoint
 from tests.story import Story
 from tests.streams.kafka.rig import Rig
@@ -147,6 +147,6 @@ def clock(monkeypatch):
     """The time that budgets and pauses go by. It stands still until `now` is changed."""
     still = SimpleNamespace(now=time.time())
     still.time = lambda: still.now
-    for module in (consumer, ledger, model):
+    for module in (consumer, model):
         monkeypatch.setattr(module, "time", still)
     return still

@@ -114,12 +114,12 @@ def worker(
     if space:
         log.warning("A worker folds every space of its partitions, so --space is not used.")
     instance = wiring.worker(settings, heartbeat)
-    from nucleate.streams.kafka.health import listening
+    from nucleate.streams.kafka.health import serve_health
 
     with ExitStack() as stack:
         if port is not None:
             log.info(
-                "Serving metrics on port %d", stack.enter_context(listening(host, port, instance.status))
+                "Serving metrics on port %d", stack.enter_context(serve_health(host, port, instance.status))
             )
         sys.setswitchinterval(SWITCH_SECONDS)
         try:

@@ -173,7 +173,7 @@ def rebuild(
     """Fold a space, or all, again from the stored events. This is also how to change the encoder."""
     from nucleate import wiring
     from nucleate.memory import Memory
-    from nucleate.streams.core.rebuilding import Rebuilding
+    from nucleate.streams.core.rebuilding import RebuildRun
 
     settings = settings_for(data)
     if wiring.adopt_encoder(settings):
@@ -183,7 +183,7 @@ def rebuild(
         rate = CLUSTER_RATE if wiring.is_cluster(settings) else 0
     with Memory(settings=settings) as memory, closing(wiring.open_store(settings)) as store:
         if space is None or every or outdated:
-            run = Rebuilding(store, outdated=outdated, restart=restart)
+            run = RebuildRun(store, outdated=outdated, restart=restart)
             if run.after is not None:
                 note(f"Resuming after {run.after!r}. --restart begins again.")
             names = run.run(memory.rebuild, rate)

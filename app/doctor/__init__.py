@@ -8,7 +8,7 @@ from nucleate.doctor import local, outside
 from nucleate.doctor.finding import Check, Finding, findings_of
 from nucleate.schemas.contract import NucleateError
 from nucleate.settings import Settings
-from nucleate.streams.core.inspection import Recorded
+from nucleate.streams.core.inspection import StoreFacts
 
 __all__ = ["Finding", "examine"]
 
@@ -22,7 +22,7 @@ def examine(read_settings: Callable[[], Settings], seconds: float) -> list[Findi
             wiring.kafka_address(settings).ssl_context()
     except NucleateError as error:
         return [Finding("settings", "fail", str(error), local.MEND_SETTINGS)]
-    recorded: list[Recorded] = []
+    recorded: list[StoreFacts] = []
     found = [local.settings_in_use(settings), *local.doubtful_settings(settings)]
     asked = outside.checks(settings, seconds)
     if cluster:

@@ -13,7 +13,7 @@ from nucleate.language.embedding.model import is_cached, load_encoder
 from nucleate.schemas.contract import NucleateError
 from nucleate.settings import FILE_NAME, Settings, file_in_use
 from nucleate.streams.core.cache import MIB
-from nucleate.streams.core.inspection import Recorded, recorded_in, scrub_needs
+from nucleate.streams.core.inspection import StoreFacts, scrub_needs, store_facts_in
 
 SECONDS = 30
 LOW_DISK_MIB = 200
@@ -52,12 +52,12 @@ def _shows_secrets(file: Path) -> bool:
     return bool(file.stat().st_mode & stat.S_IROTH) and any(name.endswith(SECRET_WORDS) for name in names)
 
 
-def store(settings: Settings, tell: Callable[[Recorded], None]) -> Finding:
+def store(settings: Settings, tell: Callable[[StoreFacts], None]) -> Finding:
     path = settings.data / wiring.STORE_FILE
     nearest = next(each for each in path.absolute().parents if each.exists())
     if not nearest.is_dir() or not all(os.access(each, os.W_OK) for each in (nearest, path) if each.exists()):
         raise NucleateError(f"{path} cannot be written.")
-    tell(recorded := recorded_in(path))
+    tell(recorded := store_facts_in(path))
     found = key_fit("store", str(path), recorded, settings)
     free = shutil.disk_usage(nearest).free // MIB
     if found.status == "ok" and (needed := scrub_needs(path)):
@@ -72,7 +72,7 @@ def store(settings: Settings, tell: Callable[[Recorded], None]) -> Finding:
     return found
 
 
-def key_fit(check: str, where: str, recorded: Recorded, settings: Settings) -> Finding:
+def key_fit(check: str, where: str, recorded: StoreFacts, settings: Settings) -> Finding:
     key = settings.encryption_key and settings.encryption_key.get_secret_value()
     try:
         return Finding(check, "ok", f"{where} {recorded.describe(key or None)}.")

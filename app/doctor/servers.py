@@ -11,12 +11,12 @@ from nucleate.doctor.finding import Check, Finding
 from nucleate.doctor.local import key_fit
 from nucleate.graph.core.clock import DAY
 from nucleate.settings import Settings
-from nucleate.streams.backup.dump import BACKED_UP
-from nucleate.streams.core.inspection import Recorded
+from nucleate.streams.backup.dump import BACKED_UP_FACT
+from nucleate.streams.core.inspection import StoreFacts
 from nucleate.streams.kafka import probes
-from nucleate.streams.kafka.admin import partition_counts
-from nucleate.streams.kafka.retention import SWEPT_FACT, SweepState
-from nucleate.streams.kafka.source_topics import partitions_of
+from nucleate.streams.kafka.admin import group_members, partition_counts
+from nucleate.streams.kafka.source_topics import source_spans
+from nucleate.streams.kafka.sweeper import SWEPT_FACT, SweepState
 
 MEND = "Start it (`make up` starts all three), or correct NUCLEATE_{} and the login that goes with it."
 MEND_SOURCES = "Create the topic or grant this user the right to read it, and run `nucleate source check`."
@@ -27,7 +27,7 @@ MEND_BACKUP = "Run `nucleate backup`, and schedule it daily."
 LONGEST_STAY_DAYS = 8
 
 
-def checks(settings: Settings, seconds: float, tell: Callable[[Recorded], None]) -> list[Check]:
+def checks(settings: Settings, seconds: float, tell: Callable[[StoreFacts], None]) -> list[Check]:
     return [
         Check("kafka", partial(_kafka, settings), MEND.format("KAFKA")),
         Check("neo4j", partial(_neo4j, settings, tell), MEND.format("NEO4J")),
@@ -56,8 +56,8 @@ def _kafka(settings: Settings) -> str:
     return f"{address.servers} answers. {topics}."
 
 
-def _neo4j(settings: Settings, tell: Callable[[Recorded], None]) -> Finding:
-    tell(recorded := probes.recorded_in_neo4j(wiring.neo4j_address(settings)))
+def _neo4j(settings: Settings, tell: Callable[[StoreFacts], None]) -> Finding:
+    tell(recorded := probes.store_facts_in_neo4j(wiring.neo4j_address(settings)))
     return key_fit("neo4j", f"The store at {settings.neo4j}", recorded, settings)
 
 
@@ -69,10 +69,9 @@ def _redis(settings: Settings, seconds: float) -> str:
 
 
 def _sources(settings: Settings) -> str:
-    partitions = asyncio.run(
-        partitions_of(wiring.kafka_address(settings), [each.topic for each in settings.source])
-    )
-    return f"Kafka has {', '.join(partitions)}."
+    topics = sorted({each.topic for each in settings.source})
+    asyncio.run(source_spans(wiring.kafka_address(settings), topics))
+    return f"Kafka has {', '.join(topics)}."
 
 
 def _progress(settings: Settings) -> str:
@@ -83,7 +82,7 @@ def _progress(settings: Settings) -> str:
 
 
 def _workers(settings: Settings) -> str | Finding:
-    if count := asyncio.run(probes.workers_of(wiring.kafka_address(settings))):
+    if count := len(asyncio.run(group_members(wiring.kafka_address(settings)))):
         return f"{count} running."
     return Finding("workers", "fail", "None is running, so no event is folded.", MEND_WORKERS)
 
@@ -91,7 +90,7 @@ def _workers(settings: Settings) -> str | Finding:
 def _forgetting(settings: Settings) -> str | Finding:
     key = SWEPT_FACT.format(settings.topic_prefix)
     (swept,) = probes.facts_in_neo4j(wiring.neo4j_address(settings), key)
-    stays = wiring.copies(settings).stays(SweepState.model_validate_json(swept) if swept else None)
+    stays = wiring.copies(settings).retentions(SweepState.model_validate_json(swept) if swept else None)
     days = [None if each.seconds is None else math.ceil(each.seconds / DAY) for each in stays]
     too_long = [
         stay.why if count is None else f"{stay.why} That takes up to {count} days."
@@ -106,7 +105,7 @@ def _forgetting(settings: Settings) -> str | Finding:
 
 
 def _backup(settings: Settings) -> str | Finding:
-    (began,) = probes.facts_in_neo4j(wiring.neo4j_address(settings), BACKED_UP)
+    (began,) = probes.facts_in_neo4j(wiring.neo4j_address(settings), BACKED_UP_FACT)
     if began is None:
         return "None has been made."
     age = f"The last one is {(days := (time.time() - float(began)) / DAY):.1f} days old"

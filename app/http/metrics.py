@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from nucleate.http import context
 from nucleate.http.routing import service_for
 from nucleate.schemas.contract import NucleateError
-from nucleate.streams.backup.dump import BACKED_UP
+from nucleate.streams.backup.dump import BACKED_UP_FACT
 from nucleate.streams.core.metrics import SECONDS, new_registry
 
 UNROUTED = (context.PATH, "/mcp")
@@ -78,7 +78,7 @@ async def metrics(request: Request) -> Response:
     for name, up in (await request.app.state.probes.answering()).items():
         BACKEND_UP.labels(name).set(up)
     with suppress(NucleateError, TimeoutError):
-        reading = service.reading.run(lambda connection: connection.backend.store.fact(BACKED_UP))
+        reading = service.reading.run(lambda connection: connection.backend.store.fact(BACKED_UP_FACT))
         began = await asyncio.wait_for(reading, READ_SECONDS)
         LAST_BACKUP.set(float(began or 0))
     return Response(generate_latest(REGISTRY), media_type=CONTENT_TYPE_LATEST)

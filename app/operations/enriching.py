@@ -10,8 +10,7 @@ from nucleate.schemas import Answer, Enrichment, Hit, Usage, limits
 from nucleate.settings import SettingsError
 from nucleate.streams.enrich.answering import answer
 from nucleate.streams.enrich.endpoint import UnavailableError
-from nucleate.streams.enrich.ledger import read_ledger
-from nucleate.streams.enrich.model import NotNowError, trouble_in
+from nucleate.streams.enrich.model import PausedError, last_failure, read_ledger
 
 HITS_A_SEARCH = 10
 
@@ -48,7 +47,7 @@ class ModelOperations(RecallOperations):
         try:
             for done in islice(consumer.annotate(self._using, self._names(space), self._annotate), limit):
                 written += done
-        except NotNowError as pause:
+        except PausedError as pause:
             stopped = {"trouble": pause.why, "resumes_at": pause.until}
         except UnavailableError:
             pass  # the ledger has it
@@ -63,7 +62,7 @@ class ModelOperations(RecallOperations):
             pending, undescribed = pending + messages, undescribed + nodes
         with self._using() as backend:
             model = backend.consumer.model.endpoint.model if backend.consumer else None
-            why, until = trouble_in(backend.store)
+            why, until = last_failure(backend.store)
         return Enrichment(
             model=model, pending=pending, undescribed=undescribed, trouble=why, resumes_at=until
         )

@@ -15,7 +15,7 @@ from nucleate.graph.store.base import Store
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.queries.outdated import OutdatedSpaces
 from nucleate.schemas import Hit, Prompt
-from nucleate.streams.core.cache import LruCache, SpaceCache, uncollected
+from nucleate.streams.core.cache import LruCache, SpaceCache, gc_paused
 from nucleate.streams.core.codec import event_from
 from nucleate.streams.core.pages import events_between
 
@@ -99,7 +99,7 @@ class SearchService:
         # One that an error has left half filled must not be found again.
         self.drop(meta.name)
         rows = events_between(self._store, meta.name, transcript.position, meta.position)
-        with uncollected():
+        with gc_paused():
             transcript.add(map(space.masked, map(event_from, rows)))
         # Until a refold ends, it is not known which of the messages answer a request for a secret.
         if not meta.refolding:

@@ -1,14 +1,18 @@
 """The store of the cluster mode."""
 
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from typing import Any
+
+from pydantic_core import from_json, to_json
 
 from nucleate.graph.core.ids import EVENT_PREFIX, id_ranges
 from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.pipeline import NODE_TYPES
 from nucleate.graph.store.base import FORMAT_VERSION, Store, require_format
 from nucleate.graph.store.neo4j_connection import Neo4jAddress, Neo4jConnection
-from nucleate.graph.store.neo4j_properties import commit_parameters, meta_from, node_row, plain
 from nucleate.graph.store.rows import (
     Commit,
     Cursor,
@@ -20,19 +24,23 @@ from nucleate.graph.store.rows import (
     RejectRow,
     SignalRow,
     SpaceRows,
+    SpaceWrite,
     StoredDigest,
 )
 
 PRUNED_AT_ONCE = 10_000
 
+SCALARS = (str, int, float, bool)
+SELECTED_IN_META = ("position", "clearing", "recent")
+
 
 class Neo4jStore(Store):
     def __init__(self, address: Neo4jAddress) -> None:
-        self._link = Neo4jConnection(address)
-        self._run = self._link.run
+        self._connection = Neo4jConnection(address)
+        self._run = self._connection.run
         try:
             if (found := self.fact("format")) is None:
-                self._link.create_schema()
+                self._connection.create_schema()
                 found = self.record("format", str(FORMAT_VERSION))
             require_format(int(found), f"The database at {address.url}")
         except BaseException:
@@ -40,10 +48,10 @@ class Neo4jStore(Store):
             raise
 
     def close(self) -> None:
-        self._link.close()
+        self._connection.close()
 
     def fact(self, key: str) -> str | None:
-        return next(iter(self._run("fact", key=key)), None)
+        return self._connection.fact(key)
 
     def record(self, key: str, value: str, *, replace: bool = False) -> str:
         return str(self._run("record", key=key, value=value, replace=replace))
@@ -72,7 +80,7 @@ class Neo4jStore(Store):
     @contextmanager
     def reading(self, space: str) -> Iterator[None]:
         """Neo4j has no snapshots, and a reader can see half a commit. So hold the writer's lock."""
-        with self._link.rolled_back():
+        with self._connection.rolled_back():
             self._run("lock", space=space)
             yield
 
@@ -155,3 +163,76 @@ class Neo4jStore(Store):
     def mark_published(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
         in_lock_order = sorted(spaces, key=lambda each: each.space)
         self._run("mark_published", spaces=plain(in_lock_order), rejects=list(reject_ids))
+
+
+def node_row(packed: str) -> NodeRow:
+    return NodeRow._make(from_json(packed))
+
+
+def _node(space: str, row: NodeRow) -> dict[str, Any]:
+    """Only `row` is read back, since the cost is by the property. The others are for queries by hand."""
+    shown = {name: value for name in _shown(row.type) if type(value := row.fields.get(name)) in SCALARS}
+    own = {"space": space, "id": row.id, "type": row.type, "row": to_json(tuple(row)).decode()}
+    return {"label": _label(row.type), "properties": shown | own}
+
+
+@cache
+def _shown(node_type: str) -> tuple[str, ...]:
+    """The fields that readers see, and `status`, which `count_by_status` counts by."""
+    public = NODE_TYPES[node_type].public if node_type in NODE_TYPES else None
+    return ("status", *(public.model_fields if public else ()))
+
+
+@cache
+def _label(node_type: str) -> str:
+    return node_type.title().replace("_", "")
+
+
+def meta_from(stored: tuple[int, str]) -> SpaceMeta:
+    version, packed = stored
+    meta = SpaceMeta.model_validate_json(packed)
+    meta.version = version
+    return meta
+
+
+def _head(write: SpaceWrite) -> dict[str, Any]:
+    meta = write.meta
+    properties = {name: getattr(meta, name) for name in SELECTED_IN_META} | {
+        "head": meta.model_dump_json(exclude={"version"}),
+        "lane": write.partition,
+        "wake": meta.wake_at and meta.wake_at.timestamp(),
+    }
+    return {"name": meta.name, "version": meta.version, "properties": properties}
+
+
+def plain(rows: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """The driver packs tuples, but not named ones."""
+    return list(map(tuple, rows))
+
+
+def commit_parameters(commit: Commit) -> dict[str, Any]:
+    """What the `commit` query takes. Cursors and spaces are sorted, so that locks never deadlock."""
+    folded = ("heads", "nodes", "events", "unlinked", "edges", "removed", "signals")
+    purged = ("rewritten_events", "rewritten_signals", "removed_events", "removed_signals")
+    lists: dict[str, list[Any]] = {name: [] for name in (*folded, *purged)}
+    for write in sorted(commit.spaces, key=lambda each: each.meta.name):
+        space = write.meta.name
+        # A new event's edges are made with it: they need no lookup, and replace nothing.
+        of_event: dict[str, list[EdgeRow]] = {row.id: [] for row in write.events}
+        others: list[EdgeRow] = []
+        for edge in write.edges:
+            of_event.get(edge.source, others).append(edge)
+        lists["heads"].append(_head(write))
+        lists["nodes"] += [_node(space, row) for row in write.nodes]
+        lists["events"] += [(space, plain(of_event[row.id]), *row) for row in write.events]
+        lists["unlinked"] += [(space, *edge[:3]) for edge in (*others, *write.removed_edges)]
+        lists["edges"] += [(space, *edge) for edge in others]
+        lists["removed"] += [(space, node_id) for node_id in write.removed_nodes]
+        lists["signals"] += plain(write.signals)
+        lists["rewritten_events"] += [(space, *row) for row in write.rewritten_events]
+        lists["rewritten_signals"] += plain(write.rewritten_signals)
+        lists["removed_events"] += [(space, position) for position in write.removed_events]
+        lists["removed_signals"] += [(space, seq) for seq in write.removed_signals]
+    lists["removed_rejects"] = commit.removed_rejects
+    cursors = plain(sorted(commit.cursors))
+    return lists | {"now": commit.now, "cursors": cursors, "rejects": plain(commit.rejects)}

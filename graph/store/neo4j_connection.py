@@ -58,6 +58,9 @@ class Neo4jConnection:
             # The driver's result keeps these in a reference cycle, which only a full collection may free.
             parameters.clear()
 
+    def fact(self, key: str) -> str | None:
+        return next(iter(self.run("fact", key=key)), None)
+
     def create_schema(self) -> None:
         with self._translated():
             for statement in QUERIES["schema"].split(";"):

@@ -46,8 +46,8 @@ def log_settings(address: Neo4jAddress) -> LogSettings | None:
     """None if Neo4j will not show them, as to a user without the privilege."""
     names = [FILE_SIZE, POLICY, CHECKPOINT, CHECKPOINT_INTERVAL]
     try:
-        with closing(Neo4jConnection(address)) as link:
-            values = dict(link.run("settings", names=names))
+        with closing(Neo4jConnection(address)) as connection:
+            values = dict(connection.run("settings", names=names))
     except StoreError:
         return None
     if len(values) < len(names):

@@ -11,9 +11,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import mkdtemp
 
-from infra.chaos.arena import Plan
+from infra.chaos.cluster import Plan
 from infra.chaos.faults import FAULTS
-from infra.chaos.schedule import Result, dealt, run
+from infra.chaos.schedule import Result, run, shuffled_rounds
 from infra.chaos.worker import GUARDS
 from infra.commands import announce
 from infra.servers import running
@@ -58,7 +58,7 @@ def main() -> int:
     announce(f"Starting servers in {folder}")
     with running(folder / "servers") as servers:
         deadline = time.monotonic() + 60 * options.minutes
-        faults = islice(dealt(options.kinds, options.seed), options.faults)
+        faults = islice(shuffled_rounds(options.kinds, options.seed), options.faults)
         plan = Plan(options.seed, rate=options.rate, without=options.without)
         result = run(
             servers, plan, takewhile(lambda _: time.monotonic() < deadline, faults), folder, announce

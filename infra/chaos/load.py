@@ -12,7 +12,7 @@ from threading import Event, Thread
 
 from infra.chaos.worker import POISON
 from nucleate.streams.kafka.address import KafkaAddress, KafkaUnavailableError
-from nucleate.streams.kafka.sender import Outgoing, Sender
+from nucleate.streams.kafka.sender import OutgoingRecord, Sender
 
 SPACES = [f"space {number}" for number in range(24)]
 TURN_SECONDS = 0.2
@@ -35,10 +35,10 @@ class Load:
     """Half of the spaces come by way of the chat topic, and so are forwarded."""
 
     def __init__(self, address: KafkaAddress, rate: float, seed: int) -> None:
-        self._address, self._rate, self._chance = address, rate, Random(seed)
+        self._address, self._rate, self._random = address, rate, Random(seed)
         self._events, self._chat, _ = address.topics.inputs
         self._numbers = count()
-        self._extra: SimpleQueue[tuple[Outgoing, str | None]] = SimpleQueue()
+        self._extra: SimpleQueue[tuple[OutgoingRecord, str | None]] = SimpleQueue()
         self._stopping = Event()
         self._thread = Thread(target=lambda: asyncio.run(self._run()), daemon=True)
         self.acknowledged: dict[str, list[str]] = defaultdict(list)
@@ -65,22 +65,22 @@ class Load:
     def poison(self, space: str) -> None:
         self._extra.put((self._record(space, text="I need to fix the poisoned well", tags=[POISON])[0], None))
         for value in UNREADABLE:
-            self._extra.put((Outgoing(self._events, space, value), None))
+            self._extra.put((OutgoingRecord(self._events, space, value), None))
 
-    def _record(self, space: str, **fields: object) -> tuple[Outgoing, str]:
+    def _record(self, space: str, **fields: object) -> tuple[OutgoingRecord, str]:
         event_id = f"m{next(self._numbers)}"
         event = {"type": "chat", "space": space, "id": event_id} | fields
         topic = self._events if space in SPACES[::2] else self._chat
-        return Outgoing(topic, space, json.dumps(event).encode()), event_id
+        return OutgoingRecord(topic, space, json.dumps(event).encode()), event_id
 
-    def _turn(self, number: int) -> list[tuple[Outgoing, str | None]]:
-        pick, owed = self._chance.choice, self._rate * TURN_SECONDS
+    def _turn(self, number: int) -> list[tuple[OutgoingRecord, str | None]]:
+        pick, owed = self._random.choice, self._rate * TURN_SECONDS
         size = int((number + 1) * owed) - int(number * owed)
         # The first turn reaches every space, so that each has something to lose.
         lines = (
             [(pick(SPACES), pick(LINES)) for _ in range(size)] if number else [(s, LINES[0]) for s in SPACES]
         )
-        turn: list[tuple[Outgoing, str | None]] = []
+        turn: list[tuple[OutgoingRecord, str | None]] = []
         turn += [self._record(space, text=line.format(pick(THINGS))) for space, line in lines]
         if number % TURNS_A_TIMER == 0:
             self.timers.append(space := f"timer {number}")
@@ -111,4 +111,4 @@ class Load:
             # Time lost in an outage is not made up for, which would turn recovery into a test of speed.
             began = max(began + TURN_SECONDS, time.monotonic())
             await asyncio.sleep(began - time.monotonic())
-        await sender.close()
+        await sender.aclose()

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-from infra.chaos.arena import Arena, Plan, StuckError, arena_on
 from infra.chaos.checks import Checks, has_every_snapshot, is_quiet
+from infra.chaos.cluster import ChaosCluster, Plan, StuckError, chaos_cluster
 from infra.chaos.faults import FAULTS
 from infra.servers import Servers
 
@@ -25,11 +25,11 @@ class Result:
     repeats: int = 0
 
 
-def dealt(kinds: Sequence[str], seed: int) -> Iterator[str]:
+def shuffled_rounds(kinds: Sequence[str], seed: int) -> Iterator[str]:
     """Every kind once, in a new order each time round."""
-    chance = Random(seed)
+    random = Random(seed)
     while True:
-        yield from chance.sample(kinds, len(kinds))
+        yield from random.sample(kinds, len(kinds))
 
 
 def run(
@@ -37,32 +37,37 @@ def run(
 ) -> Result:
     """It needs an empty Neo4j."""
     result = Result()
-    with arena_on(servers, plan, folder) as arena:
+    with chaos_cluster(servers, plan, folder) as cluster:
         try:
-            _inflict(arena, faults, result, tell)
-            arena.load.stop(plan.timeout_seconds)
-            arena.wait("the cluster to go quiet", lambda: is_quiet(arena))
+            _inflict(cluster, faults, result, tell)
+            cluster.load.stop(plan.timeout_seconds)
+            cluster.wait("the cluster to go quiet", lambda: is_quiet(cluster))
         except StuckError as error:
             result.failures.append(f"stuck: {error}")
-            arena.load.stop(plan.timeout_seconds)
-        arena.crew.close()
-        checks = Checks(arena)
+            cluster.load.stop(plan.timeout_seconds)
+        cluster.workers.close()
+        checks = Checks(cluster)
         result.failures += checks.failures()
-        result.events, result.timers = sum(map(len, arena.load.acknowledged.values())), len(arena.load.timers)
+        result.events, result.timers = (
+            sum(map(len, cluster.load.acknowledged.values())),
+            len(cluster.load.timers),
+        )
         result.signals = len(set(checks.records))
         result.repeats = len(checks.records) - result.signals
     return result
 
 
-def _inflict(arena: Arena, faults: Iterable[str], result: Result, tell: Callable[[str], object]) -> None:
-    arena.staff()
-    arena.load.start()
-    arena.probe()
+def _inflict(
+    cluster: ChaosCluster, faults: Iterable[str], result: Result, tell: Callable[[str], object]
+) -> None:
+    cluster.start_workers()
+    cluster.load.start()
+    cluster.probe()
     for number, kind in enumerate(faults, 1):
-        arena.staff()
-        FAULTS[kind](arena)
+        cluster.start_workers()
+        FAULTS[kind](cluster)
         ended = time.monotonic()
-        arena.probe()
-        arena.wait("every snapshot", lambda: has_every_snapshot(arena))
+        cluster.probe()
+        cluster.wait("every snapshot", lambda: has_every_snapshot(cluster))
         result.recoveries[kind].append(time.monotonic() - ended)
         tell(f"{number:4} {kind}: recovered in {result.recoveries[kind][-1]:.1f} s")

@@ -15,7 +15,7 @@ POISON = "poison"
 FENCE = "toInteger(cursors + heads = size($in.cursors) + size($in.heads))"
 
 
-def choke(step: Step) -> None:
+def fail_on_poison(step: Step) -> None:
     """It runs last, so the other rules have changed the space by then."""
     if POISON in step.event.tags:
         raise RuntimeError
@@ -46,5 +46,5 @@ GUARDS = {"fence": remove_fence, "relay": remove_relay_position}
 if __name__ == "__main__":
     if sys.argv[1] in GUARDS:
         GUARDS[sys.argv.pop(1)]()
-    pipeline.RULES += ((choke, (Chat,)),)
+    pipeline.RULES += ((fail_on_poison, (Chat,)),)
     main()

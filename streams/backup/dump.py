@@ -19,7 +19,7 @@ from nucleate.streams.backup.saved_file import write_lines, written_whole
 from nucleate.streams.core.log import BATCH_BYTES, BATCH_EVENTS
 from nucleate.streams.kafka.address import PARTITIONS_FACT
 
-BACKED_UP = "backed up"
+BACKED_UP_FACT = "backed up"
 """The fact that says when the last whole backup began."""
 
 ATTEMPTS = 10
@@ -27,7 +27,7 @@ SPOOL_BYTES = 16 * BATCH_BYTES
 
 
 @dataclass
-class Dumped:
+class BackupResult:
     spaces: int = 0
     events: int = 0
     """With ticks and commands."""
@@ -35,17 +35,17 @@ class Dumped:
     cursors: int = 0
 
 
-class Dump:
+class BackupWriter:
     def __init__(self, store: Store, topic: str | None, path: Path) -> None:
         self._store, self._topic, self._path = store, topic, path
         self._partition_count = int(store.fact(PARTITIONS_FACT.format(topic)) or 0)
-        self._dumped = Dumped()
+        self._dumped = BackupResult()
 
-    def write(self) -> Dumped:
+    def write(self) -> BackupResult:
         began = time.time()
         with written_whole(self._path) as stream:
             write_lines(stream, self._lines(began))
-        self._store.record(BACKED_UP, str(began), replace=True)
+        self._store.record(BACKED_UP_FACT, str(began), replace=True)
         return self._dumped
 
     def _lines(self, began: float) -> Iterator[bytes]:

@@ -16,23 +16,23 @@ from nucleate.graph.store.rows import Commit, EventRow, RejectRow, SignalRow, Sp
 from nucleate.streams.backup.backup_file import Part
 from nucleate.streams.core.processor import Processor
 
-RESTORING = "restoring"
+RESTORING_FACT = "restoring"
 UNDER_WAY = "yes"
 
-OWN_FACTS = {"format", "id", keys.FACT, RESTORING}
+OWN_FACTS = {"format", "id", keys.FACT, RESTORING_FACT}
 
 
-def reserved(store: Store, sealing: str | None, key: str | None) -> Store:
+def begin_restore(store: Store, sealing: str | None, key: str | None) -> Store:
     """Take an empty store, or one that a restore was cut short in. Otherwise it is closed untouched."""
     try:
         if sealing:
             keys.master_key(sealing, key)
-        if store.fact(RESTORING) != UNDER_WAY and store.metas():
+        if store.fact(RESTORING_FACT) != UNDER_WAY and store.metas():
             raise StoreError(
                 "The store already holds spaces, and a restore never overwrites any. Use an empty "
                 "database or folder; `nucleate save` and `restore` move a single space."
             )
-        store.record(RESTORING, UNDER_WAY, replace=True)
+        store.record(RESTORING_FACT, UNDER_WAY, replace=True)
         store.clear()
         if sealing:
             store.record(keys.FACT, sealing, replace=True)
@@ -42,13 +42,13 @@ def reserved(store: Store, sealing: str | None, key: str | None) -> Store:
     return store
 
 
-def release(store: Store) -> None:
-    store.record(RESTORING, "", replace=True)
+def end_restore(store: Store) -> None:
+    store.record(RESTORING_FACT, "", replace=True)
 
 
-def unless_restoring(store: Store) -> Store:
+def require_not_restoring(store: Store) -> Store:
     try:
-        if store.fact(RESTORING) == UNDER_WAY:
+        if store.fact(RESTORING_FACT) == UNDER_WAY:
             raise StoreUnavailableError(
                 "A restore is filling the store. If it was cut short, run `nucleate restore` again."
             )
@@ -68,16 +68,17 @@ def replayed_through(store: Store, space: str) -> int:
 
 
 @dataclass
-class Loaded:
+class SpacePositions:
     """Where each space stood when it was backed up."""
 
+    spaces: int = 0
     offsets: dict[str, int] = field(default_factory=dict)
     relayed: dict[str, int] = field(default_factory=dict)
 
 
-def load(store: Store, parts: Iterable[Part]) -> Loaded:
+def load(store: Store, parts: Iterable[Part]) -> SpacePositions:
     """Store each log as one that is announced already, and waits for a refold."""
-    loaded, meta = Loaded(), SpaceMeta(name="")
+    loaded, meta = SpacePositions(), SpaceMeta(name="")
 
     def commit(write: SpaceWrite, now: float) -> None:
         store.commit(Commit(now, [write]))
@@ -101,6 +102,7 @@ def load(store: Store, parts: Iterable[Part]) -> Loaded:
                 store.record(key, content[key], replace=True)
     # Versions count from zero again, so no snapshot or worker of the lost store may pass for this one's.
     store.record("id", secrets.token_hex(8), replace=True)
+    loaded.spaces = sum(not each.empty for each in store.metas())
     return loaded
 
 

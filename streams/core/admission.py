@@ -35,19 +35,21 @@ WARY_BATCHES = 200
 """Repeats come in runs, so this many batches after one are looked up."""
 
 
-def refusal(logged: LoggedEvent, space: Space, known: StoredDigest | None, store: Store) -> Reject | None:
+def check_event(logged: LoggedEvent, space: Space, known: StoredDigest | None, store: Store) -> Reject | None:
     """Why the event may not join the log, if it is neither new and sound nor an exact repeat.
 
     A tombstone has no digest, so whatever comes under its id is a repeat.
     """
     if known and known.digest and known.digest != logged.digest:
-        return rejected(logged, "conflict", f"the space has an event with id {logged.id!r} and other content")
+        return reject_event(
+            logged, "conflict", f"the space has an event with id {logged.id!r} and other content"
+        )
     meta = space.meta
     if not known and (reason := _wrong_clock(logged, meta, store)):
-        return rejected(logged, "wrong_clock", reason)
+        return reject_event(logged, "wrong_clock", reason)
     check = None if known or meta.refolding else CHECKS.get(type(logged.event))
     objection = check(space, logged) if check else None
-    return rejected(logged, "inapplicable", objection) if objection else None
+    return reject_event(logged, "inapplicable", objection) if objection else None
 
 
 def _wrong_clock(logged: LoggedEvent, meta: SpaceMeta, store: Store) -> str | None:
@@ -66,7 +68,7 @@ def _wrong_clock(logged: LoggedEvent, meta: SpaceMeta, store: Store) -> str | No
     return None
 
 
-def not_after_now(logged: LoggedEvent) -> LoggedEvent:
+def clamp_arrival(logged: LoggedEvent) -> LoggedEvent:
     """A Kafka record's time is set by its producer, so it is an arrival only if it is not in the future."""
     if logged.received - (now := datetime.now(UTC)) > limits.CLOCK_SKEW:
         logged.record_time, logged.received = logged.received, now
@@ -78,7 +80,7 @@ def evidence_nodes(logged: LoggedEvent) -> list[str]:
     return [*map(event_node_id, logged.event.evidence)] if logged.event.type == "annotation" else []
 
 
-def groundless(
+def check_evidence(
     logged: LoggedEvent, meta: SpaceMeta, known: Mapping[tuple[str, str], StoredDigest]
 ) -> Reject | None:
     """Refuse a new annotation whose evidence is not there, also during a refold; or else anchor it."""
@@ -86,15 +88,15 @@ def groundless(
     if annotation.type != "annotation" or (meta.name, logged.node_id) in known:
         return None
     if annotation.generation not in (None, meta.generation):
-        return rejected(logged, "inapplicable", "the space has been refolded since its evidence was read")
+        return reject_event(logged, "inapplicable", "the space has been refolded since its evidence was read")
     for event_id, node_id in zip(annotation.evidence, evidence_nodes(logged), strict=True):
         if not ((stored := known.get((meta.name, node_id))) and stored.digest):
-            return rejected(logged, "inapplicable", f"the space has no event {event_id!r}")
+            return reject_event(logged, "inapplicable", f"the space has no event {event_id!r}")
     logged.anchors = tuple(annotation.evidence)
     return None
 
 
-def rejected(logged: LoggedEvent, code: RejectCode, reason: str) -> Reject:
+def reject_event(logged: LoggedEvent, code: RejectCode, reason: str) -> Reject:
     record = b"" if isinstance(logged.event, Forget | Annotation) else logged.body.encode()
     stamp = logged.record_time or logged.received
     reject = reject_of(InvalidEventError(code, reason), record, logged.origin, stamp)

@@ -101,7 +101,7 @@ def _bytes_of(space: Space) -> int:
 
 
 @contextmanager
-def uncollected() -> Iterator[None]:
+def gc_paused() -> Iterator[None]:
     """A load or a batch makes many objects and no cycles, and a full collection walks every loaded space."""
     was_on = gc.isenabled()
     gc.disable()
@@ -123,9 +123,6 @@ class SpaceCache:
         self._spaces = LruCache[Space](self.budget)
         self.encoder: Callable[[], Encoder] | None = None
         """What `current` falls back on, so that a reader beside a busy writer need not keep reloading."""
-
-    def held_bytes(self) -> int:
-        return self.budget.held_bytes
 
     def get(self, names: Collection[str]) -> dict[str, Space]:
         """These spaces; one that the store does not know is empty."""
@@ -174,7 +171,7 @@ class SpaceCache:
         """Forget these spaces, or all."""
         self._spaces.drop(names)
 
-    @uncollected()
+    @gc_paused()
     def _load(self, names: Sequence[str]) -> dict[str, Space]:
         return {
             rows.meta.name: _space_from(rows)

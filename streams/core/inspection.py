@@ -10,12 +10,12 @@ from nucleate.graph.store.sqlite import SqliteStore
 from nucleate.streams.core import encoders
 
 
-class Recorded(NamedTuple):
+class StoreFacts(NamedTuple):
     sealing: str | None = None
     encoder: str | None = None
 
     @classmethod
-    def read(cls, fact: Callable[[str], str | None]) -> "Recorded":
+    def read(cls, fact: Callable[[str], str | None]) -> "StoreFacts":
         encoder = fact(encoders.FACT)
         return cls(fact(keys.FACT) or (encoder and keys.UNENCRYPTED), encoder)
 
@@ -38,9 +38,9 @@ def scrub_needs(path: Path) -> int | None:
         return store.scrub_needs()
 
 
-def recorded_in(path: Path) -> Recorded:
+def store_facts_in(path: Path) -> StoreFacts:
     if not path.exists() or not path.stat().st_size:
-        return Recorded()
+        return StoreFacts()
     with closing(SqliteStore(path)) as store:
         store.metas()
-        return Recorded.read(store.fact)
+        return StoreFacts.read(store.fact)

@@ -21,7 +21,7 @@ def machine_zone() -> str | None:
     return None if name.removeprefix("Etc/") in UTC_NAMES else name
 
 
-def log_guess(unit: UnitOfWork, logged: LoggedEvent, guess: Callable[[], str | None]) -> list[Signal]:
+def append_zone_guess(unit: UnitOfWork, logged: LoggedEvent, guess: Callable[[], str | None]) -> list[Signal]:
     """Put the guess before an accepted event that needs a zone, unless the space has one or a guess."""
     meta, event = unit.space.meta, logged.event
     if meta.timezone or meta.guessed_zone or meta.refolding:

@@ -18,10 +18,16 @@ from nucleate.graph.store.rows import Commit, Cursor, RejectRow, SignalRow, Spac
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.schemas import Erase, Receipt
 from nucleate.streams.core import encoders
-from nucleate.streams.core.admission import OptimisticDedup, evidence_nodes, groundless, refusal, rejected
-from nucleate.streams.core.cache import SpaceCache, uncollected
+from nucleate.streams.core.admission import (
+    OptimisticDedup,
+    check_event,
+    check_evidence,
+    evidence_nodes,
+    reject_event,
+)
+from nucleate.streams.core.cache import SpaceCache, gc_paused
 from nucleate.streams.core.codec import event_from, reject_row
-from nucleate.streams.core.machine_zone import log_guess
+from nucleate.streams.core.machine_zone import append_zone_guess
 from nucleate.streams.core.unit_of_work import FoldError, UnitOfWork
 from nucleate.streams.erasure.forgetting import forget, redoes, renamed
 from nucleate.streams.erasure.purge import Purge, erase, purges, wipe
@@ -76,7 +82,7 @@ class Processor:
         self.dedup: OptimisticDedup | None = None
         self.machine_zone: Callable[[], str | None] = lambda: None
 
-    @uncollected()
+    @gc_paused()
     def process(
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow] = (), cursors: Sequence[Cursor] = ()
     ) -> BatchResult:
@@ -127,7 +133,7 @@ class Processor:
 
     def _give_up(self, logged: LoggedEvent, error: Exception) -> BatchResult:
         log.error("Rejected the event at %s, which always fails", logged.origin, exc_info=error)
-        reject = rejected(logged, "failed", str(error))
+        reject = reject_event(logged, "failed", str(error))
         rows = [reject_row(reject, self._partition_of(logged.event.space))]
         return self._commit([], Receipt(rejected=[reject]), rows)
 
@@ -150,15 +156,15 @@ class Processor:
                 space = logged.event.space
                 unit, seen = units[space], known.get((space, logged.node_id))
                 seen = None if redoes(logged, seen) else seen
-                reject = groundless(logged, unit.space.meta, known)
-                reject = reject or refusal(logged, unit.space, seen, self._store)
+                reject = check_evidence(logged, unit.space.meta, known)
+                reject = reject or check_event(logged, unit.space, seen, self._store)
                 if purges(logged) and not (reject or seen):
                     try:
                         purge = (erase if isinstance(logged.event, Erase) else forget)(
                             self._store, unit, logged
                         )
                     except SelectionError as error:
-                        reject = rejected(logged, "inapplicable", str(error))
+                        reject = reject_event(logged, "inapplicable", str(error))
                 if reject:
                     receipt.rejected.append(reject)
                     rows.append(reject_row(reject, self._partition_of(space)))
@@ -167,7 +173,7 @@ class Processor:
                 else:
                     known[space, logged.node_id] = StoredDigest(logged.digest, logged.origin)
                     receipt.accepted.append(logged.id)
-                    receipt.signals += log_guess(unit, logged, self.machine_zone)
+                    receipt.signals += append_zone_guess(unit, logged, self.machine_zone)
                     receipt.signals += [] if purge else unit.append(logged)
                 # A refusal rests on the cached head, and a refold may be due, so those pass the fence too.
                 if not seen or unit.space.meta.refolding:
@@ -202,7 +208,7 @@ class Processor:
                 pass
         return self._store.known(ids)
 
-    @uncollected()
+    @gc_paused()
     def refold(self, name: str, size: int | None = None) -> BatchResult:
         """Do one slice of a refold: remove some old nodes or erased rows, or else fold some events again."""
         skipped: set[int] = set()

@@ -11,7 +11,7 @@ from nucleate.streams.core import encoders
 FACT = "rebuilding"
 
 
-class Rebuilding:
+class RebuildRun:
     """Spaces go in the order of their names, and the store keeps the last that was finished."""
 
     def __init__(self, store: Store, *, outdated: bool, restart: bool) -> None:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from nucleate.schemas import Answer, Hit, Profile
 from nucleate.streams.enrich.endpoint import ModelError
-from nucleate.streams.enrich.model import Hold, Model
-from nucleate.streams.enrich.prompts import to_ask
-from nucleate.streams.enrich.replies import answer_in
+from nucleate.streams.enrich.model import Model, StoreLock
+from nucleate.streams.enrich.prompts import answer_request
+from nucleate.streams.enrich.replies import parse_answer
 
 SEARCHES = 3
 
 
 def answer(
-    question: str, search: Callable[[str], list[Hit]], model: Model | None, hold: Hold, profile: Profile
+    question: str, search: Callable[[str], list[Hit]], model: Model | None, hold: StoreLock, profile: Profile
 ) -> Answer:
     """The model cites by number, so only what it was shown. It is shown nothing that was corrected."""
     found, query = Answer(evidence=[], queries=[]), question
@@ -24,9 +24,9 @@ def answer(
         ]
         if model is None:
             return found.model_copy(update={"note": "No language model is configured."})
-        request = to_ask(profile, question, found.evidence, found.queries)
+        request = answer_request(profile, question, found.evidence, found.queries)
         try:
-            reply = model.reply(hold, request, answer_in, urgent=True)
+            reply = model.reply(hold, request, parse_answer, urgent=True)
         except ModelError as error:
             return found.model_copy(update={"note": str(error)})
         cited = [found.evidence[number - 1] for number in reply.cites if 0 < number <= len(found.evidence)]

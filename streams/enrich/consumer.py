@@ -7,9 +7,8 @@ from itertools import chain, zip_longest
 from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.ids import hash_of
 from nucleate.schemas.backoff import Backoff
-from nucleate.streams.enrich.endpoint import NonsenseError
-from nucleate.streams.enrich.ledger import writing_ledger
-from nucleate.streams.enrich.model import Hold, Model
+from nucleate.streams.enrich.endpoint import BadReplyError
+from nucleate.streams.enrich.model import Model, StoreLock, writing_ledger
 from nucleate.streams.enrich.queue import EnrichmentQueue, Job
 
 CLAIM_MARGIN_SECONDS = 30
@@ -28,7 +27,7 @@ class Consumer:
             self._own["intents"] = []
         self._set_aside: dict[str, tuple[int, float]] = {}
 
-    def annotate(self, hold: Hold, spaces: Sequence[str], publish: Publish) -> Iterator[bool]:
+    def annotate(self, hold: StoreLock, spaces: Sequence[str], publish: Publish) -> Iterator[bool]:
         """For each request, whether it led to an annotation. Spaces take turns.
 
         It raises a `ModelError` when the endpoint or the budget allows no more for now.
@@ -51,18 +50,18 @@ class Consumer:
             if job:
                 yield bool(written)
 
-    def _claim(self, hold: Hold, key: str) -> bool:
+    def _claim(self, hold: StoreLock, key: str) -> bool:
         with hold() as held, writing_ledger(held.store) as ledger:
             if ledger.claims.get(key, 0) > time.time():
                 return False
             ledger.claims[key] = time.time() + self.model.endpoint.timeout_seconds + CLAIM_MARGIN_SECONDS
             return True
 
-    def _do(self, hold: Hold, key: str, job: Job, space: str, publish: Publish) -> bool:
+    def _do(self, hold: StoreLock, key: str, job: Job, space: str, publish: Publish) -> bool:
         failures, _ = self._set_aside.get(key, (0, 0.0))
         try:
             found = self.model.reply(hold, job.request, job.read, urgent=False)
-        except NonsenseError:
+        except BadReplyError:
             found = None
         if found is not None and publish(space, job.fields | found | self._own):
             self._set_aside.pop(key, None)

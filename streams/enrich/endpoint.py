@@ -17,7 +17,7 @@ REPLY_BYTES = 1024 * 1024
 LONGEST_RETRY_SECONDS = 7 * 24 * 3600
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 REFUSED_REQUEST = (400, 413, 422)
-WAYS_OUT = {
+HINTS = {
     401: "check NUCLEATE_LLM_KEY",
     403: "check NUCLEATE_LLM_KEY",
     404: "check NUCLEATE_LLM_URL, which usually ends in /v1, and NUCLEATE_LLM_MODEL",
@@ -35,7 +35,7 @@ class ModelError(Exception):
     """The model gave nothing of use."""
 
 
-class NonsenseError(ModelError):
+class BadReplyError(ModelError):
     """The fault may lie with this one request."""
 
 
@@ -67,9 +67,9 @@ class Endpoint:
                 self.dialect = dialect
                 return _completion(content)
             if status not in REFUSED_REQUEST:
-                why = "; ".join(filter(None, (f"The endpoint answered {status}", WAYS_OUT.get(status))))
+                why = "; ".join(filter(None, (f"The endpoint answered {status}", HINTS.get(status))))
                 raise UnavailableError(f"{why}.", _seconds(retry_after))
-        raise NonsenseError("The endpoint refused the request; check NUCLEATE_LLM_MODEL.")
+        raise BadReplyError("The endpoint refused the request; check NUCLEATE_LLM_MODEL.")
 
     def _body(self, request: Request, form: str | None, limit: str) -> dict[str, object]:
         body: dict[str, object] = {
@@ -105,7 +105,7 @@ class Endpoint:
                     if time.monotonic() > deadline:
                         raise silent
                     if len(content) > REPLY_BYTES:
-                        raise NonsenseError("The endpoint's reply is over 1 MiB.")
+                        raise BadReplyError("The endpoint's reply is over 1 MiB.")
                 return reply.status_code, reply.headers.get("Retry-After", ""), bytes(content)
         except httpx.ReadTimeout:
             raise silent from None
@@ -139,7 +139,7 @@ def _completion(content: bytes) -> Completion:
             (reply.get("usage") or {}).get("total_tokens"),
         )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise NonsenseError("The endpoint's reply is no chat completion; check NUCLEATE_LLM_URL.") from None
+        raise BadReplyError("The endpoint's reply is no chat completion; check NUCLEATE_LLM_URL.") from None
     return Completion(
         text if isinstance(text, str) else "", tokens if isinstance(tokens, int) and tokens > 0 else None
     )

@@ -67,11 +67,11 @@ def _item(at: datetime, speaker: str | None, text: str) -> dict[str, object]:
     return {"date": f"{at:%A %Y-%m-%d}"} | ({"speaker": speaker} if speaker else {}) | {"text": text}
 
 
-def to_read(profile: Profile, text: str, speaker: str | None, at: datetime) -> Request:
+def extraction_request(profile: Profile, text: str, speaker: str | None, at: datetime) -> Request:
     return _request("read", profile, "enrich", _item(at, speaker, text[:MESSAGE_CHARACTERS]))
 
 
-def to_describe(profile: Profile, events: Sequence[LoggedEvent]) -> Request:
+def description_request(profile: Profile, events: Sequence[LoggedEvent]) -> Request:
     items = [
         _item(each.at, getattr(each.event, "speaker", None), each.event.wording[:EXCERPT_CHARACTERS])
         for each in events
@@ -79,7 +79,9 @@ def to_describe(profile: Profile, events: Sequence[LoggedEvent]) -> Request:
     return _request("describe", profile, "enrich", {"messages": items})
 
 
-def to_ask(profile: Profile, question: str, evidence: Sequence[Hit], searched: Sequence[str]) -> Request:
+def answer_request(
+    profile: Profile, question: str, evidence: Sequence[Hit], searched: Sequence[str]
+) -> Request:
     items = [
         {"number": number} | _item(hit.at, hit.speaker, hit.text[:EXCERPT_CHARACTERS])
         for number, hit in enumerate(evidence, 1)

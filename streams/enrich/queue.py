@@ -109,8 +109,8 @@ class EnrichmentQueue:
         at = logged.at.astimezone(zone_or_offset(event.timezone or space.meta.timezone, logged.at))
         text = event.wording[: prompts.MESSAGE_CHARACTERS]
         return Job(
-            prompts.to_read(profile_of(space), text, speaker, at),
-            partial(replies.findings_in, text=text, speaker=speaker, at=at),
+            prompts.extraction_request(profile_of(space), text, speaker, at),
+            partial(replies.parse_findings, text=text, speaker=speaker, at=at),
             {"id": job, "generation": progress.generation, "evidence": [logged.id]}
             | {"at": logged.at, "timezone": event.timezone, "thread": thread_name(event) or None}
             | {"speaker": speaker, "role": role_of(event, space) if isinstance(event, Chat) else "user"},
@@ -127,8 +127,8 @@ class EnrichmentQueue:
             progress.described.add(job)
             return None
         return Job(
-            prompts.to_describe(profile_of(space), events),
-            replies.description_in,
+            prompts.description_request(profile_of(space), events),
+            replies.parse_description,
             {"id": job, "generation": progress.generation, "node": node.id}
             | {"evidence": [each.id for each in events]},
         )

@@ -15,7 +15,7 @@ from nucleate.language.text import SentenceEnd, split_sentences, split_words, ve
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import limits
 from nucleate.schemas.events.commands import FoundFact, FoundIntent
-from nucleate.streams.enrich.endpoint import NonsenseError
+from nucleate.streams.enrich.endpoint import BadReplyError
 
 THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -42,7 +42,7 @@ def _fields(reply: str, **kinds: type) -> dict[str, Any]:
         fields = {name: found.get(name) or kind() for name, kind in kinds.items()}
         if found.keys() & kinds.keys() and all(isinstance(fields[name], kinds[name]) for name in kinds):
             return fields
-    raise NonsenseError("The model's reply is not the JSON that was asked for.")
+    raise BadReplyError("The model's reply is not the JSON that was asked for.")
 
 
 def _plain(value: object) -> str:
@@ -55,7 +55,7 @@ def _is_in(phrase: str, text: str) -> bool:
     return bool(words) and all(word[: max(LEAST_STEM, len(word) - ENDING)] in folded for word in words)
 
 
-def findings_in(reply: str, text: str, speaker: str | None, at: datetime) -> dict[str, object]:
+def parse_findings(reply: str, text: str, speaker: str | None, at: datetime) -> dict[str, object]:
     fields = _fields(reply, facts=list, tasks=list)
     facts, tasks = (
         [each for each in fields[name][: limits.FINDINGS] if isinstance(each, dict)]
@@ -108,15 +108,15 @@ def _due(given: str, quote: str, at: datetime) -> date | None:
     return next((day for day in days if at.date() <= day <= at.date() + FURTHEST_DUE), None)
 
 
-def description_in(reply: str) -> dict[str, object]:
+def parse_description(reply: str) -> dict[str, object]:
     fields = _fields(reply, title=str, summary=str)
     title, summary = one_line(_plain(fields["title"])), _plain(fields["summary"])
     if not (verbatim_words(title) and verbatim_words(summary)) or len(summary) > limits.LABEL_CHARACTERS:
-        raise NonsenseError("The model gave no title, or no short summary.")
+        raise BadReplyError("The model gave no title, or no short summary.")
     return {"title": title, "summary": summary}
 
 
-def answer_in(reply: str) -> Reply:
+def parse_answer(reply: str) -> Reply:
     fields = _fields(reply, answer=str, cites=list, search=str)
     cites = [int(each) for each in map(str, fields["cites"]) if NUMBER.fullmatch(each)]
     return Reply(_plain(fields["answer"]), [*dict.fromkeys(cites)], one_line(_plain(fields["search"])))

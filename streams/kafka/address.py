@@ -1,4 +1,4 @@
-"""How to reach Kafka, and how its topics are laid out."""
+"""How to reach Kafka, and the cluster's errors. It imports no client, so that the wiring loads quickly."""
 
 import ssl
 from dataclasses import dataclass, field

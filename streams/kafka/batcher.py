@@ -1,9 +1,14 @@
-"""The worker's loop: claim the partitions, then fold what arrives, a batch at a time."""
+"""The worker's main loop: claim the partitions, then fold what arrives, a batch at a time.
+
+Each turn of the loop folds one batch and one slice of a refold. A purge reads its space's whole log, so it
+runs in another thread, and only its own partition waits for it.
+"""
 
 import asyncio
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -14,30 +19,29 @@ from nucleate.streams.core.cache import SpaceCache
 from nucleate.streams.core.log import BATCH_EVENTS
 from nucleate.streams.core.processor import BatchResult, Processor
 from nucleate.streams.kafka import metrics
-from nucleate.streams.kafka.inbox import Delivery, Inbox
-from nucleate.streams.kafka.offsets import Offsets
-from nucleate.streams.kafka.purger import Purger, Purging
+from nucleate.streams.kafka.consumer import Offsets
+from nucleate.streams.kafka.inbox import Inbox, RoutedRecord
+from nucleate.streams.kafka.metrics import TRANSIENT_ERRORS, retry_guard
 from nucleate.streams.kafka.relay import OutboxBatch, Relay
-from nucleate.streams.kafka.retries import TRANSIENT_ERRORS, retry_guard
 from nucleate.streams.kafka.routing import RouteResult
-from nucleate.streams.kafka.sender import Outgoing, Sender
+from nucleate.streams.kafka.sender import OutgoingRecord, Sender
 from nucleate.streams.kafka.store_thread import StoreThread
 
 TURN_SECONDS = 0.15
 """A record waits for about three turns at worst: the one that it arrives in, a refold's, and its own."""
 
 LEAST_EVENTS = 32
-"""Fewer would spend a slow store's time on round trips."""
+"""With smaller batches, a slow store would spend its time on round trips."""
 
 log = logging.getLogger(__name__)
 
 RECOVERED_SIGNALS = 1000
-HELD_FROM_EVENTS = 16
-"""A smaller batch is folded too soon to be worth keeping the next record waiting."""
+HOLD_FETCH_EVENTS = 16
+"""Fetching pauses while a batch of this size or more is folded. A smaller one ends too soon to gain."""
 
 
 class BatchSizer:
-    """What an event costs varies a hundredfold, so the size of a turn follows the time that the last took."""
+    """Sizes each batch by how long the last took, since the cost of an event varies a hundredfold."""
 
     def __init__(self) -> None:
         self.events = LEAST_EVENTS
@@ -48,15 +52,67 @@ class BatchSizer:
         self.events = max(LEAST_EVENTS, min(int(fitting), BATCH_EVENTS))
 
 
-class Refold(NamedTuple):
-    """Removing old rows costs less than folding, so each has a sizer of its own."""
+class RefoldState(NamedTuple):
+    """A refold first removes old rows, which is cheaper than folding, so each phase has its own sizer."""
 
     removing: bool
     sizer: BatchSizer
 
 
+class RunningPurge(NamedTuple):
+    space: str
+    cursor: Cursor
+    ack: Callable[[], object]
+    outcome: asyncio.Task[BatchResult]
+
+
+class Purger:
+    """Runs purges on a thread, a connection and a cache of its own. Its commits pass the usual fence."""
+
+    def __init__(self, thread: StoreThread, processor: Processor, cache: SpaceCache, relay: Relay) -> None:
+        self._thread, self._processor, self._cache, self._relay = thread, processor, cache, relay
+        self._running: list[RunningPurge] = []
+
+    @property
+    def spaces(self) -> set[str]:
+        """The spaces being purged. Nothing else may write to them, or to their partitions' cursors."""
+        return {each.space for each in self._running}
+
+    def start(self, routed: RoutedRecord, cursor: Cursor, ended: Callable[[], object]) -> None:
+        """The purge is committed with the cursor, so the records that it removed are never read again."""
+        logged, cursor = routed.route, cursor._replace(offset=routed.next_offset)
+        assert isinstance(logged, LoggedEvent)
+        task = asyncio.create_task(self._purge(logged, cursor))
+        task.add_done_callback(lambda _: ended())
+        self._running.append(RunningPurge(logged.event.space, cursor, routed.ack, task))
+
+    async def _purge(self, logged: LoggedEvent, cursor: Cursor) -> BatchResult:
+        outcome = await self._thread.run(self._process, logged, cursor)
+        for purge in outcome.purges:
+            self._relay.amend(purge)
+        return outcome
+
+    def _process(self, logged: LoggedEvent, cursor: Cursor) -> BatchResult:
+        try:
+            return self._processor.process([logged], (), [cursor])
+        finally:
+            self._cache.drop()
+
+    def ended(self) -> list[RunningPurge]:
+        return [each for each in self._running if each.outcome.done()]
+
+    def release(self, purge: RunningPurge) -> None:
+        self._running.remove(purge)
+
+    async def join(self) -> None:
+        """Wait for every purge. The claim that follows reads from the store whatever they committed."""
+        while self._running:
+            with suppress(*TRANSIENT_ERRORS):
+                await self._running.pop().outcome
+
+
 class Batcher:
-    """The store is the only record of progress. After any failure, it is asked again where things stand."""
+    """The store is the only record of progress. After a failure, the batcher claims its cursors again."""
 
     def __init__(
         self,
@@ -81,7 +137,7 @@ class Batcher:
         self.cursors: dict[str, Cursor] = {}
         self._epoch = -1
         self._sizer = BatchSizer()
-        self._refolding: dict[str, Refold] = {}
+        self._refolding: dict[str, RefoldState] = {}
         metrics.REFOLDING.set_function(lambda: len(self._refolding))
 
     @property
@@ -117,22 +173,23 @@ class Batcher:
     async def _turn(self) -> None:
         if not self.claimed:
             await self._claim()
-        for purging in self._purger.ended():
-            await self._after_purge(purging)
+        for purge in self._purger.ended():
+            await self._after_purge(purge)
         if self._inbox.waiting.ready and self.claimed:
             await self._fold_batch()
         if (name := self._next_refold()) and self.claimed:
             await self._refold_slice(name)
 
     async def _claim(self) -> None:
-        await self._purger.wait_out()
+        """Fence off the partitions' earlier owners, and start reading from the stored cursors."""
+        await self._purger.join()
         epoch, partitions, before = self._inbox.epoch, self._inbox.partitions, set(self.cursors)
         self.cursors, self._refolding = {}, {}
         await self._thread.run(self._cache.drop)
         if partitions:
             await self._thread.run(self._check, partitions)
             claimed = await self._thread.run(self._store.cursors, partitions, claim=True)
-            start = await self._offsets.checked({cursor.name: cursor.offset for cursor in claimed})
+            start = await self._offsets.start_offsets({cursor.name: cursor.offset for cursor in claimed})
             self.cursors = {cursor.name: cursor._replace(offset=start[cursor.name]) for cursor in claimed}
             if any(cursor.offset < 0 for cursor in claimed):
                 # Recording where a new partition starts lets a later claim see what retention has taken.
@@ -159,18 +216,18 @@ class Batcher:
             ):
                 relayed = signals[-1].seq
                 await self._relay.put(OutboxBatch({space: relayed}, signals, []))
-        await self._pass_on(BatchResult(metas=metas))
+        await self._publish(BatchResult(metas=metas))
 
     async def _fold_batch(self) -> None:
         batch = self._inbox.waiting.take(self._sizer.events)
-        if batch.deliveries:
-            await self._fold(batch.deliveries)
+        if batch.records:
+            await self._fold(batch.records)
         for each in batch.purges:
-            self._purger.start(each, self.cursors[each.record.partition], self._inbox.stir)
+            self._purger.start(each, self.cursors[each.record.partition], self._inbox.notify)
 
-    async def _fold(self, batch: Sequence[Delivery]) -> None:
+    async def _fold(self, batch: Sequence[RoutedRecord]) -> None:
         routes = [each.route for each in batch]
-        if forwards := [route for route in routes if isinstance(route, Outgoing)]:
+        if forwards := [route for route in routes if isinstance(route, OutgoingRecord)]:
             await self._forwarder.send(forwards)
             metrics.FORWARDED.inc(len(forwards))
         seconds = await self._commit(routes, {each.record.partition: each.next_offset for each in batch})
@@ -180,47 +237,48 @@ class Batcher:
         for each in batch:
             each.ack()
 
-    async def _after_purge(self, purging: Purging) -> None:
-        self._purger.release(purging)
-        outcome = purging.outcome.result()
-        await self._thread.run(self._cache.drop, [purging.space])
-        self._moved([purging.cursor])
-        await self._pass_on(outcome)
-        purging.ack()
+    async def _after_purge(self, purge: RunningPurge) -> None:
+        self._purger.release(purge)
+        outcome = purge.outcome.result()
+        await self._thread.run(self._cache.drop, [purge.space])
+        self._advance([purge.cursor])
+        await self._publish(outcome)
+        purge.ack()
         if self.claimed:
-            self._inbox.waiting.resume(purging.cursor.name)
+            self._inbox.waiting.resume(purge.cursor.name)
 
     async def _refold_slice(self, name: str) -> None:
         sizer = self._refolding[name].sizer
         outcome, seconds = await self._thread.timed(self._processor.refold, name, sizer.events)
         sizer.note(sizer.events, seconds)
-        await self._pass_on(outcome)
+        await self._publish(outcome)
 
     async def _commit(self, routes: Sequence[RouteResult], offsets: dict[str, int]) -> float:
-        """Return the seconds that the store's thread spent on it."""
+        """Fold and commit these with the new offsets. Return the seconds that the store's thread took."""
         moved = [self.cursors[partition]._replace(offset=offset) for partition, offset in offsets.items()]
         events = [route for route in routes if isinstance(route, LoggedEvent)]
         rejects = [route for route in routes if isinstance(route, RejectRow)]
-        self._inbox.hold(len(events) >= HELD_FROM_EVENTS)
+        self._inbox.hold(len(events) >= HOLD_FETCH_EVENTS)
         try:
             outcome, seconds = await self._thread.timed(self._processor.process, events, rejects, moved)
         finally:
             self._inbox.hold(False)
-        self._moved(moved)
-        await self._pass_on(outcome)
+        self._advance(moved)
+        await self._publish(outcome)
         return seconds
 
-    def _moved(self, committed: Sequence[Cursor]) -> None:
+    def _advance(self, committed: Sequence[Cursor]) -> None:
         self.cursors |= {cursor.name: cursor._replace(version=cursor.version + 1) for cursor in committed}
 
-    async def _pass_on(self, outcome: BatchResult) -> None:
-        metrics.count(outcome)
+    async def _publish(self, outcome: BatchResult) -> None:
+        """Queue what was committed for the relay, and note which spaces are still refolding."""
+        metrics.count_batch(outcome)
         for name, meta in outcome.metas.items():
             # Moved to the back, so that several refolds take turns.
             refold, removing = self._refolding.pop(name, None), meta.clearing or meta.erasing
             if meta.refolding:
                 self._refolding[name] = (
-                    refold if refold and refold.removing == removing else Refold(removing, BatchSizer())
+                    refold if refold and refold.removing == removing else RefoldState(removing, BatchSizer())
                 )
         seqs = {name: meta.seq for name, meta in outcome.metas.items()}
         await self._relay.put(OutboxBatch(seqs, outcome.signals, outcome.rejects))

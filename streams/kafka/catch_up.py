@@ -1,90 +1,29 @@
-"""Folding unread records while no worker runs, and adding partitions. Signals stay in the outbox."""
+"""Folding unread records while no worker runs, for a restore or before partitions are added.
 
-import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
+Nothing is relayed: signals stay in the outbox.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
-
-from aiokafka import AIOKafkaConsumer, ConsumerRecord, errors
 
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import Commit, RejectRow, SpaceWrite
 from nucleate.streams.backup.loading import finish_refolds
-from nucleate.streams.core.log import BATCH_EVENTS
 from nucleate.streams.core.processor import Processor
 from nucleate.streams.erasure.purge import purges
 from nucleate.streams.kafka import cursors
 from nucleate.streams.kafka.address import PARTITIONS_FACT, ClusterError, KafkaAddress
 from nucleate.streams.kafka.admin import add_partitions, ensure_topics
-from nucleate.streams.kafka.offsets import spans_of, topic_partition
+from nucleate.streams.kafka.consumer import Scanner, scanning, spans_of
 from nucleate.streams.kafka.routing import KafkaRecord, Router, RouteResult
-from nucleate.streams.kafka.sender import Outgoing, Sender
+from nucleate.streams.kafka.sender import OutgoingRecord, Sender
 from nucleate.streams.kafka.source_mapping import TopicSource
-
-POLL_MILLISECONDS = 100
-SILENCE_SECONDS = 90
-"""Above the minute for which a producer's open transaction can hold a reader up by default."""
-
-
-class Scanner:
-    def __init__(self, consumer: AIOKafkaConsumer) -> None:
-        self._consumer = consumer
-
-    async def batches(self, partition: str, start: int, stop: int) -> AsyncIterator[list[KafkaRecord]]:
-        """The committed records from `start` to before `stop`, in order."""
-        if start >= stop:
-            return
-        consumer, pair = self._consumer, topic_partition(partition)
-        consumer.assign([pair])
-        consumer.seek(pair, start)
-        while await consumer.position(pair) < stop:
-            found: list[ConsumerRecord] = []
-            async with asyncio.timeout(SILENCE_SECONDS):
-                while not found and await consumer.position(pair) < stop:
-                    fetched = await consumer.getmany(timeout_ms=POLL_MILLISECONDS, max_records=BATCH_EVENTS)
-                    found = fetched.get(pair, [])
-            if found := [each for each in found if each.offset < stop]:
-                yield [
-                    KafkaRecord(partition, one.offset, one.timestamp, one.value, one.headers, one.key)
-                    for one in found
-                ]
-
-    async def since(self, spans: Mapping[str, range], seconds: float) -> dict[str, range]:
-        """Each span from its first record of that time or later."""
-        moment = max(0, round(seconds * 1000))
-        firsts = await self._consumer.offsets_for_times(
-            {topic_partition(partition): moment for partition in spans}
-        )
-        return {
-            partition: range(
-                first.offset if (first := firsts[topic_partition(partition)]) else span.stop, span.stop
-            )
-            for partition, span in spans.items()
-        }
-
-
-@asynccontextmanager
-async def scanning(address: KafkaAddress) -> AsyncIterator[Scanner]:
-    consumer = AIOKafkaConsumer(
-        **address.client_options(),
-        auto_offset_reset="none",
-        isolation_level="read_committed",
-        fetch_max_wait_ms=POLL_MILLISECONDS,
-    )
-    try:
-        await consumer.start()
-        yield Scanner(consumer)
-    except errors.OffsetOutOfRangeError as error:
-        raise ClusterError("Retention deleted records just before they were read. Run this again.") from error
-    except (errors.KafkaError, OSError) as error:
-        raise address.unavailable(error) from error
-    finally:
-        await consumer.stop()
 
 
 class OfflineFolder:
-    """`before` is the partition count that the cursors were made with, and the router has today's."""
+    """Does the workers' folding. `before` is the partition count that the stored cursors were made with."""
 
     def __init__(
         self, address: KafkaAddress, store: Store, processor: Processor, router: Router, before: int
@@ -93,27 +32,25 @@ class OfflineFolder:
         self._earlier = Router(router.topic, before)
         self.folded = 0
         self.reached: Mapping[str, int] = {}
-        """For a space that is ahead of its cursor, how far. An erased event would not pass for a repeat."""
+        """The offset that each restored space had reached. Folding an erased event again would revive it."""
 
         self._forwarded: dict[tuple[str, str], int] = {}
         """By source and target partition, the offset up to which records have been forwarded."""
 
     async def note_forwards(self, scanner: Scanner, spans: Mapping[str, range]) -> None:
-        """Forwarded again, a record would land behind an `erase` that followed it, and so come back."""
-        for partition, span in spans.items():
-            async for records in scanner.batches(partition, span.start, span.stop):
-                for record in records:
-                    source, _, offset = record.first_seen()[0].rpartition(":")
-                    if source != partition and offset.isdecimal():
-                        self._forwarded[source, partition] = max(
-                            int(offset), self._forwarded.get((source, partition), 0)
-                        )
+        """Find what was forwarded already. Forwarded again, a record could outlive a later `erase`."""
+        async for records in scanner.batches(spans):
+            for record in records:
+                source, _, offset = record.first_seen()[0].rpartition(":")
+                if source != record.partition and offset.isdecimal():
+                    key = source, record.partition
+                    self._forwarded[key] = max(int(offset), self._forwarded.get(key, 0))
 
     async def fold(self, scanner: Scanner) -> None:
-        """All that the topics hold now, and what is forwarded on the way."""
-        address, topic, sender = self._address, self._router.topic, Sender(self._address)
+        """Fold all that the input topics hold now, and whatever is forwarded on the way."""
+        address, topic = self._address, self._router.topic
         others = [each for each in (*address.topics.inputs, *self._router.sources) if each != topic]
-        try:
+        async with aclosing(Sender(address)) as sender:
             spans = await spans_of(address, [topic])
             # A space that has moved has its earlier events on its old partition, so those go first.
             if moved := self._earlier.partition_count != self._router.partition_count:
@@ -121,52 +58,43 @@ class OfflineFolder:
             await self._fold_partitions(scanner, sender, spans, moved)
             for topics in (others, [topic], [topic]):
                 await self._fold_partitions(scanner, sender, await spans_of(address, topics), False)
-        finally:
-            await sender.close()
 
-    def mark(self, names: Sequence[str]) -> None:
-        """Have the worker of each space's partition see to its outbox and its snapshot."""
-        metas = self._store.metas(names)
-        self._store.commit(
-            Commit(0, [SpaceWrite(meta, self._router.partition_of(meta.name)) for meta in metas])
-        )
+    def mark_pending(self, names: Sequence[str]) -> None:
+        """Leave each space's outbox and snapshot to the worker that claims its partition."""
+        writes = [SpaceWrite(meta, self._router.partition_of(meta.name)) for meta in self._store.metas(names)]
+        self._store.commit(Commit(0, writes))
+
+    def _unread(self, spans: Mapping[str, range]) -> dict[str, range]:
+        at = cursors.offsets_in(self._store)
+        return {name: range(max(at.get(name, -1), span.start), span.stop) for name, span in spans.items()}
 
     async def _fold_old_homes(self, scanner: Scanner, spans: Mapping[str, range]) -> None:
-        starts = cursors.offsets_in(self._store)
-        for partition, span in spans.items():
-            async for records in scanner.batches(
-                partition, max(starts.get(partition, -1), span.start), span.stop
-            ):
-                routed = [(record, self._earlier.route(record)) for record in records]
-                self._process([(record, route) for record, route in routed if self._has_moved(record, route)])
+        async for records in scanner.batches(self._unread(spans)):
+            routed = [(record, self._earlier.route(record)) for record in records]
+            self._process([(record, route) for record, route in routed if self._has_moved(record, route)])
 
     def _has_moved(self, record: KafkaRecord, route: RouteResult) -> bool:
-        return (
-            isinstance(route, LoggedEvent)
-            and self._router.partition_of(route.event.space) != record.partition
-        )
+        if not isinstance(route, LoggedEvent):
+            return False
+        return self._router.partition_of(route.event.space) != record.partition
 
     async def _fold_partitions(
         self, scanner: Scanner, sender: Sender, spans: Mapping[str, range], old_homes_done: bool
     ) -> None:
-        starts = cursors.offsets_in(self._store)
-        for partition, span in spans.items():
-            async for records in scanner.batches(
-                partition, max(starts.get(partition, -1), span.start), span.stop
-            ):
-                routed = [(record, self._router.route(record)) for record in records]
-                if forwards := [
-                    route
-                    for record, route in routed
-                    if isinstance(route, Outgoing)
-                    and self._is_owed(record, route.space or "", old_homes_done)
-                ]:
-                    await sender.send(forwards)
-                self._process(routed)
-                cursors.move(self._store, {partition: records[-1].offset + 1})
-        cursors.move(self._store, {partition: span.stop for partition, span in spans.items()})
+        async for records in scanner.batches(self._unread(spans)):
+            routed = [(record, self._router.route(record)) for record in records]
+            if forwards := [
+                route
+                for record, route in routed
+                if isinstance(route, OutgoingRecord)
+                and self._needs_forwarding(record, route.space or "", old_homes_done)
+            ]:
+                await sender.send(forwards)
+            self._process(routed)
+            cursors.move(self._store, {records[-1].partition: records[-1].offset + 1})
+        cursors.move(self._store, {name: span.stop for name, span in spans.items()})
 
-    def _is_owed(self, record: KafkaRecord, space: str, old_homes_done: bool) -> bool:
+    def _needs_forwarding(self, record: KafkaRecord, space: str, old_homes_done: bool) -> bool:
         homes = self._earlier.partition_of(space), self._router.partition_of(space)
         if old_homes_done and record.partition == homes[0]:
             return False
@@ -195,21 +123,21 @@ class OfflineFolder:
 
 
 @dataclass(frozen=True)
-class Grown:
+class PartitionsAdded:
     topic: str
     before: int
     partitions: int
     folded: int
 
 
-async def grow(
+async def grow_topic(
     address: KafkaAddress,
     sources: Sequence[TopicSource],
     store: Store,
-    processor: Callable[[Callable[[str], str]], Processor],
+    make_processor: Callable[[Callable[[str], str]], Processor],
     count: int,
-) -> Grown:
-    """The new count is recorded last, so workers refuse to start until a run has finished."""
+) -> PartitionsAdded:
+    """Add partitions. The new count is recorded last, so workers refuse to start until a run finishes."""
     topic, actual = address.topics.events, await ensure_topics(address)
     if count < actual:
         raise ClusterError(f"{topic} has {actual} partitions, and Kafka cannot take any away.")
@@ -219,11 +147,11 @@ async def grow(
     spans = await spans_of(address, [*address.topics.inputs, *router.sources])
     if gaps := cursors.gaps(cursors.offsets_in(store), spans):
         raise ClusterError(f"{gaps[0]}. Run `nucleate cursor reset` first.")
-    backlog = OfflineFolder(address, store, processor(router.partition_of), router, int(before))
+    folder = OfflineFolder(address, store, make_processor(router.partition_of), router, int(before))
     if count > actual:
         await add_partitions(address, count)
     async with scanning(address) as scanner:
-        await backlog.fold(scanner)
-    backlog.mark([each.space for each in store.pending_outbox(spans)[0]])
+        await folder.fold(scanner)
+    folder.mark_pending([each.space for each in store.pending_outbox(spans)[0]])
     store.record(fact, str(count), replace=True)
-    return Grown(topic, int(before), count, backlog.folded)
+    return PartitionsAdded(topic, int(before), count, folder.folded)

@@ -1,4 +1,4 @@
-"""How one field gets its value, and how one condition of a filter is met."""
+"""The rules of a `[[source]]`: how a field gets its value from a record, and how a filter matches."""
 
 import json
 import re
@@ -13,7 +13,7 @@ VALUE = "$"
 EVERY = slice(None)
 STEP = re.compile(r"""\.?(?:\[(-?\d{1,9})\]|\[(\*)\]|\["([^"]*)"\]|\['([^']*)'\])|\.([^.\[\]]+)""")
 
-Step = str | int | slice
+PathStep = str | int | slice
 
 SLOT = re.compile(r"\{([^{}]+)\}")
 SHOWN_CHARACTERS = 60
@@ -21,10 +21,10 @@ CONDITION_KEYS = {"is", "not", "exists"}
 
 
 @cache
-def steps_of(path: str) -> tuple[Step, ...]:
-    """The way from a record's envelope, whose member `$` is its value."""
+def steps_of(path: str) -> tuple[PathStep, ...]:
+    """Parse a path. It starts at the record's envelope, whose member `$` is the record's value."""
     spelled, at = "." + path.strip(), 0
-    steps: list[Step] = []
+    steps: list[PathStep] = []
     while at < len(spelled):
         if not (step := STEP.match(spelled, at)):
             raise ValueError(f"{path[:60]!r} is not a path such as author.name, items[0].sku or tags[*]")
@@ -35,13 +35,13 @@ def steps_of(path: str) -> tuple[Step, ...]:
 
 
 def look_up(envelope: object, path: str) -> object:
-    """None where there is nothing. A path with `[*]` gives a list."""
+    """The value at a path, or None. A path with `[*]` gives a list."""
     steps = steps_of(path)
     found = [each for each in _follow(envelope, steps) if each is not None]
     return (found or None) if EVERY in steps else next(iter(found), None)
 
 
-def _follow(value: object, steps: tuple[Step, ...]) -> Iterator[object]:
+def _follow(value: object, steps: tuple[PathStep, ...]) -> Iterator[object]:
     if not steps:
         yield value
         return
@@ -62,7 +62,7 @@ def _follow(value: object, steps: tuple[Step, ...]) -> Iterator[object]:
             yield from _follow(value[step], rest)
 
 
-def spelling(value: object) -> str:
+def as_text(value: object) -> str:
     """A value as text. Maps and filters compare by it, since TOML's keys can only be text."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
@@ -81,7 +81,7 @@ def _listed(value: object) -> list[Any]:
 
 
 FieldPath = Annotated[str, AfterValidator(_checked)]
-Spellings = Annotated[frozenset[str], BeforeValidator(lambda value: set(map(spelling, _listed(value))))]
+TextSet = Annotated[frozenset[str], BeforeValidator(lambda value: set(map(as_text, _listed(value))))]
 
 
 class FieldRule(BaseModel):
@@ -112,7 +112,7 @@ class FieldRule(BaseModel):
 
     @property
     def origin(self) -> str:
-        return " or ".join(self.path) or self.template or f"the value {spelling(self.value)}"
+        return " or ".join(self.path) or self.template or f"the value {as_text(self.value)}"
 
     def apply(self, envelope: object) -> object:
         found = self._found(envelope)
@@ -124,15 +124,15 @@ class FieldRule(BaseModel):
         if self.template is not None:
             values = {path: look_up(envelope, path) for path in SLOT.findall(self.template)}
             whole = None not in values.values()
-            return SLOT.sub(lambda slot: spelling(values[slot[1]]), self.template) if whole else None
+            return SLOT.sub(lambda slot: as_text(values[slot[1]]), self.template) if whole else None
         values_found = (look_up(envelope, path) for path in self.path)
         return next((each for each in values_found if each not in (None, "")), self.value)
 
     def _mapped(self, found: object) -> object:
         if self.map is None:
             return found
-        if (mapped := self.map.get(spelling(found), self.default)) is None:
-            shown = spelling(found)[:SHOWN_CHARACTERS]
+        if (mapped := self.map.get(as_text(found), self.default)) is None:
+            shown = as_text(found)[:SHOWN_CHARACTERS]
             raise UnmappedError(f"{self.origin} is {shown!r}, which its map lacks; add it, or a default")
         return mapped
 
@@ -140,8 +140,8 @@ class FieldRule(BaseModel):
 class Condition(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    among: Spellings | None = Field(default=None, alias="is")
-    outside: Spellings = Field(default=frozenset(), alias="not")
+    among: TextSet | None = Field(default=None, alias="is")
+    outside: TextSet = Field(default=frozenset(), alias="not")
     exists: bool | None = None
 
     @model_validator(mode="before")
@@ -153,6 +153,6 @@ class Condition(BaseModel):
 
     def holds(self, found: object) -> bool:
         """A list is one of the values when any of its items is."""
-        values = set() if found is None else set(map(spelling, _listed(found)))
+        values = set() if found is None else set(map(as_text, _listed(found)))
         wanted = self.among is None or not values.isdisjoint(self.among)
         return wanted and values.isdisjoint(self.outside) and self.exists in (None, bool(values))

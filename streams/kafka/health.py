@@ -1,4 +1,4 @@
-"""Whether a worker is really getting on. Faust can stop delivering without a word."""
+"""Checking that a worker makes progress, since Faust can stop silently, and serving the result by HTTP."""
 
 import asyncio
 import socket
@@ -17,8 +17,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from nucleate.streams.kafka import metrics
 from nucleate.streams.kafka.address import ClusterError
 from nucleate.streams.kafka.batcher import Batcher
+from nucleate.streams.kafka.consumer import Offsets
 from nucleate.streams.kafka.faust_feed import FaustFeed
-from nucleate.streams.kafka.offsets import Offsets
 from nucleate.streams.kafka.relay import Relay
 
 CHECK_SECONDS = 2
@@ -34,21 +34,21 @@ class HealthStatus:
     """What the last checks found. Any thread may read it, also while the worker's loop is stuck."""
 
     def __init__(self) -> None:
-        self.good_at: float | None = None
-        self.excused_at: float | None = None
-        """When it last got on, or was waiting for a server. None until it has started."""
+        self.ready_at: float | None = None
+        self.alive_at: float | None = None
+        """When the worker last made progress or waited for a server. None until it has started."""
 
     @property
     def ready(self) -> bool:
-        return self.good_at is not None and time.monotonic() - self.good_at < READY_SECONDS
+        return self.ready_at is not None and time.monotonic() - self.ready_at < READY_SECONDS
 
     @property
     def alive(self) -> bool:
-        """False only where a restart may help."""
-        return self.excused_at is None or time.monotonic() - self.excused_at < STALL_SECONDS
+        """False only when the worker has stalled though its servers answer, so a restart may help."""
+        return self.alive_at is None or time.monotonic() - self.alive_at < STALL_SECONDS
 
 
-class Health:
+class HealthMonitor:
     def __init__(self, feed: FaustFeed, batcher: Batcher, relay: Relay, offsets: Offsets) -> None:
         self._feed, self._batcher, self._relay, self._offsets = feed, batcher, relay, offsets
         self._seen: dict[str, int] = {}
@@ -76,13 +76,13 @@ class Health:
         return None
 
     async def watch(self, status: HealthStatus, heartbeat: Path | None) -> None:
-        """The file is touched for as long as the worker is healthy."""
-        status.excused_at = time.monotonic()
+        """Keep `status` current, and touch the heartbeat file for as long as the worker is healthy."""
+        status.alive_at = time.monotonic()
         while True:
             if (good := await self._check()) is not False:
-                status.excused_at = time.monotonic()
+                status.alive_at = time.monotonic()
             if good:
-                status.good_at = time.monotonic()
+                status.ready_at = time.monotonic()
                 if heartbeat:
                     await asyncio.to_thread(heartbeat.touch)
             await asyncio.sleep(CHECK_SECONDS if good else CHECK_SECONDS / 4)
@@ -102,8 +102,8 @@ def _answer(path: str, status: HealthStatus) -> tuple[HTTPStatus, str, bytes]:
 
 
 @contextmanager
-def listening(host: str, port: int, status: HealthStatus) -> Iterator[int]:
-    """It gives the port, which the system chooses if asked for 0."""
+def serve_health(host: str, port: int, status: HealthStatus) -> Iterator[int]:
+    """Serve /metrics, /healthz and /readyz. It yields the port, which the system chooses if given 0."""
 
     class Handler(BaseHTTPRequestHandler):
         timeout = REQUEST_SECONDS
@@ -123,12 +123,12 @@ def listening(host: str, port: int, status: HealthStatus) -> Iterator[int]:
         def log_message(self, *_: object) -> None:
             pass
 
-    class Server(ThreadingTCPServer):
+    class HealthServer(ThreadingTCPServer):
         address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         allow_reuse_address = daemon_threads = True
 
     try:
-        server = Server((host, port), Handler)
+        server = HealthServer((host, port), Handler)
     except OSError as error:
         raise ClusterError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."

@@ -1,4 +1,4 @@
-"""Records between Kafka and the fold. It lets through an unbroken run from the cursors, or nothing."""
+"""The buffer between Kafka and the fold. It admits only an unbroken run of records from each cursor."""
 
 import asyncio
 from collections import Counter, deque
@@ -16,7 +16,7 @@ LEAST_SHARE = 50
 EVENT_BYTES = BATCH_BYTES // BATCH_EVENTS
 
 
-class Delivery(NamedTuple):
+class RoutedRecord(NamedTuple):
     record: KafkaRecord
     route: RouteResult
     ack: Callable[[], object]
@@ -34,14 +34,16 @@ class Delivery(NamedTuple):
 
 
 class Batch(NamedTuple):
-    deliveries: list[Delivery]
-    purges: list[Delivery]
-    """Each comes after the batch's other records of its partition, and has paused that partition."""
+    records: list[RoutedRecord]
+    purges: list[RoutedRecord]
+    """Each follows its partition's other records in the batch, and has paused that partition."""
 
 
-class Queues:
+class PartitionQueues:
+    """A queue for each partition, served in turn, so that a flood on one does not delay the others."""
+
     def __init__(self) -> None:
-        self._queues: dict[str, deque[Delivery]] = {}
+        self._queues: dict[str, deque[RoutedRecord]] = {}
         self._weights: Counter[str] = Counter()
         self._turns: deque[str] = deque()
         """The partitions that have records, and are not paused."""
@@ -66,25 +68,25 @@ class Queues:
         share = self.share
         return {partition for partition in self._queues if self._weights[partition] >= share}
 
-    def put(self, delivery: Delivery) -> None:
-        if (partition := delivery.record.partition) not in self._queues:
+    def put(self, routed: RoutedRecord) -> None:
+        if (partition := routed.record.partition) not in self._queues:
             self._queues[partition] = deque()
             self._turns.append(partition)
-        self._queues[partition].append(delivery)
-        self._weights[partition] += delivery.weight
+        self._queues[partition].append(routed)
+        self._weights[partition] += routed.weight
 
     def take(self, events: int) -> Batch:
-        """From each partition in turn."""
+        """Take up to this many events, one from each partition in turn. A purge pauses its partition."""
         batch = Batch([], [])
         while self._turns and events > 0:
             partition = self._turns.popleft()
-            delivery = self._queues[partition].popleft()
-            events -= (weight := delivery.weight)
+            routed = self._queues[partition].popleft()
+            events -= (weight := routed.weight)
             self._weights[partition] -= weight
-            if isinstance(delivery.route, LoggedEvent) and purges(delivery.route):
-                batch.purges.append(delivery)
+            if isinstance(routed.route, LoggedEvent) and purges(routed.route):
+                batch.purges.append(routed)
             else:
-                batch.deliveries.append(delivery)
+                batch.records.append(routed)
                 self.resume(partition)
         return batch
 
@@ -110,7 +112,7 @@ class Inbox:
         """Where this epoch's reading starts, once the worker has said so."""
 
         self.closed = False
-        self.waiting = Queues()
+        self.waiting = PartitionQueues()
         self._held = False
         self._expected: dict[str, deque[int]] = {}
         self._changed = asyncio.Event()
@@ -118,7 +120,7 @@ class Inbox:
     def reset(self, partitions: Iterable[str] | None = None) -> None:
         self.epoch += 1
         self.partitions = self.partitions if partitions is None else frozenset(partitions)
-        self.start, self._expected, self.waiting = None, {}, Queues()
+        self.start, self._expected, self.waiting = None, {}, PartitionQueues()
         self._changed.set()
 
     def begin(self, epoch: int, offsets: Mapping[str, int]) -> None:
@@ -131,26 +133,26 @@ class Inbox:
         self.closed = True
         self._changed.set()
 
-    def stir(self) -> None:
-        """Have those who wait in `until` look again."""
+    def notify(self) -> None:
+        """Make the tasks that wait in `until` check their conditions again."""
         self._changed.set()
 
     def hold(self, held: bool) -> None:
-        """Fetching and folding share one interpreter, so fetching is best left to the wait for a commit."""
+        """Pause or resume fetching. It competes with folding for the GIL, so it waits for the commit."""
         self._held = held
         self._changed.set()
 
     def expect(self, partition: str, offsets: Iterable[int]) -> None:
         self._expected.setdefault(partition, deque()).extend(offsets)
 
-    def deliver(self, delivery: Delivery) -> None:
-        record = delivery.record
+    def deliver(self, routed: RoutedRecord) -> None:
+        record = routed.record
         expected = self._expected.get(record.partition)
         if expected and expected[0] == record.offset:
             expected.popleft()
             if not expected:
                 del self._expected[record.partition]
-            self.waiting.put(delivery)
+            self.waiting.put(routed)
             self._changed.set()
 
     @property

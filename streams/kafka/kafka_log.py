@@ -1,4 +1,4 @@
-"""The cluster mode for a writer: produce to Kafka, then wait for a worker to fold."""
+"""The log of the cluster mode: produce to Kafka, then wait for a worker to fold."""
 
 import asyncio
 import time
@@ -19,7 +19,7 @@ from nucleate.streams.kafka.address import ClusterError, KafkaAddress
 from nucleate.streams.kafka.admin import ensure_topics
 from nucleate.streams.kafka.copies import Copies
 from nucleate.streams.kafka.routing import import_headers, partition_name, time_of
-from nucleate.streams.kafka.sender import Outgoing, Sender
+from nucleate.streams.kafka.sender import OutgoingRecord, Sender
 from nucleate.streams.kafka.sweeper import sweep_state
 
 T = TypeVar("T")
@@ -73,7 +73,7 @@ class KafkaLog(Log):
             self.reach()
         topic, now = self._address.topics.events, round(time.time() * 1000)
         records = [
-            Outgoing(topic, event.space, event.canonical().encode(), import_headers(imported), now)
+            OutgoingRecord(topic, event.space, event.canonical().encode(), import_headers(imported), now)
             for event, _, imported in events
         ]
         ends, arrivals = {}, []
@@ -145,7 +145,7 @@ class KafkaLog(Log):
             pause = min(LONGEST_POLL_SECONDS, pause * 1.5)
 
     def close(self) -> None:
-        self._call(self._sender.close())
+        self._call(self._sender.aclose())
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()

@@ -1,17 +1,24 @@
-"""A worker's metrics. A process has one worker, so they are the module's."""
+"""A worker's metrics, and the retry guard that reports to them. A process has one worker."""
 
 from collections.abc import Mapping
 from typing import get_args
 
 from prometheus_client import Counter, Gauge, Histogram
 from pydantic_core import from_json
+from redis import RedisError
 
+from nucleate.graph.store.errors import FencedError, StoreUnavailableError
+from nucleate.schemas.backoff import RetryGuard
 from nucleate.schemas.decoding import RejectCode
 from nucleate.streams.core.metrics import SECONDS, new_registry
 from nucleate.streams.core.processor import BatchResult
-from nucleate.streams.kafka.offsets import topic_partition
+from nucleate.streams.kafka.address import KafkaUnavailableError
+from nucleate.streams.kafka.consumer import topic_partition
 
 REGISTRY = new_registry()
+
+TRANSIENT_ERRORS = (StoreUnavailableError, FencedError, KafkaUnavailableError, RedisError)
+"""The failures that a worker waits out. Any other ends it."""
 
 
 def _counter(name: str, meaning: str, *labels: str) -> Counter:
@@ -39,7 +46,7 @@ LAG = _gauge(
     "lag_records", "Offsets past the cursor, on each partition of this worker.", "topic", "partition"
 )
 OUTBOX = _gauge("outbox_signals", "Signals and rejects that wait for Kafka.")
-SNAPSHOTS_OWED = _gauge("snapshots_owed", "Changed spaces whose snapshot is not yet in Redis.")
+DIRTY_SNAPSHOTS = _gauge("snapshots_owed", "Changed spaces whose snapshot is not yet in Redis.")
 REFOLDING = _gauge("refolding_spaces", "Spaces that are being folded again.")
 CACHE_BYTES = _gauge("cache_bytes", "An estimate of the loaded spaces' size.")
 TIMER_DELAY = _gauge("timer_delay_seconds", "How long the oldest tick that was sent has waited to be folded.")
@@ -49,7 +56,7 @@ for _code in get_args(RejectCode):
     REJECTS.labels(_code)
 
 
-def count(outcome: BatchResult) -> None:
+def count_batch(outcome: BatchResult) -> None:
     EVENTS.labels("accepted").inc(len(outcome.receipt.accepted))
     EVENTS.labels("repeated").inc(len(outcome.receipt.repeated))
     for reject in outcome.rejects:
@@ -62,3 +69,11 @@ def show_lag(lags: Mapping[str, int]) -> None:
     LAG.clear()
     for partition, lag in lags.items():
         LAG.labels(*topic_partition(partition)).set(lag)
+
+
+def retry_guard(task: str) -> RetryGuard:
+    """A guard for one of the worker's tasks. The task's name becomes a label of two metrics."""
+    label = task.lower().replace(" ", "_")
+    guard = RetryGuard(task, TRANSIENT_ERRORS, RETRIES.labels(label).inc)
+    HELD_UP.labels(label).set_function(lambda: guard.failing)
+    return guard

@@ -1,45 +1,45 @@
-"""Asking the servers how they are. Nothing here creates or writes anything."""
+"""Read-only questions to the servers, for `nucleate doctor` and the dashboard."""
 
 import asyncio
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from typing import Any
 
-from redis import AuthenticationError, Redis, RedisError
+from aiokafka.coordinator.protocol import ConsumerProtocolMemberAssignment
+from redis import AuthenticationError, RedisError
 
 from nucleate.graph.store.base import require_format
 from nucleate.graph.store.neo4j_connection import Neo4jAddress, Neo4jConnection
-from nucleate.streams.core.inspection import Recorded
+from nucleate.schemas.results.dashboard import WorkerState
+from nucleate.streams.core.inspection import StoreFacts
 from nucleate.streams.kafka.address import PARTITIONS_FACT, ClusterError, KafkaAddress
-from nucleate.streams.kafka.admin import group_members, partition_counts
-from nucleate.streams.kafka.guards import has_signalled, lost_store
-from nucleate.streams.kafka.offsets import Offsets
-from nucleate.streams.kafka.routing import partition_name
+from nucleate.streams.kafka.admin import group_members
+from nucleate.streams.kafka.consumer import spans_of, start_offsets
+from nucleate.streams.kafka.cursors import has_signals, lost_store_error
+from nucleate.streams.kafka.routing import topic_of
+from nucleate.streams.kafka.snapshots import connect
+
+SURVEY_SECONDS = 5
 
 
-def recorded_in_neo4j(address: Neo4jAddress) -> Recorded:
-    with closing(Neo4jConnection(address)) as link:
-        if found := _fact(link, "format"):
+def store_facts_in_neo4j(address: Neo4jAddress) -> StoreFacts:
+    with closing(Neo4jConnection(address)) as connection:
+        if found := connection.fact("format"):
             require_format(int(found), f"The database at {address.url}")
-        return Recorded.read(lambda key: _fact(link, key))
-
-
-def _fact(link: Neo4jConnection, key: str) -> str | None:
-    return next(iter(link.run("fact", key=key)), None)
+        return StoreFacts.read(connection.fact)
 
 
 def facts_in_neo4j(address: Neo4jAddress, *keys: str) -> list[str | None]:
-    with closing(Neo4jConnection(address)) as link:
-        return [_fact(link, key) for key in keys]
+    with closing(Neo4jConnection(address)) as connection:
+        return [connection.fact(key) for key in keys]
 
 
 def redis_version(url: str, password: str | None, seconds: float) -> str:
-    """No part of the URL is repeated, since it can hold a password."""
+    """No error repeats any part of the URL, since it can hold a password."""
     try:
-        with Redis.from_url(
-            url, password=password, socket_timeout=seconds, socket_connect_timeout=seconds
-        ) as redis:
+        with connect(url, password, seconds) as redis:
             about = redis.info()
-    except ValueError:
-        raise ClusterError("NUCLEATE_REDIS is not a URL such as redis://localhost:6379.") from None
     except AuthenticationError:
         raise ClusterError("Redis refused the login. Check NUCLEATE_REDIS_PASSWORD.") from None
     except RedisError as error:
@@ -50,30 +50,43 @@ def redis_version(url: str, password: str | None, seconds: float) -> str:
     return str(about.get("redis_version"))
 
 
-async def workers_of(address: KafkaAddress) -> int:
-    return len(await group_members(address))
-
-
 def unread_records(kafka: KafkaAddress, neo4j: Neo4jAddress, sources: list[str]) -> int:
-    """It raises what would make a worker refuse to start."""
-    counts = asyncio.run(partition_counts(kafka, [*kafka.topics.inputs, *sources]))
-    partitions = [partition_name(topic, each) for topic, count in counts.items() for each in range(count)]
-    with closing(Neo4jConnection(neo4j)) as link:
-        signalled = asyncio.run(has_signalled(kafka))
-        found = link.run("cursors", names=partitions) if _fact(link, "format") else []
-        cursors = {name: offset for name, offset, _ in found}
-        recorded = _fact(link, PARTITIONS_FACT.format(kafka.topics.events))
+    """Count the records past the cursors, or raise the error that would stop a worker from starting."""
+    with closing(Neo4jConnection(neo4j)) as connection:
+        signalled = asyncio.run(has_signals(kafka))
+        stored = connection.run("all_cursors") if connection.fact("format") else []
+        recorded = connection.fact(PARTITIONS_FACT.format(kafka.topics.events))
     if signalled and not recorded:
-        raise lost_store(kafka)
-    if recorded and int(recorded) != (count := counts.get(kafka.topics.events, int(recorded))):
+        raise lost_store_error(kafka)
+    # The spans are read after the cursors, so that a running worker's cursor is never seen past the end.
+    spans = asyncio.run(spans_of(kafka, [*kafka.topics.inputs, *sources]))
+    count = sum(topic_of(name) == kafka.topics.events for name in spans)
+    if recorded and count and int(recorded) != count:
         raise ClusterError(f"{kafka.topics.events} had {recorded} partitions and now has {count}.")
-    return asyncio.run(_behind(kafka, dict.fromkeys(partitions, -1) | cursors))
+    cursors = dict.fromkeys(spans, -1) | {name: offset for name, offset, _ in stored if name in spans}
+    return sum(spans[name].stop - start for name, start in start_offsets(cursors, spans).items())
 
 
-async def _behind(kafka: KafkaAddress, cursors: dict[str, int]) -> int:
-    offsets = Offsets(kafka)
-    try:
-        starts, spans = await offsets.checked(cursors), await offsets.spans(cursors)
-    finally:
-        await offsets.close()
-    return sum(spans[partition].stop - start for partition, start in starts.items())
+def survey(address: KafkaAddress, sources: Collection[str]) -> tuple[dict[str, range], list[WorkerState]]:
+    """Each partition's offsets, and the workers. It asks in a thread, since the caller may run a loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, _survey(address, sources)).result()
+
+
+async def _survey(
+    address: KafkaAddress, sources: Collection[str]
+) -> tuple[dict[str, range], list[WorkerState]]:
+    async with asyncio.timeout(SURVEY_SECONDS):
+        workers = sorted(map(_worker, await group_members(address)), key=lambda each: each.id)
+        return await spans_of(address, [*address.topics.inputs, *sources]), workers
+
+
+def _worker(member: dict[str, Any]) -> WorkerState:
+    """During a rebalance, a member has no assignment."""
+    encoded = member["member_assignment"]
+    assigned = ConsumerProtocolMemberAssignment.decode(encoded).assignment if encoded else []
+    return WorkerState(
+        id=member["member_id"],
+        host=member["client_host"].lstrip("/"),
+        partitions={topic: sorted(partitions) for topic, partitions in sorted(assigned) if partitions},
+    )

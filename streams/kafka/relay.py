@@ -1,4 +1,4 @@
-"""The outbox's way to Kafka."""
+"""The outbox relay: it produces committed signals and rejects to Kafka."""
 
 import asyncio
 from collections import deque
@@ -9,8 +9,8 @@ from nucleate.graph.store.rows import RejectRow, SignalRow
 from nucleate.schemas import Topics
 from nucleate.streams.erasure.purge import Purge
 from nucleate.streams.kafka import metrics
-from nucleate.streams.kafka.retries import retry_guard
-from nucleate.streams.kafka.sender import Outgoing, Sender
+from nucleate.streams.kafka.metrics import retry_guard
+from nucleate.streams.kafka.sender import OutgoingRecord, Sender
 from nucleate.streams.kafka.snapshot_publisher import SnapshotPublisher
 
 QUEUED_BATCHES = 16
@@ -25,7 +25,7 @@ class OutboxBatch(NamedTuple):
 
 
 class Relay:
-    """Sends batches in order. One that is lost with the process is still marked in the store."""
+    """Sends batches in order, at least once. One lost with the process is still pending in the store."""
 
     def __init__(self, sender: Sender, topics: Topics, publisher: SnapshotPublisher) -> None:
         self.guard = retry_guard("Relaying signals")
@@ -39,13 +39,13 @@ class Relay:
         )
 
     async def put(self, batch: OutboxBatch) -> None:
-        """Waits while the relay is far behind, which holds the fold back too."""
+        """Queue a batch. This waits while the queue is full, which is the backpressure on the fold."""
         if batch.seqs or batch.rejects:
             self._unsent.append(batch)
             await self._queue.put(batch)
 
     def amend(self, purge: Purge) -> None:
-        """Do to the batches that still wait what a purge did to the store."""
+        """Remove from the queued batches what a purge has removed from the store."""
         for batch in self._unsent:
             purge.amend(batch.signals, batch.rejects)
 
@@ -62,10 +62,10 @@ class Relay:
             self._queue.task_done()
 
     async def _send(self, batch: OutboxBatch) -> None:
-        """The records are made for each attempt, since the batch may be amended between two."""
+        """The records are built for each attempt, since a purge may amend the batch between two."""
         topics = self._topics
         records = [
-            Outgoing(topics.of_signal(row.type), row.space, row.body.encode()) for row in batch.signals
+            OutgoingRecord(topics.of_signal(row.type), row.space, row.body.encode()) for row in batch.signals
         ]
-        records += [Outgoing(topics.rejects, row.space, row.body.encode()) for row in batch.rejects]
+        records += [OutgoingRecord(topics.rejects, row.space, row.body.encode()) for row in batch.rejects]
         await self._sender.send(records)

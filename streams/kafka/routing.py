@@ -12,10 +12,10 @@ from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.store.rows import RejectRow
 from nucleate.schemas import Event, InvalidEventError, limits
 from nucleate.schemas.decoding import decode
-from nucleate.streams.core.admission import not_after_now
+from nucleate.streams.core.admission import clamp_arrival
 from nucleate.streams.core.codec import reject_of, reject_row
-from nucleate.streams.kafka.sender import Outgoing
-from nucleate.streams.kafka.source_mapping import TopicSource, mapped
+from nucleate.streams.kafka.sender import OutgoingRecord
+from nucleate.streams.kafka.source_mapping import TopicSource, map_record
 
 ORIGIN_HEADER = "nucleate-origin"
 RECEIVED_HEADER = "nucleate-received"
@@ -27,12 +27,16 @@ LATEST_MS = 200_000_000_000_000
 
 
 def partition_name(topic: str, number: int) -> str:
-    """A partition is one partition of one topic. Each has a cursor."""
+    """A partition goes by this name everywhere, and so does its cursor."""
     return f"{topic}:{number}"
 
 
+def topic_of(partition: str) -> str:
+    return partition.rpartition(":")[0]
+
+
 def home_partition(topic: str, partition_count: int, space: str) -> str:
-    """Where Java's and aiokafka's partitioners put the space's name as a key."""
+    """The partition that Java's and aiokafka's partitioners choose when the space's name is the key."""
     return partition_name(topic, (murmur2(space.encode()) & 0x7FFFFFFF) % partition_count)
 
 
@@ -66,7 +70,7 @@ class KafkaRecord(NamedTuple):
         return name.decode(errors="replace")[: limits.LABEL_CHARACTERS] if name else None
 
     def mapped_by(self, sources: Sequence[TopicSource]) -> Event | None:
-        """Its place names it, with its time, since a topic that is recreated counts from zero again."""
+        """The default id is the record's offset and time, since a recreated topic counts from zero again."""
         topic, _, number = self.partition.rpartition(":")
         about = {
             "$topic": topic,
@@ -75,7 +79,7 @@ class KafkaRecord(NamedTuple):
             "$key": _text(self.key),
             "$headers": {name: _text(value) for name, value in self.headers or ()},
         }
-        return mapped(sources, self.value, about, f"{self.partition}:{self.offset}@{self.timestamp_ms}")
+        return map_record(sources, self.value, about, f"{self.partition}:{self.offset}@{self.timestamp_ms}")
 
 
 def _text(value: bytes | None) -> str | None:
@@ -86,7 +90,7 @@ def import_headers(imported: str | None) -> list[tuple[str, bytes]]:
     return [(IMPORTED_HEADER, imported.encode())] if imported else []
 
 
-RouteResult = LoggedEvent | Outgoing | RejectRow | None
+RouteResult = LoggedEvent | OutgoingRecord | RejectRow | None
 """None is for a record that a source's filter leaves out, and for an offset that holds no record."""
 
 
@@ -98,8 +102,8 @@ class Router:
         self.partition_of = lru_cache(maxsize=1 << 16)(partial(home_partition, topic, partition_count))
 
     def route(self, record: KafkaRecord) -> RouteResult:
-        """It never raises: a record that did would stop its partition for good."""
-        sources = self.sources.get(record.partition.rpartition(":")[0]) if self.sources else None
+        """Never raises: a record that made it raise would stop its partition for good."""
+        sources = self.sources.get(topic_of(record.partition)) if self.sources else None
         origin, received = record.arrival() if sources else record.first_seen()
         try:
             if sources:
@@ -108,7 +112,7 @@ class Router:
                 return self._forwarded(event, event.canonical().encode(), origin, received)
             event = decode(record.value)
             if self.partition_of(event.space) == record.partition:
-                return not_after_now(LoggedEvent.arrived(event, time_of(received), origin, record.imported()))
+                return clamp_arrival(LoggedEvent.arrived(event, time_of(received), origin, record.imported()))
             return self._forwarded(event, record.value or b"", origin, received, record.imported())
         except InvalidEventError as error:
             refusal = error
@@ -120,6 +124,6 @@ class Router:
 
     def _forwarded(
         self, event: Event, value: bytes, origin: str, received: int, imported: str | None = None
-    ) -> Outgoing:
+    ) -> OutgoingRecord:
         headers = [(ORIGIN_HEADER, origin.encode()), (RECEIVED_HEADER, b"%d" % received)]
-        return Outgoing(self.topic, event.space, value, headers + import_headers(imported))
+        return OutgoingRecord(self.topic, event.space, value, headers + import_headers(imported))

@@ -1,4 +1,4 @@
-"""An idempotent producer that gives up in time, and can then be used again."""
+"""An idempotent producer that times out, and can then be used again."""
 
 import asyncio
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ STOP_SECONDS = 1
 BATCH_BYTES = 256 * 1024
 
 
-class Outgoing(NamedTuple):
+class OutgoingRecord(NamedTuple):
     topic: str
     space: str | None
     value: bytes
@@ -29,13 +29,13 @@ class RecordMetadata(NamedTuple):
 
 
 class Sender:
-    """For one task at a time."""
+    """It connects on first use. Only one task at a time may use it."""
 
     def __init__(self, address: KafkaAddress) -> None:
         self._address = address
         self._producer: AIOKafkaProducer | None = None
 
-    async def send(self, records: Sequence[Outgoing]) -> list[RecordMetadata]:
+    async def send(self, records: Sequence[OutgoingRecord]) -> list[RecordMetadata]:
         """Send in order, keyed by space, and return once the broker has acknowledged every one."""
         acks = []
         try:
@@ -50,7 +50,7 @@ class Sender:
         except (errors.KafkaError, OSError) as error:
             for ack in acks:
                 ack.cancel()
-            await self.close()
+            await self.aclose()
             raise self._address.unavailable(error) from error
         return [RecordMetadata(each.partition, each.offset, each.timestamp) for each in written]
 
@@ -60,7 +60,7 @@ class Sender:
         await self._producer.start()
         return self._producer
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         producer, self._producer = self._producer, None
         if producer is not None:
             await _stop(producer)

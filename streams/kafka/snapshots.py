@@ -23,18 +23,18 @@ POLL_SECONDS = 0.02
 
 
 def blank_snapshot(meta: SpaceMeta) -> Snapshot:
-    """It replaces any snapshot of an earlier generation, and yields to any of this one."""
+    """An empty snapshot, which replaces any of an earlier generation, and yields to any of this one."""
     return Snapshot(space=meta.name, generation=meta.generation)
 
 
-def connect(url: str, password: str | None) -> Redis:
+def connect(url: str, password: str | None, seconds: float = SOCKET_SECONDS) -> Redis:
     try:
         return Redis.from_url(
             url,
             password=password,
             retry=Retry(NoBackoff(), 1),
-            socket_timeout=SOCKET_SECONDS,
-            socket_connect_timeout=SOCKET_SECONDS,
+            socket_timeout=seconds,
+            socket_connect_timeout=seconds,
         )
     except ValueError:
         raise ClusterError("NUCLEATE_REDIS is not a URL such as redis://localhost:6379.") from None
@@ -75,7 +75,7 @@ class Snapshots:
     def get(self, space: str) -> Snapshot | None:
         store, body = cast("list[bytes | None]", self._redis.hmget(self._key(space), ["store", "body"]))
         if body and store == self.store_id.encode():
-            # One that does not unseal is as good as none: the store can make it again.
+            # A snapshot that does not decrypt counts as missing: the store can make it again.
             with suppress(StoreError):
                 return Snapshot.model_validate_json(self._store.decrypt(space, "snapshot", body))
         return None
@@ -84,8 +84,8 @@ class Snapshots:
         """Raise unless Redis answers."""
         self._redis.ping()
 
-    def life(self) -> str:
-        """A name that changes whenever Redis is flushed or restarted, or it holds another store's."""
+    def instance_id(self) -> str:
+        """An id that changes whenever Redis is flushed or restarted, or the store is another one."""
         key = f"{self._prefix}:life"
         with self._redis.pipeline(transaction=False) as pipeline:
             pipeline.set(key, secrets.token_hex(8), nx=True)
@@ -111,7 +111,7 @@ class Snapshots:
         return {}
 
     def as_new_as(self, meta: SpaceMeta) -> Snapshot | None:
-        """A snapshot that has all that this head has, if Redis holds one or is about to."""
+        """The space's snapshot, if Redis has one as new as `meta`, or gets one within a moment."""
         deadline = time.monotonic() + CATCH_UP_SECONDS
         with suppress(RedisError):
             while (snapshot := self.get(meta.name)) and time.monotonic() < deadline:

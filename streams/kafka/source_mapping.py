@@ -18,17 +18,17 @@ from nucleate.streams.kafka.field_rules import (
     FieldPath,
     FieldRule,
     UnmappedError,
+    as_text,
     look_up,
-    spelling,
 )
 
 TYPES: dict[str, type[BaseEvent]] = {"chat": Chat, "calendar": Calendar, "activity": Activity}
-"""No commands: a record of another system must not be able to erase a space."""
+"""Commands are left out: a record of another system must not be able to erase a space."""
 
 NESTED = ("meta", "data")
 RULE_KEYS = set(FieldRule.model_fields)
 GUESSED_KEYS = {"equals", "eq", "ne", "in", "not_in", "contains", "matches", "regex", "gt", "lt", "any"}
-"""Taken for a step of a path, one of these would leave every record out, in silence."""
+"""Operators that a user may guess at. Read as a step of a path, one would silently filter out all."""
 
 STARTS = {"earliest": "beginning", "start": "beginning", "latest": "end"}
 
@@ -109,7 +109,7 @@ def _conditions(table: dict[str, object], prefix: str) -> Iterator[tuple[str, ob
             yield prefix + name, value
 
 
-def mapped(
+def map_record(
     sources: Sequence[TopicSource], value: bytes | None, about: Mapping[str, object], name: str
 ) -> Event | None:
     """The event by the first source whose filter takes the record, or None if none does.
@@ -170,7 +170,7 @@ def _fitted(field: str, found: object) -> object:
         return _moment(found)
     if field in ("text", "description") and isinstance(found, list):
         return "\n".join(found) if all(isinstance(part, str) for part in found) else found
-    return spelling(found) if field in TEXTS and isinstance(found, int | float) else found
+    return as_text(found) if field in TEXTS and isinstance(found, int | float) else found
 
 
 def _moment(found: object) -> object:

@@ -1,4 +1,4 @@
-"""The one thread that touches a connection to the store, and the spaces loaded through it."""
+"""The one thread that uses a connection to the store, and the spaces loaded through it."""
 
 import asyncio
 import time
@@ -21,7 +21,7 @@ class StoreThread:
         return await asyncio.get_running_loop().run_in_executor(self._executor, partial(job, *args, **kwargs))
 
     async def timed(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> tuple[T, float]:
-        """Also return the seconds that it ran for, without its wait for a turn."""
+        """Like `run`, but also return the seconds that the job took, without its wait in the queue."""
 
         def measure() -> tuple[T, float]:
             began = time.monotonic()

@@ -1,6 +1,7 @@
-"""Getting old records, and with them forgotten text, out of Kafka's and Neo4j's files.
+"""Deleting old records, and with them forgotten text, from Kafka's and Neo4j's files.
 
-Both servers delete only whole files, and start a new file only when something is written. So on a quiet
+Kafka's retention deletes by age, read or not. So it is switched off, and workers delete what has been read.
+Both servers delete only whole files, and start a new file only when something is written, so on a quiet
 server the sweeper writes something.
 """
 
@@ -8,7 +9,9 @@ import asyncio
 import logging
 import secrets
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+
+from pydantic import BaseModel
 
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import StoreError
@@ -16,18 +19,61 @@ from nucleate.graph.store.neo4j_connection import Neo4jAddress
 from nucleate.graph.store.neo4j_log import log_settings
 from nucleate.streams.kafka import admin, cursors
 from nucleate.streams.kafka.address import ClusterError, KafkaAddress
-from nucleate.streams.kafka.catch_up import scanning
-from nucleate.streams.kafka.offsets import spans_of, topic_partition
-from nucleate.streams.kafka.retention import SWEPT_FACT, SweepState, TopicConfig, sweep_seconds, swept_config
+from nucleate.streams.kafka.admin import TopicConfig, sweep_seconds, swept_config
+from nucleate.streams.kafka.consumer import scanning, spans_of, topic_partition
+from nucleate.streams.kafka.routing import topic_of
 from nucleate.streams.kafka.sender import write_markers
 from nucleate.streams.kafka.store_thread import StoreThread
+
+SWEPT_FACT = "swept:{}"
+"""The fact that holds the `SweepState` of the topics with this prefix."""
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 30
 PADDING_FACT = "padding"
 PADDING_BYTES = 256 * 1024
-"""Of one write, for which the fold has to wait."""
+"""The size of one write to Neo4j, for which the fold has to wait."""
+
+
+class SweepState(BaseModel):
+    """What one sweep leaves for the next, and for receipts. Times are in seconds since 1970."""
+
+    keep_seconds: float = 0
+    rolled_at: float
+    """When the servers were last made to start new files."""
+
+    read: dict[str, list[tuple[float, int]]] = {}
+    """For each partition, oldest first: a time, and the offset that the workers had reached by then.
+
+    A record's own time would not do, since its producer may give it any.
+    """
+
+    markers: dict[str, int] = {}
+    """For each partition, the offset of the last marker that a sweep wrote."""
+
+    behind: list[str] = []
+    """The consumer groups that have left records unread for a whole sweep."""
+
+    failure: str | None = None
+
+    def end_of(self, partition: str, span: range) -> int:
+        """The offset past the last record. No consumer has to pass a marker of ours that follows it."""
+        return span.stop - (self.markers.get(partition) == span.stop - 1)
+
+    def note(self, reached: Mapping[str, int], now: float) -> None:
+        for partition, offset in reached.items():
+            # Higher offsets are of a topic that has been recreated, or of a cursor that was moved back.
+            earlier = [each for each in self.read.get(partition, []) if each[1] <= offset]
+            is_new = offset > (earlier[-1][1] if earlier else 0)
+            needed = [each for each in earlier if each[0] > now - self.keep_seconds]
+            self.read[partition] = earlier[-len(needed) - 1 :] + ([(now, offset)] if is_new else [])
+
+    def reached_by(self, partitions: Collection[str], moment: float) -> dict[str, int]:
+        return {
+            partition: max((offset for at, offset in self.read.get(partition, []) if at <= moment), default=0)
+            for partition in partitions
+        }
 
 
 def sweep_state(store: Store, address: KafkaAddress) -> SweepState | None:
@@ -73,7 +119,7 @@ class Sweeper:
         if roll := now - state.rolled_at >= self._period:
             await self._fill_neo4j_log()
             state.rolled_at = now
-        # After a failure the markers may still be owed.
+        # After a failure the markers may still be missing.
         roll, state.keep_seconds, state.failure = roll or bool(state.failure), self._keep, None
         try:
             if self._keep:
@@ -118,25 +164,25 @@ class Sweeper:
     ) -> dict[str, int]:
         reached = {partition: state.end_of(partition, span) for partition, span in spans.items()}
         for partition, span in spans.items():
-            if topic_partition(partition).topic in self._address.topics.inputs:
+            if topic_of(partition) in self._address.topics.inputs:
                 # A cursor past the end is of a topic that has been recreated, of which nothing was read.
                 cursor = folded.get(partition, 0)
                 reached[partition] = min(reached[partition], cursor) if 0 <= cursor <= span.stop else 0
         return reached
 
     async def _delete_read(self, state: SweepState, spans: Mapping[str, range], now: float) -> None:
-        old, settled = (state.reached_by(spans, now - age) for age in (self._keep, self._period))
+        old, overdue = (state.reached_by(spans, now - age) for age in (self._keep, self._period))
         before = {
             topic_partition(partition): max(old[partition], span.start) for partition, span in spans.items()
         }
         behind = set()
-        if any(max(old[partition], settled[partition]) > span.start for partition, span in spans.items()):
+        if any(max(old[partition], overdue[partition]) > span.start for partition, span in spans.items()):
             for group, offsets in (await admin.committed_offsets(self._address, before)).items():
                 for partition, span in spans.items():
                     if (pair := topic_partition(partition)) in offsets:
                         unread = max(offsets[pair], span.start)
                         before[pair] = min(before[pair], unread)
-                        behind |= {group} if unread < settled[partition] else set()
+                        behind |= {group} if unread < overdue[partition] else set()
         state.behind = sorted(behind)
         await admin.delete_records(self._address, before)
 

@@ -1,4 +1,4 @@
-"""A worker's timer."""
+"""A worker's timers: it produces a tick for each space whose `wake_at` has come."""
 
 import asyncio
 import time
@@ -9,19 +9,19 @@ from nucleate.graph.store.base import Store
 from nucleate.streams.core.timers import POLL_SECONDS, due_events, due_spaces
 from nucleate.streams.kafka import metrics
 from nucleate.streams.kafka.batcher import Batcher
-from nucleate.streams.kafka.retries import retry_guard
+from nucleate.streams.kafka.metrics import retry_guard
 from nucleate.streams.kafka.routing import Router, partition_name
-from nucleate.streams.kafka.sender import Outgoing, Sender
+from nucleate.streams.kafka.sender import OutgoingRecord, Sender
 from nucleate.streams.kafka.store_thread import StoreThread
 
 BUSY_POLL_SECONDS = 0.02
 LISTED_A_SECOND = 5000
 """A long list of due spaces is asked for less often, in proportion."""
 
-PORTION_SPACES = 200
-"""Woken at once, over all partitions. New events wait behind that many ticks."""
+CHUNK_SPACES = 200
+"""How many spaces are woken at once, over all partitions. New events wait behind that many ticks."""
 
-LARGEST_PORTION_SPACES = 2000
+LARGEST_CHUNK_SPACES = 2000
 
 
 class SentTicks(NamedTuple):
@@ -34,7 +34,7 @@ class SentTicks(NamedTuple):
 class TimerService:
     """Ticks go through Kafka, behind any backlog, so that a "done" in it forestalls its nudge.
 
-    A partition gets its next portion of ticks once it has folded the last, whatever the other partitions do.
+    A partition gets its next chunk of ticks once it has folded the last, whatever the other partitions do.
     """
 
     def __init__(
@@ -66,12 +66,12 @@ class TimerService:
             partition: spaces for partition, spaces in self._due.items() if spaces and partition in cursors
         }
         self._unfolded = {
-            partition: portion
-            for partition, portion in self._unfolded.items()
-            if partition in cursors and cursors[partition].offset <= portion.last_offset
+            partition: chunk
+            for partition, chunk in self._unfolded.items()
+            if partition in cursors and cursors[partition].offset <= chunk.last_offset
         }
         if names := [
-            name for partition in self._due.keys() - self._unfolded for name in self._portion(partition)
+            name for partition in self._due.keys() - self._unfolded for name in self._take_chunk(partition)
         ]:
             await self._send(names)
 
@@ -83,16 +83,16 @@ class TimerService:
         for name in names:
             self._due[self._router.partition_of(name)].append(name)
 
-    def _portion(self, partition: str) -> list[str]:
+    def _take_chunk(self, partition: str) -> list[str]:
         """A lagging partition gets few chunks, so each is as large as the backlog that the last one met."""
-        size = max(PORTION_SPACES // len(self._due), self._backlogs.pop(partition, 0), 1)
-        portion = self._due[partition][: min(size, LARGEST_PORTION_SPACES)]
-        del self._due[partition][: len(portion)]
-        return portion
+        size = max(CHUNK_SPACES // len(self._due), self._backlogs.pop(partition, 0), 1)
+        chunk = self._due[partition][: min(size, LARGEST_CHUNK_SPACES)]
+        del self._due[partition][: len(chunk)]
+        return chunk
 
     async def _send(self, names: list[str]) -> None:
         topic, events = self._router.topic, await self._thread.run(due_events, self._store, names)
-        records = [Outgoing(topic, event.space, event.canonical().encode()) for event in events]
+        records = [OutgoingRecord(topic, event.space, event.canonical().encode()) for event in events]
         sent: dict[str, SentTicks] = {}
         for number, offset, _ in await self._sender.send(records) if records else ():
             partition = partition_name(topic, number)

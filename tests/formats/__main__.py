@@ -20,7 +20,7 @@ from nucleate.http.webhooks import WebhookSender
 from nucleate.schemas import EdgeType
 from nucleate.service import keys
 from nucleate.service.pools import PooledConnection
-from nucleate.streams.enrich.ledger import writing_ledger
+from nucleate.streams.enrich.model import writing_ledger
 from tests.commands import eventually
 from tests.conftest import KEPT_SETTINGS
 from tests.formats import database, kept, life

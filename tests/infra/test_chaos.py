@@ -2,7 +2,7 @@
 
 import pytest
 
-from infra.chaos.arena import Plan
+from infra.chaos.cluster import Plan
 from infra.chaos.schedule import run
 from tests.streams.kafka.rig import wipe
 

@@ -11,20 +11,20 @@ from nucleate.cli.main import app
 from nucleate.doctor import Finding
 from nucleate.importers.ingest import Tally
 from nucleate.integrations.source_check import Trial
-from nucleate.streams.backup.dump import Dumped
-from nucleate.streams.kafka.catch_up import Grown
+from nucleate.streams.backup.dump import BackupResult
+from nucleate.streams.kafka.catch_up import PartitionsAdded
 from nucleate.streams.kafka.cursors import Gap
 from tests.surface.annotations import spelled
 from tests.surface.shapes import Shapes
 
 PRINTED = {
-    "backup --json ": Dumped,
+    "backup --json ": BackupResult,
     "cursor list --json ": maintenance.CursorPosition,
     "cursor reset --json ": Gap,
     "doctor --json checks.": Finding,
     "ingest --json ": Tally,
-    "partitions --json ": Grown,
-    "restore --json ": maintenance.Restored,
+    "partitions --json ": PartitionsAdded,
+    "restore --json ": maintenance.RestoreResult,
     "source check --json ": Trial,
 }
 

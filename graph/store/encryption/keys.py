@@ -20,7 +20,7 @@ class EncryptionKeyError(StoreError):
     """The key does not fit the store. Nothing was written."""
 
 
-def unlocked(store: Store, key: str | None) -> Store:
+def unlock(store: Store, key: str | None) -> Store:
     """The store as its key lets it be used. If it does not, the store is closed."""
     try:
         master = master_key(store.fact(FACT) or _decide(store, key), key)

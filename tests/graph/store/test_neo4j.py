@@ -7,7 +7,7 @@ import pytest
 from nucleate.graph.store.errors import StoreError
 from nucleate.graph.store.neo4j import Neo4jStore
 from nucleate.graph.store.neo4j_connection import QUERIES, Neo4jConnection
-from nucleate.streams.core.cache import uncollected
+from nucleate.streams.core.cache import gc_paused
 from tests.streams.kafka.rig import cypher, neo4j_address
 
 MAY_SCAN = {"schema", "all_heads", "prune", "facts", "all_cursors", "clear"}
@@ -37,7 +37,7 @@ def test_what_a_query_was_given_is_freed_without_a_collection(servers):
     class Rows(list):
         pass
 
-    with closing(Neo4jConnection(neo4j_address(servers))) as link, uncollected():
+    with closing(Neo4jConnection(neo4j_address(servers))) as link, gc_paused():
         rows = Rows(["a batch"])
         kept = weakref.ref(rows)
         link.run("facts", rows=rows)

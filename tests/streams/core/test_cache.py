@@ -12,7 +12,7 @@ from nucleate import Settings, wiring
 from nucleate.graph.context.snapshot import snapshot_of
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.schemas.decoding import decode
-from nucleate.streams.core.cache import SpaceCache, uncollected
+from nucleate.streams.core.cache import SpaceCache, gc_paused
 from nucleate.streams.core.processor import Processor
 from tests.logs import as_json, mixed_log
 
@@ -41,7 +41,7 @@ def test_the_estimate_is_above_what_an_eviction_frees_but_not_far(folding, size)
     try:
         fold(events[size // 2 :])
         snapshot_of(cache.current("space-0"))
-        estimate, (before, _) = cache.held_bytes(), tracemalloc.get_traced_memory()
+        estimate, (before, _) = cache.budget.held_bytes, tracemalloc.get_traced_memory()
         cache.drop()
         freed = before - tracemalloc.get_traced_memory()[0]
     finally:
@@ -51,7 +51,7 @@ def test_the_estimate_is_above_what_an_eviction_frees_but_not_far(folding, size)
 
 def test_an_evicted_space_does_not_wait_for_the_garbage_collector(folding):
     cache, fold = folding
-    with uncollected():
+    with gc_paused():
         fold(mixed_log("ada", 200))
         space = weakref.ref(cache.current("ada"))
         snapshot_of(space())

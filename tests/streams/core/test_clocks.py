@@ -77,7 +77,7 @@ def test_a_published_tick_simulates_only_while_no_process_runs_the_timers(tmp_pa
 
 
 def test_a_cluster_refuses_a_future_tick_even_in_a_record_from_that_future(shared_rig, space, monkeypatch):
-    ahead, produce = now() + 30 * MINUTE, kafka_log.Outgoing
+    ahead, produce = now() + 30 * MINUTE, kafka_log.OutgoingRecord
     with shared_rig.memory() as memory:
         memory.publish(chat(space, "remind me in 20 minutes to water the beans"))
         assert codes(memory.publish(tick(space, ahead))) == ["wrong_clock"]

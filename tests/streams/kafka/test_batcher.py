@@ -11,9 +11,8 @@ from nucleate.graph.store.errors import FencedError
 from nucleate.graph.store.rows import Cursor
 from nucleate.schemas import Chat, Forget
 from nucleate.streams.core.processor import BatchResult
-from nucleate.streams.kafka.batcher import LEAST_EVENTS, Batcher
-from nucleate.streams.kafka.inbox import Delivery, Inbox
-from nucleate.streams.kafka.purger import Purger
+from nucleate.streams.kafka.batcher import LEAST_EVENTS, Batcher, Purger
+from nucleate.streams.kafka.inbox import Inbox, RoutedRecord
 from nucleate.streams.kafka.routing import KafkaRecord
 
 FORGET = Forget(space="ada", events=["secret"])
@@ -37,7 +36,7 @@ class Scene:
             processor=processor,
             thread=self,
             inbox=self.inbox,
-            offsets=Mock(checked=AsyncMock(side_effect=dict)),
+            offsets=Mock(start_offsets=AsyncMock(side_effect=dict)),
             forwarder=Mock(),
             relay=relay,
             purger=Purger(Mock(run=self.slowly), processor, Mock(), relay),
@@ -72,7 +71,7 @@ class Scene:
         for offset, event in enumerate(events, first_offset):
             logged = LoggedEvent.arrived(event, datetime.now(UTC), "test")
             self.inbox.expect(event.space, [offset])
-            self.inbox.deliver(Delivery(KafkaRecord(event.space, offset, 0, b"", ()), logged, Mock()))
+            self.inbox.deliver(RoutedRecord(KafkaRecord(event.space, offset, 0, b"", ()), logged, Mock()))
         for _ in range(100):
             await asyncio.sleep(0)
         done, self.done = self.done, []

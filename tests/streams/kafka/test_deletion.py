@@ -15,7 +15,7 @@ from nucleate.cli.main import app
 from nucleate.graph.core.clock import DAY, HOUR
 from nucleate.graph.store.neo4j_log import LogSettings
 from nucleate.streams.kafka import admin, cursors, probes
-from nucleate.streams.kafka.offsets import spans_of
+from nucleate.streams.kafka.consumer import spans_of
 from nucleate.streams.kafka.store_thread import StoreThread
 from nucleate.streams.kafka.sweeper import Sweeper, sweep_state
 from tests.commands import eventually
@@ -60,7 +60,7 @@ class Topics:
 
     def stay(self):
         with self.rig.store() as store:
-            return wiring.copies(self.settings).stays(sweep_state(store, self.address))[0]
+            return wiring.copies(self.settings).retentions(sweep_state(store, self.address))[0]
 
 
 @pytest.fixture(autouse=True)

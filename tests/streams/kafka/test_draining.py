@@ -17,7 +17,7 @@ def test_a_worker_says_when_it_stops_with_work_left(monkeypatch, caplog, finishe
     async def assemble(stack):
         return [work()]
 
-    stopping = worker.Worker(plan=None)
+    stopping = worker.Worker(config=None)
     monkeypatch.setattr(stopping, "_assemble", assemble)
     monkeypatch.setattr(worker, "DRAIN_SECONDS", 60 if finishes else 0.01)
     asyncio.run(stopping.run(stop))

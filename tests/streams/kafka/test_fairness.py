@@ -15,24 +15,24 @@ from nucleate.schemas import Erase
 from nucleate.streams.core.log import BATCH_EVENTS
 from nucleate.streams.kafka.batcher import LEAST_EVENTS, TURN_SECONDS, BatchSizer
 from nucleate.streams.kafka.faust_feed import _fetch_from_each
-from nucleate.streams.kafka.inbox import EVENT_BYTES, QUEUED_EVENTS, Delivery, Queues
+from nucleate.streams.kafka.inbox import EVENT_BYTES, QUEUED_EVENTS, PartitionQueues, RoutedRecord
 from nucleate.streams.kafka.routing import KafkaRecord, Router
 from nucleate.streams.kafka.sender import RecordMetadata
-from nucleate.streams.kafka.timer_service import PORTION_SPACES, TimerService
+from nucleate.streams.kafka.timer_service import CHUNK_SPACES, TimerService
 
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
 
 
 def queued(value=b"{}", route=None, into=None, **partitions):
-    queues = Queues() if into is None else into
+    queues = PartitionQueues() if into is None else into
     for partition, size in partitions.items():
         for offset in range(size):
-            queues.put(Delivery(KafkaRecord(partition, offset, 0, value, ()), route, Mock()))
+            queues.put(RoutedRecord(KafkaRecord(partition, offset, 0, value, ()), route, Mock()))
     return queues
 
 
 def places(batch):
-    return [(each.record.partition, each.record.offset) for each in batch.deliveries]
+    return [(each.record.partition, each.record.offset) for each in batch.records]
 
 
 def test_a_record_that_comes_after_a_flood_is_in_the_next_batch_and_each_partition_keeps_its_order():
@@ -48,14 +48,14 @@ def test_partitions_that_a_batch_had_no_room_for_come_first_in_the_next():
 
 def test_a_purge_pauses_its_own_partition_and_no_other():
     erase = LoggedEvent.arrived(Erase(space="ada"), LONG_AGO, "test")
-    queues = queued(route=erase, into=queued(purging=1), purging=1)
-    batch = queued(into=queues, purging=1, calm=3).take(100)
-    assert places(batch) == [("purging", 0), ("calm", 0), ("calm", 1), ("calm", 2)]
+    queues = queued(route=erase, into=queued(purge=1), purge=1)
+    batch = queued(into=queues, purge=1, calm=3).take(100)
+    assert places(batch) == [("purge", 0), ("calm", 0), ("calm", 1), ("calm", 2)]
     assert [each.route for each in batch.purges] == [erase]
     assert (bool(queues), queues.ready) == (True, False)
     assert places(queued(into=queues, calm=1).take(100)) == [("calm", 0)]
-    queues.resume("purging")
-    assert places(queues.take(100)) == [("purging", 0)]
+    queues.resume("purge")
+    assert places(queues.take(100)) == [("purge", 0)]
     assert not queues
 
 
@@ -106,10 +106,10 @@ def test_a_burst_after_a_lull_starts_small():
 
 
 class Timers:
-    """A timer service on two partitions, with far more spaces due than one portion."""
+    """A timer service on two partitions, with far more spaces due than one chunk."""
 
     def __init__(self, backlog=0):
-        names = [f"space {number}" for number in range(10 * PORTION_SPACES)]
+        names = [f"space {number}" for number in range(10 * CHUNK_SPACES)]
         self.router = Router("events", 2)
         self.ends = {f"events:{each}": count(backlog) for each in range(2)}
         self.cursors = {partition: Cursor(partition, 0, 1) for partition in self.ends}
@@ -117,7 +117,7 @@ class Timers:
         store = Mock(
             due_spaces=lambda _: list(self.due), metas=lambda wanted: [self.due[each] for each in wanted]
         )
-        self.waker = TimerService(store, self, self, SimpleNamespace(cursors=self.cursors), self.router)
+        self.service = TimerService(store, self, self, SimpleNamespace(cursors=self.cursors), self.router)
 
     async def run(self, job, *arguments):
         return job(*arguments)
@@ -132,26 +132,26 @@ class Timers:
 
     def ticks(self):
         self.sent = Counter()
-        asyncio.run(self.waker.wake())
+        asyncio.run(self.service.wake())
         return self.sent
 
     def folds(self, partition):
         self.cursors[partition] = Cursor(partition, next(self.ends[partition]), 1)
 
 
-def test_ticks_go_out_in_portions_and_a_partition_that_lags_holds_back_only_its_own():
+def test_ticks_go_out_in_chunks_and_a_partition_that_lags_holds_back_only_its_own():
     timers = Timers()
-    assert timers.ticks() == {"events:0": PORTION_SPACES // 2, "events:1": PORTION_SPACES // 2}
+    assert timers.ticks() == {"events:0": CHUNK_SPACES // 2, "events:1": CHUNK_SPACES // 2}
     assert timers.ticks() == {}
     timers.folds("events:1")
-    assert timers.ticks() == {"events:1": PORTION_SPACES // 2}
+    assert timers.ticks() == {"events:1": CHUNK_SPACES // 2}
 
 
 def test_behind_a_long_backlog_a_portion_is_as_long():
-    timers = Timers(backlog=2 * PORTION_SPACES)
+    timers = Timers(backlog=2 * CHUNK_SPACES)
     timers.ticks()
     timers.folds("events:0")
-    assert timers.ticks() == {"events:0": 2 * PORTION_SPACES}
+    assert timers.ticks() == {"events:0": 2 * CHUNK_SPACES}
 
 
 def test_no_tick_goes_to_a_partition_of_another_worker_or_a_space_that_is_no_longer_due():

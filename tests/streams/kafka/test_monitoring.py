@@ -15,7 +15,7 @@ from infra.errors import MissingProgramsError
 from infra.programs import PROMTOOL
 from nucleate.cli.logs import JsonLines, TextLines
 from nucleate.streams.kafka import health
-from nucleate.streams.kafka.health import listening
+from nucleate.streams.kafka.health import serve_health
 from tests.app.http.serving import bearer, serving
 from tests.commands import eventually
 from tests.logs import chat
@@ -105,7 +105,10 @@ def test_the_servers_metrics_need_a_key_for_every_space(tmp_path):
 
 def test_a_worker_that_stalls_is_first_not_ready_and_then_not_healthy():
     status = health.HealthStatus()
-    with listening("127.0.0.1", 0, status) as port, httpx.Client(base_url=f"http://127.0.0.1:{port}") as http:
+    with (
+        serve_health("127.0.0.1", 0, status) as port,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}") as http,
+    ):
 
         def answers():
             return [http.get(path).status_code for path in ("/healthz", "/readyz")]
@@ -116,7 +119,7 @@ def test_a_worker_that_stalls_is_first_not_ready_and_then_not_healthy():
             (health.READY_SECONDS, [200, 503]),
             (health.STALL_SECONDS, [503, 503]),
         ):
-            status.good_at = status.excused_at = health.time.monotonic() - age
+            status.ready_at = status.alive_at = health.time.monotonic() - age
             assert answers() == expected
 
 

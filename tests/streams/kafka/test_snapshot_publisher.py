@@ -14,7 +14,7 @@ SPACES = [f"space {number}" for number in range(10)]
 
 
 @pytest.mark.parametrize(("wait", "slices"), [(1, 1), (0, len(SPACES))])
-def test_a_slice_lasts_as_long_as_it_waited(monkeypatch, wait, slices):
+def test_snapshots_get_as_much_of_the_thread_as_they_waited_for(monkeypatch, wait, slices):
     passed, snapshots = [], Mock()
     monkeypatch.setattr(snapshot_publisher, "time", SimpleNamespace(monotonic=lambda: sum(passed)))
     monkeypatch.setattr(
@@ -54,10 +54,10 @@ def test_a_drain_waits_for_a_snapshot_that_is_being_taken():
 
 
 def test_in_a_backlog_a_snapshot_waits_until_its_space_is_quiet_or_it_is_overdue():
-    owed = DirtySet(backlogged=lambda space: space != "elsewhere")
-    owed.add(["flooded", "touched once", "elsewhere"], 0)
-    assert owed.due(0) == ["elsewhere"]
-    owed.add(["flooded"], QUIET_SECONDS)
-    assert owed.due(QUIET_SECONDS) == ["touched once", "elsewhere"]
-    owed.add(["flooded"], OVERDUE_SECONDS)
-    assert owed.due(OVERDUE_SECONDS) == ["flooded", "touched once", "elsewhere"]
+    dirty = DirtySet(backlogged=lambda space: space != "elsewhere")
+    dirty.add(["flooded", "touched once", "elsewhere"], 0)
+    assert dirty.due(0) == ["elsewhere"]
+    dirty.add(["flooded"], QUIET_SECONDS)
+    assert dirty.due(QUIET_SECONDS) == ["touched once", "elsewhere"]
+    dirty.add(["flooded"], OVERDUE_SECONDS)
+    assert dirty.due(OVERDUE_SECONDS) == ["flooded", "touched once", "elsewhere"]

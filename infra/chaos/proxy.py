@@ -29,26 +29,26 @@ def is_refold_slice(commit: bytes) -> bool:
 
 @dataclass
 class Trap:
-    """It springs once, on the first wire to carry a commit that fits."""
+    """It springs once, on the first proxy to carry a commit that fits."""
 
     fits: Callable[[bytes], bool]
     action: Literal["cut request", "cut answer", "hold"]
     sprung: Event = field(default_factory=Event)
     released: Event = field(default_factory=Event)
     finished: Event = field(default_factory=Event)
-    wire: "Wire | None" = None
+    proxy: "Proxy | None" = None
     _turn: Lock = field(default_factory=Lock)
 
-    def catches(self, wire: "Wire", commit: bytes) -> bool:
+    def catches(self, proxy: "Proxy", commit: bytes) -> bool:
         with self._turn:
-            if self.wire or not self.fits(commit):
+            if self.proxy or not self.fits(commit):
                 return False
-            self.wire = wire
+            self.proxy = proxy
         self.sprung.set()
         return True
 
 
-class Wire:
+class Proxy:
     def __init__(self, neo4j_port: int) -> None:
         self.trap: Trap | None = None
         self._neo4j_port = neo4j_port
@@ -81,7 +81,7 @@ class Wire:
 
     def _pass_request(self, data: bytes, client: socket.socket, server: socket.socket) -> bool:
         """Whether the connection goes on."""
-        if (trap := self.trap) and not trap.wire and COMMIT in data:
+        if (trap := self.trap) and not trap.proxy and COMMIT in data:
             while select.select([client], [], [], SILENCE_SECONDS)[0] and (more := client.recv(READ_BYTES)):
                 data += more
             if trap.catches(self, data):

@@ -1,7 +1,10 @@
-"""A cluster under load, and the ways to tell whether it is well."""
+"""The workers under test."""
 
 import asyncio
+import os
 import secrets
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -13,8 +16,8 @@ from typing import Any
 
 from redis import Redis
 
-from infra.chaos.crew import Crew
 from infra.chaos.load import Load
+from infra.chaos.proxy import Proxy, Trap
 from infra.servers import Servers
 from nucleate import Settings, wiring
 from nucleate.graph.core.ids import event_node_id
@@ -22,9 +25,72 @@ from nucleate.graph.store.errors import StoreUnavailableError
 from nucleate.streams.kafka.admin import ensure_topics
 from nucleate.streams.kafka.routing import home_partition, partition_name
 
+ROOT = Path(__file__).resolve().parents[2]
+
 PARTITIONS = 4
 POLL_SECONDS = 0.1
 PROBE_LINES = ("I need to descale the kettle", "descaled the kettle")
+
+
+@dataclass
+class WorkerProcess:
+    process: subprocess.Popen[bytes]
+    proxy: Proxy
+    log: Path
+    heartbeat: Path
+
+
+class WorkerPool:
+    def __init__(self, env: dict[str, str], neo4j_port: int, folder: Path, without: str | None) -> None:
+        self._env, self._neo4j_port, self._folder = env, neo4j_port, folder
+        self._without = [without] if without else []
+        self._started = 0
+        self.running: list[WorkerProcess] = []
+
+    def start(self) -> WorkerProcess:
+        self._started += 1
+        log, heartbeat = (self._folder / f"worker-{self._started}.{kind}" for kind in ("log", "beat"))
+        proxy = Proxy(self._neo4j_port)
+        with log.open("wb") as output:
+            process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-m",
+                    "infra.chaos.worker",
+                    *self._without,
+                    "worker",
+                    "--heartbeat",
+                    heartbeat,
+                ],
+                cwd=ROOT,
+                env=os.environ | self._env | {"NUCLEATE_NEO4J": proxy.url},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+            )
+        self.running.append(WorkerProcess(process, proxy, log, heartbeat))
+        return self.running[-1]
+
+    def kill(self, worker: WorkerProcess) -> None:
+        worker.process.kill()
+        worker.process.wait()
+        worker.proxy.close()
+        self.running.remove(worker)
+
+    def set_trap(self, trap: Trap) -> Trap:
+        for worker in self.running:
+            worker.proxy.trap = trap
+        return trap
+
+    def caught_by(self, trap: Trap) -> WorkerProcess:
+        return next(worker for worker in self.running if worker.proxy is trap.proxy)
+
+    def dead(self) -> list[WorkerProcess]:
+        return [worker for worker in self.running if worker.process.poll() is not None]
+
+    def close(self) -> None:
+        for worker in list(self.running):
+            self.kill(worker)
 
 
 class StuckError(Exception):
@@ -43,9 +109,9 @@ class Plan:
     without: str | None = None
 
 
-class Arena:
+class ChaosCluster:
     def __init__(self, servers: Servers, plan: Plan, folder: Path, stack: ExitStack) -> None:
-        self.servers, self.plan, self.folder, self.chance = servers, plan, folder, Random(plan.seed)
+        self.servers, self.plan, self.folder, self.random = servers, plan, folder, Random(plan.seed)
         env = servers.env | {
             "NUCLEATE_TOPIC_PREFIX": f"chaos{secrets.token_hex(4)}",
             "NUCLEATE_PARTITIONS": str(PARTITIONS),
@@ -58,7 +124,9 @@ class Arena:
         asyncio.run(ensure_topics(self.address))
         self.store = stack.enter_context(closing(wiring.open_store(self.settings)))
         self.redis = stack.enter_context(Redis.from_url(env["NUCLEATE_REDIS"]))
-        self.crew = stack.enter_context(closing(Crew(env, servers.site.ports.neo4j, folder, plan.without)))
+        self.workers = stack.enter_context(
+            closing(WorkerPool(env, servers.site.ports.neo4j, folder, plan.without))
+        )
         self.load = Load(self.address, plan.rate, plan.seed)
         stack.callback(self.load.stop, POLL_SECONDS)
         topic = self.address.topics.events
@@ -81,17 +149,19 @@ class Arena:
             with suppress(StoreUnavailableError):
                 if holds():
                     return
-            if dead := self.crew.dead():
+            if dead := self.workers.dead():
                 raise StuckError(f"A worker exited by itself. Its log is {dead[0].log}.")
             if time.monotonic() > deadline:
                 raise StuckError(f"Waited {self.plan.timeout_seconds:g} s for {what}.")
             time.sleep(POLL_SECONDS)
 
-    def staff(self) -> None:
-        """Bring the crew up to strength, and wait until each member works."""
-        while len(self.crew.members) < self.plan.workers:
-            self.crew.start()
-        self.wait("the workers to start", lambda: all(each.heartbeat.exists() for each in self.crew.members))
+    def start_workers(self) -> None:
+        """Bring the workers up to strength, and wait until each member works."""
+        while len(self.workers.running) < self.plan.workers:
+            self.workers.start()
+        self.wait(
+            "the workers to start", lambda: all(each.heartbeat.exists() for each in self.workers.running)
+        )
 
     def probe(self) -> None:
         """Return once a new event on each partition is forwarded, folded and relayed, and in its snapshot."""
@@ -110,6 +180,6 @@ class Arena:
 
 
 @contextmanager
-def arena_on(servers: Servers, plan: Plan, folder: Path) -> Iterator[Arena]:
+def chaos_cluster(servers: Servers, plan: Plan, folder: Path) -> Iterator[ChaosCluster]:
     with ExitStack() as stack:
-        yield Arena(servers, plan, folder, stack)
+        yield ChaosCluster(servers, plan, folder, stack)
