@@ -19,7 +19,7 @@ ANSWERED = ("done", "cancelled", "dismissed", "snoozed")
 
 
 class NudgeCommand:
-    """Each command has its own place in the store. A new one starts from when this is made."""
+    """Each command line has its own cursor in the store. A new one starts at the latest signal."""
 
     def __init__(
         self,
@@ -43,22 +43,22 @@ class NudgeCommand:
             after=after,
             defer_at_once=not follow,
         )
-        self._delivery.behind(backend.store)
-        self._troubled = False
+        self._delivery.poll(backend.store)
+        self._outage_reported = False
 
     def catch_up(self) -> None:
         """Run the command for each nudge that waits. An outage is reported once, and loses nothing."""
         store = self._backend.store
         try:
-            for space, seq in self._delivery.behind(store).items():
+            for space, seq in self._delivery.poll(store).items():
                 while self._delivery.deliver(store, space, seq, self._send):
                     pass
         except StoreUnavailableError as error:
-            if not self._troubled:
+            if not self._outage_reported:
                 note(f"Nudges wait for the store: {error}")
-            self._troubled = True
+            self._outage_reported = True
         else:
-            self._troubled = False
+            self._outage_reported = False
 
     def _send(self, body: str) -> DeliveryResult:
         if self._stopped.is_set():

@@ -44,7 +44,8 @@ def receipt_output(receipt: "Receipt", text: str) -> Output:
     """The text if the space accepted the command, or else an error with the reason."""
     if receipt.rejected:
         return Output(receipt, error=UsageError(f"Refused: {receipt.rejected[0].reason}."))
-    return Output(receipt, *filter(None, (text, receipt.deletion and receipt.deletion.describe())))
+    deletion = receipt.deletion.describe() if receipt.deletion else ""
+    return Output(receipt, *filter(None, (text, deletion)))
 
 
 def signals_output(receipt: "Receipt") -> Output:

@@ -7,8 +7,7 @@ from itertools import count, islice
 from random import Random
 from typing import Any
 
-from nucleate.generate.domain import Domain, Story, load_domain
-from nucleate.generate.wording import TemplateFiller, between
+from nucleate.generate.domain import Domain, Story, TemplateFiller, between, load_domain
 
 Event = dict[str, Any]
 
@@ -35,25 +34,27 @@ def generate(
     start: date | None = None,
 ) -> Iterator[Event]:
     """So many events, oldest first. With several spaces, their names end in a number."""
-    told = load_domain(domain)
-    first = start or AROUND - timedelta(days=int(events / spaces / told.events_a_day) + 1)
+    loaded = load_domain(domain)
+    first = start or AROUND - timedelta(days=int(events / spaces / loaded.events_a_day) + 1)
     name = space or domain
     names = [name] if spaces == 1 else [f"{name}-{number}" for number in range(1, spaces + 1)]
     streams = (
-        _life(told, each, f"{domain}-{seed}-{first:%Y%m%d}", Random(f"{domain}:{seed}:{number}"), first)
+        _space_events(
+            loaded, each, f"{domain}-{seed}-{first:%Y%m%d}", Random(f"{domain}:{seed}:{number}"), first
+        )
         for number, each in enumerate(names)
     )
     return islice(merge(*streams, key=lambda event: event["at"]), events)
 
 
-def _life(domain: Domain, space: str, series: str, chance: Random, first: date) -> Iterator[Event]:
-    owner = domain.owner and TemplateFiller(domain.words, chance).fill(domain.owner)
+def _space_events(domain: Domain, space: str, series: str, rng: Random, first: date) -> Iterator[Event]:
+    owner = domain.owner and TemplateFiller(domain.words, rng).fill(domain.owner)
     coming: list[tuple[datetime, int, Event]] = []
     order, numbers = count(), count(1)
     for days in count():
         midnight = datetime.combine(first + timedelta(days), time(), UTC)
-        for story, begins in _beginnings(domain, chance, midnight):
-            for at, event in _told(domain, story, owner, chance, begins):
+        for story, begins in _story_starts(domain, rng, midnight):
+            for at, event in _story_events(domain, story, owner, rng, begins):
                 heappush(coming, (at, next(order), event))
         while coming and coming[0][0] < midnight + timedelta(1):
             at, _, event = heappop(coming)
@@ -61,55 +62,53 @@ def _life(domain: Domain, space: str, series: str, chance: Random, first: date) 
             yield named | {"at": f"{at:%Y-%m-%dT%H:%M:%SZ}"} | event
 
 
-def _beginnings(domain: Domain, chance: Random, midnight: datetime) -> Iterator[tuple[Story, datetime]]:
+def _story_starts(domain: Domain, rng: Random, midnight: datetime) -> Iterator[tuple[Story, datetime]]:
     for story in domain.stories if midnight.weekday() < domain.weekdays else ():
         opens, closes = (hour * 3600 for hour in story.hours)
         tries = int(story.a_day * CHANCES_A_DAY) + 1
         for _ in range(tries):
-            if chance.random() < story.a_day / tries:
-                yield story, midnight + timedelta(seconds=between(chance, opens, closes - 1))
+            if rng.random() < story.a_day / tries:
+                yield story, midnight + timedelta(seconds=between(rng, opens, closes - 1))
 
 
-def _told(
-    domain: Domain, story: Story, owner: str | None, chance: Random, at: datetime
+def _story_events(
+    domain: Domain, story: Story, owner: str | None, rng: Random, at: datetime
 ) -> Iterator[tuple[datetime, Event]]:
-    wording = TemplateFiller(domain.words, chance)
+    filler = TemplateFiller(domain.words, rng)
     entry: Event = {}
     for step in story.steps:
-        for _ in range(between(chance, *step.repeats) if chance.random() < step.chance else 0):
-            at = _awake(domain, chance, at + timedelta(seconds=between(chance, *step.pause_seconds)))
-            who, text = wording.fill(step.who), wording.fill(step.text).strip()
+        for _ in range(between(rng, *step.repeats) if rng.random() < step.chance else 0):
+            at = _next_active(domain, rng, at + timedelta(seconds=between(rng, *step.pause_seconds)))
+            who, text = filler.fill(step.who), filler.fill(step.text).strip()
             if who == "calendar":
-                entry = _booked(entry or {"uid": wording.fill("{*hex}{*hex}")}, text, chance, at)
+                entry = _calendar_entry(entry or {"uid": filler.fill("{*hex}{*hex}")}, text, rng, at)
                 yield at, entry
             elif owner:
                 said = {"speaker": owner if who == "me" else who.title(), "role": ROLES.get(who, "other")}
-                thread = {"thread": wording.fill(story.thread)} if story.thread else {}
+                thread = {"thread": filler.fill(story.thread)} if story.thread else {}
                 yield at, {"type": "chat", "text": text} | said | thread
             else:
                 yield at, {"type": "activity", "source": who, "text": text}
 
 
-def _awake(domain: Domain, chance: Random, at: datetime) -> datetime:
+def _next_active(domain: Domain, rng: Random, at: datetime) -> datetime:
     """The moment itself, or else one in the next morning that the domain is active."""
     opens, closes = domain.hours
     while not (opens <= at.hour < closes and at.weekday() < domain.weekdays):
         day = at.date() + timedelta(0 if at.hour < opens else 1)
-        at = datetime.combine(day, time(opens), UTC) + timedelta(
-            seconds=between(chance, 0, LATE_START_SECONDS)
-        )
+        at = datetime.combine(day, time(opens), UTC) + timedelta(seconds=between(rng, 0, LATE_START_SECONDS))
     return at
 
 
-def _booked(before: Event, title: str, chance: Random, at: datetime) -> Event:
+def _calendar_entry(before: Event, title: str, rng: Random, at: datetime) -> Event:
     """A story's first entry, or a later version that moves or cancels it."""
     entry = before | {"type": "calendar", "sequence": before.get("sequence", -1) + 1}
     if title.startswith(CANCELLED):
         return entry | {"status": "cancelled"}
-    day = at.date() + timedelta(between(chance, *BOOKED_DAYS_AHEAD))
+    day = at.date() + timedelta(between(rng, *BOOKED_DAYS_AHEAD))
     day += timedelta(2 if day.weekday() > 4 else 0)
-    start = datetime.combine(day, time(between(chance, *BOOKED_HOURS), 30 * between(chance, 0, 1)), UTC)
-    end = start + timedelta(minutes=30 * between(chance, 1, 3))
+    start = datetime.combine(day, time(between(rng, *BOOKED_HOURS), 30 * between(rng, 0, 1)), UTC)
+    end = start + timedelta(minutes=30 * between(rng, 1, 3))
     name, _, rule = title.partition(" @ ")
     times = {"start": start.isoformat(), "end": end.isoformat()}
     return entry | {"title": name} | times | ({"rrule": rule} if rule else {})

@@ -11,29 +11,17 @@ from fastapi.staticfiles import StaticFiles
 from fastapi.telemetry import TelemetryConfig
 from starlette.routing import Route
 
-from nucleate.http import (
-    calendar,
-    context,
-    documents,
-    events,
-    files,
-    generated,
-    health,
-    metrics,
-    reads,
-    stream,
-)
-from nucleate.http.guard import Guard, origins_in
-from nucleate.http.keyring import Keyring
+from nucleate.http import calendar, context, documents, generated, health, metrics, routes, stream
+from nucleate.http.guard import Guard, Keyring, origins_in
 from nucleate.http.mcp_endpoint import McpEndpoint
-from nucleate.http.problems import answer_errors
+from nucleate.http.problems import add_error_handlers
 from nucleate.http.webhooks import deliver_webhooks
 from nucleate.service import tasks
 from nucleate.service.service import Service
 from nucleate.settings import Settings
 
 WEB = Path(__file__).parents[1] / "web"
-ROUTES = (context, reads, events, stream, generated, files, calendar, health, metrics, documents)
+ROUTES = (context, routes, stream, generated, calendar, health, metrics, documents)
 PAGE_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
 NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
 """OTEL_* variables meant for another program would otherwise export addresses, and keys in them."""
@@ -54,7 +42,7 @@ def create_app(settings: Settings, space: str | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with tasks.running(service, keyring.keep_current, deliver_webhooks), mcp.running():
+        async with tasks.running(service, keyring.keep_refreshing, deliver_webhooks), mcp.running():
             await keyring.refresh()
             yield
 
@@ -71,10 +59,10 @@ def create_app(settings: Settings, space: str | None = None) -> FastAPI:
     app.router.routes.append(Route("/mcp", mcp, methods=["GET", "POST", "DELETE"]))
     # Some installers lay a package out as links to its files.
     app.router.default = Pages(directory=WEB, html=True, follow_symlink=True)
-    answer_errors(app)
-    app.add_middleware(context.Shortcut)
+    add_error_handlers(app)
+    app.add_middleware(context.ContextFastPath)
     app.add_middleware(Guard, settings=settings, keyring=keyring)
-    app.add_middleware(metrics.Measuring)
+    app.add_middleware(metrics.RequestMetrics)
     if settings.origins:
         app.add_middleware(
             CORSMiddleware,

@@ -1,4 +1,4 @@
-"""The context window: the one route that is asked for on every turn, and so has a way round the router."""
+"""The route of the context window, which is read on every turn and so has a fast path past the router."""
 
 from functools import lru_cache
 from urllib.parse import parse_qsl
@@ -28,15 +28,15 @@ async def context(request: Request, space: Space) -> Response:
     """
     asked = dict(request.scope["headers"])
     fresh = b"no-cache" in asked.get(b"cache-control", b"")
-    served = await service_for(request, "read", space).contexts.read(space, fresh=fresh)
-    headers = {"ETag": served.etag, "Cache-Control": "private, no-cache"}
-    if served.etag.encode() in (held := asked.get(b"if-none-match", b"")) or held == b"*":
+    encoded = await service_for(request, "read", space).contexts.read(space, fresh=fresh)
+    headers = {"ETag": encoded.etag, "Cache-Control": "private, no-cache"}
+    if encoded.etag.encode() in (held := asked.get(b"if-none-match", b"")) or held == b"*":
         return Response(status_code=304, headers=headers)
-    return Response(served.body, headers=headers, media_type=JSON)
+    return Response(encoded.body, headers=headers, media_type=JSON)
 
 
-class Shortcut:
-    """Routing and validating take several times as long as the read. Any doubtful request still gets both."""
+class ContextFastPath:
+    """Answers a plain request without routing or validation, which cost several times as much as the read."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

@@ -16,9 +16,8 @@ from pydantic_core import to_json
 from nucleate.client.operation import Operation
 from nucleate.client.table import OPERATIONS
 from nucleate.http.bodies import LIST_ITEMS
-from nucleate.http.paging import next_page, page
-from nucleate.http.problems import refused
-from nucleate.http.routing import JSON, NO_STORE, Space, new_router, service_for
+from nucleate.http.problems import problem_from
+from nucleate.http.routing import JSON, NO_STORE, Space, new_router, next_page, page, service_for
 from nucleate.schemas import limits
 from nucleate.schemas.events.base import Name, SpaceName
 from nucleate.schemas.moments import Moment
@@ -80,7 +79,7 @@ def _add(operation: Operation[..., Any]) -> None:
             try:
                 result = operation.method(connection, *spaces, **arguments)
             except ValueError as error:
-                raise refused(error, operation.signature.parameters) from error
+                raise problem_from(error, operation.signature.parameters) from error
             if window:
                 return page(request, result, *window)
             headers = dict(NO_STORE)
@@ -88,8 +87,13 @@ def _add(operation: Operation[..., Any]) -> None:
                 headers |= next_page(request, offset=arguments.get("offset", 0) + len(result))
             return Response(to_json(result), headers=headers, media_type=JSON)
 
-        usual = service.writing if writes else service.reading
-        pools = {"search": service.searching, "model": service.asking, "show": service.showing, None: usual}
+        usual = service.write_pool if writes else service.read_pool
+        pools = {
+            "search": service.search_pool,
+            "model": service.model_pool,
+            "show": service.dashboard_pool,
+            None: usual,
+        }
         pool = pools[operation.pool]
         return await (service.write(spaces, work, pool) if writes else pool.run(work))
 

@@ -1,15 +1,21 @@
-"""What every request passes first: where it comes from, its key, its rate and its size."""
+"""The checks that every request passes first: its host and origin, its key, its rate and its size."""
 
+import asyncio
+import time
+from contextlib import suppress
 from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import parse_qs, urlsplit
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from nucleate.http.keyring import Keyring
 from nucleate.http.problems import ProblemError, response_to, try_later
-from nucleate.http.rates import Rates
+from nucleate.schemas.backoff import RetryGuard
+from nucleate.schemas.contract import NucleateError
+from nucleate.service import keys
 from nucleate.service.keys import OWNER, Key
+from nucleate.service.pools import PooledConnection
+from nucleate.service.service import Service
 from nucleate.settings import Settings
 from nucleate.streams.core.cache import MIB
 
@@ -28,13 +34,76 @@ HEADERS = [
     (b"cross-origin-resource-policy", b"same-origin"),
 ]
 
+LOOKUP_SECONDS = 1
+
+CALLERS_KEPT = 10_000
+
+
+class Keyring:
+    """A copy of the store's keys, so that a check costs no query and outlasts an outage."""
+
+    def __init__(self, service: Service) -> None:
+        self._pool = service.pool("keys")
+        configured = service.settings.server_key
+        digests = [keys.digest_of(configured.get_secret_value())] if configured else []
+        self._own = self._keys = {digest: Key(digest=digest, name="server_key") for digest in digests}
+        self._changed: str | None = None
+
+    @property
+    def required(self) -> bool:
+        """Whether callers need a key. Revoked keys count, or revoking the last would let everyone in."""
+        return bool(self._keys)
+
+    def accepts(self, key: Key) -> bool:
+        """Whether a caller who was let in earlier still would be."""
+        return not self.required or (key.digest in self._keys and not self._keys[key.digest].revoked)
+
+    async def find(self, secret: str) -> Key | None:
+        digest = keys.digest_of(secret)
+        if digest not in self._keys:
+            with suppress(NucleateError, TimeoutError):
+                await asyncio.wait_for(self.refresh(), LOOKUP_SECONDS)
+        key = self._keys.get(digest)
+        return None if key is None or key.revoked else key
+
+    async def refresh(self) -> None:
+        await self._pool.run(self._read)
+
+    def _read(self, connection: PooledConnection) -> None:
+        if (changed := connection.backend.store.fact(keys.CHANGED)) != self._changed and changed:
+            self._keys = {key.digest: key for key in keys.listed(connection.backend.store)} | self._own
+            self._changed = changed
+
+    async def keep_refreshing(self, _: Service) -> None:
+        guard = RetryGuard("Reading the keys")
+        while True:
+            await asyncio.sleep(keys.REFRESH_SECONDS)
+            async with guard:
+                await self.refresh()
+
+
+class RateLimiter:
+    """A token bucket for each caller, which holds one second's requests."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[str, tuple[float, float]] = {}
+
+    def take(self, caller: str, a_second: int) -> bool:
+        now = time.monotonic()
+        left, then = self._buckets.pop(caller, (a_second, now))
+        left = min(a_second, left + (now - then) * a_second)
+        self._buckets[caller] = (left - 1 if left >= 1 else left, now)
+        if len(self._buckets) > CALLERS_KEPT:
+            del self._buckets[next(iter(self._buckets))]
+        return left >= 1
+
 
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings, keyring: Keyring) -> None:
         self._app, self._settings, self._keyring = app, settings, keyring
         self._hosts = {"localhost", *(host.lower() for host in settings.hosts)}
         self._origins = origins_in(settings)
-        self._rates = Rates()
+        self._rates = RateLimiter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -49,16 +118,16 @@ class Guard:
         headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
         try:
             if path not in PROBES:
-                self._require_welcome(headers)
+                self._check_host_and_origin(headers)
             if path.startswith(GUARDED) and path not in PUBLIC:
-                scope["key"] = await self._admitted(scope, headers)
+                scope["key"] = await self._authenticate(scope, headers)
             receive = _limited(receive, headers, RESTORE_MIB if path == RESTORE else self._settings.body_mib)
         except ProblemError as problem:
             return await response_to(problem)(scope, receive, send_marked)
         return await self._app(scope, receive, send_marked)
 
-    def _require_welcome(self, headers: dict[bytes, str]) -> None:
-        """A page can point a name of its own at this machine, but cannot make itself an IP address."""
+    def _check_host_and_origin(self, headers: dict[bytes, str]) -> None:
+        """Stop DNS rebinding: a page can point its own name at this machine, but not be an IP address."""
         host = headers.get(b"host", "").lower()
         name, is_address = _host_in(host)
         if not (is_address or name in self._hosts or "*" in self._hosts):
@@ -69,7 +138,7 @@ class Guard:
                 403, f"Pages of {origin!r} may not call. Add it to NUCLEATE_ORIGINS.", "Origin"
             )
 
-    async def _admitted(self, scope: Scope, headers: dict[bytes, str]) -> Key:
+    async def _authenticate(self, scope: Scope, headers: dict[bytes, str]) -> Key:
         scheme, _, secret = headers.get(b"authorization", "").partition(" ")
         secret = secret.strip() if scheme.lower() == "bearer" else ""
         if in_address := not secret and scope["path"] == CALENDAR:
@@ -80,7 +149,7 @@ class Guard:
         rate = self._settings.rate_limit
         if rate is None:
             rate = 0 if key is OWNER else KEYED_RATE
-        if rate and not self._rates.admits(key.digest if key else (scope.get("client") or "?")[0], rate):
+        if rate and not self._rates.take(key.digest if key else (scope.get("client") or "?")[0], rate):
             raise try_later(429, f"That is over {rate:,} requests a second. Send events in batches.", 1)
         if key is None:
             cause = "That key is unknown or revoked." if secret else "Send `Authorization: Bearer KEY`."

@@ -13,12 +13,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message, Receive, Scope, Send
 
 from nucleate.http.bodies import require_few_values
-from nucleate.http.keyring import Keyring
+from nucleate.http.guard import Keyring
 from nucleate.http.problems import ProblemError
 from nucleate.http.routing import key_of
 from nucleate.importers.source import DEFAULT_SPACE
-from nucleate.mcp.caller import Caller
 from nucleate.mcp.server import create_server
+from nucleate.mcp.tool import Caller
 from nucleate.operations.base import require_name
 from nucleate.service.keys import Key
 from nucleate.service.service import Service
@@ -45,14 +45,14 @@ class McpEndpoint:
         request = Request(scope)
         key = key_of(request)
         key.require("read")
-        space = request.query_params.get("space") or await self._usual_space(key)
+        space = request.query_params.get("space") or await self._default_space(key)
         require_name(space)
         key.require("read", space)
 
-        def welcome() -> bool:
-            return not self._service.stopping and self._keyring.honours(key)
+        def is_admitted() -> bool:
+            return not self._service.stopping and self._keyring.accepts(key)
 
-        scope["caller"] = Caller(space, key, welcome)
+        scope["caller"] = Caller(space, key, is_admitted)
         # The SDK lets only the user who opened a session use it.
         scope["user"] = AuthenticatedUser(AccessToken(token="", client_id=f"{key.digest}:{space}", scopes=[]))
         if request.method == "GET":
@@ -70,7 +70,7 @@ class McpEndpoint:
             await send(message)
 
         async def watch() -> None:
-            while scope["caller"].welcome():  # noqa: ASYNC110
+            while scope["caller"].is_admitted():  # noqa: ASYNC110
                 await asyncio.sleep(CHECK_SECONDS)
             group.cancel_scope.cancel()
 
@@ -81,12 +81,12 @@ class McpEndpoint:
         if is_open:
             await send({"type": "http.response.body"})
 
-    async def _usual_space(self, key: Key) -> str:
+    async def _default_space(self, key: Key) -> str:
         """It is chosen once, so that a caller's memory does not change when another space appears."""
         if key.spaces and len(key.spaces) == 1:
             return key.spaces[0]
         if self._space is None and key.spaces is None:
-            metas = await self._service.reading.run(lambda connection: connection.backend.reader.metas())
+            metas = await self._service.read_pool.run(lambda connection: connection.backend.reader.metas())
             names = [meta.name for meta in metas if not meta.empty] or [DEFAULT_SPACE]
             self._space = names[0] if len(names) == 1 else DEFAULT_SPACE if DEFAULT_SPACE in names else None
         if self._space is None or (key.spaces and self._space not in key.spaces):

@@ -38,7 +38,7 @@ LAST_BACKUP = Gauge(
 )
 
 
-class Measuring:
+class RequestMetrics:
     """A route is labelled by its pattern, so no caller can make a new series."""
 
     def __init__(self, app: ASGIApp) -> None:
@@ -74,11 +74,11 @@ class Measuring:
 @router.get("/metrics", include_in_schema=False)
 async def metrics(request: Request) -> Response:
     service = service_for(request, "read", None)
-    FOLLOWERS.set(service.feed.readers)
+    FOLLOWERS.set(service.feed.subscribers)
     for name, up in (await request.app.state.probes.answering()).items():
         BACKEND_UP.labels(name).set(up)
     with suppress(NucleateError, TimeoutError):
-        reading = service.reading.run(lambda connection: connection.backend.store.fact(BACKED_UP_FACT))
+        reading = service.read_pool.run(lambda connection: connection.backend.store.fact(BACKED_UP_FACT))
         began = await asyncio.wait_for(reading, READ_SECONDS)
         LAST_BACKUP.set(float(began or 0))
     return Response(generate_latest(REGISTRY), media_type=CONTENT_TYPE_LATEST)

@@ -9,10 +9,12 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from nucleate.graph.store.errors import RefusedError, StoreError
 from nucleate.schemas import InvalidEventError
 from nucleate.schemas.contract import NucleateError
-from nucleate.service.failures import is_outage
 from nucleate.service.keys import ForbiddenError
+from nucleate.service.pools import BusyError
+from nucleate.streams.kafka.address import ClusterError
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 2
@@ -43,8 +45,8 @@ def try_later(status: int, detail: str, seconds: int = RETRY_SECONDS) -> Problem
     return ProblemError(status, detail, headers={"Retry-After": str(seconds)})
 
 
-def refused(error: ValueError, arguments: Collection[str] = ()) -> ProblemError:
-    """The field is the first of the arguments that the message names."""
+def problem_from(error: ValueError, arguments: Collection[str] = ()) -> ProblemError:
+    """A 422 or 413 for the error. Its `field` is the first of the arguments that the message names."""
     field = next(
         (word for word in re.findall(r"\w+", str(error)[:FIELD_CHARACTERS]) if word in arguments), None
     )
@@ -76,10 +78,10 @@ def _as_problem(error: Exception) -> HTTPException:
             return _invalid(error)
         case ForbiddenError():
             return ProblemError(403, str(error))
-        case _ if is_outage(error):
+        case StoreError() | ClusterError() | BusyError() if not isinstance(error, RefusedError):
             return try_later(503, str(error))
         case ValueError():
-            return refused(error)
+            return problem_from(error)
         case NucleateError():
             return ProblemError(409, str(error))
     return ProblemError(500, "Something went wrong in the server. Its log has the cause.")
@@ -98,7 +100,7 @@ def _invalid(error: RequestValidationError) -> ProblemError:
     )
 
 
-def answer_errors(app: FastAPI) -> None:
+def add_error_handlers(app: FastAPI) -> None:
     async def answer(_: Request, error: Exception) -> Response:
         return response_to(error)
 

@@ -1,10 +1,11 @@
-"""What the routes have in common."""
+"""What the routes have in common: JSON bodies, access checks and paging."""
 
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.routing import APIRoute
+from pydantic_core import to_json
 
 from nucleate.client.table import OPERATIONS
 from nucleate.http import bodies
@@ -88,3 +89,15 @@ def service_for(request: Request, access: Access, *spaces: str | None) -> Servic
     key_of(request).require(access, *spaces)
     service: Service = request.app.state.service
     return service
+
+
+def page(request: Request, items: list[Any], limit: int | None, offset: int) -> Response:
+    end = len(items) if limit is None else offset + limit
+    headers = NO_STORE | {"X-Total-Count": str(len(items))}
+    if end < len(items):
+        headers |= next_page(request, offset=end)
+    return Response(to_json(items[offset:end]), headers=headers, media_type=JSON)
+
+
+def next_page(request: Request, **changes: int) -> dict[str, str]:
+    return {"Link": f'<?{request.url.include_query_params(**changes).query}>; rel="next"'}

@@ -1,4 +1,4 @@
-"""Listening."""
+"""The HTTP server's socket, its limits, and its orderly shutdown."""
 
 import socket
 from collections.abc import Iterator

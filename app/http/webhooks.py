@@ -82,15 +82,15 @@ class WebhookSender:
                 while True:
                     moved = False
                     async with guard:
-                        for space, seq in (await self._pool.run(self._behind)).items():
+                        for space, seq in (await self._pool.run(self._poll)).items():
                             moved |= await self._pool.run(partial(self._deliver, space, seq, send))
                             self._count(failing=self._delivery.failing)
                     await asyncio.sleep(0 if moved else POLL_SECONDS)
             finally:
                 self._count(failing=False)
 
-    def _behind(self, connection: PooledConnection) -> dict[str, int]:
-        return self._delivery.behind(connection.backend.store)
+    def _poll(self, connection: PooledConnection) -> dict[str, int]:
+        return self._delivery.poll(connection.backend.store)
 
     def _deliver(self, space: str, seq: int, send: Send, connection: PooledConnection) -> bool:
         return self._delivery.deliver(connection.backend.store, space, seq, send)

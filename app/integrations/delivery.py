@@ -27,11 +27,11 @@ MOST_DEFERRED = 10_000
 
 @dataclass
 class DeliveryProgress:
-    """In one space, every signal up to `place` has been accepted, except those in `deferred`."""
+    """In one space, every signal up to `cursor` has been accepted, except those in `deferred`."""
 
-    place: int
+    cursor: int
     deferred: list[int]
-    stored_place: int
+    stored_cursor: int
     stored_deferred: str
     next_backoff: Backoff
     deferred_backoff: Backoff
@@ -56,7 +56,7 @@ class Delivery:
         after: int | None = None,
         defer_at_once: bool = False,
     ) -> None:
-        """No `spaces` or `types` means all. `after` replaces the stored place."""
+        """No `spaces` or `types` means all. `after` replaces the stored cursor."""
         self._name, self._spaces, self._types, self._warn = name, spaces, types, warn
         self._first_retry_seconds, self._after = first_retry_seconds, after
         self._defer_at_once = defer_at_once
@@ -67,7 +67,7 @@ class Delivery:
         """Whether a signal of any space has failed and has not been accepted since."""
         return any(each.deferred or each.next_backoff.failures for each in self._progress.values())
 
-    def behind(self, store: Store) -> dict[str, int]:
+    def poll(self, store: Store) -> dict[str, int]:
         """The latest `seq` of each space that has something to send.
 
         A new receiver starts from now, and a new space from its first signal.
@@ -76,7 +76,7 @@ class Delivery:
         if not self._progress and store.fact(self._name) is None:
             with store.write_lock():
                 for meta in metas:
-                    store.record(self._place_fact(meta.name), str(meta.seq))
+                    store.record(self._cursor_fact(meta.name), str(meta.seq))
                 store.record(self._name, "begun")
         for meta in metas:
             if meta.name not in self._progress:
@@ -84,30 +84,30 @@ class Delivery:
         return {
             meta.name: meta.seq
             for meta in metas
-            if meta.seq > (progress := self._progress[meta.name]).place or progress.deferred
+            if meta.seq > (progress := self._progress[meta.name]).cursor or progress.deferred
         }
 
     def deliver(self, store: Store, space: str, seq: int, send: Send) -> bool:
-        """Send what is due, up to a page of new signals, and say whether the place moved.
+        """Send what is due, up to a page of new signals, and say whether the cursor moved.
 
         Signals are read again for each try, so words that were forgotten meanwhile are not sent.
         """
         progress = self._progress[space]
-        before = progress.place
+        before = progress.cursor
         try:
             if progress.deferred and progress.deferred_backoff.due:
                 self._retry_deferred(store, space, progress, send)
-            if seq > progress.place and progress.next_backoff.due:
+            if seq > progress.cursor and progress.next_backoff.due:
                 self._send_page(store, space, seq, progress, send)
         finally:
             self._record(store, space, progress)
-        return progress.place > before
+        return progress.cursor > before
 
     def _send_page(self, store: Store, space: str, seq: int, progress: DeliveryProgress, send: Send) -> None:
-        rows, replayed = store.signals(space, progress.place, PAGE_SIGNALS), replayed_through(store, space)
-        if (gone := rows[0].seq - 1 if rows else seq) > progress.place:
-            self._warn_gone(space, f"Signals {progress.place + 1} to {gone}")
-            progress.place = gone
+        rows, replayed = store.signals(space, progress.cursor, PAGE_SIGNALS), replayed_through(store, space)
+        if (gone := rows[0].seq - 1 if rows else seq) > progress.cursor:
+            self._warn_gone(space, f"Signals {progress.cursor + 1} to {gone}")
+            progress.cursor = gone
             progress.next_backoff.reset()
         for row in rows:
             sent_before_restore = row.type == NUDGE and row.seq <= replayed
@@ -117,10 +117,10 @@ class Delivery:
                 if not self._has_waited_enough(progress, outcome):
                     return
                 self._defer(space, progress, row.seq)
-            progress.place = row.seq
+            progress.cursor = row.seq
             progress.next_backoff.reset()
             if wanted and row.type == NUDGE:
-                # The place is recorded now, so that a crash does not show a person this nudge twice.
+                # The cursor is recorded now, so that a crash does not show a person this nudge twice.
                 return
 
     def _has_waited_enough(self, progress: DeliveryProgress, outcome: DeliveryResult) -> bool:
@@ -164,30 +164,30 @@ class Delivery:
         self._warn(f"{which} of {space!r} cannot be sent: erased, or over 30 days old.")
 
     def _load(self, store: Store, space: str, seq: int) -> DeliveryProgress:
-        place = int(store.fact(self._place_fact(space)) or 0)
+        cursor = int(store.fact(self._cursor_fact(space)) or 0)
         deferred = store.fact(self._deferred_fact(space)) or "[]"
-        # A backup reads the place after the signals, so a restored place may be past the last of them.
-        start = min(place, seq) if self._after is None else self._after
+        # A backup reads the cursor after the signals, so a restored cursor may be past the last of them.
+        start = min(cursor, seq) if self._after is None else self._after
         backoff = partial(Backoff, self._first_retry_seconds, LONGEST_RETRY_SECONDS)
         return DeliveryProgress(
             start,
             [each for each in json.loads(deferred) if each <= start],
-            place,
+            cursor,
             deferred,
             backoff(),
             backoff(),
         )
 
     def _record(self, store: Store, space: str, progress: DeliveryProgress) -> None:
-        """The place is written last, so that a crash between the two repeats a signal and loses none."""
+        """The cursor is written last, so that a crash between the two repeats a signal and loses none."""
         if (deferred := json.dumps(progress.deferred)) != progress.stored_deferred:
             progress.stored_deferred = store.record(self._deferred_fact(space), deferred, replace=True)
-        if progress.place != progress.stored_place:
-            store.record(self._place_fact(space), str(progress.place), replace=True)
-            progress.stored_place = progress.place
+        if progress.cursor != progress.stored_cursor:
+            store.record(self._cursor_fact(space), str(progress.cursor), replace=True)
+            progress.stored_cursor = progress.cursor
 
-    def _place_fact(self, space: str) -> str:
+    def _cursor_fact(self, space: str) -> str:
         return f"{self._name}:{hash_of(space)}"
 
     def _deferred_fact(self, space: str) -> str:
-        return f"{self._place_fact(space)}:deferred"
+        return f"{self._cursor_fact(space)}:deferred"

@@ -45,7 +45,7 @@ class Enricher:
 
     def run(self) -> None:
         """Work in the caller's thread, until stopped. It outlasts a fault of the endpoint or the store."""
-        said = ""
+        logged = ""
         while not self._stopped.is_set():
             try:
                 now = self._memory.enrich(self._space, limit=REQUESTS_A_PASS)
@@ -53,12 +53,12 @@ class Enricher:
                 return
             except Exception as error:
                 # Only our own messages are known not to quote a user.
-                trouble, written = str(error) if isinstance(error, NucleateError) else type(error).__name__, 0
+                failure, written = str(error) if isinstance(error, NucleateError) else type(error).__name__, 0
             else:
-                trouble, written = now.trouble, now.written
+                failure, written = now.trouble, now.written
                 if self._on_pass:
                     self._on_pass(now)
-            if trouble and trouble != said and not self._stopped.is_set():
-                log.warning("Enrichment is held up. %s", trouble)
-            said = trouble
+            if failure and failure != logged and not self._stopped.is_set():
+                log.warning("Enrichment is held up. %s", failure)
+            logged = failure
             self._stopped.wait(0 if written else IDLE_SECONDS)

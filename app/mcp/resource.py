@@ -8,7 +8,7 @@ from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ResourceUpdated
 
-from nucleate.mcp.caller import Caller
+from nucleate.mcp.tool import Caller
 from nucleate.schemas import Snapshot
 from nucleate.service.feed import SpaceVersion
 from nucleate.service.service import Service
@@ -35,8 +35,8 @@ class ContextResource:
         self, request: Request, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         _require_ours(params.uri)
-        served = await self._service.contexts.read(self._caller_of(request).space)
-        text = Snapshot.model_validate_json(served.body).to_prompt()
+        encoded = await self._service.contexts.read(self._caller_of(request).space)
+        text = Snapshot.model_validate_json(encoded.body).to_prompt()
         contents = types.TextResourceContents(uri=URI, mime_type=MEDIA_TYPE, text=text)
         return types.ReadResourceResult(contents=[contents])
 
@@ -46,49 +46,47 @@ class ContextResource:
         """Each listener has a bus of its own, because the one address means another space to each."""
         caller, bus = self._caller_of(request), InMemorySubscriptionBus()
         handler = ListenHandler(bus)
-        standing = await self._service.feed.standing(caller.space)
-        following = asyncio.create_task(
-            self._follow(caller, standing, lambda: bus.publish(ResourceUpdated(URI)))
-        )
-        following.add_done_callback(lambda _: handler.close())
+        version = await self._service.feed.current_version(caller.space)
+        task = asyncio.create_task(self._follow(caller, version, lambda: bus.publish(ResourceUpdated(URI))))
+        task.add_done_callback(lambda _: handler.close())
         try:
             return await handler(request, params)
         finally:
-            following.cancel()
+            task.cancel()
 
     async def subscribe(self, request: Request, params: types.SubscribeRequestParams) -> types.EmptyResult:
-        """The older protocol's way, which lasts as long as the connection."""
+        """Subscribe as clients of the older protocol do. The subscription lasts as long as the connection."""
         _require_ours(params.uri)
         caller = self._caller_of(request)
-        standing = await self._service.feed.standing(caller.space)
+        version = await self._service.feed.current_version(caller.space)
         # The SDK gives a handler no public way to its connection.
         connection = request.session._connection
         if URI not in connection.state:
             connection.exit_stack.callback(lambda: connection.state[URI].cancel())
         else:
             connection.state[URI].cancel()
-        following = self._follow(caller, standing, lambda: request.session.send_resource_updated(URI))
-        connection.state[URI] = asyncio.create_task(following)
+        task = self._follow(caller, version, lambda: request.session.send_resource_updated(URI))
+        connection.state[URI] = asyncio.create_task(task)
         return types.EmptyResult()
 
     async def unsubscribe(
         self, request: Request, params: types.UnsubscribeRequestParams
     ) -> types.EmptyResult:
         _require_ours(params.uri)
-        if following := request.session._connection.state.get(URI):
-            following.cancel()
+        if task := request.session._connection.state.get(URI):
+            task.cancel()
         return types.EmptyResult()
 
     async def _follow(
-        self, caller: Caller, standing: SpaceVersion, tell: Callable[[], Awaitable[None]]
+        self, caller: Caller, version: SpaceVersion, notify: Callable[[], Awaitable[None]]
     ) -> None:
-        with self._service.feed.following(caller.space, standing) as reader:
-            while caller.welcome():
-                if reader.standing.snapshot == standing.snapshot:
-                    await reader.wait(CHECK_SECONDS)
+        with self._service.feed.subscribe(caller.space, version) as subscription:
+            while caller.is_admitted():
+                if subscription.version.snapshot == version.snapshot:
+                    await subscription.wait(CHECK_SECONDS)
                 else:
-                    standing = reader.standing
-                    await tell()
+                    version = subscription.version
+                    await notify()
                     await asyncio.sleep(QUIET_SECONDS)
 
 

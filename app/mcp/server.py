@@ -13,12 +13,11 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from pydantic import ValidationError
 
-from nucleate.mcp import reading, writing
-from nucleate.mcp.caller import Caller
-from nucleate.mcp.nudges import take_unshown
+from nucleate.mcp import read_tools, write_tools
+from nucleate.mcp.formatting import line, listing
+from nucleate.mcp.nudges import take_pending
 from nucleate.mcp.resource import ContextResource, Request
-from nucleate.mcp.tool import Tool
-from nucleate.mcp.wording import line, listing
+from nucleate.mcp.tool import Caller, Tool
 from nucleate.schemas.contract import NucleateError
 from nucleate.service import tasks
 from nucleate.service.pools import PooledConnection
@@ -26,32 +25,30 @@ from nucleate.service.service import Service
 from nucleate.settings import Settings, SettingsError
 
 TOOLS: tuple[type[Tool], ...] = (
-    reading.ContextTool,
-    writing.RememberTool,
-    reading.RecallTool,
-    reading.IntentsTool,
-    writing.FeedbackTool,
-    reading.AgendaTool,
-    reading.BrowseTool,
-    writing.RecordTool,
-    reading.HandoverTool,
-    reading.CheckTool,
-    reading.NarrativeTool,
-    reading.AdjacentTool,
-    writing.StateTool,
-    writing.CorrectTool,
-    writing.ForgetTool,
+    read_tools.ContextTool,
+    write_tools.RememberTool,
+    read_tools.RecallTool,
+    read_tools.IntentsTool,
+    write_tools.FeedbackTool,
+    read_tools.AgendaTool,
+    read_tools.BrowseTool,
+    write_tools.RecordTool,
+    read_tools.HandoverTool,
+    read_tools.CheckTool,
+    read_tools.NarrativeTool,
+    read_tools.AdjacentTool,
+    write_tools.StateTool,
+    write_tools.CorrectTool,
+    write_tools.ForgetTool,
 )
 
 
 class Toolbox:
     def __init__(self, service: Service, caller_of: Callable[[Request], Caller]) -> None:
         self._service, self._caller_of = service, caller_of
-        self._nudging = service.pool("nudges")
-        every, without = (
-            {tool.name(): tool for tool in TOOLS},
-            set(map(str.lower, service.settings.mcp_without)),
-        )
+        self._nudge_pool = service.pool("nudges")
+        every = {tool.name(): tool for tool in TOOLS}
+        without = set(map(str.lower, service.settings.mcp_without))
         if unknown := without - every.keys():
             raise SettingsError(
                 f"There is no tool {min(unknown)!r} to switch off. There are {', '.join(every)}."
@@ -70,17 +67,15 @@ class Toolbox:
         caller, failed = self._caller_of(request), True
         try:
             caller.key.require("write" if kind.writes() else "read", caller.space)
-            texts, failed = (
-                [await self._run(kind.model_validate(params.arguments or {}), caller.space)],
-                False,
-            )
+            texts = [await self._run(kind.model_validate(params.arguments or {}), caller.space)]
+            failed = False
         except ValidationError as error:
             texts = [listing((line(f"{each['loc'][0]}: {each['msg']}") for each in error.errors()), "")]
         except (ValueError, NucleateError) as error:
             texts = [line(str(error))]
-        # They stay unshown, and come with the next result.
+        # If the store fails, the nudges come with the next result.
         with suppress(NucleateError):
-            if nudges := await self._nudging.run(partial(take_unshown, caller=caller)):
+            if nudges := await self._nudge_pool.run(partial(take_pending, caller=caller)):
                 texts.append(f"Tell the user now:\n{listing(nudges, '')}")
         return types.CallToolResult(content=[types.TextContent(text=text) for text in texts], is_error=failed)
 
@@ -91,9 +86,8 @@ class Toolbox:
 
         if tool.writes():
             return await self._service.write([space], work)
-        return await (self._service.searching if tool.effect == "searches" else self._service.reading).run(
-            work
-        )
+        pool = self._service.search_pool if tool.effect == "searches" else self._service.read_pool
+        return await pool.run(work)
 
 
 def create_server(service: Service, caller_of: Callable[[Request], Caller]) -> Server[Any]:
@@ -116,7 +110,7 @@ def create_server(service: Service, caller_of: Callable[[Request], Caller]) -> S
 
 
 async def serve_stdio(settings: Settings, space: str) -> None:
-    """Until standard input ends."""
+    """Serve one space until standard input ends."""
     service = Service(settings)
     server = create_server(service, lambda _: Caller(space))
     async with tasks.running(service), stdio_server() as (reader, writer):

@@ -1,9 +1,10 @@
-"""What a tool is: its class is its name, its docstring its description, and its fields its arguments."""
+"""The base class of the tools, and the caller that a tool runs for."""
 
 import inspect
 from abc import abstractmethod
+from collections.abc import Callable
 from itertools import islice
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from mcp import types
@@ -13,6 +14,7 @@ from nucleate.memory import Memory
 from nucleate.schemas import limits
 from nucleate.schemas.decoding import PROBLEMS_SHOWN
 from nucleate.schemas.moments import Moment
+from nucleate.service.keys import OWNER, Key
 
 Text = Annotated[str, Field(min_length=1, max_length=limits.ARGUMENT_CHARACTERS)]
 When = Annotated[Moment, WithJsonSchema({"type": "string", "examples": ["2025-06-09", "2025-06-09T20:30"]})]
@@ -22,6 +24,8 @@ Texts = Annotated[
 
 
 class Tool(BaseModel):
+    """A subclass names the tool. Its docstring is the description, and its fields are the arguments."""
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
     effect: ClassVar[Literal["reads", "searches", "writes", "destroys"]] = "reads"
 
@@ -75,3 +79,12 @@ def _plain(field: dict[str, Any]) -> dict[str, Any]:
     return {
         name: value for name, value in merged.items() if name not in noise and value not in (None, "", [])
     }
+
+
+class Caller(NamedTuple):
+    """A connection opens one space. No tool takes another, so a model cannot be talked into one."""
+
+    space: str
+    key: Key = OWNER
+    is_admitted: Callable[[], bool] = lambda: True
+    """False once its key is revoked, or the server is stopping."""

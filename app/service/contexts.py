@@ -15,20 +15,20 @@ from nucleate.schemas import Snapshot
 from nucleate.service.pools import Pool, PooledConnection
 from nucleate.streams.core.cache import LruCache, MemoryBudget
 
-OWED_SPACES = 1000
-SERVED_BYTES = 1000
-"""What keeping a context costs beside its body."""
+TRACKED_SPACES = 1000
+ENTRY_BYTES = 1000
+"""What a cache entry costs beside its body."""
 
 CATCH_UP_SECONDS = 0.5
 POLL_SECONDS = 0.01
 TRUSTED_SECONDS = 0.025
-"""How long Redis's word on a version stands. Redis itself trails the store by longer."""
+"""How long a version read from Redis is taken to be current. Redis trails the store by longer."""
 
 Version = tuple[int, int]
 """A snapshot's generation and position."""
 
 
-class Served(NamedTuple):
+class EncodedSnapshot(NamedTuple):
     version: Version
     etag: str
     body: bytes
@@ -39,7 +39,7 @@ def version_of(meta: SpaceMeta) -> Version:
 
 
 def versions(connection: PooledConnection, spaces: list[str]) -> dict[str, Version]:
-    """Of the snapshots that are ready. One at position 0 is blank, and only stands in during a purge."""
+    """The versions of the snapshots that are ready. One at position 0 is a placeholder during a purge."""
     if snapshots := connection.backend.snapshots:
         return {space: version for space, version in snapshots.versions(spaces).items() if version[1]}
     metas = connection.backend.store.metas(spaces)
@@ -48,42 +48,44 @@ def versions(connection: PooledConnection, spaces: list[str]) -> dict[str, Versi
     }
 
 
-class Contexts:
+class ContextCache:
     """A read checks the snapshot's version, and only then trusts the copy that is kept here."""
 
-    def __init__(self, quick: Pool, slow: Pool, budget: MemoryBudget, *, cluster: bool) -> None:
-        self._quick, self._slow = quick, slow
+    def __init__(self, snapshot_pool: Pool, store_pool: Pool, budget: MemoryBudget, *, cluster: bool) -> None:
+        self._snapshot_pool, self._store_pool = snapshot_pool, store_pool
         self._trusted = TRUSTED_SECONDS if cluster else 0
-        self._kept = LruCache[tuple[Served, float]](budget)
+        self._cached = LruCache[tuple[EncodedSnapshot, float]](budget)
         """Each with the time until which it needs no check."""
 
-        self._owed: dict[str, Version] = {}
-        self._asked: list[tuple[str, asyncio.Future[Version | None]]] = []
-        self._asking: asyncio.Task[None] | None = None
+        self._required: dict[str, Version] = {}
+        self._waiting: list[tuple[str, asyncio.Future[Version | None]]] = []
+        self._query: asyncio.Task[None] | None = None
 
-    def owe(self, space: str, version: Version) -> None:
-        """A caller has been told of this version, so no later read may be older."""
-        self._owed[space] = max(version, self._owed.pop(space, (0, 0)))
-        if len(self._owed) > OWED_SPACES:
-            del self._owed[next(iter(self._owed))]
-        if (kept := self._kept.get(space)) and kept[0].version < version:
-            self._kept.drop([space])
+    def require(self, space: str, version: Version) -> None:
+        """Make later reads wait for this version, because a caller has been told of it."""
+        self._required[space] = max(version, self._required.pop(space, (0, 0)))
+        if len(self._required) > TRACKED_SPACES:
+            del self._required[next(iter(self._required))]
+        if (cached := self._cached.get(space)) and cached[0].version < version:
+            self._cached.drop([space])
 
-    async def read(self, space: str, *, fresh: bool = False) -> Served:
-        """With `fresh`, it has all that the store has, whoever wrote it."""
-        now, (served, until) = time.monotonic(), self._kept.get(space) or (None, 0.0)
-        if served and not fresh and now < until and served.version >= self._owed.get(space, (0, 0)):
-            return served
+    async def read(self, space: str, *, fresh: bool = False) -> EncodedSnapshot:
+        """The space's snapshot. With `fresh` it reflects every stored event, whoever wrote it."""
+        now, (encoded, until) = time.monotonic(), self._cached.get(space) or (None, 0.0)
+        if encoded and not fresh and now < until and encoded.version >= self._required.get(space, (0, 0)):
+            return encoded
         version = None if fresh else await self._ready(space)
-        if not (served and served.version == version):
-            served = await self._quick.run(partial(_from_redis, space=space)) if version else None
-            served = served or await self._slow.run(lambda connection: _served(connection.context(space)))
-        self._kept.put(space, (served, now + self._trusted), SERVED_BYTES + len(served.body))
-        return served
+        if not (encoded and encoded.version == version):
+            encoded = await self._snapshot_pool.run(partial(_from_redis, space=space)) if version else None
+            encoded = encoded or await self._store_pool.run(
+                lambda connection: _encode(connection.context(space))
+            )
+        self._cached.put(space, (encoded, now + self._trusted), ENTRY_BYTES + len(encoded.body))
+        return encoded
 
     async def _ready(self, space: str) -> Version | None:
-        owed, deadline = self._owed.get(space, (0, 0)), time.monotonic() + CATCH_UP_SECONDS
-        while (version := await self._version(space)) and version < owed:
+        required, deadline = self._required.get(space, (0, 0)), time.monotonic() + CATCH_UP_SECONDS
+        while (version := await self._version(space)) and version < required:
             if time.monotonic() > deadline:
                 return None
             await asyncio.sleep(POLL_SECONDS)
@@ -92,35 +94,33 @@ class Contexts:
     def _version(self, space: str) -> asyncio.Future[Version | None]:
         """Callers share the next round trip, and never one that began before they asked."""
         answer: asyncio.Future[Version | None] = asyncio.get_running_loop().create_future()
-        self._asked.append((space, answer))
-        if self._asking is None or self._asking.done():
-            self._asking = asyncio.create_task(self._ask())
+        self._waiting.append((space, answer))
+        if self._query is None or self._query.done():
+            self._query = asyncio.create_task(self._answer_waiting())
         return answer
 
-    async def _ask(self) -> None:
-        while self._asked:
-            asked, self._asked = self._asked, []
+    async def _answer_waiting(self) -> None:
+        while self._waiting:
+            waiting, self._waiting = self._waiting, []
             found: dict[str, Version] = {}
             # The read then goes to the store, which says what is wrong.
             with suppress(Exception):
-                found = await self._quick.run(partial(versions, spaces=list({space for space, _ in asked})))
-            for space, answer in asked:
+                found = await self._snapshot_pool.run(
+                    partial(versions, spaces=list({space for space, _ in waiting}))
+                )
+            for space, answer in waiting:
                 if not answer.done():
                     answer.set_result(found.get(space))
 
 
-def _from_redis(connection: PooledConnection, space: str) -> Served | None:
+def _from_redis(connection: PooledConnection, space: str) -> EncodedSnapshot | None:
     with suppress(RedisError):
-        if (
-            connection.backend.snapshots
-            and (snapshot := connection.backend.snapshots.get(space))
-            and snapshot.position
-        ):
-            return _served(snapshot)
+        if (snapshots := connection.backend.snapshots) and (found := snapshots.get(space)) and found.position:
+            return _encode(found)
     return None
 
 
-def _served(snapshot: Snapshot) -> Served:
+def _encode(snapshot: Snapshot) -> EncodedSnapshot:
     body = snapshot.model_dump_json().encode()
     etag = f'"{blake2b(body, digest_size=12).hexdigest()}"'
-    return Served((snapshot.generation, snapshot.position), etag, body)
+    return EncodedSnapshot((snapshot.generation, snapshot.position), etag, body)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nucleate.graph.store.rows import SignalRow
 from nucleate.operations.base import forget_expired
 from nucleate.schemas.backoff import RetryGuard
-from nucleate.service.contexts import Contexts, Version, version_of, versions
+from nucleate.service.contexts import ContextCache, Version, version_of, versions
 from nucleate.service.pools import Pool, PooledConnection
 
 POLL_SECONDS = 0.02
@@ -20,7 +20,7 @@ EAGER_SECONDS = 0.1
 
 LONGEST_REST_SECONDS = 1
 REST_FACTOR = 2
-"""Polling rests this many times as long as it took, so that it never keeps the store busy."""
+"""After a poll the feed waits this many times as long as the poll took, to spare the store."""
 
 PAGE_SIGNALS = 100
 
@@ -33,14 +33,14 @@ class SpaceVersion(NamedTuple):
 
 
 class Subscription:
-    """One follower's view of one space."""
+    """The latest version of a space that one subscriber has been given."""
 
-    def __init__(self, standing: SpaceVersion) -> None:
-        self.standing = standing
+    def __init__(self, version: SpaceVersion) -> None:
+        self.version = version
         self.woken = asyncio.Event()
 
     async def wait(self, seconds: float) -> None:
-        """Until the standing has changed since the last call, or the time is up."""
+        """Return when the version has changed since the last call, or when the time is up."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self.woken.wait()
@@ -48,34 +48,35 @@ class Subscription:
 
 
 class SignalFeed:
-    """One query a round, however many read, and none while nobody does."""
+    """Polls the store with one query for all subscribers, and not at all while there are none."""
 
-    def __init__(self, pool: Pool, contexts: Contexts) -> None:
+    def __init__(self, pool: Pool, contexts: ContextCache) -> None:
         self._pool, self._contexts = pool, contexts
-        self._readers: dict[str, set[Subscription]] = {}
+        self._subscriptions: dict[str, set[Subscription]] = {}
         self._pages: dict[tuple[str, int, int], asyncio.Task[list[SignalRow]]] = {}
-        self._poked = asyncio.Event()
+        self._notified = asyncio.Event()
         self._eager_until = 0.0
 
     @property
-    def readers(self) -> int:
-        return sum(map(len, self._readers.values()))
+    def subscribers(self) -> int:
+        return sum(map(len, self._subscriptions.values()))
 
-    async def standing(self, space: str) -> SpaceVersion:
+    async def current_version(self, space: str) -> SpaceVersion:
+        """Enforce the space's retention limit, and then read its version."""
         await self._pool.run(lambda connection: forget_expired(connection.backend, space, time.time()))
-        return (await self._pool.run(partial(_standings, spaces=[space])))[space]
+        return (await self._pool.run(partial(_versions_of, spaces=[space])))[space]
 
     @contextmanager
-    def following(self, space: str, standing: SpaceVersion) -> Iterator[Subscription]:
-        reader = Subscription(standing)
-        self._readers.setdefault(space, set()).add(reader)
-        self.poke()
+    def subscribe(self, space: str, version: SpaceVersion) -> Iterator[Subscription]:
+        subscription = Subscription(version)
+        self._subscriptions.setdefault(space, set()).add(subscription)
+        self.notify()
         try:
-            yield reader
+            yield subscription
         finally:
-            self._readers[space].remove(reader)
-            if not self._readers[space]:
-                del self._readers[space]
+            self._subscriptions[space].remove(subscription)
+            if not self._subscriptions[space]:
+                del self._subscriptions[space]
 
     async def page(self, space: str, after: int, seq: int) -> list[SignalRow]:
         """The next signals, in a space that has reached `seq`. Readers at the same place share the query."""
@@ -88,46 +89,46 @@ class SignalFeed:
             self._pages[key].add_done_callback(lambda _: self._pages.pop(key))
         return await asyncio.shield(self._pages[key])
 
-    def poke(self) -> None:
-        """Look now: something was written."""
-        self._poked.set()
+    def notify(self) -> None:
+        """Poll now, because something was written."""
+        self._notified.set()
 
     def expect(self, spaces: Collection[str]) -> None:
-        """Look often for a while: something was sent, and may not be folded yet."""
-        if not self._readers.keys().isdisjoint(spaces):
+        """Poll often for a while, because something was sent that a worker is about to fold."""
+        if not self._subscriptions.keys().isdisjoint(spaces):
             self._eager_until = time.monotonic() + EAGER_SECONDS
-            self.poke()
+            self.notify()
 
     def wake_all(self) -> None:
-        for readers in self._readers.values():
-            for reader in readers:
-                reader.woken.set()
+        for subscribers in self._subscriptions.values():
+            for subscription in subscribers:
+                subscription.woken.set()
 
     async def run(self) -> None:
         guard = RetryGuard("Following signals")
         while True:
-            self._poked.clear()
+            self._notified.clear()
             began = time.monotonic()
-            if self._readers:
+            if self._subscriptions:
                 async with guard:
-                    await self._look()
+                    await self._poll()
             least = EAGER_POLL_SECONDS if began < self._eager_until else POLL_SECONDS
             rest = min(LONGEST_REST_SECONDS, max(least, REST_FACTOR * (time.monotonic() - began)))
             with suppress(TimeoutError):
-                async with asyncio.timeout(rest if self._readers else None):
-                    await self._poked.wait()
+                async with asyncio.timeout(rest if self._subscriptions else None):
+                    await self._notified.wait()
 
-    async def _look(self) -> None:
-        readers = {space: list(each) for space, each in self._readers.items()}
-        for space, standing in (await self._pool.run(partial(_standings, spaces=list(readers)))).items():
-            for reader in readers[space]:
-                if reader.standing != standing:
-                    self._contexts.owe(space, standing.snapshot)
-                    reader.standing = standing
-                    reader.woken.set()
+    async def _poll(self) -> None:
+        subscribers = {space: list(each) for space, each in self._subscriptions.items()}
+        for space, version in (await self._pool.run(partial(_versions_of, spaces=list(subscribers)))).items():
+            for subscription in subscribers[space]:
+                if subscription.version != version:
+                    self._contexts.require(space, version.snapshot)
+                    subscription.version = version
+                    subscription.woken.set()
 
 
-def _standings(connection: PooledConnection, spaces: list[str]) -> dict[str, SpaceVersion]:
+def _versions_of(connection: PooledConnection, spaces: list[str]) -> dict[str, SpaceVersion]:
     """Redis trails the store, and a snapshot has changed only once a read would show it."""
     metas = connection.backend.store.metas(spaces)
     ready = versions(connection, spaces) if connection.backend.snapshots else {}

@@ -1,4 +1,4 @@
-"""Running `Memory`'s blocking operations for an event loop, so that a slow kind holds up only its own."""
+"""Pools of threads that run `Memory`'s blocking operations for an event loop."""
 
 import asyncio
 import time
@@ -55,17 +55,14 @@ class PooledConnection(Memory):
 
 
 class Pool:
-    """Up to `width` calls at once. A further seat is opened only while all the others are taken."""
+    """Runs up to `size` calls at once. It opens another connection only while all the others are busy."""
 
     def __init__(
-        self, name: str, width: int, shared_resources: SharedResources, *, writer: bool = False
+        self, name: str, size: int, shared_resources: SharedResources, *, writer: bool = False
     ) -> None:
-        self._shared_resources, self._settings, self._writer = (
-            shared_resources,
-            shared_resources.settings,
-            writer,
-        )
-        self._threads = ThreadPoolExecutor(width, f"nucleate-{name}")
+        self._shared_resources, self._writer = shared_resources, writer
+        self._wait_seconds = shared_resources.settings.wait_seconds
+        self._threads = ThreadPoolExecutor(size, f"nucleate-{name}")
         self._idle: list[PooledConnection] = []
         self._calls = 0
 
@@ -74,16 +71,16 @@ class Pool:
             raise BusyError(f"{BACKLOG_CALLS:,} such calls are waiting already. Try again shortly.")
         self._calls += 1
         try:
-            deadline = time.monotonic() + self._settings.wait_seconds
+            deadline = time.monotonic() + self._wait_seconds
             return await asyncio.get_running_loop().run_in_executor(
-                self._threads, self._seated, work, deadline
+                self._threads, self._run_in_thread, work, deadline
             )
         finally:
             self._calls -= 1
 
-    def _seated(self, work: Callable[[PooledConnection], T], deadline: float) -> T:
+    def _run_in_thread(self, work: Callable[[PooledConnection], T], deadline: float) -> T:
         if time.monotonic() > deadline:
-            raise BusyError(f"Earlier calls took over {self._settings.wait_seconds:g} s. Try again shortly.")
+            raise BusyError(f"Earlier calls took over {self._wait_seconds:g} s. Try again shortly.")
         try:
             # The one that was used last has the warmest caches.
             connection = self._idle.pop()

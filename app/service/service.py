@@ -8,7 +8,7 @@ from typing import TypeVar
 from nucleate import wiring
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.errors import StoreUnavailableError
-from nucleate.service.contexts import Contexts, version_of
+from nucleate.service.contexts import ContextCache, version_of
 from nucleate.service.feed import SignalFeed
 from nucleate.service.pools import Pool, PooledConnection
 from nucleate.settings import Settings
@@ -18,7 +18,7 @@ CLUSTER_WRITERS = 16
 CLUSTER_SENDERS = 4
 READERS = 2
 SEARCHERS = 3
-ASKERS = 4
+MODEL_CALLERS = 4
 
 
 class Service:
@@ -29,37 +29,39 @@ class Service:
         self._pools: list[Pool] = []
         cluster = wiring.is_cluster(settings)
         # Embedded writers would only take turns, and find each other's caches stale.
-        self.writing = self.pool("write", CLUSTER_WRITERS if cluster else 1, writer=True)
-        self.sending = self.pool("send", CLUSTER_SENDERS) if cluster else self.writing
-        self.reading = self.pool("read", READERS)
-        self.searching = self.pool("search", SEARCHERS)
-        self.asking = self.pool("ask", ASKERS)
-        self.showing = self.pool("show")  # one seat, so that the dashboard loads a large space once
-        quick, slow = self.pool("snapshot"), self.pool("context", READERS)
-        self.contexts = Contexts(quick, slow, self.shared_resources.budget, cluster=cluster)
+        self.write_pool = self.pool("write", CLUSTER_WRITERS if cluster else 1, writer=True)
+        self.send_pool = self.pool("send", CLUSTER_SENDERS) if cluster else self.write_pool
+        self.read_pool = self.pool("read", READERS)
+        self.search_pool = self.pool("search", SEARCHERS)
+        self.model_pool = self.pool("ask", MODEL_CALLERS)
+        self.dashboard_pool = self.pool(
+            "dashboard"
+        )  # one thread, so that the dashboard loads a large space once
+        snapshot_pool, store_pool = self.pool("snapshot"), self.pool("context", READERS)
+        self.contexts = ContextCache(snapshot_pool, store_pool, self.shared_resources.budget, cluster=cluster)
         self.feed = SignalFeed(self.pool("feed", READERS), self.contexts)
         self.stopping = False
 
-    def pool(self, name: str, width: int = 1, *, writer: bool = False) -> Pool:
-        """A new pool, which is closed with the service. A background task that blocks takes its own."""
-        self._pools.append(Pool(name, width, self.shared_resources, writer=writer))
+    def pool(self, name: str, size: int = 1, *, writer: bool = False) -> Pool:
+        """Open a pool, which is closed with the service. A background task that blocks opens its own."""
+        self._pools.append(Pool(name, size, self.shared_resources, writer=writer))
         return self._pools[-1]
 
     async def write(
         self, spaces: Collection[str], work: Callable[[PooledConnection], T], pool: Pool | None = None
     ) -> T:
-        """Change these spaces. The next read of their context sees it, and their followers hear of it."""
+        """Run a change to these spaces. The next read of their context sees it, and subscribers are told."""
 
-        def written(connection: PooledConnection) -> tuple[T, list[SpaceMeta]]:
+        def write_and_read_metas(connection: PooledConnection) -> tuple[T, list[SpaceMeta]]:
             result = work(connection)
             with suppress(StoreUnavailableError):
                 return result, connection.backend.store.metas(spaces)
             return result, []
 
-        result, metas = await (pool or self.writing).run(written)
+        result, metas = await (pool or self.write_pool).run(write_and_read_metas)
         for meta in metas:
-            self.contexts.owe(meta.name, version_of(meta))
-        self.feed.poke()
+            self.contexts.require(meta.name, version_of(meta))
+        self.feed.notify()
         return result
 
     def stop(self) -> None:

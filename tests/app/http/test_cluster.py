@@ -52,7 +52,7 @@ def test_context_outlasts_the_loss_of_either_redis_or_neo4j(clustered, shared_ri
         snapshot = client.context(space)
         assert clustered.http.get("/v1/intents", params={"space": space}).status_code == 503
     shared_rig.redis.delete(key)
-    clustered.service.contexts._kept.drop()
+    clustered.service.contexts._cached.drop()
     assert snapshot.immediate
     assert client.context(space) == snapshot
 

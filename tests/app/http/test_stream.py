@@ -25,7 +25,7 @@ def test_a_reader_hears_of_signals_and_of_the_snapshot_whoever_writes(site, spac
         signal, snapshot = islice(events, 2)
     assert (signal["id"], json.loads(signal["data"])["node"]["title"]) == ("2", "Buy milk")
     assert json.loads(snapshot["data"]) == {"space": space, "generation": 0, "position": 2}
-    eventually(lambda: site.service.feed.readers == 0)
+    eventually(lambda: site.service.feed.subscribers == 0)
 
 
 def test_a_reader_resumes_without_a_gap_and_is_told_of_one(site, space, monkeypatch):
@@ -50,7 +50,8 @@ def test_nothing_is_fetched_or_kept_for_a_reader_that_does_not_read(site, space,
     site.client.publish(errands(space))
 
     async def stalled():
-        messages = stream._messages(site.service, space, feed.SpaceVersion(5), 0, lambda: True)
+        subscription = feed.Subscription(feed.SpaceVersion(5))
+        messages = stream.stream(stream.Subscriber(site.service.feed, subscription, space, 0, lambda: True))
         await anext(messages)
         await anext(messages)
         return messages
@@ -84,3 +85,12 @@ def test_a_follower_outlasts_a_restart_and_the_timers_nudge_it(tmp_path):
     with serving(int(site.url.rpartition(":")[2]), data=tmp_path, timers=True), client:
         raised, nudge = islice(signals, 2)
     assert (raised.seq, nudge.seq, nudge.nudge.text) == (3, 4, "Reminder: Water the beans.")
+
+
+def test_a_reader_that_leaves_in_the_middle_of_a_backlog_leaves_nothing_behind(site, space, caplog):
+    site.client.publish(errands(space, [f"call caller{number} about it" for number in range(60)]))
+    for _ in range(10):
+        with site.http.stream("GET", "/v1/stream", params={"space": space, "after": 0}) as answer:
+            assert next(events_in(answer))["retry"] == "1000"
+    eventually(lambda: site.service.feed.subscribers == 0)
+    assert [each.getMessage() for each in caplog.records if each.levelname == "ERROR"] == []

@@ -166,7 +166,7 @@ async def test_a_listener_hears_when_the_context_changes(site, beside, space):
         beside.publish(said(space))
         assert (await anext(aiter(changes))).uri == URI
         assert "kettle" in (await client.read_resource(URI)).contents[0].text
-    eventually(lambda: site.service.feed.readers == 0)
+    eventually(lambda: site.service.feed.subscribers == 0)
 
 
 async def test_so_does_a_legacy_subscriber(site, beside, space):
@@ -177,7 +177,7 @@ async def test_so_does_a_legacy_subscriber(site, beside, space):
         assert [str(each.uri) for each in (await client.list_resources()).resources] == [URI]
         beside.publish(said(space))
         assert isinstance(await heard.get(), types.ResourceUpdatedNotification)
-    eventually(lambda: site.service.feed.readers == 0)
+    eventually(lambda: site.service.feed.subscribers == 0)
 
 
 @both_protocols

@@ -10,7 +10,7 @@ import pytest
 from nucleate import Memory
 from nucleate.cli.logs import TextLines
 from nucleate.graph.core import log
-from nucleate.mcp.reading import BrowseTool, RecallTool
+from nucleate.mcp.read_tools import BrowseTool, RecallTool
 from nucleate.streams.core import unit_of_work
 from tests.model_endpoint import Endpoint
 from tests.story import Story

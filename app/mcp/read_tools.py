@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from nucleate.mcp import wording
+from nucleate.mcp import formatting
 from nucleate.mcp.tool import Text, Tool, When
 from nucleate.memory import Memory
 from nucleate.schemas import limits
@@ -45,7 +45,7 @@ class ContextTool(Tool):
             text = memory.prompt(space, self.message, max_tokens=self.max_tokens).text
         else:
             text = memory.context(space).to_prompt(self.max_tokens)
-        return f"{wording.now(zone)}\n{text or 'Nothing is remembered yet.'}"
+        return f"{formatting.now(zone)}\n{text or 'Nothing is remembered yet.'}"
 
 
 class RecallTool(Tool):
@@ -66,8 +66,8 @@ class RecallTool(Tool):
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         filters = self.model_dump(include={"since", "until", "speaker"})
         hits = memory.recall(space, self.query, k=self.k, mode=DEPTHS[self.depth], **filters)
-        return wording.listing(
-            (wording.hit(each, self.query, zone) for each in hits), "Nothing remembered fits that."
+        return formatting.listing(
+            (formatting.hit(each, self.query, zone) for each in hits), "Nothing remembered fits that."
         )
 
 
@@ -78,8 +78,8 @@ class IntentsTool(Tool):
     status: Literal["live", "all", IntentStatus] = Field("live", description="`live`: not yet closed.")
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
-        found = (wording.intent(each, zone) for each in memory.intents(space, status=self.status))
-        return f"{wording.now(zone)}\n{wording.listing(found, 'There are none.')}"
+        found = (formatting.intent(each, zone) for each in memory.intents(space, status=self.status))
+        return f"{formatting.now(zone)}\n{formatting.listing(found, 'There are none.')}"
 
 
 class AgendaTool(Tool):
@@ -91,8 +91,8 @@ class AgendaTool(Tool):
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         start = self.start or datetime.now(zone).date()
         end = start + timedelta(days=1) if self.end == start else self.end or start + AGENDA_SPAN
-        found = (wording.occurrence(each, zone) for each in memory.agenda(space, start, end))
-        return f"{wording.now(zone)}\n{wording.listing(found, 'Nothing is on the calendar then.')}"
+        found = (formatting.occurrence(each, zone) for each in memory.agenda(space, start, end))
+        return f"{formatting.now(zone)}\n{formatting.listing(found, 'Nothing is on the calendar then.')}"
 
 
 class BrowseTool(Tool):
@@ -109,7 +109,7 @@ class BrowseTool(Tool):
             return _statistics(memory, space, zone)
         if self.kind == "facts":
             nodes = [*memory.facts(space, about=self.entity)][self.offset : self.offset + self.limit]
-            return wording.listing((wording.node(each, zone) for each in nodes), "There are none.")
+            return formatting.listing((formatting.node(each, zone) for each in nodes), "There are none.")
         kind = "threads" if self.kind == "sources" else self.kind
         with memory._reading(space) as backend:
             found = backend.nodes.browse(space, kind, self.entity, self.limit, self.offset, masked=True)
@@ -120,7 +120,7 @@ class BrowseTool(Tool):
             and (own := memory.node(space, self.entity))
         ):
             found.insert(0, own)
-        return wording.listing((wording.node(each, zone) for each in found), "There are none.")
+        return formatting.listing((formatting.node(each, zone) for each in found), "There are none.")
 
 
 class HandoverTool(Tool):
@@ -129,7 +129,7 @@ class HandoverTool(Tool):
     topic: str = Field("", max_length=limits.LABEL_CHARACTERS, description="By default, all topics.")
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
-        return wording.fitted(memory.handover(space, self.topic).text) or "Nothing is on record for that."
+        return formatting.fitted(memory.handover(space, self.topic).text) or "Nothing is on record for that."
 
 
 class CheckTool(Tool):
@@ -139,11 +139,11 @@ class CheckTool(Tool):
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         found = (
-            f"{each.verdict}: {each.node.type} {wording.line(each.node.title)} ({wording.line(each.why)}) "
-            f"[{each.node.id}]"
+            f"{each.verdict}: {each.node.type} {formatting.line(each.node.title)} "
+            f"({formatting.line(each.why)}) [{each.node.id}]"
             for each in memory.check(space, self.step)
         )
-        return wording.listing(found, "No recorded constraint or decision bears on it.")
+        return formatting.listing(found, "No recorded constraint or decision bears on it.")
 
 
 class NarrativeTool(Tool):
@@ -152,7 +152,7 @@ class NarrativeTool(Tool):
     topic: Text
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
-        return wording.fitted(memory.narrative(space, self.topic).text) or "Nothing was decided on that."
+        return formatting.fitted(memory.narrative(space, self.topic).text) or "Nothing was decided on that."
 
 
 class AdjacentTool(Tool):
@@ -164,14 +164,14 @@ class AdjacentTool(Tool):
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         hits = memory.adjacent(space, self.topic, k=self.k)
-        return wording.listing(
-            (wording.hit(each, self.topic, zone) for each in hits), "Nothing borders it yet."
+        return formatting.listing(
+            (formatting.hit(each, self.topic, zone) for each in hits), "Nothing borders it yet."
         )
 
 
 def _statistics(memory: Memory, space: str, zone: ZoneInfo) -> str:
     with memory._reading(space) as backend:
         own = backend.reader.stats(backend.reader.meta(space))
-    latest = f" The latest is of {wording.moment(own.as_of, zone)}." if own.as_of else ""
+    latest = f" The latest is of {formatting.moment(own.as_of, zone)}." if own.as_of else ""
     counts = f"{own.events:,} events, {own.concepts:,} concepts, {own.intents:,} intents"
     return f"{counts} of which {own.open_intents:,} are open.{latest}"

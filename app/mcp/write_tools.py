@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from nucleate.mcp import wording
+from nucleate.mcp import formatting
 from nucleate.mcp.tool import Text, Texts, Tool, When
 from nucleate.memory import Memory
 from nucleate.schemas.events import Role, Verdict
@@ -36,7 +36,7 @@ class RememberTool(Tool):
         if self.speaker is None and self.role != "other":
             settings = memory.configure(space)
             event["speaker"] = (settings.owner if self.role == "user" else settings.assistant) or None
-        return wording.outcome(memory.publish(event), f"Remembered. [{event['id']}]", zone)
+        return formatting.outcome(memory.publish(event), f"Remembered. [{event['id']}]", zone)
 
 
 class FeedbackTool(Tool):
@@ -52,7 +52,7 @@ class FeedbackTool(Tool):
     priority: Priority | None = None
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
-        return wording.outcome(memory.feedback(space, **self.model_dump()), "Noted.", zone)
+        return formatting.outcome(memory.feedback(space, **self.model_dump()), "Noted.", zone)
 
 
 class RecordTool(Tool):
@@ -82,7 +82,7 @@ class RecordTool(Tool):
             receipt = memory.outcome(space, self.constraint, self.kind, note=self.summary)
         else:
             raise ValueError("Give the id of the `constraint`. `check` and `browse` show it.")
-        return wording.outcome(receipt, f"Recorded. [{''.join(receipt.accepted)}]", zone)
+        return formatting.outcome(receipt, f"Recorded. [{''.join(receipt.accepted)}]", zone)
 
 
 class StateTool(Tool):
@@ -98,7 +98,7 @@ class StateTool(Tool):
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
         receipt = memory.state(space, **self.model_dump())
-        return wording.outcome(receipt, "Noted.", zone)
+        return formatting.outcome(receipt, "Noted.", zone)
 
 
 class CorrectTool(Tool):
@@ -110,7 +110,7 @@ class CorrectTool(Tool):
     wrong: Text | None = Field(None, description="The id of the wrong memory, or words that it holds.")
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
-        return wording.outcome(memory.correct(space, self.right, wrong=self.wrong), "Corrected.", zone)
+        return formatting.outcome(memory.correct(space, self.right, wrong=self.wrong), "Corrected.", zone)
 
 
 class ForgetTool(Tool):
@@ -123,4 +123,4 @@ class ForgetTool(Tool):
     )
 
     def run(self, memory: Memory, space: str, zone: ZoneInfo) -> str:
-        return wording.outcome(memory.forget(space, self.ids), "Forgotten.", zone)
+        return formatting.outcome(memory.forget(space, self.ids), "Forgotten.", zone)
