@@ -25,13 +25,6 @@ from nucleate.schemas import Annotation
 from nucleate.schemas.events.commands import FoundFact, FoundIntent
 
 
-def _described(space: Space, logged: LoggedEvent, annotation: Annotation) -> Cluster | Summarised | None:
-    (node,) = resolve_nodes(space, logged, annotation.node or "")
-    if isinstance(node, Cluster | Summarised) and not set(node.evidence).isdisjoint(annotation.evidence):
-        return node
-    return None
-
-
 def check_annotation(space: Space, logged: LoggedEvent) -> str | None:
     annotation = logged.event
     assert isinstance(annotation, Annotation)
@@ -56,8 +49,15 @@ def annotate(step: Step) -> None:
             _add_intent(step, intent, annotation)
 
 
+def _described(space: Space, logged: LoggedEvent, annotation: Annotation) -> Cluster | Summarised | None:
+    (node,) = resolve_nodes(space, logged, annotation.node or "")
+    if isinstance(node, Cluster | Summarised) and not set(node.evidence).isdisjoint(annotation.evidence):
+        return node
+    return None
+
+
 def _describe(step: Step, node: Cluster | Summarised, annotation: Annotation) -> None:
-    """The owner's title stays."""
+    """Set the node's title and summary. A title that the owner gave is kept."""
     node.read_from = tuple(annotation.evidence)
     if not node.named:
         node.title = one_line(annotation.title or node.title)
@@ -68,7 +68,7 @@ def _describe(step: Step, node: Cluster | Summarised, annotation: Annotation) ->
 
 
 def _add_fact(step: Step, found: FoundFact, annotation: Annotation) -> None:
-    """Where the rules have read the same part of the message, their reading stands."""
+    """Add the model's fact, unless the rules have already read the same part of the message."""
     (event_id,) = annotation.evidence
     if annotation.role == "other" and not annotation.speaker and is_first_person(found.subject):
         return
@@ -109,14 +109,14 @@ def _add_intent(step: Step, found: FoundIntent, annotation: Annotation) -> None:
 
 
 def _same_task(step: Step, event_id: str, found: FoundIntent) -> StoredIntent | None:
-    """One from the same message that shares a word, or an unfinished one that has all of the title's."""
+    """An intent from the same message that shares a word, or an unfinished one with all the title's words."""
     title = roots(content_words_in(found.title))
-    said = title | roots(content_words_in(found.quote))
+    mentioned = title | roots(content_words_in(found.quote))
     for intent in step.space.index(IntentsByEvidence).citing(event_id):
         # The model's own findings in one message differ by their titles, and may share a quote.
         own = step.announced("intent.crystallized", intent)
         theirs = roots(content_words_in(intent.title) + (() if own else intent.words))
-        if theirs == title or (not own and (not theirs or theirs & said)):
+        if theirs == title or (not own and (not theirs or theirs & mentioned)):
             return intent
     intents = (each for each in step.space.index(OpenItems).sharing(title) if isinstance(each, StoredIntent))
     return next((each for each in intents if title <= roots(content_words_in(each.title))), None)

@@ -17,7 +17,7 @@ SETTINGS = [
 
 
 def configure(step: Step) -> None:
-    """Take over what the event gives. Its zone is taken in `zone.py`."""
+    """Apply the settings that the event gives, and reconsider delayed nudges. `update_zone` sets the zone."""
     space, preferences = step.space, step.space.single(Preferences)
     for name in SETTINGS:
         if (value := getattr(step.event, name)) is not None:
@@ -30,7 +30,7 @@ def configure(step: Step) -> None:
 
 
 def update_zone(step: Step) -> None:
-    """This runs after `configure`, so that dates are read again with the settings that came with the zone."""
+    """Set or guess the space's zone. It runs after `configure`, so dates are reread with the new settings."""
     meta, event = step.space.meta, step.event
     zone = event.timezone
     if zone and isinstance(event, Configure) and not event.guessed:
@@ -51,7 +51,7 @@ def update_zone(step: Step) -> None:
 
 
 def _adopt(step: Step, zone: str, *, guessed: bool) -> None:
-    """Only a change of zone scans the space. A guess leaves alone what was read at an explicit offset."""
+    """Read the calendar and the intents again in this zone. A guess skips times that had an offset."""
     space, meta = step.space, step.space.meta
     was_known = meta.zone_known
     meta.timezone, meta.guessed_zone = zone, zone if guessed else None
@@ -62,7 +62,7 @@ def _adopt(step: Step, zone: str, *, guessed: bool) -> None:
             localize(node, zone)
             step.save(node)
     for intent in sorted(space.every(StoredIntent), key=lambda each: each.id):
-        settled = was_known and intent.zone and not intent.zone_guessed
+        confirmed = was_known and intent.zone and not intent.zone_guessed
         read_at_offset = not intent.zone and intent.crystallized_at.utcoffset()
-        if (intent.live or intent.status == "expired") and not settled and not (guessed and read_at_offset):
+        if (intent.live or intent.status == "expired") and not confirmed and not (guessed and read_at_offset):
             redate(step, intent, zone)

@@ -33,7 +33,7 @@ SUPERSEDED = ("shifted", "reversed", "replaced")
 
 
 def correct(step: Step) -> None:
-    """The right fact holds from when the wrong one was thought to."""
+    """Retract what the wrong events gave rise to. The right fact holds from when the wrong one began."""
     assert isinstance(step.event, Correct)
     named = [each for each in step.event.replaces if each != step.logged.id]
     claims = claims_in(text_of(step))[: tuning.CLAIMS_PER_EVENT]
@@ -65,7 +65,7 @@ def correct(step: Step) -> None:
 
 
 def _false_facts(step: Step, right: Claim, named: list[str]) -> list[StoredFact]:
-    """Those of the named events that it restates with a difference, or else those that it contradicts."""
+    """The named events' facts that the claim contradicts or restates, or else any that it contradicts."""
     index = step.space.index(Assertions)
     stated = {each.id: each for event_id in named for each in index.citing(event_id)}.values()
     facts = [each for each in stated if isinstance(each, StoredFact) and each.sightings]
@@ -84,32 +84,31 @@ def _is_among(fact: StoredFact, rights: list[Claim]) -> bool:
 
 
 def _retract(step: Step, wrong: Collection[str], false_words: set[str]) -> None:
-    """Where it is known which fact was false, what else the rules read in the same messages stands."""
+    """Retract what cites the wrong events. If the false words are known, only what has one of them."""
 
     def is_touched(title: str) -> bool:
         return not false_words or not false_words.isdisjoint(roots(subjects_in(title)))
 
-    holdings, grounds = step.space.index(Assertions), step.space.index(IntentsByEvidence)
-    for node in {node.id: node for each in wrong for node in holdings.citing(each)}.values():
+    assertions, intents = step.space.index(Assertions), step.space.index(IntentsByEvidence)
+    for node in {node.id: node for each in wrong for node in assertions.citing(each)}.values():
         if isinstance(node, StoredFact):
-            said = [each for each in node.sightings if each.annotated or not false_words]
-            if (
-                events := {each.event for each in said if each.event in wrong}
-            ) and node.id in step.space.nodes:
+            sightings = [each for each in node.sightings if each.annotated or not false_words]
+            events = {each.event for each in sightings if each.event in wrong}
+            if events and node.id in step.space.nodes:
                 retract_fact(step, node, events)
         elif is_touched(node.title) and node.status != "corrected":
             _retract_assertion(step, node, wrong)
-    for intent in {intent.id: intent for each in wrong for intent in grounds.citing(each)}.values():
+    for intent in {intent.id: intent for each in wrong for intent in intents.citing(each)}.values():
         if intent.evidence[0] in wrong and (intent.why == BY_A_MODEL or is_touched(intent.title)):
             transition(step, intent, "cancel", WHY)
 
 
 def _retract_assertion(step: Step, node: Assertion, wrong: Collection[str]) -> None:
-    """One that has other evidence stands."""
+    """Mark an assertion as corrected, unless it has other evidence."""
     if not (left := [each for each in node.evidence if each not in wrong]):
-        stood, node.status = node.holds, "corrected"
+        was_current, node.status = node.holds, "corrected"
         record(step, node.id, "completion", "corrected", WHY)
-        if stood and isinstance(node, StoredPosition):
+        if was_current and isinstance(node, StoredPosition):
             _restore(step, node)
     elif isinstance(node, StoredPosition):
         node.history = tuple(each for each in node.history if each.event not in wrong)
@@ -118,25 +117,25 @@ def _retract_assertion(step: Step, node: Assertion, wrong: Collection[str]) -> N
     step.save(node)
 
 
-def _restore(step: Step, false: StoredPosition) -> None:
-    """What it had superseded holds again, and a tradeoff that it had resolved is open or that one's."""
-    keys = sorted(step.space.edges_at(false.id, EdgeType.DERIVED_FROM))
-    earlier = [step.space.nodes[key.target] for key in keys if key.source == false.id]
+def _restore(step: Step, corrected: StoredPosition) -> None:
+    """Restore the position that a corrected one superseded, and revisit the tradeoffs that it resolved."""
+    keys = sorted(step.space.edges_at(corrected.id, EdgeType.DERIVED_FROM))
+    earlier = [step.space.nodes[key.target] for key in keys if key.source == corrected.id]
     superseded = [each for each in earlier if isinstance(each, StoredPosition) and each.status in SUPERSEDED]
-    if survivor := max(superseded, key=lambda each: each.first_at, default=None):
-        survivor.status = "holds"
-        step.save(survivor)
-        record(step, survivor.id, "completion", "restored", "What had superseded it was corrected.")
-    firm = survivor if isinstance(survivor, StoredDecision) and survivor.confidence != "tentative" else None
-    for key in sorted(step.space.edges_at(false.id, EdgeType.TRIGGERS)):
-        if (tradeoff := step.space.get(StoredTradeoff, key.source)) and tradeoff.decision == false.id:
+    if restored := max(superseded, key=lambda each: each.first_at, default=None):
+        restored.status = "holds"
+        step.save(restored)
+        record(step, restored.id, "completion", "restored", "What had superseded it was corrected.")
+    firm = restored if isinstance(restored, StoredDecision) and restored.confidence != "tentative" else None
+    for key in sorted(step.space.edges_at(corrected.id, EdgeType.TRIGGERS)):
+        if (tradeoff := step.space.get(StoredTradeoff, key.source)) and tradeoff.decision == corrected.id:
             tradeoff.status = "resolved" if firm else "open"
             tradeoff.resolution, tradeoff.decision = (firm.title, firm.id) if firm else (None, None)
             step.save(tradeoff)
 
 
 def _amend_derived(step: Step, wrong: Collection[str]) -> None:
-    """A scan, since corrections are rare and any node may quote an event."""
+    """Amend quotes, titles and summaries. It scans, since corrections are rare and any node may quote."""
     loose = step.space.single(LooseSittings)
     for digest in loose.digests:
         digest.quotes = _amended(step, digest.quotes, wrong)
@@ -184,7 +183,7 @@ def _amend(step: Step, node: DerivedNode, wrong: Collection[str]) -> None:
 
 
 def _amended(step: Step, quotes: Quotes, wrong: Collection[str]) -> Quotes:
-    """The first wrong quote gives its place to the correction, and any others go."""
+    """Replace the first wrong quote with the correction, and drop the other wrong ones."""
     speaker = one_line(getattr(step.event, "speaker", None) or "")
     text = one_line(text_of(step))
     amended = [

@@ -1,4 +1,4 @@
-"""The owner's own rewrites: merge, separate, rename, unlink and alias."""
+"""The owner's edits of the graph: merge, separate, rename, alias and unlink."""
 
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import retitle
@@ -25,8 +25,6 @@ from nucleate.language.text import READ_CHARACTERS
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Alias, EdgeType, Merge, Rename, Separate, Unlink, limits
 
-WHY = "The owner unlinked them."
-
 
 def _pair(nodes: list[object]) -> tuple[Mergeable, Mergeable] | None:
     one, other = nodes
@@ -38,12 +36,8 @@ def _pair(nodes: list[object]) -> tuple[Mergeable, Mergeable] | None:
 def check_merge_or_separate(space: Space, logged: LoggedEvent) -> str | None:
     assert isinstance(logged.event, Merge | Separate)
     ids = logged.event.node, logged.event.other
-    unfit = (
-        None
-        if _pair([merge_target(space, each) for each in ids])
-        else "it takes two concepts, or two entities"
-    )
-    return record_anchors(space, logged, *ids) or unfit
+    fits = _pair([merge_target(space, each) for each in ids])
+    return record_anchors(space, logged, *ids) or (None if fits else "it takes two concepts, or two entities")
 
 
 def merge_or_separate(step: Step) -> None:
@@ -59,8 +53,8 @@ def merge_or_separate(step: Step) -> None:
         return
     if node.proposal == other.proposal:
         withdraw_proposal(step, node)
-    for one, far in (pair, pair[::-1]):
-        one.apart = (*one.apart, far.id)[-KEPT_APART:]
+    for one, counterpart in (pair, pair[::-1]):
+        one.apart = (*one.apart, counterpart.id)[-KEPT_APART:]
         step.save(one)
     record(step, node.id, "compression", "separated", "The owner said that they differ.", other.id)
 
@@ -99,7 +93,7 @@ def check_alias(space: Space, logged: LoggedEvent) -> str | None:
 
 
 def alias(step: Step) -> None:
-    """It goes by names and not by ids, so it holds in any refold."""
+    """Make two names mean one entity. It uses names and not ids, so a refold gives the same result."""
     command = step.event
     assert isinstance(command, Alias)
     if not all(key_of(one_line(name)) for name in (command.name, command.alias)):
@@ -120,7 +114,7 @@ def alias(step: Step) -> None:
 
 
 def _cite_recent(step: Step, entity: StoredEntity, key: str) -> None:
-    """The last few events used the name before it was known to be one."""
+    """Cite the recent events that used the name before it was known to be a name."""
     for logged in step.space.recent:
         if logged.id not in entity.evidence and key in phrases_in(
             logged.event.wording[:READ_CHARACTERS], key.count(" ") + 1
@@ -131,7 +125,7 @@ def _cite_recent(step: Step, entity: StoredEntity, key: str) -> None:
 
 
 def check_unlink(space: Space, logged: LoggedEvent) -> str | None:
-    """A loaded space knows only a node's latest events, so an older event's link is taken on trust."""
+    """A loaded space knows only a node's latest events, so a link to an older event is assumed to exist."""
     command = logged.event
     assert isinstance(command, Unlink)
     node, other = merge_target(space, command.node), merge_target(space, command.other)
@@ -162,19 +156,19 @@ def _unlink_nodes(step: Step, node: StoredNode, other: StoredNode) -> None:
     for key, _ in edges_of(step.space, node.id):
         if other.id in key:
             step.set_edge(key, None)
-    for one, far in ((node, other), (other, node)):
+    for one, counterpart in ((node, other), (other, node)):
         if isinstance(one, Mergeable):
-            one.unlinked = (*one.unlinked, far.id)[-KEPT_APART:]
-            if isinstance(one, Cluster) and one.parent == far.id:
+            one.unlinked = (*one.unlinked, counterpart.id)[-KEPT_APART:]
+            if isinstance(one, Cluster) and one.parent == counterpart.id:
                 one.parent = None
             if isinstance(one, StoredEntity):
-                one.bridges.pop(far.id, None)
+                one.bridges.pop(counterpart.id, None)
             step.save(one)
-    record(step, node.id, "compression", "unlinked", WHY, other.id)
+    record(step, node.id, "compression", "unlinked", "The owner unlinked them.", other.id)
 
 
 def _unlink_event(step: Step, node: StoredNode, event_id: str) -> None:
-    """The edge may lead to a node that this one has absorbed."""
+    """Remove the event's edge to the node, or to any node that was merged into it."""
     derived = [key.target for key in sorted(step.space.edges_at(node.id, EdgeType.DERIVED_FROM))]
     for target in {node.id, *(each for each in derived if merge_target(step.space, each) is node)}:
         for kind in (EdgeType.GROUNDS, EdgeType.REINFORCES):

@@ -1,4 +1,4 @@
-"""The end of a refold, and what forgetting must not change: a dismissal, a nudge, a moved occurrence."""
+"""The end of a refold, and what forgetting must not undo: a dismissal, or a cancelled occurrence."""
 
 from nucleate.graph.calendar.entries import Entries, StoredTime, localize
 from nucleate.graph.core.ids import event_node_id
@@ -19,7 +19,7 @@ def announce_erasure(step: Step) -> None:
 
 
 def keep_dismissed(step: Step) -> None:
-    """The dismissal's own anchors miss an heir that is founded by something said after it."""
+    """Dismiss an intent again if the refold raised it from evidence later than its dismissal."""
     assert isinstance(step.event, Forgot)
     for left in map(set, step.event.dismissed):
         shares = {
@@ -28,12 +28,12 @@ def keep_dismissed(step: Step) -> None:
             if (shared := len(left.intersection(map(event_node_id, intent.evidence))))
         }
         if shares and all(intent.status != "dismissed" for _, intent in shares.values()):
-            survivor = max(sorted(shares), key=lambda each: shares[each][0])
-            transition(step, shares[survivor][1], "dismiss", "The owner dismissed it.")
+            successor = max(sorted(shares), key=lambda each: shares[each][0])
+            transition(step, shares[successor][1], "dismiss", "The owner dismissed it.")
 
 
 def keep_cancelled(step: Step) -> None:
-    """Without its exception, a series would have the occurrence at its usual time again."""
+    """Cancel an occurrence whose exception was forgotten, or the series would bring it back."""
     assert isinstance(step.event, Tombstone)
     if (occurrence := step.event.occurrence) is None:
         return

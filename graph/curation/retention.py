@@ -1,4 +1,4 @@
-"""The owner's limit on how long messages are kept. The fold keeps the dates; a `forget` enforces them."""
+"""The limit on how long messages are kept. The fold tracks when it is reached; a `forget` enforces it."""
 
 from datetime import UTC, datetime
 
@@ -16,13 +16,13 @@ def track_oldest(step: Step) -> None:
     if isinstance(event, Configure):
         meta.keep_days = meta.keep_days if event.keep_days is None else event.keep_days
     elif step.logged.position > meta.swept:
-        # As it is stamped, even by a wrong clock, since that is what a `forget` selects by.
+        # The event's own stamp is used even if its clock was wrong, because a `forget` selects by that.
         stamp = step.logged.at.timestamp()
         meta.oldest = stamp if meta.oldest is None else min(meta.oldest, stamp)
 
 
 def is_exempt(intent: StoredIntent | None) -> bool:
-    """Whether it is open and has a moment, so that the limit spares the messages that it needs."""
+    """Whether the intent is live and scheduled, so that the limit spares the messages that it needs."""
     if not (intent and intent.live):
         return False
     # Nobody asked for a habit, and it would keep every report for as long as it lasts.
@@ -31,7 +31,7 @@ def is_exempt(intent: StoredIntent | None) -> bool:
 
 
 def end_exemptions(step: Step) -> None:
-    """Once such an intent closes, the messages that were spared for it count against the limit again."""
+    """When an exempt intent closes, count the messages that were spared for it against the limit again."""
     meta = step.space.meta
     if not meta.exempt or step.logged.position <= meta.swept:
         return
@@ -45,12 +45,10 @@ def end_exemptions(step: Step) -> None:
 
 
 def _expiry(meta: SpaceMeta) -> float | None:
-    """At midnight UTC, since each `forget` costs a refold."""
-    return (
-        (meta.oldest // DAY + 1 + meta.keep_days) * DAY
-        if meta.keep_days and meta.oldest is not None
-        else None
-    )
+    """When the oldest message expires. It is always midnight UTC, because each `forget` costs a refold."""
+    if not meta.keep_days or meta.oldest is None:
+        return None
+    return (meta.oldest // DAY + 1 + meta.keep_days) * DAY
 
 
 def next_retention_sweep(space: Space) -> float | None:
@@ -58,12 +56,12 @@ def next_retention_sweep(space: Space) -> float | None:
 
 
 def cutoff(meta: SpaceMeta, now: float) -> datetime:
-    """What was said before this is past the limit."""
+    """Messages from before this moment are past the limit."""
     return datetime.fromtimestamp((now // DAY - meta.keep_days) * DAY, UTC)
 
 
 def expired(meta: SpaceMeta, now: float) -> Forget | None:
-    """The command that removes what is past the limit. It is the same whoever sends it."""
+    """The `forget` that removes what is past the limit, if one is due. Every sender gives it the same id."""
     if meta.refolding or (expiry := _expiry(meta)) is None or expiry > now:
         return None
     until = cutoff(meta, now)

@@ -29,18 +29,18 @@ def mask_answer(step: Step) -> None:
 def answer_in(logged: LoggedEvent, earlier: Iterable[LoggedEvent]) -> SecretAnswer | None:
     """The secret that a message gives in answer to one of the `earlier` events, which are latest first."""
     for turns, turn in enumerate(_turns(logged, earlier)):
-        said, reply = turn.unmasked.wording, logged.unmasked.wording
-        if kind := requested_kind(said):
+        request, reply = turn.unmasked.wording, logged.unmasked.wording
+        if kind := requested_kind(request):
             secret = secret_in_answer(reply, kind, at_once=not turns)
         else:
-            secret = None if turns else secret_after_mention(said, reply)
+            secret = None if turns else secret_after_mention(request, reply)
         if secret:
             return SecretAnswer(id=SecretAnswer.id_for(logged.node_id), request=turn.id, secret=secret)
     return None
 
 
 def _turns(logged: LoggedEvent, earlier: Iterable[LoggedEvent]) -> Iterator[LoggedEvent]:
-    """The message that it replies to, or else the last few of its thread."""
+    """The message that this one replies to, or else the last few of its thread."""
     if not isinstance(event := logged.event, Chat):
         return iter(())
     turns = (

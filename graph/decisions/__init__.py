@@ -1,1 +1,1 @@
-"""Decisions, tradeoffs and constraints."""
+"""Positions: decisions, tradeoffs and constraints. The rules are in `recording`."""

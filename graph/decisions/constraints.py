@@ -7,6 +7,7 @@ from nucleate.graph.core.derived import edges_of
 from nucleate.graph.core.history import record
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
+from nucleate.graph.decisions import tuning
 from nucleate.graph.decisions.positions import (
     Stated,
     StoredConstraint,
@@ -24,7 +25,6 @@ from nucleate.graph.decisions.summaries import (
     undo_each_other,
     undoes,
 )
-from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.reader.stances import Bound, amounts_in, stances_in
@@ -39,7 +39,7 @@ CEILINGS = frozenset(
 
 
 def limit_in(summary: str) -> Bound | None:
-    """As a sentence states it, or else as a note does: "Budget cap: 8k"."""
+    """The limit in a sentence, or else in a note such as "Budget cap: 8k"."""
     if stated := next((each.bound for each in stances_in(summary) if each.bound), None):
         return stated
     amounts, words = amounts_in(summary), parse_summary(summary).plain
@@ -49,7 +49,7 @@ def limit_in(summary: str) -> Bound | None:
 
 
 def constrain(step: Step, stated: Stated, limit: Bound | None) -> None:
-    """Saying it again adds evidence. Another amount for the same thing replaces it."""
+    """Record a constraint. A repeat adds evidence, and a new amount for the same thing replaces the old."""
     own, earlier = things_in(f"{stated.topic or ''} {stated.summary}"), None
     for known in current_assertions(step.space, StoredConstraint, tuning.COMPARED):
         theirs = things_of(known)
@@ -89,7 +89,7 @@ def record_outcome(
 
 
 def constraints_on(space: Space, text: str, most: int) -> Iterator[tuple[StoredConstraint, Fit]]:
-    """Those that bear on a step. An amount in a limit's unit needs only a loose tie to its subject."""
+    """The constraints that apply to a text. An amount in a limit's unit needs only a loose relation."""
     own, amounts = things_in(text), amounts_in(text)
     for constraint in current_assertions(space, StoredConstraint, most):
         limit, theirs = constraint.limit, things_of(constraint)
@@ -102,7 +102,7 @@ def constraints_on(space: Space, text: str, most: int) -> Iterator[tuple[StoredC
 
 
 def _is_loosely_related(space: Space, own: Words, constraint: StoredConstraint) -> bool:
-    """By its own subject, or by those of the positions that it is linked with. With none, it binds all."""
+    """Compare with its subject, and those of linked positions. A constraint with none binds everything."""
     linked = (
         space.nodes[end] for key, _ in edges_of(space, constraint.id) for end in (key.source, key.target)
     )

@@ -1,8 +1,9 @@
-"""How a decision stands to the last one on its topic."""
+"""Recording a decision, and whether it reinforces, shifts or reverses the last one on its topic."""
 
 from nucleate.graph.core.history import record
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
+from nucleate.graph.decisions import tuning
 from nucleate.graph.decisions.positions import Stated, StoredDecision, add_history, create_position, things_of
 from nucleate.graph.decisions.summaries import (
     SHIFTING,
@@ -15,7 +16,6 @@ from nucleate.graph.decisions.summaries import (
     things_in,
     undo_each_other,
 )
-from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.language.embedding.word_bags import opposed, word_similarity
 from nucleate.language.lexicon import root_of
@@ -23,55 +23,8 @@ from nucleate.schemas import EdgeType, limits
 from nucleate.schemas.events.records import Confidence, Relation
 
 
-def last_on_topic(space: Space, stated: Stated, *, hinted: bool = False) -> StoredDecision | None:
-    """With a hint there must be one, so the closest serves."""
-    current = current_assertions(space, StoredDecision, tuning.COMPARED)
-    found = next((each for each in current if same_topic(stated.topic_words, subjects_in(each.topic))), None)
-    found = found or next((each for each in current if _shares_options(stated, each)), None)
-    if found or not hinted:
-        return found
-    own = things_in(f"{stated.topic or ''} {stated.summary}")
-    closest = max(current, key=lambda each: word_similarity(own, things_of(each)), default=None)
-    return closest if closest and word_similarity(own, things_of(closest)) >= tuning.LOOSELY_CLOSE else None
-
-
-def _shares_options(stated: Stated, earlier: StoredDecision) -> bool:
-    """Where a topic was only guessed, the options tell: one turns down or repeats what the other chose."""
-    new, old = parse_summary(stated.summary), parse_summary(earlier.title)
-    if stated.topic and earlier.named_topic:
-        return False
-    if new.kept and roots(new.kept) == roots(old.kept):
-        return True
-    ours, theirs = things_in(" ".join(new.kept)), things_in(" ".join(old.kept))
-    clash = roots(new.rejected) & roots(theirs) or roots(old.rejected) & roots(ours)
-    repeat = ours and roots(ours) <= roots(theirs) and not stated.topic_words
-    given = subjects_in(stated.topic or "")[-1:], subjects_in(earlier.topic)[-1:] * earlier.named_topic
-    return bool(clash or repeat or shared_words(given[0], theirs) or shared_words(given[1], ours))
-
-
-def relation_to(earlier: StoredDecision, stated: Stated) -> Relation:
-    new, old = parse_summary(stated.summary), parse_summary(earlier.title)
-    topic = roots(subjects_in(earlier.topic) + stated.topic_words)
-    for one, other in ((new, old), (old, new)):
-        if (roots(one.rejected) - roots(one.kept)) & (roots(other.kept) - roots(other.rejected)):
-            return "reversal"
-    if opposed(new.kept, old.kept) or undo_each_other(new, old):
-        return "reversal"
-    ours, theirs = _without(new.kept, topic), _without(old.kept, topic)
-    common = roots(ours) & roots(theirs)
-    if (new.numbers and new.numbers != old.numbers and (common or not ours)) or new.plain & SHIFTING:
-        return "shift"
-    if roots(ours) <= common:
-        return "reinforcement"
-    return "shift" if common or not theirs else "reversal"
-
-
-def _without(words: Words, topic: set[str]) -> Words:
-    return tuple(word for word in words if root_of(word) not in topic and word not in ("keep", "keeping"))
-
-
 def decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation | None) -> StoredDecision:
-    """Saying it again adds to the decision. Anything else is a new one, and the old one stops binding."""
+    """A repeat adds to the earlier decision. Anything else is a new decision, which supersedes that one."""
     earlier = last_on_topic(step.space, stated, hinted=hint is not None)
     relation = earlier and (hint or relation_to(earlier, stated))
     if earlier and relation == "reinforcement":
@@ -108,3 +61,50 @@ def supersede(step: Step, old: StoredDecision, new: StoredDecision, *, reverses:
             why,
             evidence=[*old.evidence[1 - limits.EVIDENCE_IDS :], step.logged.id],
         )
+
+
+def last_on_topic(space: Space, stated: Stated, *, hinted: bool = False) -> StoredDecision | None:
+    """The current decision on the same topic. A hint says that there is one, so the closest will do."""
+    current = current_assertions(space, StoredDecision, tuning.COMPARED)
+    found = next((each for each in current if same_topic(stated.topic_words, subjects_in(each.topic))), None)
+    found = found or next((each for each in current if _shares_options(stated, each)), None)
+    if found or not hinted:
+        return found
+    own = things_in(f"{stated.topic or ''} {stated.summary}")
+    closest = max(current, key=lambda each: word_similarity(own, things_of(each)), default=None)
+    return closest if closest and word_similarity(own, things_of(closest)) >= tuning.LOOSELY_CLOSE else None
+
+
+def _shares_options(stated: Stated, earlier: StoredDecision) -> bool:
+    """Whether one rejects or repeats what the other chose. It is used where a topic was only guessed."""
+    new, old = parse_summary(stated.summary), parse_summary(earlier.title)
+    if stated.topic and earlier.named_topic:
+        return False
+    if new.kept and roots(new.kept) == roots(old.kept):
+        return True
+    ours, theirs = things_in(" ".join(new.kept)), things_in(" ".join(old.kept))
+    clash = roots(new.rejected) & roots(theirs) or roots(old.rejected) & roots(ours)
+    repeat = ours and roots(ours) <= roots(theirs) and not stated.topic_words
+    given = subjects_in(stated.topic or "")[-1:], subjects_in(earlier.topic)[-1:] * earlier.named_topic
+    return bool(clash or repeat or shared_words(given[0], theirs) or shared_words(given[1], ours))
+
+
+def relation_to(earlier: StoredDecision, stated: Stated) -> Relation:
+    new, old = parse_summary(stated.summary), parse_summary(earlier.title)
+    topic = roots(subjects_in(earlier.topic) + stated.topic_words)
+    for one, other in ((new, old), (old, new)):
+        if (roots(one.rejected) - roots(one.kept)) & (roots(other.kept) - roots(other.rejected)):
+            return "reversal"
+    if opposed(new.kept, old.kept) or undo_each_other(new, old):
+        return "reversal"
+    ours, theirs = _without(new.kept, topic), _without(old.kept, topic)
+    common = roots(ours) & roots(theirs)
+    if (new.numbers and new.numbers != old.numbers and (common or not ours)) or new.plain & SHIFTING:
+        return "shift"
+    if roots(ours) <= common:
+        return "reinforcement"
+    return "shift" if common or not theirs else "reversal"
+
+
+def _without(words: Words, topic: set[str]) -> Words:
+    return tuple(word for word in words if root_of(word) not in topic and word not in ("keep", "keeping"))

@@ -1,4 +1,4 @@
-"""Decisions, tradeoffs and constraints as nodes: founding one, and linking it to others."""
+"""The stored decisions, tradeoffs and constraints: creating one, and linking it to the others."""
 
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -7,8 +7,8 @@ from nucleate.graph.concepts.tuning import RELATED_COSINE
 from nucleate.graph.core.indexes import SortedIndex
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
+from nucleate.graph.decisions import tuning
 from nucleate.graph.decisions.summaries import Words, parse_summary, subjects_in, things_in
-from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import Assertion
 from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.reader.stances import Bound
@@ -94,7 +94,7 @@ class Stated(NamedTuple):
 
 
 class Positions(SortedIndex[StoredPosition]):
-    """Those that are in force or resolved, by their latest event."""
+    """The positions that are in force or resolved, in order of their latest event."""
 
     of = StoredPosition
 
@@ -130,23 +130,22 @@ def create_position(step: Step, kind: type[PositionT], stated: Stated, **fields:
 
 def add_history(step: Step, node: StoredPosition, what: str, stated: Stated, **fields: Any) -> None:
     """Add this event to a position's history and evidence, and save it."""
-    said = {"at": step.at, "event": step.logged.id, "agent": stated.agent, "text": one_line(stated.summary)}
-    node.history = (*node.history, HistoryEntry.model_validate(said | {"what": what} | fields))[
-        -limits.EVIDENCE_IDS :
-    ]
+    entry = {"at": step.at, "event": step.logged.id, "agent": stated.agent, "text": one_line(stated.summary)}
+    history = (*node.history, HistoryEntry.model_validate(entry | {"what": what} | fields))
+    node.history = history[-limits.EVIDENCE_IDS :]
     node.last_at, node.context = max(node.last_at, step.at), node.context or " ".join(stated.context.split())
     step.cite(node.id, node.evidence)
     step.save(node)
 
 
 def _cause_words(cause: StoredPosition, effect: StoredPosition) -> Words:
-    """A limit that gives the same reason as a decision follows from that decision."""
+    """The words by which `effect` may name `cause`. A constraint may also share a decision's reason."""
     shares = (cause.type, effect.type) == ("decision", "constraint")
     return things_of(cause) + (things_in(cause.context) if shares else ())
 
 
 def _link(step: Step, node: StoredPosition) -> None:
-    """What a position gives as its reason causes it. The closest few others are related."""
+    """Link a position to its cluster and the closest few positions. One that its reason names is a cause."""
     if cluster := cluster_of(step):
         step.link(node.id, EdgeType.PART_OF, cluster.id)
     for near, cosine in neighbours_of(step):
@@ -155,9 +154,8 @@ def _link(step: Step, node: StoredPosition) -> None:
     links = []
     for other in latest_positions(step.space, tuning.COMPARED):
         for cause, effect in ((other, node), (node, other)):
-            if (
-                close := word_similarity(things_in(effect.context), _cause_words(cause, effect))
-            ) >= tuning.SAME_WORD:
+            close = word_similarity(things_in(effect.context), _cause_words(cause, effect))
+            if close >= tuning.SAME_WORD:
                 links.append((1 + close, cause.id, EdgeType.CAUSES, effect.id))
                 break
         else:

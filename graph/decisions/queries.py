@@ -7,7 +7,8 @@ from datetime import datetime
 from nucleate.graph.core.derived import edges_of
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.space import Space
-from nucleate.graph.decisions.constraints import constraints_on
+from nucleate.graph.decisions import tuning
+from nucleate.graph.decisions.constraints import Fit, constraints_on
 from nucleate.graph.decisions.decisions import last_on_topic, relation_to
 from nucleate.graph.decisions.positions import (
     Stated,
@@ -19,7 +20,6 @@ from nucleate.graph.decisions.positions import (
     things_of,
 )
 from nucleate.graph.decisions.summaries import roots, subjects_in, things_in, undoes
-from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.schedule import Schedule
@@ -29,50 +29,7 @@ from nucleate.schemas import Binding, Depth, EdgeType, Handover, Narrative
 
 CONSIDERED = 2000
 EXPLAINING = (EdgeType.CAUSES, EdgeType.TRIGGERS)
-
-
-def positions_on(space: Space, topic: str) -> dict[str, float]:
-    """How close each position is to a topic, for those that are close. An empty topic is all of them."""
-    asked = subjects_in(topic)
-    found = {}
-    for node in latest_positions(space, CONSIDERED):
-        own = subjects_in(f"{node.topic} {node.title}") + things_of(node) + things_in(node.context)
-        if (close := word_similarity(asked, own) if topic.strip() else 1.0) >= tuning.CLOSE:
-            found[node.id] = close
-    return found
-
-
-def positions_near(space: Space, topic: str) -> dict[str, float]:
-    """With those on a wider topic: "countertops" is a part of "kitchen". Deep recall starts from these."""
-    asked = things_in(topic)
-    around = {
-        node.id: tuning.AROUND_SHARE * close
-        for node in latest_positions(space, CONSIDERED)
-        if (close := word_similarity(asked, things_of(node))) >= tuning.AROUND
-    }
-    return around | positions_on(space, topic)
-
-
-def _about(space: Space, topic: str) -> list[StoredPosition]:
-    """With what causes them or follows from them, oldest first."""
-    ids = set(positions_on(space, topic))
-    edges = (key for each in ids for key, _ in edges_of(space, each) if key.type in EXPLAINING)
-    ids |= {end for key in edges for end in (key.source, key.target)}
-    nodes = [node for each in ids if isinstance(node := space.nodes[each], StoredPosition)]
-    return sorted(
-        (node for node in nodes if not node.contradicted), key=lambda node: (node.first_at, node.id)
-    )
-
-
-def _intents(space: Space, topic: str, positions: list[StoredPosition]) -> list[StoredIntent]:
-    asked, raised = subjects_in(topic), {getattr(each, "intent", None) for each in positions}
-    live = (space.get(StoredIntent, each) for each in space.index(Schedule).by_mention.last(CONSIDERED))
-    return [
-        each
-        for each in live
-        if each
-        and (each.id in raised or not topic.strip() or word_similarity(asked, each.words) >= tuning.CLOSE)
-    ]
+FITS: dict[str, Fit] = {"reversal": "violated", "reinforcement": "met"}
 
 
 def handover(space: Space, topic: str, now: datetime) -> Handover:
@@ -107,8 +64,19 @@ def _line(node: StoredNode) -> str:
     return f"{node.type.capitalize()}{f' ({noted})' if noted else ''}: {node.caption}"
 
 
+def _intents(space: Space, topic: str, positions: list[StoredPosition]) -> list[StoredIntent]:
+    asked, raised = subjects_in(topic), {getattr(each, "intent", None) for each in positions}
+    live = (space.get(StoredIntent, each) for each in space.index(Schedule).by_mention.last(CONSIDERED))
+    return [
+        each
+        for each in live
+        if each
+        and (each.id in raised or not topic.strip() or word_similarity(asked, each.words) >= tuning.CLOSE)
+    ]
+
+
 def narrative(space: Space, topic: str, now: datetime) -> Narrative:
-    """The chain of the decision in force that is closest to the topic."""
+    """The history of the current decision that is closest to the topic, and its trend."""
     asked, close = roots(subjects_in(topic)), positions_on(space, topic)
     current = [node for each in close if (node := space.get(StoredDecision, each))]
     last = max(
@@ -122,36 +90,27 @@ def narrative(space: Space, topic: str, now: datetime) -> Narrative:
         return Narrative(text="Nothing has been decided on it.")
     steps = [entry for decision in chain for entry in decision.history]
     lately = [entry.what for entry in steps[-tuning.TREND_STEPS :]]
-    trend = (
-        "oscillating"
-        if lately.count("reversal") > 1
-        else "reversed"
-        if lately[-1] == "reversal"
-        else "converging"
-    )
+    trend = "reversed" if lately[-1] == "reversal" else "converging"
+    if lately.count("reversal") > 1:
+        trend = "oscillating"
     lines = [f"- {each.at:%Y-%m-%d} {each.what} ({each.confidence}): {each.text}" for each in steps]
     fields = {"chain": [each.view(now) for each in chain], "text": "\n".join([*lines, f"Trend: {trend}."])}
     return Narrative.model_validate(fields | {"trend": trend})
 
 
 def check(space: Space, step: str, now: datetime) -> list[Binding]:
-    """Violations first. A tentative decision binds nothing."""
-    found = [(each, fit, _why(each, fit)) for each, fit in constraints_on(space, step, CONSIDERED)]
-    bindings: list[tuple[StoredPosition, str, str]] = [*found]
+    """The positions that bind a planned step, violations first. A tentative decision binds nothing."""
+    found: list[tuple[StoredPosition, Fit]] = list(constraints_on(space, step, CONSIDERED))
     if (decision := last_on_topic(space, Stated(step))) and decision.confidence != "tentative":
-        verdict = {"reversal": "violated", "reinforcement": "met"}.get(
-            relation_to(decision, Stated(step)), "applies"
-        )
-        bindings.append((decision, verdict, _why(decision, verdict)))
-    bindings += [
-        (each, "violated", _why(each, "violated"))
+        found.append((decision, FITS.get(relation_to(decision, Stated(step)), "applies")))
+    found += [
+        (each, "violated")
         for each in current_assertions(space, StoredDecision, CONSIDERED)
         if each is not decision and each.confidence != "tentative" and undoes(step, each.title, each.context)
     ]
-    bindings.sort(key=lambda each: each[1] != "violated")
     return [
-        Binding.model_validate({"node": node.view(now), "verdict": fit, "why": why})
-        for node, fit, why in bindings
+        Binding.model_validate({"node": node.view(now), "verdict": fit, "why": _why(node, fit)})
+        for node, fit in sorted(found, key=lambda each: each[1] != "violated")
     ]
 
 
@@ -161,7 +120,40 @@ def _why(node: StoredPosition, verdict: str) -> str:
 
 
 def depth(space: Space, topic: str, matching: Iterable[StoredNode]) -> Depth:
-    """`matching` is what recall finds for the topic. A concept or an entity alone is no structure."""
+    """Whether there is more on a topic than concepts and entities. `matching` is what recall finds."""
     nodes = {node.id: node for node in (*matching, *_about(space, topic)) if node.caption}
     counts = Counter(node.plural for node in nodes.values())
     return Depth(more=bool(counts.keys() - {"concepts", "entities"}), counts=dict(sorted(counts.items())))
+
+
+def _about(space: Space, topic: str) -> list[StoredPosition]:
+    """The positions on a topic, with their causes and consequences, oldest first."""
+    ids = set(positions_on(space, topic))
+    edges = (key for each in ids for key, _ in edges_of(space, each) if key.type in EXPLAINING)
+    ids |= {end for key in edges for end in (key.source, key.target)}
+    nodes = [node for each in ids if isinstance(node := space.nodes[each], StoredPosition)]
+    return sorted(
+        (node for node in nodes if not node.contradicted), key=lambda node: (node.first_at, node.id)
+    )
+
+
+def positions_on(space: Space, topic: str) -> dict[str, float]:
+    """By id, the similarity of each position that is close to a topic. An empty topic matches them all."""
+    asked = subjects_in(topic)
+    found = {}
+    for node in latest_positions(space, CONSIDERED):
+        own = subjects_in(f"{node.topic} {node.title}") + things_of(node) + things_in(node.context)
+        if (close := word_similarity(asked, own) if topic.strip() else 1.0) >= tuning.CLOSE:
+            found[node.id] = close
+    return found
+
+
+def positions_near(space: Space, topic: str) -> dict[str, float]:
+    """`positions_on`, plus those on a wider topic, as "kitchen" is to "countertops". For deep recall."""
+    asked = things_in(topic)
+    around = {
+        node.id: tuning.AROUND_SHARE * close
+        for node in latest_positions(space, CONSIDERED)
+        if (close := word_similarity(asked, things_of(node))) >= tuning.AROUND
+    }
+    return around | positions_on(space, topic)

@@ -4,13 +4,13 @@ from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import text_of, text_reader, words_of
+from nucleate.graph.decisions import tuning
 from nucleate.graph.decisions.constraints import constrain, constraints_on, limit_in, record_outcome
 from nucleate.graph.decisions.decisions import decide
 from nucleate.graph.decisions.positions import Stated, StoredConstraint, StoredTradeoff
 from nucleate.graph.decisions.summaries import roots
 from nucleate.graph.decisions.tradeoffs import answered_by, engage, open_tradeoff, poles_named, resolve
 from nucleate.graph.entities.references import record_anchors, resolve_nodes
-from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.language.reader.stances import stances_in
 from nucleate.schemas import Chat, Constrain, Correct, Decide, EdgeType, Outcome, Weigh
@@ -49,14 +49,14 @@ def notice_stances(step: Step) -> None:
             open_tradeoff(step, stated, stance.poles)
         else:
             constrain(step, stated, stance.bound)
-    said = roots(words_of(step)) if watched else set()
+    mentioned = roots(words_of(step)) if watched else set()
     for tradeoff in watched:
-        if poles_named(tradeoff, said) >= 2:
+        if poles_named(tradeoff, mentioned) >= 2:
             engage(step, tradeoff, Stated(text_of(step), agent=speaker))
 
 
 def _decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation | None) -> None:
-    """A decision takes the topic of the tradeoff that it answers, and is held against the constraints."""
+    """Record a decision under the topic of the tradeoff that it answers, and check the constraints."""
     tradeoff = answered_by(step.space, stated)
     if tradeoff and not stated.topic:
         stated = stated._replace(topic=tradeoff.topic or " or ".join(tradeoff.poles))
@@ -64,9 +64,8 @@ def _decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation |
     if tradeoff:
         resolve(step, tradeoff, decision)
     if decision.evidence == [step.logged.id]:
-        for constraint, fit in list(
-            constraints_on(step.space, f"{decision.topic}: {decision.title}", tuning.COMPARED)
-        ):
+        text = f"{decision.topic}: {decision.title}"
+        for constraint, fit in list(constraints_on(step.space, text, tuning.COMPARED)):
             if fit != "applies":
                 record_outcome(
                     step, constraint, "held" if fit == "met" else "broke", stated._replace(context="")

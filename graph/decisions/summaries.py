@@ -1,11 +1,11 @@
-"""Reading a summary: what it is about, what it chooses and what it turns down."""
+"""Parsing and comparing the summaries of positions: their topic, what they choose and what they reject."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from nucleate.graph.facts import tuning
+from nucleate.graph.decisions import tuning
 from nucleate.language.embedding.word_bags import content_words_in, word_similarity
 from nucleate.language.lexicon import VERBS, entries, root_of, table
 from nucleate.language.text import split_words
@@ -26,26 +26,12 @@ Words = tuple[str, ...]
 class ParsedSummary(NamedTuple):
     topic: Words
     kept: Words
-    """All that it is for, the topic's words included."""
+    """The words of what it chooses, including those of the topic."""
 
     rejected: Words
     numbers: frozenset[str]
     plain: frozenset[str]
-    """Every word, telling or not."""
-
-
-@lru_cache(maxsize=2048)
-def subjects_in(text: str) -> Words:
-    """The words that say what a text is about."""
-    words = content_words_in(text[: limits.LABEL_CHARACTERS])
-    return tuple(
-        each for each in words if each not in FRAMING and each not in SHIFTING and not each[0].isdigit()
-    )[:MOST_WORDS]
-
-
-def things_in(text: str) -> Words:
-    """The same without verbs and the words of limits, which any two topics may share."""
-    return tuple(each for each in subjects_in(text) if each not in LIMITING and each not in VERBS)
+    """Every word, including function words."""
 
 
 @lru_cache(maxsize=2048)
@@ -69,6 +55,20 @@ def parse_summary(summary: str) -> ParsedSummary:
     )
 
 
+@lru_cache(maxsize=2048)
+def subjects_in(text: str) -> Words:
+    """The words that say what a text is about."""
+    words = content_words_in(text[: limits.LABEL_CHARACTERS])
+    return tuple(
+        each for each in words if each not in FRAMING and each not in SHIFTING and not each[0].isdigit()
+    )[:MOST_WORDS]
+
+
+def things_in(text: str) -> Words:
+    """`subjects_in` without verbs and words such as "budget", which any two topics may share."""
+    return tuple(each for each in subjects_in(text) if each not in LIMITING and each not in VERBS)
+
+
 def heads_in(text: str) -> Words:
     """The last thing that each phrase names: "sink" and "island" in "move the old sink to the island"."""
     things, heads = things_in(text), [""]
@@ -80,6 +80,22 @@ def heads_in(text: str) -> Words:
     return tuple(filter(None, heads))
 
 
+def roots(words: Iterable[str]) -> set[str]:
+    return set(map(root_of, words))
+
+
+def shared_words(ones: Sequence[str], others: Sequence[str]) -> Words:
+    """Those of `ones` that `others` has too, or has a synonym of."""
+    return tuple(word for word in ones if word_similarity([word], others) >= tuning.SAME_WORD)
+
+
+def same_topic(one: Words, other: Words) -> bool:
+    """Whether two topics agree: "style" matches "kitchen style", and "kitchen budget" does not."""
+    shorter, longer = sorted((one, other), key=len)
+    whole = bool(shorter) and shared_words(shorter, longer) == shorter
+    return whole and (len(shorter) == len(longer) or bool(shared_words(longer[-1:], shorter)))
+
+
 def undoes(step: str, current: str, reason: str) -> bool:
     """Whether a step does the opposite to the very thing that a position, or its reason, names."""
     theirs = heads_in(current) + heads_in(reason)
@@ -87,22 +103,6 @@ def undoes(step: str, current: str, reason: str) -> bool:
         undo_each_other(parse_summary(step), parse_summary(current))
         and word_similarity(heads_in(step)[:1], theirs) >= tuning.CLOSE
     )
-
-
-def roots(words: Iterable[str]) -> set[str]:
-    return set(map(root_of, words))
-
-
-def shared_words(ones: Sequence[str], others: Sequence[str]) -> Words:
-    """Those of `ones` that the others have too, or have a synonym of."""
-    return tuple(word for word in ones if word_similarity([word], others) >= tuning.SAME_WORD)
-
-
-def same_topic(one: Words, other: Words) -> bool:
-    """ "Style" is "kitchen style", and "kitchen budget" is not."""
-    shorter, longer = sorted((one, other), key=len)
-    whole = bool(shorter) and shared_words(shorter, longer) == shorter
-    return whole and (len(shorter) == len(longer) or bool(shared_words(longer[-1:], shorter)))
 
 
 def undo_each_other(one: ParsedSummary, other: ParsedSummary) -> bool:

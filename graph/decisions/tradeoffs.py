@@ -7,6 +7,7 @@ from nucleate.graph.core.history import record
 from nucleate.graph.core.sittings import enter_sitting
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
+from nucleate.graph.decisions import tuning
 from nucleate.graph.decisions.decisions import relation_to, supersede
 from nucleate.graph.decisions.positions import (
     Stated,
@@ -17,7 +18,6 @@ from nucleate.graph.decisions.positions import (
     latest_positions,
 )
 from nucleate.graph.decisions.summaries import KINDS, parse_summary, roots, same_topic, subjects_in
-from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.graph.intents.lifecycle import raise_intent, transition
 from nucleate.graph.intents.nodes import StoredIntent
@@ -26,21 +26,16 @@ from nucleate.language.wording.lines import one_line
 from nucleate.schemas import EdgeType
 
 
-def poles_named(tradeoff: StoredTradeoff, said: Collection[str]) -> int:
-    """How many of its poles these roots name, each by a word that the other poles lack."""
-    poles = [roots(subjects_in(pole)) for pole in tradeoff.poles]
-    common = set.intersection(*poles)
-    return sum(not (pole - common).isdisjoint(said) for pole in poles)
-
-
 def open_tradeoff(step: Step, stated: Stated, poles: Sequence[str]) -> None:
-    """One that arrives after the decision that answered it is resolved at once."""
-    said = roots(subjects_in(" ".join(poles)))
+    """Open a tradeoff, or engage the one that it repeats."""
+    mentioned = roots(subjects_in(" ".join(poles)))
     if not stated.topic:
-        stated = stated._replace(topic=" ".join(each for each in stated.topic_words if roots([each]) - said))
+        stated = stated._replace(
+            topic=" ".join(each for each in stated.topic_words if roots([each]) - mentioned)
+        )
     for known in current_assertions(step.space, StoredTradeoff, tuning.COMPARED):
         on_topic = same_topic(subjects_in(stated.topic or ""), subjects_in(known.topic))
-        if poles_named(known, said) + on_topic >= 2 or set(known.poles) == set(map(one_line, poles)):
+        if poles_named(known, mentioned) + on_topic >= 2 or set(known.poles) == set(map(one_line, poles)):
             engage(step, known, stated)
             return
     tradeoff = create_position(step, StoredTradeoff, stated, poles=tuple(map(one_line, poles)))
@@ -49,7 +44,7 @@ def open_tradeoff(step: Step, stated: Stated, poles: Sequence[str]) -> None:
 
 
 def _resolve_by_later_decisions(step: Step, tradeoff: StoredTradeoff) -> None:
-    """It may be only through the tradeoff that two decisions are seen to be on one topic."""
+    """Resolve a tradeoff that arrived late. It may also show that two decisions share a topic."""
     answers = [
         each
         for each in reversed(current_assertions(step.space, StoredDecision, tuning.COMPARED))
@@ -63,7 +58,7 @@ def _resolve_by_later_decisions(step: Step, tradeoff: StoredTradeoff) -> None:
 
 
 def engage(step: Step, tradeoff: StoredTradeoff, stated: Stated) -> None:
-    """One that keeps returning is flagged, and crystallizes an intent to decide."""
+    """Record a mention. A tradeoff that returns in enough sittings raises an intent to decide."""
     if step.logged.id in tradeoff.evidence:
         return
     tradeoff.engagements += (sitting := enter_sitting(step)) != tradeoff.sitting
@@ -89,24 +84,8 @@ def engage(step: Step, tradeoff: StoredTradeoff, stated: Stated) -> None:
         step.announce("tradeoff.recurring", tradeoff, why)
 
 
-def answered_by(space: Space, stated: Stated) -> StoredTradeoff | None:
-    """The tradeoff that a decision is on the topic of, or picks a pole of. It may be resolved already."""
-    chosen, topic = roots(parse_summary(stated.summary).kept), stated.topic_words
-    known = [each for each in latest_positions(space, tuning.COMPARED) if isinstance(each, StoredTradeoff)]
-    for tradeoff in sorted(known, key=lambda each: not each.holds):
-        theirs, words = (
-            subjects_in(tradeoff.topic),
-            roots(subjects_in(" ".join((tradeoff.title, *tradeoff.poles)))),
-        )
-        named = roots(each for each in topic if each not in KINDS)
-        elsewhere = named and theirs and named.isdisjoint(words | roots(theirs))
-        if same_topic(topic, theirs) or (poles_named(tradeoff, chosen) and not elsewhere):
-            return tradeoff
-    return None
-
-
 def resolve(step: Step, tradeoff: StoredTradeoff, decision: StoredDecision) -> None:
-    """A tentative decision leaves it open. A later decision on its topic becomes its resolution."""
+    """Resolve the tradeoff, unless the decision is tentative. A later decision replaces the resolution."""
     step.link(tradeoff.id, EdgeType.TRIGGERS, decision.id)
     if decision.confidence == "tentative" or not decision.holds or tradeoff.decision == decision.id:
         return
@@ -118,3 +97,24 @@ def resolve(step: Step, tradeoff: StoredTradeoff, decision: StoredDecision) -> N
     step.save(tradeoff)
     if intent := step.space.get(StoredIntent, tradeoff.intent):
         transition(step, intent, "finish", why)
+
+
+def answered_by(space: Space, stated: Stated) -> StoredTradeoff | None:
+    """The tradeoff that a decision is on the topic of, or picks a pole of. It may be resolved already."""
+    chosen, topic = roots(parse_summary(stated.summary).kept), stated.topic_words
+    known = [each for each in latest_positions(space, tuning.COMPARED) if isinstance(each, StoredTradeoff)]
+    for tradeoff in sorted(known, key=lambda each: not each.holds):
+        theirs = subjects_in(tradeoff.topic)
+        words = roots(subjects_in(" ".join((tradeoff.title, *tradeoff.poles))))
+        named = roots(each for each in topic if each not in KINDS)
+        elsewhere = named and theirs and named.isdisjoint(words | roots(theirs))
+        if same_topic(topic, theirs) or (poles_named(tradeoff, chosen) and not elsewhere):
+            return tradeoff
+    return None
+
+
+def poles_named(tradeoff: StoredTradeoff, mentioned: Collection[str]) -> int:
+    """How many of its poles these roots name, each by a word that the other poles lack."""
+    poles = [roots(subjects_in(pole)) for pole in tradeoff.poles]
+    common = set.intersection(*poles)
+    return sum(not (pole - common).isdisjoint(mentioned) for pole in poles)

@@ -1,1 +1,1 @@
-"""What holds of people and things: facts, passing states, patterns and pins."""
+"""What is true of people and things: facts, temporary states, patterns and pinned notes."""

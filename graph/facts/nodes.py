@@ -1,4 +1,4 @@
-"""Facts, states, patterns, pins and corrections, and finding those that hold."""
+"""The stored facts, states, patterns, pins and corrections, and an index of the current ones."""
 
 from collections import defaultdict
 from datetime import date, datetime
@@ -13,12 +13,14 @@ from nucleate.graph.facts import tuning
 from nucleate.language.reader.claims import Claim
 from nucleate.schemas import Fact, Node, Note, Pattern, State
 
-PAST_STANDING = 0.7
+PAST_RANK_FACTOR = 0.7
 
 RHYTHMS = {1: "most days", 7: "about weekly", 14: "about every other week", 30: "about monthly"}
 
 
 class Assertion(StoredNode):
+    """A node that states something, and that holds until it is ended, corrected or expires."""
+
     title: str
     status: str = "holds"
     first_at: datetime
@@ -32,24 +34,26 @@ class Assertion(StoredNode):
     @property
     def contradicted(self) -> bool:
         """Neither it nor its evidence may be cited as true now."""
-        return not self.holds
+        return self.status not in ("holds", "open")
 
     @property
     def caption(self) -> str:
         return self.title if self.holds else f"{self.title} ({self.status})"
 
     def rank_factor(self, now: datetime) -> float:
-        return PAST_STANDING if self.contradicted else 1.0
+        return PAST_RANK_FACTOR if self.contradicted else 1.0
 
 
 class Sighting(NamedTuple):
+    """One event's statement of a fact: from when it says that the fact holds, and when that was learned."""
+
     since: datetime
     position: int
     learned: datetime
     event: str
     thread: str
     annotated: bool = False
-    """A language model read it, and not the rules."""
+    """A language model read the fact in the event. The rules did not."""
 
 
 class StoredFact(Assertion):
@@ -62,13 +66,13 @@ class StoredFact(Assertion):
     predicate: str
     object: str
     rivalry: str
-    """Shared by the facts that could end one another."""
+    """Its slot: a key that is shared by all the facts that could end one another."""
 
     denial: bool = False
-    """It only says that something has ended, so readers do not see it."""
+    """It only records that something has ended, so readers do not see it."""
 
     sightings: tuple[Sighting, ...] = ()
-    """The first, and the latest few."""
+    """The first sighting, and the latest few."""
 
     valid_from: datetime
     valid_until: datetime | None = None
@@ -82,10 +86,6 @@ class StoredFact(Assertion):
     @property
     def holds(self) -> bool:
         return self.status == "holds" and not self.denial
-
-    @property
-    def contradicted(self) -> bool:
-        return self.status != "holds"
 
     @property
     def caption(self) -> str:
@@ -117,19 +117,15 @@ class StoredPattern(Assertion):
     type: Literal["pattern"] = "pattern"
     subject: str
     habit: str
-    """What later reports of the same are found by."""
+    """The key that later reports of the same activity are looked up by."""
 
     days: int = 0
     dates: tuple[date, ...] = ()
-    """The latest few."""
+    """The latest few days on which it was reported."""
 
     @property
     def holds(self) -> bool:
         return self.status == "holds" and self.days >= tuning.PATTERN_DAYS
-
-    @property
-    def contradicted(self) -> bool:
-        return self.status != "holds"
 
     @property
     def rhythm(self) -> str:
@@ -164,7 +160,7 @@ class StoredCorrection(Assertion):
 
     @property
     def caption(self) -> str:
-        """Recall gives the event itself."""
+        """Empty, because recall returns the correcting event itself."""
         return ""
 
 
@@ -172,13 +168,15 @@ AssertionT = TypeVar("AssertionT", bound=Assertion)
 
 
 class Assertions(EvidenceIndex[Assertion]):
+    """Assertions by the events that they cite, and those that hold by their type."""
+
     of = Assertion
 
     def __init__(self) -> None:
         super().__init__()
         self.holding: dict[type[Assertion], SortedIds] = defaultdict(SortedIds)
         self.corrections: dict[str, dict[str, StoredCorrection]] = {}
-        """By the events that they replace."""
+        """The corrections, by the id of each event that they replace."""
 
     def evidence(self, node: Assertion) -> list[str]:
         return node.evidence
@@ -195,7 +193,7 @@ class Assertions(EvidenceIndex[Assertion]):
         self.holding[type(node)].place(node.id, None)
 
     def correction_of(self, event_id: str) -> StoredCorrection | None:
-        """The last word on an event that was wrong, since a correction can be corrected too."""
+        """The latest correction of an event, following any corrections of that correction."""
         found, seen = None, set()
         while event_id not in seen and (own := self.corrections.get(event_id)):
             seen.add(event_id)

@@ -32,38 +32,6 @@ def notice_facts(step: Step) -> None:
             add_claim(step, with_subject(step, claim), valid_since(step, claim))
 
 
-class PatternIndex(Index[StoredPattern]):
-    of = StoredPattern
-
-    def __init__(self) -> None:
-        self.by_habit: dict[str, StoredPattern] = {}
-
-    def put(self, node: StoredPattern) -> None:
-        self.by_habit[node.habit] = node
-
-    def drop(self, node: StoredPattern) -> None:
-        del self.by_habit[node.habit]
-
-
-def _report_in(tokens: list[str]) -> tuple[str, str] | None:
-    """For "i went swimming again": its key, and the words up to the first thing that it names."""
-    start = next((at for at, token in enumerate(tokens) if token not in LEADING), None)
-    if start is None or tokens[start].endswith("ing") or "?" in tokens[-1]:
-        return None
-    verb, words = base_of(tokens[start]), tokens[start : start + SHOWN_TOKENS]
-    if verb is None or verb in NOT_ACTIVITIES:
-        return None
-    thing = next(
-        (
-            word
-            for word in content_words(words[1:])
-            if word.isalpha() and topicality(word) >= LEAST_TOPICALITY
-        ),
-        None,
-    )
-    return (f"{verb} {root_of(thing)}", " ".join(words[: words.index(thing) + 1])) if thing in words else None
-
-
 def notice_pattern(step: Step) -> None:
     message = utterance_of(step)
     reports = (_report_in(clause.tokens) for clause in message.clauses[:REPORTED_CLAUSES])
@@ -82,10 +50,8 @@ def notice_pattern(step: Step) -> None:
     )
     if today in pattern.dates:
         return
-    pattern.days, pattern.dates = (
-        pattern.days + 1,
-        tuple(sorted((*pattern.dates, today))[-limits.EVIDENCE_IDS :]),
-    )
+    pattern.days += 1
+    pattern.dates = tuple(sorted((*pattern.dates, today))[-limits.EVIDENCE_IDS :])
     pattern.first_at, pattern.last_at = min(pattern.first_at, step.at), max(pattern.last_at, step.at)
     step.cite(pattern.id, pattern.evidence)
     step.save(pattern)
@@ -93,3 +59,35 @@ def notice_pattern(step: Step) -> None:
         record(step, pattern.id, "accumulation", "formed", f"It was reported on {pattern.days} days.")
         if cluster := cluster_of(step):
             step.link(pattern.id, EdgeType.PART_OF, cluster.id)
+
+
+def _report_in(tokens: list[str]) -> tuple[str, str] | None:
+    """The activity in a report such as "i went swimming again": its key, and its words up to the object."""
+    start = next((at for at, token in enumerate(tokens) if token not in LEADING), None)
+    if start is None or tokens[start].endswith("ing") or "?" in tokens[-1]:
+        return None
+    verb, words = base_of(tokens[start]), tokens[start : start + SHOWN_TOKENS]
+    if verb is None or verb in NOT_ACTIVITIES:
+        return None
+    thing = next(
+        (
+            word
+            for word in content_words(words[1:])
+            if word.isalpha() and topicality(word) >= LEAST_TOPICALITY
+        ),
+        None,
+    )
+    return (f"{verb} {root_of(thing)}", " ".join(words[: words.index(thing) + 1])) if thing in words else None
+
+
+class PatternIndex(Index[StoredPattern]):
+    of = StoredPattern
+
+    def __init__(self) -> None:
+        self.by_habit: dict[str, StoredPattern] = {}
+
+    def put(self, node: StoredPattern) -> None:
+        self.by_habit[node.habit] = node
+
+    def drop(self, node: StoredPattern) -> None:
+        del self.by_habit[node.habit]

@@ -18,7 +18,7 @@ from nucleate.language.reader.names import key_of
 def facts_in(
     space: Space, as_of: datetime | None, about: str | None, known_to: str | None, learned_by: datetime | None
 ) -> list[StoredFact]:
-    """Those that hold at `as_of`, or else now. Given only a part of what was said, they are copies."""
+    """The facts that hold at `as_of`, or else now. With `known_to` or `learned_by`, they are copies."""
     facts = [fact for fact in space.every(StoredFact) if fact.sightings]
     if known_to is not None or learned_by is not None:
         facts = list(
@@ -33,7 +33,7 @@ def facts_in(
 
 
 def facts_by_entity(space: Space) -> dict[str, list[StoredFact]]:
-    """The latest that hold, by the id of the entity that is their subject."""
+    """The latest facts that hold, by the id of the entity that is their subject."""
     found: dict[str, list[StoredFact]] = defaultdict(list)
     for fact in sorted(space.every(StoredFact), key=lambda each: (each.last_at, each.id), reverse=True):
         entity = entity_named(space, fact.subject) if fact.holds else None
@@ -54,7 +54,7 @@ def _is_about(space: Space, fact: StoredFact, name: str) -> bool:
 
 
 def _threads_of(space: Space, person: str) -> set[str] | None:
-    """Those in which the person has spoken. The configured owner has heard everything."""
+    """The threads in which the person has spoken. None, for the configured owner, means all of them."""
     if (owner := space.single(Preferences).owner) and same_subject(space, person, owner):
         return None
     return {
@@ -70,6 +70,7 @@ def _threads_of(space: Space, person: str) -> set[str] | None:
 def _rebuilt_from(
     facts: list[StoredFact], threads: set[str] | None, by: datetime | None
 ) -> Iterator[StoredFact]:
+    """The facts as they would be with only the sightings in these threads that were learned by then."""
     slots = defaultdict(list)
     for fact in facts:
         slots[fact.rivalry].append(fact)

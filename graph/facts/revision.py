@@ -1,4 +1,8 @@
-"""Keeping facts in step with all that has been stated, whatever the order in which it arrived."""
+"""Keeping facts consistent with all claims so far, whatever the order in which the claims arrived.
+
+Facts that could end one another share a slot. After each change, the slot's claims are sorted by time and cut
+into periods of validity, and each period is one fact.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -32,28 +36,6 @@ class ValidityPeriod:
     end: Sighting | None = None
 
 
-def claims_of(facts: Iterable[StoredFact]) -> list[SightedClaim]:
-    return [(sighting, fact.claim) for fact in facts for sighting in fact.sightings]
-
-
-def value_of(claim: Claim) -> tuple[str, str]:
-    return claim.predicate, key_of(claim.object)
-
-
-def periods_of(statements: Iterable[SightedClaim]) -> list[ValidityPeriod]:
-    periods: list[ValidityPeriod] = []
-    current: dict[tuple[str, str], ValidityPeriod] = {}
-    for sighting, claim in sorted(statements):
-        for value, period in list(current.items()):
-            if claim.ends(period.claim.predicate, period.claim.object):
-                current.pop(value).end = sighting
-        if not claim.ended:
-            if value_of(claim) not in current:
-                periods.append(current.setdefault(value_of(claim), ValidityPeriod(claim, [])))
-            current[value_of(claim)].sightings.append(sighting)
-    return periods
-
-
 class FactsBySlot(Index[StoredFact]):
     of = StoredFact
 
@@ -67,30 +49,8 @@ class FactsBySlot(Index[StoredFact]):
         self.by_slot[node.rivalry].place(node.id, None)
 
 
-def _slot(subject_key: str, claim: Claim) -> str:
-    """Where a predicate holds many values, only statements about the same thing are rivals."""
-    if group := EXCLUSIVE.get(claim.predicate):
-        return f"{subject_key}|{min(group)}"
-    predicate = min(claim.predicate, OPPOSITES.get(claim.predicate, claim.predicate))
-    return f"{subject_key}|{predicate}|{key_of(claim.object).rpartition(' ')[2]}"
-
-
-def facts_in_slot(space: Space, claim: Claim) -> list[StoredFact]:
-    """Under any of the subject's names."""
-    entity, index = entity_named(space, claim.subject), space.index(FactsBySlot).by_slot
-    slots = [_slot(key, claim) for key in (entity.keys if entity else [key_of(claim.subject)])]
-    ids = [
-        each for rivalry in slots if rivalry in index for each in index[rivalry].last(tuning.COMPARED_FACTS)
-    ]
-    return [fact for each in ids if (fact := space.get(StoredFact, each))]
-
-
-def with_subject(step: Step, claim: Claim) -> Claim:
-    return Claim(subject_of(step, claim.subject), claim.predicate, one_line(claim.object), claim.ended)
-
-
 def add_claim(step: Step, claim: Claim, since: datetime, event_id: str | None = None) -> None:
-    """Take in one statement, whose subject is `with_subject`. An annotation gives the id of its message."""
+    """Add a claim that has been through `with_subject`. An annotation gives the id of its message."""
     source = event_id or step.logged.id, thread_name(step.event), event_id is not None
     sighting = Sighting(since, step.logged.position, step.now, *source)
     slot_facts = facts_in_slot(step.space, claim)
@@ -104,7 +64,7 @@ def add_claim(step: Step, claim: Claim, since: datetime, event_id: str | None = 
 
 
 def retract_fact(step: Step, fact: StoredFact, events: Collection[str]) -> None:
-    """Take back what these events said of a fact, as if it had never been said."""
+    """Remove these events' sightings of a fact, as if they had never stated it."""
     slot_facts = [fact, *(each for each in facts_in_slot(step.space, fact.claim) if each is not fact)]
     fact.sightings = tuple(each for each in fact.sightings if each.event not in events)
     if not fact.sightings:
@@ -114,20 +74,62 @@ def retract_fact(step: Step, fact: StoredFact, events: Collection[str]) -> None:
     _reconcile(step, [each for each in slot_facts if each.sightings], [])
 
 
+def with_subject(step: Step, claim: Claim) -> Claim:
+    return Claim(subject_of(step, claim.subject), claim.predicate, one_line(claim.object), claim.ended)
+
+
+def facts_in_slot(space: Space, claim: Claim) -> list[StoredFact]:
+    """The latest facts that the claim could end or repeat, under any of its subject's names."""
+    entity, index = entity_named(space, claim.subject), space.index(FactsBySlot).by_slot
+    slots = [_slot(key, claim) for key in (entity.keys if entity else [key_of(claim.subject)])]
+    ids = [each for slot in slots if slot in index for each in index[slot].last(tuning.COMPARED_FACTS)]
+    return [fact for each in ids if (fact := space.get(StoredFact, each))]
+
+
+def _slot(subject_key: str, claim: Claim) -> str:
+    """Where a predicate may have many values at once, only claims about the same object share a slot."""
+    if group := EXCLUSIVE.get(claim.predicate):
+        return f"{subject_key}|{min(group)}"
+    predicate = min(claim.predicate, OPPOSITES.get(claim.predicate, claim.predicate))
+    return f"{subject_key}|{predicate}|{key_of(claim.object).rpartition(' ')[2]}"
+
+
+def periods_of(claims: Iterable[SightedClaim]) -> list[ValidityPeriod]:
+    periods: list[ValidityPeriod] = []
+    current: dict[tuple[str, str], ValidityPeriod] = {}
+    for sighting, claim in sorted(claims):
+        for value, period in list(current.items()):
+            if claim.ends(period.claim.predicate, period.claim.object):
+                current.pop(value).end = sighting
+        if not claim.ended:
+            if value_of(claim) not in current:
+                periods.append(current.setdefault(value_of(claim), ValidityPeriod(claim, [])))
+            current[value_of(claim)].sightings.append(sighting)
+    return periods
+
+
+def claims_of(facts: Iterable[StoredFact]) -> list[SightedClaim]:
+    return [(sighting, fact.claim) for fact in facts for sighting in fact.sightings]
+
+
+def value_of(claim: Claim) -> tuple[str, str]:
+    return claim.predicate, key_of(claim.object)
+
+
 def _reconcile(step: Step, slot_facts: list[StoredFact], new: list[SightedClaim]) -> None:
-    """Each run keeps the fact that its sightings had. A late statement can cut a run in two."""
+    """Give each period the fact that its sightings had. A late claim can cut one period in two."""
     facts = [each for each in slot_facts if not each.denial]
     owners = {(sighting, value_of(fact.claim)): fact for fact in facts for sighting in fact.sightings}
-    spare = {fact.id: fact for fact in facts}
+    unused = {fact.id: fact for fact in facts}
     for period in periods_of(claims_of(slot_facts) + new):
         before = [owners.get((sighting, value_of(period.claim))) for sighting in period.sightings]
-        own = next((each for each in before if each and each.id in spare), None)
-        fact = spare.pop(own.id) if own else _create_fact(step, period.claim, period.sightings[0])
+        own = next((each for each in before if each and each.id in unused), None)
+        fact = unused.pop(own.id) if own else _create_fact(step, period.claim, period.sightings[0])
         for sighting, owner in zip(period.sightings, before, strict=True):
             if owner is not fact:
                 _move_evidence(step, sighting, owner, fact)
         _set_period(step, fact, period)
-    for fact in spare.values():
+    for fact in unused.values():
         step.remove(fact)
 
 

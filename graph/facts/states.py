@@ -1,4 +1,4 @@
-"""What stays in the context window until it ends: passing conditions, and pinned notes."""
+"""What stays in the context window until it ends: temporary states, and pinned notes."""
 
 from datetime import timedelta
 
@@ -8,12 +8,12 @@ from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import text_reader
-from nucleate.graph.decisions.summaries import roots
 from nucleate.graph.entities.references import record_anchors, resolve_nodes
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredPin, StoredState, current_assertions
 from nucleate.graph.facts.subjects import is_trusted, owner_of, same_subject, subject_of
 from nucleate.language.embedding.word_bags import bag_embedding, content_words_in
+from nucleate.language.lexicon import root_of
 from nucleate.language.reader.claims import states_in
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import SetState, Unpin, limits
@@ -21,50 +21,31 @@ from nucleate.schemas import SetState, Unpin, limits
 read_states = text_reader(states_in)
 
 
-class Expiries(SortedIndex[StoredState]):
-    of = StoredState
-
-    def key(self, node: StoredState) -> float | None:
-        return node.expires_at.timestamp() if node.holds else None
-
-
-def _states_of(space: Space, subject: str) -> list[StoredState]:
-    return [
-        each
-        for each in current_assertions(space, StoredState, tuning.COMPARED)
-        if same_subject(space, subject, each.subject)
-    ]
-
-
-def _similar_state(space: Space, subject: str, text: str) -> StoredState | None:
-    """One whose words hold these, or the other way round, or that means nearly the same."""
-    ours = content_words_in(text)
-    for state in _states_of(space, subject):
-        theirs = content_words_in(state.text)
-        within = ours and theirs and (roots(ours) <= roots(theirs) or roots(theirs) <= roots(ours))
-        near = (
-            len(ours) == len(theirs) == 1
-            and bag_embedding(ours).cosine(bag_embedding(theirs)) >= tuning.SAME_STATE_COSINE
-        )
-        if within or near or text.casefold() == state.text.casefold():
-            return state
-    return None
+def notice_states(step: Step) -> None:
+    for claim in read_states(step)[: tuning.CLAIMS_PER_EVENT]:
+        if not is_trusted(step, claim.subject):
+            continue
+        subject = subject_of(step, claim.subject)
+        if claim.resolved:
+            for state in _states_of(step.space, subject):
+                if claim.ends(state.text) and state.first_at <= step.at:
+                    _resolve(step, state)
+        else:
+            known = _similar_state(step.space, subject, claim.text)
+            _save_state(step, known, subject, known.text if known else claim.text, claim.days)
 
 
 def check_set_state(space: Space, logged: LoggedEvent) -> str | None:
     event = logged.event
     assert isinstance(event, SetState)
     if event.state:
-        return (
-            record_anchors(space, logged, event.state)
-            if space.get(StoredState, event.state)
-            else "the space has no such state"
-        )
-    alike = _similar_state(space, event.subject or owner_of(space), event.text or "")
+        known = space.get(StoredState, event.state)
+        return record_anchors(space, logged, event.state) if known else "the space has no such state"
+    similar = _similar_state(space, event.subject or owner_of(space), event.text or "")
     if event.resolved:
-        return None if alike else "no such state holds"
-    if alike and alike.expires_at > logged.at:
-        return f"the state {alike.id} says nearly the same; give its id to update it"
+        return None if similar else "no such state holds"
+    if similar and similar.expires_at > logged.at:
+        return f"the state {similar.id} says nearly the same; give its id to update it"
     return None
 
 
@@ -83,22 +64,32 @@ def set_state(step: Step) -> None:
         )
 
 
-def notice_states(step: Step) -> None:
-    for claim in read_states(step)[: tuning.CLAIMS_PER_EVENT]:
-        if not is_trusted(step, claim.subject):
-            continue
-        subject = subject_of(step, claim.subject)
-        if claim.resolved:
-            for state in _states_of(step.space, subject):
-                if claim.ends(state.text) and state.first_at <= step.at:
-                    _resolve(step, state)
-        else:
-            known = _similar_state(step.space, subject, claim.text)
-            _save_state(step, known, subject, known.text if known else claim.text, claim.days)
+def _states_of(space: Space, subject: str) -> list[StoredState]:
+    return [
+        each
+        for each in current_assertions(space, StoredState, tuning.COMPARED_STATES)
+        if same_subject(space, subject, each.subject)
+    ]
+
+
+def _similar_state(space: Space, subject: str, text: str) -> StoredState | None:
+    """A state of the subject whose words include these or are among them, or mean nearly the same."""
+    ours = content_words_in(text)
+    for state in _states_of(space, subject):
+        theirs = content_words_in(state.text)
+        fewer, more = sorted((set(map(root_of, ours)), set(map(root_of, theirs))), key=len)
+        within = fewer and fewer <= more
+        near = (
+            len(ours) == len(theirs) == 1
+            and bag_embedding(ours).cosine(bag_embedding(theirs)) >= tuning.SAME_STATE_COSINE
+        )
+        if within or near or text.casefold() == state.text.casefold():
+            return state
+    return None
 
 
 def _save_state(step: Step, state: StoredState | None, subject: str, text: str, days: float) -> None:
-    """However often it is renewed, it lapses `STATE_DAYS` after the last word of it at the latest."""
+    """Create or renew a state. It expires at most `limits.STATE_DAYS` after its last mention."""
     until = step.at + timedelta(days=min(days, limits.STATE_DAYS))
     if state is None:
         common = {"first_at": step.at, "last_at": step.at, "expires_at": until, "evidence": []}
@@ -120,6 +111,13 @@ def _resolve(step: Step, state: StoredState) -> None:
         step.cite(state.id, state.evidence)
 
 
+class Expiries(SortedIndex[StoredState]):
+    of = StoredState
+
+    def key(self, node: StoredState) -> float | None:
+        return node.expires_at.timestamp() if node.holds else None
+
+
 def expire_states(step: Step) -> None:
     for node_id in step.space.index(Expiries).up_to(step.now.timestamp()):
         state = step.space.get(StoredState, node_id)
@@ -136,22 +134,12 @@ def next_state_expiry(space: Space) -> float | None:
     return pairs[0][0] if pairs else None
 
 
-def _pinned(space: Space, text: str) -> StoredPin | None:
-    return next(
-        (
-            each
-            for each in current_assertions(space, StoredPin, tuning.PINS)
-            if each.title.split() == text.split()
-        ),
-        None,
-    )
-
-
 def check_pin(space: Space, logged: LoggedEvent) -> str | None:
-    full = len(current_assertions(space, StoredPin, tuning.PINS)) == tuning.PINS and not _pinned(
+    if len(current_assertions(space, StoredPin, tuning.PINS)) < tuning.PINS or _pinned(
         space, logged.event.wording
-    )
-    return f"{tuning.PINS} notes are pinned already; unpin one" if full else None
+    ):
+        return None
+    return f"{tuning.PINS} notes are pinned already; unpin one"
 
 
 def pin(step: Step) -> None:
@@ -161,6 +149,11 @@ def pin(step: Step) -> None:
     )
     step.cite(note.id, note.evidence)
     step.save(note)
+
+
+def _pinned(space: Space, text: str) -> StoredPin | None:
+    pins = current_assertions(space, StoredPin, tuning.PINS)
+    return next((each for each in pins if each.title.split() == text.split()), None)
 
 
 def check_unpin(space: Space, logged: LoggedEvent) -> str | None:

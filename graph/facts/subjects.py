@@ -1,4 +1,4 @@
-"""Whom a statement is about."""
+"""Whom a claim is about, whether its speaker is believed, and from when it holds."""
 
 from datetime import datetime
 
@@ -18,7 +18,7 @@ OWNER = "The owner"
 
 
 def owner_of(space: Space) -> str:
-    """As configured, or else the one speaker who has spoken as the owner."""
+    """The owner's name: as configured, or else that of the one speaker who has spoken as the owner."""
     owners = space.single(Speakers).owners
     only = entity_named(space, owners[0]) if len(owners) == 1 else None
     return space.single(Preferences).owner or (only.title if only else OWNER)
@@ -28,15 +28,15 @@ def is_first_person(subject: str) -> bool:
     return subject == SPEAKER or subject[:3].lower() == "my "
 
 
-def subject_of(step: Step, said: str | None) -> str:
-    """ "I" and "my" are the speaker's. An entity goes by its title, under whichever name it is spoken of."""
+def subject_of(step: Step, name: str | None) -> str:
+    """The subject's canonical name: the speaker's for "I" and "my", and an entity's title for its aliases."""
     own = getattr(step.event, "speaker", None) or owner_of(step.space)
-    if said is None or said == SPEAKER:
-        said = own
-    elif said[:3].lower() == "my ":
-        said = f"{own}'s {said[3:]}"
-    entity = entity_named(step.space, said)
-    subject = entity.title if entity and entity.keys[0] != key_of(said) else one_line(said)
+    if name is None or name == SPEAKER:
+        name = own
+    elif name[:3].lower() == "my ":
+        name = f"{own}'s {name[3:]}"
+    entity = entity_named(step.space, name)
+    subject = entity.title if entity and entity.keys[0] != key_of(name) else one_line(name)
     return subject[:1].upper() + subject[1:]
 
 
@@ -46,7 +46,7 @@ def same_subject(space: Space, one: str, other: str) -> bool:
 
 
 def is_trusted(step: Step, subject: str) -> bool:
-    """An assistant only repeats what it was told, and "I" from a nameless stranger is nobody."""
+    """An assistant only repeats what it heard, and "I" from an unnamed third party identifies nobody."""
     event = step.event
     role = role_of(event, step.space) if isinstance(event, Chat) else "user"
     return role == "user" or (
@@ -55,6 +55,6 @@ def is_trusted(step: Step, subject: str) -> bool:
 
 
 def valid_since(step: Step, claim: Claim) -> datetime:
-    """ "I moved here in March" holds from March."""
+    """When the claim starts to hold: in March, for "I moved here in March"."""
     named = find_times(claim.since_text, step.local, prefer="past") if claim.since_text else []
     return min([step.at, *(as_stored(each.start) for each in named if each.dated and not each.rule)])

@@ -135,6 +135,8 @@ class StoredIntent(OpenItem, Intent):
 
     woke_at: datetime | None = None
     held_until: datetime | None = None
+    """Quiet hours or the daily budget have delayed its nudge until then."""
+
     owed_at: datetime | None = None
     """The time of a nudge that is still to be sent, although the intent has moved on or expired."""
 

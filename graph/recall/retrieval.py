@@ -8,8 +8,8 @@ from typing import NamedTuple
 from nucleate.graph.core.clock import zone_or_offset
 from nucleate.graph.core.space import Space
 from nucleate.graph.decisions.queries import positions_near
+from nucleate.graph.decisions.tuning import CLOSE
 from nucleate.graph.facts.nodes import Assertion, Assertions, StoredCorrection
-from nucleate.graph.facts.tuning import CLOSE
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.recall import tuning
 from nucleate.graph.recall.activation import Activation, Adjacency, Vertex, evidence_of, spread

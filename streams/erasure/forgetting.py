@@ -1,4 +1,8 @@
-"""Turning events into tombstones, with the commands that were only about them."""
+"""Replacing events with tombstones, along with the commands that were only about them.
+
+Forgetting a whole import undoes it. Its tombstones keep their ids, so that a redelivered record stays out,
+until a later import asks for those ids again.
+"""
 
 import json
 from collections.abc import Collection
@@ -21,7 +25,7 @@ from nucleate.streams.erasure.retention import sweep
 from nucleate.streams.erasure.selection import CalendarSelection, selected, versions_of
 
 UNDONE = "undone at "
-"""Starts the origin of such a tombstone, since that is read with every check for a repeat."""
+"""The prefix of an undone import's tombstones' `origin`, a column that every duplicate check reads."""
 
 
 def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None:
@@ -36,7 +40,7 @@ def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None
         return None
     rows = [row for row in found if not row.forgotten]
     # To undo an import is to go back to the versions that the calendar had before it.
-    undoing = undoes_import(command)
+    undoing = _undoes_import(command)
     versions = CalendarSelection() if undoing else versions_of(store, meta, rows)
     rows += versions.rows
     named = {row.id for row in rows}
@@ -46,28 +50,29 @@ def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None
     blanked = blanked_signals(store, meta, rows, logged.at)
 
     purge = Purge(meta.name, [row for row in unanchored if row.id not in named], blanked.rows)
+    import_origin = UNDONE + logged.received.isoformat() if undoing else ""
     for row, event in zip(rows, events, strict=True):
         # A limit on messages must not take away the zone that the space's reminders are read in.
         gave_zone = command.expired and event.timezone == meta.timezone
         zone, occurrence = event.timezone if gave_zone else None, versions.cancelled.get(row.position)
         tombstone = Tombstone(space=meta.name, timezone=zone, occurrence=occurrence)
-        origin = undone_origin(logged) if undoing and row.imported else "" if row.imported else row.origin
+        origin = import_origin if row.imported else row.origin
         purge.events.append(_tombstone_row(row, tombstone, logged, origin))
-    for_good = [*filter(is_undone, found), *versions.outlived]
-    purge.events += [_tombstone_row(row, Tombstone(space=meta.name), logged, "") for row in for_good]
+    permanent = [*filter(is_undone, found), *versions.outlived]
+    purge.events += [_tombstone_row(row, Tombstone(space=meta.name), logged, "") for row in permanent]
     purge.rejects = blanked_rejects(store, meta.name, [event.wording for event in events])
 
-    told = list(map(PublishedState.parse, published_state(draft.space)))
+    published = list(map(PublishedState.parse, published_state(draft.space)))
     meta.published_state = [
-        json.dumps(each._replace(fingerprint="") if each.id in blanked.nodes else each) for each in told
+        json.dumps(each._replace(fingerprint="") if each.id in blanked.nodes else each) for each in published
     ]
     meta.events -= sum(event.in_graph for event in events)
     meta.purging = True
-    dismissed = _still_dismissed(told, named)
-    kept = Forgot(
+    dismissed = _still_dismissed(published, named)
+    forgot = Forgot(
         space=meta.name, at=command.at, meta=command.meta, dismissed=dismissed, nudged=blanked.nudged
     )
-    draft.append(replace(logged, event=kept, body=kept.canonical(), imported=None))
+    draft.append(replace(logged, event=forgot, body=forgot.canonical(), imported=None))
     _reserve(store, draft, versions.reserved_ids, logged)
     return purge
 
@@ -85,9 +90,9 @@ def _reserve(store: Store, draft: UnitOfWork, ids: list[str], cause: LoggedEvent
 def _commands_on(
     store: Store, meta: SpaceMeta, ids: Collection[str]
 ) -> tuple[list[EventRow], list[EventRow]]:
-    """The commands on a node that has no evidence left, and the others with those anchors blanked.
+    """The commands whose node has no evidence left, and the others with the forgotten anchors blanked.
 
-    An annotation may hold words of any of its evidence, so it goes with the first.
+    An annotation may hold words from any of its evidence, so it is forgotten with any of it.
     """
     orphans, unanchored = [], []
     for row in log_of(store, meta):
@@ -95,7 +100,7 @@ def _commands_on(
         left = ["" if each in ids else each for each in anchors]
         if left == anchors:
             continue
-        # A full list is only the latest of the evidence.
+        # A full list holds only the latest evidence, so the node may have older evidence left.
         stands = any(left) or len(left) >= limits.EVIDENCE_IDS
         if stands and not isinstance(event_from(row).event, Annotation):
             unanchored.append(row._replace(anchors=json.dumps(left)))
@@ -104,28 +109,24 @@ def _commands_on(
     return orphans, unanchored
 
 
-def _still_dismissed(told: list[PublishedState], gone: set[str]) -> list[list[str]]:
-    """To forget the dismissal itself is to take it back."""
-    touched = [each.dismissal for each in told if not gone.isdisjoint(each.dismissal)]
+def _still_dismissed(published: list[PublishedState], gone: set[str]) -> list[list[str]]:
+    """The remaining evidence of each dismissed intent that lost some, unless its dismissal is forgotten."""
+    touched = [each.dismissal for each in published if not gone.isdisjoint(each.dismissal)]
     left = [[each for each in evidence if each not in gone] for by, *evidence in touched if by not in gone]
     return list(filter(None, left))
 
 
 def _tombstone_row(row: EventRow, tombstone: Tombstone, cause: LoggedEvent, origin: str) -> EventRow:
-    """The node id stays, since it is what keeps a resend out. An id that is a digest does not."""
+    """The row keeps its node id, which keeps a resend out. An event id that is a digest is replaced."""
     unnamed = row.event_id.startswith(UNNAMED_PREFIX)
     event_id = f"{UNNAMED_PREFIX}forgotten-{row.position}" if unnamed else row.event_id
     now = cause.received.isoformat()
     return EventRow(row.position, row.id, event_id, "", now, origin, tombstone.canonical(), now, "")
 
 
-def undoes_import(command: Forget) -> bool:
+def _undoes_import(command: Forget) -> bool:
     narrowing = command.events, command.thread, command.tag, command.types, command.since, command.until
     return bool(command.imported) and not any(narrowing)
-
-
-def undone_origin(command: LoggedEvent) -> str:
-    return UNDONE + command.received.isoformat()
 
 
 def is_undone(stored: StoredDigest | EventRow) -> bool:
@@ -133,13 +134,13 @@ def is_undone(stored: StoredDigest | EventRow) -> bool:
 
 
 def redoes(logged: LoggedEvent, stored: StoredDigest | None) -> bool:
-    """A redelivered record keeps its time of arrival, which is before the undoing."""
+    """Whether the event repeats an undone import. A redelivered record arrived before the undo."""
     if not (logged.imported and stored and is_undone(stored)):
         return False
     return logged.received > datetime.fromisoformat(stored.origin.removeprefix(UNDONE))
 
 
 def renamed(tombstone: EventRow) -> EventRow:
-    """It keeps its position in the log, and gives up its id."""
+    """The tombstone under a new id, so that a repeated import can use the old one. Its position stays."""
     name = f"{UNNAMED_PREFIX}redone-{hash_of(tombstone.id, tombstone.origin, tombstone.position)}"
     return tombstone._replace(id=event_node_id(name), event_id=name, origin="")

@@ -41,53 +41,18 @@ NAMING_FIELDS = ("intent", "node", "other")
 PAGE_ROWS = 100
 
 
-def turn_before(message: LoggedEvent, recent: Sequence[LoggedEvent]) -> LoggedEvent | None:
-    """The one turn that a task in the message can take words from: "the boots" for "take them back"."""
-    if not isinstance(said := message.event, Chat):
-        return None
-    replied_to = (each for each in recent if each.id == said.reply_to and isinstance(each.event, Chat))
-    in_thread = (
-        each
-        for each in recent
-        if isinstance(each.event, Chat)
-        and each.event.thread == said.thread
-        and each.event.role != "assistant"
-        and abs(message.at - each.at) <= TURN_GAP
-    )
-    return next(chain(replied_to, in_thread), None)
-
-
-def borrowed_words(message: LoggedEvent, earlier: LoggedEvent) -> set[str]:
-    """The words that a title can have only from the earlier event."""
-    return words_in(earlier.event.wording) - words_in(message.event.wording)
-
-
-def events_before(store: Store, meta: SpaceMeta, position: int) -> list[LoggedEvent]:
-    """The recent events as the fold had them at a position, latest first."""
-    rows = (
-        row
-        for until in range(position - 1, meta.start, -PAGE_ROWS)
-        for row in reversed(store.events(meta.name, max(meta.start, until - PAGE_ROWS), until))
-    )
-    return list(islice((each for each in map(event_from, rows) if each.event.in_graph), RECENT_EVENTS))
-
-
-def words_of(logged: LoggedEvent) -> set[str]:
-    return words_in(logged.event.model_dump(exclude={"space", "type", "id"}))
-
-
 class Provenance:
-    """Ask it about a space's signals in order, since a node keeps the words that it was once given."""
+    """Traces a space's signals. Ask in their order, because a node keeps the words that it was once given."""
 
     def __init__(self, store: Store, meta: SpaceMeta, forgotten: Sequence[EventRow]) -> None:
         self._store, self._meta = store, meta
-        self._gone = {row.event_id: event_from(row) for row in forgotten}
+        self._forgotten = {row.event_id: event_from(row) for row in forgotten}
         self._earlier: set[str] = set()
         self._positions: dict[str, int] = {}
         self._followers: dict[datetime, list[int]] = defaultdict(list)
         """By their time, the positions of the events that had a forgotten one among their recent events."""
 
-        self._lent: dict[datetime, set[str]] = {}
+        self._borrowed: dict[datetime, set[str]] = {}
 
         self._sources: dict[str, list[LoggedEvent]] = defaultdict(list)
         """By node, the forgotten events that fed it or named it."""
@@ -105,28 +70,28 @@ class Provenance:
                 self._earlier.add(row.event_id)
                 continue
             self._positions[row.event_id] = row.position
-            if row.event_id in self._gone:
+            if row.event_id in self._forgotten:
                 in_reach = RECENT_EVENTS
             elif in_reach and (logged := event_from(row)).event.in_graph:
                 self._followers[logged.at].append(row.position)
                 in_reach -= 1
 
-    def _lent_to(self, founded_at: datetime) -> set[str]:
-        """The words that a message of that moment could take from a forgotten turn."""
-        if founded_at not in self._lent:
-            self._lent[founded_at] = set()
-            positions = self._followers.get(founded_at)
+    def _borrowed_at(self, raised_at: datetime) -> set[str]:
+        """The words that a message of that moment could have taken from a forgotten turn."""
+        if raised_at not in self._borrowed:
+            self._borrowed[raised_at] = set()
+            positions = self._followers.get(raised_at)
             for row in self._store.events_at(self._meta.name, positions) if positions else ():
                 message = event_from(row)
                 turn = turn_before(message, events_before(self._store, self._meta, row.position))
-                if turn and turn.id in self._gone:
-                    self._lent[founded_at] |= borrowed_words(message, turn)
-        return self._lent[founded_at]
+                if turn and turn.id in self._forgotten:
+                    self._borrowed[raised_at] |= borrowed_words(message, turn)
+        return self._borrowed[raised_at]
 
     def _read_graph(self) -> None:
         store, name = self._store, self._meta.name
         by_node: dict[str, list[LoggedEvent]] = defaultdict(list)
-        for logged in self._gone.values():
+        for logged in self._forgotten.values():
             by_node[logged.node_id].append(logged)
             for node_id in filter(None, (getattr(logged.event, each, None) for each in NAMING_FIELDS)):
                 self._sources[node_id].append(logged)
@@ -153,14 +118,16 @@ class Provenance:
     def names_forgotten(self, signal: Signal) -> bool:
         """Whether a forgotten event caused it, is its evidence or closed its intent."""
         named = signal.cause, *signal.evidence, getattr(signal.node, "closed_by", None)
-        return any(each in self._gone for each in named)
+        return any(each in self._forgotten for each in named)
 
     def is_derived(self, signal: Signal) -> bool:
         """Whether what it says of its node came, in any part, from a forgotten event."""
-        if not self._gone or not (node := signal.node) or signal.cause in self._earlier:
+        if not self._forgotten or not (node := signal.node) or signal.cause in self._earlier:
             return False
         if node.id in self._derived or (
-            self._shaped(signal, node) if isinstance(node, Intent) else self._fed(signal, node.id)
+            self._was_shaped(signal, node)
+            if isinstance(node, Intent)
+            else self._has_forgotten_source(signal, node.id)
         ):
             self._derived.add(node.id)
         return node.id in self._derived or (signal.type in QUOTING_TYPES and self._quotes(signal, node.id))
@@ -169,37 +136,72 @@ class Provenance:
         position = self._positions.get(signal.cause, self._meta.position)
         return [each for each in self._sources.get(node_id, ()) if each.position <= position]
 
-    def _fed(self, signal: Signal, node_id: str) -> bool:
+    def _has_forgotten_source(self, signal: Signal, node_id: str) -> bool:
         evidence = getattr(signal.node, "evidence", ())
-        return any(each in self._gone for each in evidence) or bool(self._sources_then(signal, node_id))
+        return any(each in self._forgotten for each in evidence) or bool(self._sources_then(signal, node_id))
 
-    def _shaped(self, signal: Signal, intent: Intent) -> bool:
-        """Whether a forgotten event founded the intent, changed it or lent it words. A mention does none."""
-        cited = [self._gone[each] for each in signal.evidence if each in self._gone]
+    def _was_shaped(self, signal: Signal, intent: Intent) -> bool:
+        """Whether a forgotten event raised the intent, changed it or gave it words. A mention does not."""
+        cited = [self._forgotten[each] for each in signal.evidence if each in self._forgotten]
         for source in cited + self._sources_then(signal, intent.id):
             if source.at <= intent.crystallized_at or not isinstance(source.event, Chat | Activity):
                 return True
             if source.id == signal.cause and not signal.nudge:
                 return True
-        cause = self._gone.get(signal.cause)
+        cause = self._forgotten.get(signal.cause)
         if cause and (isinstance(cause.event, Annotation) or hasattr(cause.event, "intent")):
             return True
         title = words_in(intent.title)
         if intent.kind == "emergent" and len(signal.evidence) >= limits.EVIDENCE_IDS:
             # Its title may be from a mention that had left the evidence before it crystallized.
-            older = (each for each in self._gone.values() if each.at <= intent.crystallized_at)
+            older = (each for each in self._forgotten.values() if each.at <= intent.crystallized_at)
             return any(title & words_in(each.event.wording) for each in older)
-        return not title.isdisjoint(self._lent_to(intent.crystallized_at))
+        return not title.isdisjoint(self._borrowed_at(intent.crystallized_at))
 
     def _quotes(self, signal: Signal, node_id: str) -> bool:
         named = (getattr(signal.node, each, None) for each in NAMING_FIELDS)
         quoted = self._linked[node_id].union(filter(None, named))
         words = words_in([signal.why, getattr(signal.node, "title", None)])
-        return any(words & words_of(each) for other in quoted for each in self._sources_then(signal, other))
+        return any(words & _words_of(each) for other in quoted for each in self._sources_then(signal, other))
+
+
+def turn_before(message: LoggedEvent, recent: Sequence[LoggedEvent]) -> LoggedEvent | None:
+    """The one turn that a task in the message can take words from: "the boots" for "take them back"."""
+    if not isinstance(chat := message.event, Chat):
+        return None
+    replied_to = (each for each in recent if each.id == chat.reply_to and isinstance(each.event, Chat))
+    in_thread = (
+        each
+        for each in recent
+        if isinstance(each.event, Chat)
+        and each.event.thread == chat.thread
+        and each.event.role != "assistant"
+        and abs(message.at - each.at) <= TURN_GAP
+    )
+    return next(chain(replied_to, in_thread), None)
+
+
+def borrowed_words(message: LoggedEvent, earlier: LoggedEvent) -> set[str]:
+    """The words that a title can have only from the earlier event."""
+    return words_in(earlier.event.wording) - words_in(message.event.wording)
+
+
+def events_before(store: Store, meta: SpaceMeta, position: int) -> list[LoggedEvent]:
+    """The recent events as the fold had them at a position, latest first."""
+    rows = (
+        row
+        for until in range(position - 1, meta.start, -PAGE_ROWS)
+        for row in reversed(store.events(meta.name, max(meta.start, until - PAGE_ROWS), until))
+    )
+    return list(islice((each for each in map(event_from, rows) if each.event.in_graph), RECENT_EVENTS))
+
+
+def _words_of(logged: LoggedEvent) -> set[str]:
+    return words_in(logged.event.model_dump(exclude={"space", "type", "id"}))
 
 
 def words_in(value: object) -> set[str]:
-    """Those in the strings of a JSON value, less the ones that say nothing."""
+    """The words in the strings of a JSON value, without function words."""
     return {word for text in _strings(value) for word in verbatim_words(text)} - FUNCTION_WORDS
 
 

@@ -28,14 +28,14 @@ class Purge:
     erases: bool = False
 
     def join(self, commit: Commit) -> None:
-        """Become a part of the commit that accepts the command."""
+        """Add these changes to the commit that accepts the command."""
         (write,) = commit.spaces
         write.rewritten_events, write.rewritten_signals = self.events, self.signals
         commit.rejects += self.rejects
         commit.removed_rejects += self.removed_rejects
 
     def amend(self, signals: list[SignalRow], rejects: list[RejectRow]) -> None:
-        """Do the same, in place, to copies that are waiting to be relayed."""
+        """Apply these changes, in place, to copies of rows that are waiting to be relayed."""
         by_seq = {(row.space, row.seq): row for row in self.signals}
         by_id, removed = {row.id: row for row in self.rejects}, set(self.removed_rejects)
         kept = [row for row in signals if not (self.erases and row.space == self.space)]
@@ -58,7 +58,7 @@ def erase(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge:
 
 
 def wipe(store: Store, write: SpaceWrite) -> SpaceWrite:
-    """Add one slice of removals. Nothing is folded until the last, so every stored signal is an old one."""
+    """Add one batch of deletions to the write. Nothing is folded until the last, so every signal is old."""
     meta = write.meta
     write.removed_signals = [row.seq for row in store.signals(meta.name, 0, WIPED_ROWS)]
     if len(write.removed_signals) < WIPED_ROWS:

@@ -1,4 +1,4 @@
-"""Blanking the stored signals that were derived from forgotten events."""
+"""Blanking the stored signals and rejects that hold words of forgotten events."""
 
 import json
 from bisect import bisect_left
@@ -23,7 +23,8 @@ BLANK = "signal.forgotten"
 WORDLESS = (BLANK, "space.refolded", "space.erased")
 
 QUOTING_CODES = ("invalid", "not_json")
-"""Their reasons may quote a value."""
+"""The reason of a reject with one of these codes may quote a value from its record."""
+
 OPENING_WORDS = 12
 OPENING_CHARACTERS = 400
 CUT_OFF_WORDS = 3
@@ -33,26 +34,26 @@ CUT_OFF_WORDS = 3
 class Blanked(NamedTuple):
     rows: list[SignalRow]
     nodes: set[str]
-    """The ids of the nodes that the blanks were about."""
+    """The ids of the nodes that the blanked signals were about."""
 
     nudged: Nudged | None
 
 
 def blanked_signals(store: Store, meta: SpaceMeta, forgotten: Sequence[EventRow], now: datetime) -> Blanked:
-    """A nudge that only names a forgotten event keeps its words, since it may be yet to be delivered."""
+    """The signals to rewrite. A nudge that only cites a forgotten event keeps its text for delivery."""
     provenance, ids = Provenance(store, meta, forgotten), {row.event_id for row in forgotten}
     nudged = Nudged(since=meta.clock - tuning.STALE_AFTER) if meta.clock else None
     rows, nodes = [], set()
     for signal in signals_after(store, meta.name, 0):
-        # A refold's retraction has only an id. That of a declined request shows the whole intent.
+        # A retraction from a refold has only an id, and so nothing to blank. Others show the whole intent.
         if signal.type in WORDLESS or (signal.node and not signal.node.model_dump(exclude={"id", "type"})):
             continue
-        names = provenance.names_forgotten(signal)
-        if provenance.is_derived(signal) or (names and not signal.nudge):
+        cites_forgotten = provenance.names_forgotten(signal)
+        if provenance.is_derived(signal) or (cites_forgotten and not signal.nudge):
             rows.append(_blank_signal(signal, now))
             nodes.update([signal.node.id] if signal.node else [])
         elif signal.nudge and signal.node:
-            if names:
+            if cites_forgotten:
                 rows.append(_without(signal, ids))
             if nudged and signal.nudge.stale_at >= nudged.since:
                 nudged.kept[signal.node.id] = signal.at
@@ -68,13 +69,13 @@ def _without(nudge: Signal, ids: set[str]) -> SignalRow:
 
 
 def _blank_signal(signal: Signal, now: datetime) -> SignalRow:
-    """Its type changes too, so that no consumer meets a nudge without a text."""
+    """The signal's type changes too, so that no consumer meets a nudge without a text."""
     kept = {"id": signal.id, "space": signal.space, "seq": signal.seq, "historic": signal.historic}
     return signal_row(Signal.model_validate(kept | {"type": BLANK, "at": now, "cause": "", "why": ""}))
 
 
 def blanked_rejects(store: Store, space: str, texts: Sequence[str]) -> list[RejectRow]:
-    """All of the space's, and those of no known space that name it or are a copy of a forgotten text."""
+    """Blank the space's rejects, and those of no known space that name it or copy a forgotten text."""
     unplaced = store.rejects_of(None)
     openings = Openings(texts if unplaced else ())
     strays = [row for row in unplaced if names_space(row, space) or openings.are_in(_reject(row).record)]
@@ -113,7 +114,7 @@ def _blank_reject(row: RejectRow) -> RejectRow:
 
 
 class Openings:
-    """How some texts begin, as they are and as JSON spells them."""
+    """The first words of some texts, both plain and JSON-escaped."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         starts = [text[:OPENING_CHARACTERS] for text in texts if words_in(text[:OPENING_CHARACTERS])]

@@ -24,7 +24,7 @@ from nucleate.streams.erasure.provenance import borrowed_words, events_before, t
 
 
 def sweep(store: Store, space: Space, logged: LoggedEvent) -> list[EventRow]:
-    """The messages to forget, in log order. The head notes what is left, and so when the next sweep is due.
+    """The messages to forget, in log order. It records the oldest that is left, which times the next sweep.
 
     During a refold the graph cannot say which intents are open, so the sweep waits for the next command.
     """
@@ -67,16 +67,16 @@ def _needed(
     name = space.meta.name
     linked = store.evidence(name, [intent.id for intent in intents])
     evidence = {each.id: [event for _, event in linked[each.id]] or each.evidence for each in intents}
-    founded: dict[str, list[StoredIntent]] = {}
+    raised_by: dict[str, list[StoredIntent]] = {}
     for intent in intents:
         for event_id in evidence[intent.id][:1]:
-            founded.setdefault(event_id, []).append(intent)
+            raised_by.setdefault(event_id, []).append(intent)
     needed_by: dict[str, set[str]] = {}
     for intent in exempt:
-        said = _of_routine(store, name, intent, evidence[intent.id]) if intent.rule else evidence[intent.id]
-        needs = {*said, *_answers(store, name, intent), *_context(store, space, intent)}
+        own = _of_routine(store, name, intent, evidence[intent.id]) if intent.rule else evidence[intent.id]
+        needs = {*own, *_answers(store, name, intent), *_context(store, space, intent)}
         # A spared message may state a second task, which must not reopen for want of what closed it.
-        others = [other for event_id in needs for other in founded.get(event_id, ()) if other.closed_by]
+        others = [other for event_id in needs for other in raised_by.get(event_id, ()) if other.closed_by]
         needs.update(other.closed_by or "" for other in others)
         for event_id in needs:
             needed_by.setdefault(event_id, set()).add(intent.id)
@@ -84,26 +84,26 @@ def _needed(
 
 
 def _of_routine(store: Store, space: str, routine: StoredIntent, evidence: list[str]) -> Iterator[str]:
-    """A routine may never close, so the reports that it was done go, except those that keep it open."""
-    said = sorted(
+    """The events that a routine needs. It may never close, so only reports that keep it open are spared."""
+    mentions = sorted(
         map(event_from, store.events_named(space, list(map(event_node_id, evidence)))), key=attrgetter("at")
     )
-    # Any later word of it may be why a routine from old history is live.
-    if not said or said[0].received - said[0].at > OLD_AFTER:
+    # Any later mention may be the reason why a routine from old history is still live.
+    if not mentions or mentions[0].received - mentions[0].at > OLD_AFTER:
         yield from evidence
         return
-    kept = said[0]
-    for each, following in pairwise(said):
+    kept = mentions[0]
+    for each, following in pairwise(mentions):
         bridges = not routine.reminder and following.at - kept.at > EXPIRES_AFTER
         times = find_times(each.event.wording, each.at.astimezone(routine.tz))
-        if each is said[0] or bridges or any(when.rule or when.start > each.at for when in times):
+        if each is mentions[0] or bridges or any(when.rule or when.start > each.at for when in times):
             kept = each
             yield each.id
-    yield said[-1].id
+    yield mentions[-1].id
 
 
 def _answers(store: Store, space: str, intent: StoredIntent) -> Iterator[str]:
-    """A bare "in an hour" is no evidence, but the intent's history names it."""
+    """The replies to the intent's nudges, such as "in an hour". Only its history names them."""
     for row in store.nodes(space, ARCHIVE_PREFIX + intent.id):
         if row.fields["why"] in VERDICT_REASONS.values():
             yield row.fields["cause"]
@@ -112,13 +112,13 @@ def _answers(store: Store, space: str, intent: StoredIntent) -> Iterator[str]:
 def _context(store: Store, space: Space, intent: StoredIntent) -> Iterator[str]:
     """The earlier messages that gave the intent its title, or the day that "by then" means."""
     name, title = space.meta.name, words_in(intent.title)
-    founders = [edge.source for edge in store.edges_to(name, [intent.id]) if edge.type == "GROUNDS"]
-    for row in store.events_named(name, [*founders, *map(event_node_id, intent.evidence[:2])]):
-        founder = event_from(row)
-        if founder.at != intent.crystallized_at:
+    sources = [edge.source for edge in store.edges_to(name, [intent.id]) if edge.type == "GROUNDS"]
+    for row in store.events_named(name, [*sources, *map(event_node_id, intent.evidence[:2])]):
+        source = event_from(row)
+        if source.at != intent.crystallized_at:
             continue
         before = events_before(store, space.meta, row.position)
-        if (turn := turn_before(founder, before)) and title & borrowed_words(founder, turn):
+        if (turn := turn_before(source, before)) and title & borrowed_words(source, turn):
             yield turn.id
-        if PHRASES["pointer"].search(founder.event.wording):
+        if PHRASES["pointer"].search(source.event.wording):
             yield from (each.id for each in before[:NEIGHBOURS] if find_times(each.event.wording, each.at))

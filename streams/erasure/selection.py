@@ -1,4 +1,8 @@
-"""Which events a `forget` means."""
+"""Which events a `forget` removes: those that it names, and those that must go with them.
+
+These are the later parts of a message or note that an import split, and the older versions of a calendar
+entry, which would otherwise take the place of the forgotten one.
+"""
 
 import os
 import re
@@ -22,7 +26,7 @@ IDS_NAMED = 5
 STDIN = "-"
 
 SHORTEST_SHARE = 1 / 4
-"""A cut is made in the second half of the limit, and then white space is stripped."""
+"""The least share of the size limit that a split part has: half, less the stripped white space."""
 
 MESSAGE_CHARACTERS = 32_000
 """Even when every character needs an escape, this many fit in an event."""
@@ -36,14 +40,32 @@ class SelectionError(Exception):
     """The space does not have what a `forget` names."""
 
 
-def import_name(path: str | os.PathLike[str]) -> str:
-    """What a file's events are recorded under, however its path is spelled. It need not exist."""
-    name = STDIN if os.fspath(path) == STDIN else str(Path(path).expanduser().resolve())
-    return name.encode(errors="backslashreplace").decode()[-limits.LABEL_CHARACTERS :]
+class EntryVersion(NamedTuple):
+    """A version of a calendar entry. Versions sort as the fold ranks them, with the winner last."""
+
+    sequence: int
+    at: datetime
+    row: EventRow
+    entry: Calendar
+
+
+@dataclass
+class CalendarSelection:
+    rows: list[EventRow] = field(default_factory=list)
+    """The further versions to forget."""
+
+    cancelled: dict[int, CancelledOccurrence] = field(default_factory=dict)
+    """By log position, the occurrence that a tombstone must keep out of a series that stays."""
+
+    outlived: list[EventRow] = field(default_factory=list)
+    """The tombstones that kept an occurrence out of a series that is now forgotten."""
+
+    reserved_ids: list[str] = field(default_factory=list)
+    """The ids under which a followed calendar would send the entries again."""
 
 
 def selected(store: Store, meta: SpaceMeta, command: Forget) -> list[EventRow]:
-    """An event that is named by id may be a tombstone already, and brings the rest of a split message."""
+    """The rows that the command selects. An id may name a tombstone, and brings a message's later parts."""
     named = {event_node_id(event_id): event_id for event_id in command.events or ()}
     missing, found = dict(named), []
     for row in log_of(store, meta):
@@ -57,7 +79,7 @@ def selected(store: Store, meta: SpaceMeta, command: Forget) -> list[EventRow]:
         raise SelectionError(f"the space has no event {ids}{more}, so nothing was forgotten")
     if not found:
         raise SelectionError("no event of the space fits all that was named, so nothing was forgotten")
-    return [*found, *later_parts(store, meta, found)] if named else found
+    return [*found, *_later_parts(store, meta, found)] if named else found
 
 
 def _fits(row: EventRow, command: Forget) -> bool:
@@ -77,8 +99,14 @@ def _fits(row: EventRow, command: Forget) -> bool:
     return command.thread in (None, getattr(event, "thread", None)) and command.tag in (None, *event.tags)
 
 
-def later_parts(store: Store, meta: SpaceMeta, named: Sequence[EventRow]) -> Iterator[EventRow]:
-    """Only an import splits, so an event that a producer named `ID#2` is never one."""
+def import_name(path: str | os.PathLike[str]) -> str:
+    """What a file's events are recorded under, however its path is spelled. It need not exist."""
+    name = STDIN if os.fspath(path) == STDIN else str(Path(path).expanduser().resolve())
+    return name.encode(errors="backslashreplace").decode()[-limits.LABEL_CHARACTERS :]
+
+
+def _later_parts(store: Store, meta: SpaceMeta, named: Sequence[EventRow]) -> Iterator[EventRow]:
+    """The other parts of the named events. Only imports split, so a producer's `ID#2` is never a part."""
     firsts = {row.event_id: row for row in named if row.imported or row.forgotten}
     before: EventRow | None = None
     for row in log_of(store, meta) if firsts else ():
@@ -118,32 +146,8 @@ def first_part_of(event_id: str) -> str | None:
     return first if first and number.isdecimal() else None
 
 
-class EntryVersion(NamedTuple):
-    """They sort as the fold ranks them, the winner last."""
-
-    sequence: int
-    at: datetime
-    row: EventRow
-    entry: Calendar
-
-
-@dataclass
-class CalendarSelection:
-    rows: list[EventRow] = field(default_factory=list)
-    """The further versions to forget."""
-
-    cancelled: dict[int, CancelledOccurrence] = field(default_factory=dict)
-    """By position, what a tombstone must keep out of a series that stays."""
-
-    outlived: list[EventRow] = field(default_factory=list)
-    """The tombstones that did so for a series that is now forgotten."""
-
-    reserved_ids: list[str] = field(default_factory=list)
-    """The ids under which a followed calendar would send the entries again."""
-
-
 def versions_of(store: Store, meta: SpaceMeta, selected: Sequence[EventRow]) -> CalendarSelection:
-    """The current version takes those that it replaced, and that of a series takes its exceptions too."""
+    """Forgetting an entry's current version forgets its older ones and, for a series, its exceptions."""
     events = (event_from(row).event for row in selected)
     uids = {event.uid for event in events if isinstance(event, Calendar)}
     entries: dict[str, dict[date | None, list[EntryVersion]]] = {uid: defaultdict(list) for uid in uids}
