@@ -87,7 +87,7 @@ def _curve(space: Space, intent: Intent, cited: list[EventRow]) -> list[Rise]:
 
 
 def _troubles(space: Space, rows: list[EventRow]) -> Iterator[tuple[datetime, float, int]]:
-    """The first mention of each sitting that weighs enough, as `fold/emergent.py` counts them."""
+    """The first mention of each sitting that weighs enough, as `track_concerns` counts them."""
     sitting = None
     for logged in map(event_from, rows):
         # Acts are read without an encoder, so the one that needs no download will do.

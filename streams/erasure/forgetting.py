@@ -28,14 +28,14 @@ UNDONE = "undone at "
 """The prefix of an undone import's tombstones' `origin`, a column that every duplicate check reads."""
 
 
-def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None:
-    """Append a `forget` to the draft, and return what else its commit must do.
+def forget(store: Store, unit: UnitOfWork, logged: LoggedEvent) -> Purge | None:
+    """Append a `forget` to the unit of work, and return what else its commit must do.
 
     A sweep that finds nothing past the retention limit needs no refold, and is left to the caller to append.
     """
-    command, meta = logged.event, draft.space.meta
+    command, meta = logged.event, unit.space.meta
     assert isinstance(command, Forget)
-    found = sweep(store, draft.space, logged) if command.expired else selected(store, meta, command)
+    found = sweep(store, unit.space, logged) if command.expired else selected(store, meta, command)
     if command.expired and not found:
         return None
     rows = [row for row in found if not row.forgotten]
@@ -62,7 +62,7 @@ def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None
     purge.events += [_tombstone_row(row, Tombstone(space=meta.name), logged, "") for row in permanent]
     purge.rejects = blanked_rejects(store, meta.name, [event.wording for event in events])
 
-    published = list(map(PublishedState.parse, published_state(draft.space)))
+    published = list(map(PublishedState.parse, published_state(unit.space)))
     meta.published_state = [
         json.dumps(each._replace(fingerprint="") if each.id in blanked.nodes else each) for each in published
     ]
@@ -72,19 +72,19 @@ def forget(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge | None
     forgot = Forgot(
         space=meta.name, at=command.at, meta=command.meta, dismissed=dismissed, nudged=blanked.nudged
     )
-    draft.append(replace(logged, event=forgot, body=forgot.canonical(), imported=None))
-    _reserve(store, draft, versions.reserved_ids, logged)
+    unit.append(replace(logged, event=forgot, body=forgot.canonical(), imported=None))
+    _reserve(store, unit, versions.reserved_ids, logged)
     return purge
 
 
-def _reserve(store: Store, draft: UnitOfWork, ids: list[str], cause: LoggedEvent) -> None:
+def _reserve(store: Store, unit: UnitOfWork, ids: list[str], cause: LoggedEvent) -> None:
     """Append a tombstone under each id that is free."""
     space = cause.event.space
     names, tombstone = {event_node_id(each): each for each in ids}, Tombstone(space=space)
     taken = store.known({space: list(names)}) if names else {}
     for node_id, name in names.items():
         if (space, node_id) not in taken:
-            draft.append(LoggedEvent(tombstone, tombstone.canonical(), "", name, node_id, cause.received, ""))
+            unit.append(LoggedEvent(tombstone, tombstone.canonical(), "", name, node_id, cause.received, ""))
 
 
 def _commands_on(

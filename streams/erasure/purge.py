@@ -43,10 +43,10 @@ class Purge:
         rejects[:] = [by_id.get(row.id, row) for row in rejects if row.id not in removed]
 
 
-def erase(store: Store, draft: UnitOfWork, logged: LoggedEvent) -> Purge:
-    """Append an `erase` to the draft, and return what else its commit must do."""
-    draft.append(logged)
-    meta = draft.space.meta
+def erase(store: Store, unit: UnitOfWork, logged: LoggedEvent) -> Purge:
+    """Append an `erase` to the unit of work, and return what else its commit must do."""
+    unit.append(logged)
+    meta = unit.space.meta
     meta.erased, meta.purging = meta.position, True
     meta.folded = meta.announced = meta.start
     meta.events, meta.last_tick, meta.published_state = 0, None, None

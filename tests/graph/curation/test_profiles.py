@@ -1,4 +1,4 @@
-"""Profiles change how a space weighs what it hears."""
+"""Profiles change how readily a space raises concepts and intents."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from nucleate.schemas import Profile
 from tests.story import Story
 
 
-def test_the_same_stream_is_weighed_by_each_spaces_profile(memory):
+def test_the_same_stream_is_judged_by_each_spaces_profile(memory):
     found = {}
     for name in ("personal", "team", "service logs", "documents"):
         story = Story(memory, name)

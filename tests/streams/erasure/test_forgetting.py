@@ -84,7 +84,7 @@ def test_an_intent_is_retracted_with_all_that_was_said_of_it(either, space, said
     assert traces(secret) == []
 
 
-def test_an_intent_that_is_founded_anew_is_announced(either, space, said):
+def test_an_intent_that_is_raised_anew_is_announced(either, space, said):
     either.publish([said(1, "I need to renew the passport"), said(30, "I still need to renew the passport")])
     receipt = either.forget(space, "m1")
     assert types(receipt) == ["intent.retracted", "intent.crystallized", "space.refolded"]
