@@ -117,7 +117,7 @@ def test_the_demo_shows_what_it_computed():
     shown = nucleate("demo").stdout
     for part in ("concept.crystallized", "intent.crystallized", "≥ threshold", "evidence:", "## Now"):
         assert part in shown
-    excerpt = README.read_text().partition("```text\n")[2].partition("```")[0]
+    excerpt = README.read_text().partition("## How it works")[2].split("```")[1].removeprefix("text\n")
     assert [line for line in excerpt.splitlines() if line not in shown] == []
 
 
