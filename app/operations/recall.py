@@ -5,7 +5,7 @@ from datetime import date
 from typing import get_args
 
 from nucleate.graph.recall.retrieval import EVENTS, Question
-from nucleate.graph.recall.search.records import Filter
+from nucleate.graph.recall.search.corpus import Filter
 from nucleate.operations.base import Operations, within
 from nucleate.queries.nodes import kinds
 from nucleate.schemas import Hit, Prompt, Receipt, Snapshot, limits

@@ -45,5 +45,5 @@ class KnowledgeQueries:
     def depth(self, name: str, topic: str) -> Depth:
         if (asking := self._library.asking(name)) is None:
             return Depth(more=False, counts={})
-        found = asking.direct(Question(topic, only=kinds()), "", everything=False)
-        return queries.depth(asking.space, topic, (asking.space.nodes[each.spot.id] for each in found))
+        found = asking.direct(Question(topic, only=kinds()), "", all_kinds=False)
+        return queries.depth(asking.space, topic, (asking.space.nodes[each.vertex.id] for each in found))

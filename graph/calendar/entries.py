@@ -1,4 +1,4 @@
-"""Calendar entries and deadlines as nodes, and finding their occurrences."""
+"""Calendar entries and deadlines as nodes, and the index that finds their occurrences."""
 
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta
@@ -21,15 +21,15 @@ from nucleate.schemas import Calendar, Time
 
 WEEK = timedelta(days=7)
 FIRST_WEEK = datetime(2001, 1, 1, tzinfo=UTC)
-WEEKS_KEPT = 256
-OCCURRENCES_A_WEEK = 50
-"""How many of one series are looked at for clashes and context."""
+CACHED_WEEKS = 256
+OCCURRENCES_PER_WEEK = 50
+"""How many occurrences of one series are considered for clashes and for the context."""
 
-BACKDROP = timedelta(days=1)
-"""An entry this long clashes with nothing, like an all-day one: a conference, a week on call."""
+LONGEST_CLASHING = timedelta(days=1)
+"""An entry this long, such as a conference or a week on call, clashes with nothing."""
 
 TITLE_CHARACTERS = 200
-NAMESAKES = 64
+ENTRIES_CHECKED_PER_WORD = 64
 _BY_ID = attrgetter("id")
 
 
@@ -60,19 +60,19 @@ def takes_time(occurrence: Occurrence) -> bool:
     return (
         occurrence.entry.kind == "event"
         and not occurrence.all_day
-        and timedelta() < occurrence.end - occurrence.start < BACKDROP
+        and timedelta() < occurrence.end - occurrence.start < LONGEST_CLASHING
     )
 
 
 class Entries(Index[StoredTime]):
-    """Events are filed by when they can take place. A series is expanded on demand, a week at a time."""
+    """Indexes entries by when they can take place. A series is expanded on demand, a week at a time."""
 
     of = StoredTime
 
     def __init__(self) -> None:
         self.by_uid: dict[str, dict[date | None, StoredTime]] = {}
         self._versions: dict[str, EntryVersions] = {}
-        self._leads: dict[str, StoredTime] = {}
+        self._masters: dict[str, StoredTime] = {}
         self._singles = SortedIds()
         self._series: dict[str, dict[int, list[Occurrence]]] = {}
         self._busy, self._free = Slots(), Slots()
@@ -85,32 +85,32 @@ class Entries(Index[StoredTime]):
             uid = node.entry.uid
             nodes = self.by_uid.setdefault(uid, {})
             nodes[node.entry.recurrence_id] = node
-            self._leads[uid] = nodes.get(None) or min(node, self._leads.get(uid, node), key=_BY_ID)
-            self._revise(uid, node.entry.recurrence_id)
+            self._masters[uid] = nodes.get(None) or min(node, self._masters.get(uid, node), key=_BY_ID)
+            self._reindex(uid, node.entry.recurrence_id)
 
     def drop(self, node: StoredTime) -> None:
         if node.entry:
             uid, nodes = node.entry.uid, self.by_uid[node.entry.uid]
             nodes.pop(node.entry.recurrence_id, None)
             if nodes:
-                self._leads[uid] = nodes.get(None) or min(nodes.values(), key=_BY_ID)
-            self._revise(uid, node.entry.recurrence_id)
+                self._masters[uid] = nodes.get(None) or min(nodes.values(), key=_BY_ID)
+            self._reindex(uid, node.entry.recurrence_id)
             if not nodes:
-                del self.by_uid[uid], self._versions[uid], self._leads[uid]
+                del self.by_uid[uid], self._versions[uid], self._masters[uid]
 
-    def _revise(self, uid: str, recurrence_id: date | None) -> None:
-        """All versions are read in the zone of one, the lead. Only a change of that zone affects them all."""
-        lead, changed = self._leads[uid], [recurrence_id]
-        assert lead.revised_at
-        zone = zone_or_offset(lead.zone, lead.revised_at)
+    def _reindex(self, uid: str, recurrence_id: date | None) -> None:
+        """Every version is read in the master's zone, so all are indexed again only if that zone changes."""
+        master, changed = self._masters[uid], [recurrence_id]
+        assert master.revised_at
+        zone = zone_or_offset(master.zone, master.revised_at)
         if uid not in self._versions or self._versions[uid].zone != zone:
             self._versions[uid] = EntryVersions(zone)
             changed = list({*self.by_uid[uid], recurrence_id})
         for each in changed:
-            self._file_version(uid, each)
-        self._file(uid)
+            self._index_version(uid, each)
+        self._index_entry(uid)
 
-    def _file_version(self, uid: str, recurrence_id: date | None) -> None:
+    def _index_version(self, uid: str, recurrence_id: date | None) -> None:
         versions, node = self._versions[uid], self.by_uid[uid].get(recurrence_id)
         index, slots = self._slots.pop((uid, recurrence_id), (self._free, []))
         for slot in slots:
@@ -126,7 +126,7 @@ class Entries(Index[StoredTime]):
             for slot in slots:
                 index.add(slot, uid)
 
-    def _file(self, uid: str) -> None:
+    def _index_entry(self, uid: str) -> None:
         versions = self.by_uid[uid]
         main = versions.get(None)
         entry, start = (main.entry, main.start) if main else (None, None)
@@ -157,18 +157,18 @@ class Entries(Index[StoredTime]):
         )
 
     def between(self, start: datetime, end: datetime) -> Iterator[Occurrence]:
-        """Every occurrence that overlaps the span, by start."""
+        """Yield every occurrence that overlaps the span, in order of start."""
         uids = [*self._singles.between((start - WEEK).timestamp(), end.timestamp()), *self._series]
         return merge(*(self.of_entry(uid, start, end) for uid in uids), key=_order)
 
     def around(self, start: datetime, end: datetime) -> Iterator[Occurrence]:
-        """The events in a span of at most a week, by start. Only those that are read cost anything."""
+        """Yield the events in a span of at most a week, in order of start. Entries are expanded lazily."""
         end = min(end, start + WEEK)
         candidates = merge(self._busy.candidates(start, end), self._free.candidates(start, end))
-        return self._confirmed(candidates, start, end, lambda each: each.entry.kind == "event")
+        return self._expand(candidates, start, end, lambda each: each.entry.kind == "event")
 
     def next_of_each(self, start: datetime, end: datetime) -> Iterator[Occurrence]:
-        """The same, with only the first occurrence of each entry."""
+        """Like `around`, but yield only the first occurrence of each entry."""
         seen = set()
         for each in self.around(start, end):
             if each.entry.uid not in seen:
@@ -176,11 +176,11 @@ class Entries(Index[StoredTime]):
                 yield each
 
     def first_clash(self, ours: Occurrence) -> Occurrence | None:
-        """The earliest occurrence of another entry that takes some of the same time."""
+        """Return the earliest occurrence of another entry that overlaps this one."""
         others = (each for each in self._busy.candidates(ours.start, ours.end) if each[1] != ours.entry.uid)
-        return next(self._confirmed(others, ours.start, ours.end, takes_time), None)
+        return next(self._expand(others, ours.start, ours.end, takes_time), None)
 
-    def _confirmed(
+    def _expand(
         self,
         candidates: Iterator[tuple[int, str]],
         start: datetime,
@@ -188,17 +188,17 @@ class Entries(Index[StoredTime]):
         wanted: Callable[[Occurrence], bool],
     ) -> Iterator[Occurrence]:
         """Expand each candidate's entry, and hold an occurrence back while an earlier one may still come."""
-        held: list[tuple[tuple[int, str], int, Occurrence]] = []
+        pending: list[tuple[tuple[int, str], int, Occurrence]] = []
         seen = set()
         for candidate in candidates:
-            while held and held[0][0] < candidate:
-                yield heappop(held)[-1]
+            while pending and pending[0][0] < candidate:
+                yield heappop(pending)[-1]
             if (uid := candidate[1]) not in seen:
                 seen.add(uid)
                 for number, each in enumerate(filter(wanted, self._near(uid, start, end))):
-                    heappush(held, ((micros(each.start), uid), number, each))
-        while held:
-            yield heappop(held)[-1]
+                    heappush(pending, ((micros(each.start), uid), number, each))
+        while pending:
+            yield heappop(pending)[-1]
 
     def _near(self, uid: str, start: datetime, end: datetime) -> Iterator[Occurrence]:
         if uid not in self._series:
@@ -208,22 +208,22 @@ class Entries(Index[StoredTime]):
         return (each for each in near.values() if each.reaches(start) and each.start < end)
 
     def _week(self, uid: str, week: int) -> list[Occurrence]:
-        kept = self._series[uid]
-        if week not in kept:
-            if len(kept) >= WEEKS_KEPT:
-                kept.clear()
+        cached = self._series[uid]
+        if week not in cached:
+            if len(cached) >= CACHED_WEEKS:
+                cached.clear()
             start = FIRST_WEEK + week * WEEK
-            kept[week] = list(islice(self.of_entry(uid, start, start + WEEK), OCCURRENCES_A_WEEK))
-        return kept[week]
+            cached[week] = list(islice(self.of_entry(uid, start, start + WEEK), OCCURRENCES_PER_WEEK))
+        return cached[week]
 
     def named(self, roots: set[str], start: datetime, end: datetime) -> str | None:
-        """The uid of the entry in this span whose title shares most of these roots; of equals, the next."""
+        """Return the uid of the entry in the span whose title has most of the roots, earliest first."""
         uids = {
             uid
             for order in filter(None, map(self._by_root.get, roots))
             for uid in (
-                *order.between((start - WEEK).timestamp(), end.timestamp())[:NAMESAKES],
-                *order.last(NAMESAKES),
+                *order.between((start - WEEK).timestamp(), end.timestamp())[:ENTRIES_CHECKED_PER_WORD],
+                *order.last(ENTRIES_CHECKED_PER_WORD),
             )
         }
         coming = [each for uid in uids if (each := self.first_after(uid, start)) and each.start < end]
@@ -235,13 +235,14 @@ class Entries(Index[StoredTime]):
 
 @cached_per_step
 def version_before(step: Step) -> StoredTime | None:
+    """Return the node that the entry had before this event. It is cached, so later rules see it too."""
     assert isinstance(step.event, Calendar)
     return step.space.index(Entries).by_uid.get(step.event.uid, {}).get(step.event.recurrence_id)
 
 
 @cached_per_step
 def version_wins(step: Step) -> bool:
-    """The highest sequence wins, and then the latest `at`."""
+    """Say whether the event replaces the stored version. The highest sequence wins, then the latest `at`."""
     assert isinstance(step.event, Calendar)
     known = version_before(step)
     return not (
@@ -250,7 +251,7 @@ def version_wins(step: Step) -> bool:
 
 
 def localize(node: StoredTime, zone_name: str | None) -> None:
-    """Read the entry's dates and floating times in a zone."""
+    """Set a node's start and end by reading its entry's dates and floating times in a zone."""
     assert node.entry
     assert node.revised_at
     entry, zone = node.entry, zone_or_offset(zone_name, node.revised_at)

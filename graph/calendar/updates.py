@@ -1,4 +1,4 @@
-"""Taking in a calendar entry, and noticing that it clashes with another."""
+"""The rules for calendar events: store the entry, and notice when it clashes with another."""
 
 from datetime import timedelta
 from itertools import islice
@@ -22,30 +22,8 @@ ZONES_APART = timedelta(days=2)
 """An override is read in its series' zone, so it can start up to this much later than its node says."""
 
 
-def notice_clash(step: Step) -> None:
-    """Announce the first clash among the next few occurrences of an entry that is new or has moved."""
-    entry, known = step.event, version_before(step)
-    assert isinstance(entry, Calendar)
-    unmoved = known and all(getattr(known.entry, name) == getattr(entry, name) for name in SCHEDULE_FIELDS)
-    if unmoved or not version_wins(step):
-        return
-    entries = step.space.index(Entries)
-    node = entries.by_uid[entry.uid][entry.recurrence_id]
-    since = max(step.now, node.start or step.now)
-    until = since + ZONES_APART if entry.recurrence_id else None
-    for ours in islice(entries.of_entry(entry.uid, since, until), CHECKED_OCCURRENCES):
-        if entries.node_of(ours) is node and takes_time(ours) and (other := entries.first_clash(ours)):
-            at = max(ours.start, other.start).astimezone(step.zone)
-            titles = one_line(entry.title), one_line(other.entry.title)
-            why = f'"{titles[0]}" clashes with "{titles[1]}" on {at:%Y-%m-%d at %H:%M}.'
-            step.announce(
-                "calendar.clash", node, why, evidence=[entries.node_of(other).event_id, step.logged.id]
-            )
-            return
-
-
 def store_entry(step: Step) -> None:
-    """Keep one node an entry, showing the version that wins."""
+    """Keep one node for each entry, which shows the winning version."""
     entry, known = step.event, version_before(step)
     assert isinstance(entry, Calendar)
     node_id = known.id if known else step.new_id(StoredTime)
@@ -69,3 +47,25 @@ def store_entry(step: Step) -> None:
     step.save(node)
     if cluster:
         step.link(node_id, EdgeType.PART_OF, cluster.id)
+
+
+def notice_clash(step: Step) -> None:
+    """Announce the first clash among the next few occurrences of an entry that is new or has moved."""
+    entry, known = step.event, version_before(step)
+    assert isinstance(entry, Calendar)
+    unmoved = known and all(getattr(known.entry, name) == getattr(entry, name) for name in SCHEDULE_FIELDS)
+    if unmoved or not version_wins(step):
+        return
+    entries = step.space.index(Entries)
+    node = entries.by_uid[entry.uid][entry.recurrence_id]
+    since = max(step.now, node.start or step.now)
+    until = since + ZONES_APART if entry.recurrence_id else None
+    for ours in islice(entries.of_entry(entry.uid, since, until), CHECKED_OCCURRENCES):
+        if entries.node_of(ours) is node and takes_time(ours) and (other := entries.first_clash(ours)):
+            at = max(ours.start, other.start).astimezone(step.zone)
+            titles = one_line(entry.title), one_line(other.entry.title)
+            why = f'"{titles[0]}" clashes with "{titles[1]}" on {at:%Y-%m-%d at %H:%M}.'
+            step.announce(
+                "calendar.clash", node, why, evidence=[entries.node_of(other).event_id, step.logged.id]
+            )
+            return

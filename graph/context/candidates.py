@@ -1,4 +1,4 @@
-"""What competes for a place in the context window."""
+"""The candidates that compete for a place in the context window, from each kind of node."""
 
 import math
 from collections import defaultdict
@@ -15,6 +15,7 @@ from nucleate.graph.core.derived import merge_target
 from nucleate.graph.core.quotes import Quote
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.speakers import Speakers
+from nucleate.graph.core.topic import text_in
 from nucleate.graph.decisions.positions import StoredConstraint, StoredDecision, StoredTradeoff
 from nucleate.graph.entities.entity import EntitiesByName, StoredEntity
 from nucleate.graph.episodes.grouping import EpisodesByTime
@@ -39,9 +40,8 @@ from nucleate.graph.intents.schedule import Schedule
 from nucleate.language.embedding.vectors import Vector
 from nucleate.language.embedding.word_bags import content_words, topicality
 from nucleate.language.lexicon import FUNCTION_WORDS, root_of
-from nucleate.language.reader.acts import CAPTION
 from nucleate.language.reader.emotion import intensity
-from nucleate.language.text import READ_CHARACTERS, split_words
+from nucleate.language.text import split_words
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Activity, Chat, EdgeType
 
@@ -51,11 +51,11 @@ SHOWN_ENTRIES = 8
 SHOWN_INTENTS = 40
 UPCOMING = timedelta(days=2)
 RELATED = 3
-LEAST_APTNESS = 0.5
+LEAST_TOPICALITY = 0.5
 ENTRY_URGENCY = 0.95
 INTENT_PRIORITY, ENTRY_PRIORITY, MESSAGE_PRIORITY = 1.0, 0.8, 0.2
 
-OFFERED: tuple[tuple[type[Assertion], str, int, float, bool], ...] = (
+ASSERTION_KINDS: tuple[tuple[type[Assertion], str, int, float, bool], ...] = (
     (StoredPin, "Pinned", 10, 1.0, True),
     (StoredState, "State", 5, 0.9, True),
     (StoredConstraint, "Constraint", 10, 0.8, True),
@@ -65,12 +65,12 @@ OFFERED: tuple[tuple[type[Assertion], str, int, float, bool], ...] = (
     (StoredFact, "Fact", 24, 0.7, False),
     (StoredPattern, "Pattern", 6, 0.5, False),
 )
-"""The kind, its label, how many of the latest, their priority, and whether they are in the standing band."""
+"""Each kind with its label, how many of the latest compete, their priority, and whether they are standing."""
 
 SHOWN_ENTITIES, SHOWN_EPISODES, SHOWN_SAGAS = 60, 6, 8
 CONCEPT_PRIORITY, SAGA_PRIORITY, ENTITY_PRIORITY, EPISODE_PRIORITY = 0.6, 0.55, 0.5, 0.4
-MENTIONS_AN_EPISODE = 3
-"""What each episode of a saga counts for, beside a concept's or an entity's mentions."""
+MENTIONS_PER_EPISODE = 3
+"""In a saga's prior, each episode counts as this many mentions."""
 
 CACHED_TITLES = 4096
 
@@ -82,7 +82,7 @@ class Candidate:
     text: str
     last_at: datetime
     priority: float
-    """How much a node of its type is worth, from 0 to 1."""
+    """The weight of its type of node, from 0 to 1."""
 
     urgency: float = 0.0
     """From 0 to 1. At 1 it is due or overdue, and comes before all else."""
@@ -91,41 +91,39 @@ class Candidate:
     """Its share of PageRank's random jumps."""
 
     vector: Vector | None = None
-    subject: str = ""
-    """Of the candidates with one subject, only the one with the highest priority is shown."""
 
     quotes: Sequence[Quote] = ()
-    """The first of these that the window does not hold yet is added to its text."""
+    """The first of these that is not yet in the window is appended to its text."""
 
     event: str = ""
     """The event that its text repeats."""
 
     standing: bool = False
-    """It has one of the slots that are set aside, whatever else competes."""
+    """It competes only for the reserved slots of the standing band."""
 
-    fleeting: bool = False
-    """It belongs in the immediate band or nowhere."""
+    immediate_only: bool = False
 
-    brings: Sequence[str] = ()
-    """The ids of the candidates that come into the immediate band with it."""
+    related_ids: Sequence[str] = ()
+    """The candidates that it pulls into the immediate band."""
 
 
-def day(moment: datetime, now: datetime, *, timed: bool = False) -> str:
-    local = moment.astimezone(now.tzinfo)
-    return f"{local:%a %Y-%m-%d %H:%M}" if timed else f"{local:%a %Y-%m-%d}"
+Titled = Iterator[tuple[str, Candidate]]
 
 
 def intents(space: Space, now: datetime) -> Iterator[Candidate]:
+    """Offer the open intents that are overdue, due next, or most recently mentioned."""
     schedule = space.index(Schedule)
     overdue = schedule.by_due.up_to(now.timestamp())[-SHOWN_INTENTS:]
     coming = schedule.by_due.between(now.timestamp(), math.inf)[:SHOWN_INTENTS]
     for intent_id in {*overdue, *coming, *schedule.by_mention.last(SHOWN_INTENTS)}:
         intent = space.get(StoredIntent, intent_id)
         assert intent
-        asker = f", for {intent.asked_by}" if intent.asked_by and intent.asked_by not in intent.title else ""
-        text = f"{'Doing' if intent.status == 'in_progress' else 'To do'}: {intent.title}{asker}"
+        requester = (
+            f", for {intent.asked_by}" if intent.asked_by and intent.asked_by not in intent.title else ""
+        )
+        text = f"{'Doing' if intent.status == 'in_progress' else 'To do'}: {intent.title}{requester}"
         if intent.due:
-            when = day(intent.due, now, timed=not intent.all_day)
+            when = _format_day(intent.due, now, timed=not intent.all_day)
             text += f" ({'overdue since' if intent.due < now else 'due'} {when})"
         yield Candidate(
             intent.id, intent.type, text, intent.last_at, INTENT_PRIORITY, urgency(intent.due, now)
@@ -133,11 +131,11 @@ def intents(space: Space, now: datetime) -> Iterator[Candidate]:
 
 
 def entries(space: Space, now: datetime) -> Iterator[Candidate]:
-    """The next occurrence of each of the next few entries. One that is close brings what it is about."""
+    """Offer the next occurrence of the next few calendar entries. An imminent one pulls in related nodes."""
     index = space.index(Entries)
     for each in islice(index.next_of_each(now, now + HORIZON), SHOWN_ENTRIES):
         node, close = index.node_of(each), each.start - now <= UPCOMING
-        when = f"{each.start:%a %Y-%m-%d}" if each.all_day else day(each.start, now, timed=True)
+        when = f"{each.start:%a %Y-%m-%d}" if each.all_day else _format_day(each.start, now, timed=True)
         yield Candidate(
             node.id,
             node.type,
@@ -145,60 +143,68 @@ def entries(space: Space, now: datetime) -> Iterator[Candidate]:
             now if close else now - 2 * UPCOMING,
             ENTRY_PRIORITY,
             ENTRY_URGENCY * urgency(each.start, now),
-            brings=_related(space, node, each.entry.uid) if close else (),
+            related_ids=_related_to_entry(space, node, each.entry.uid) if close else (),
         )
 
 
-def _related(space: Space, node: StoredTime, uid: str) -> list[str]:
-    matters, roots = space.index(OpenItems), roots_of(node.title)
+def _related_to_entry(space: Space, node: StoredTime, uid: str) -> list[str]:
+    open_items, roots = space.index(OpenItems), roots_of(node.title)
     related = [intent.id for intent in space.index(IntentsByEntry).having("anchor", uid)]
     related += [
         each
-        for root in roots & matters.by_root.keys()
-        for each in matters.by_root[root].last(RELATED)
-        if root in map(root_of, matters.by_id[each].words)
+        for root in roots & open_items.by_root.keys()
+        for each in open_items.by_root[root].last(RELATED)
+        if root in map(root_of, open_items.by_id[each].words)
     ]
     if cluster := merge_target(space, node.cluster):
         related += [cluster.id, *(key.target for key in space.edges_at(cluster.id, EdgeType.TRIGGERS))]
     return related
 
 
-def _says_something(text: str, names: Speakers) -> bool:
-    words = split_words(CAPTION.sub("", text[:READ_CHARACTERS]))
-    subjects = [
-        word for word in content_words(words) if word not in names.words and word not in names.greeted
-    ]
-    return math.fsum(map(topicality, subjects)) >= LEAST_APTNESS or intensity(text, words) >= INTENSE_EMOTION
-
-
 def messages(space: Space, now: datetime) -> Iterator[Candidate]:
-    """The last few that are about something, or are strongly felt."""
-    shown, names, corrected = 0, space.single(Speakers), space.index(Assertions).corrections
+    """Offer the last few messages that have a topic or a strong emotion."""
+    shown, speakers, corrected = 0, space.single(Speakers), space.index(Assertions).corrections
     for logged in reversed(space.recent):
         event = logged.event
         if (
             isinstance(event, Chat | Activity)
             and logged.id not in corrected
-            and _says_something(event.text, names)
+            and _has_substance(event, speakers)
         ):
             who = (event.speaker or event.role) if isinstance(event, Chat) else (event.source or event.type)
             text = one_line(f"{who}: {event.text}")
             yield Candidate(
-                logged.node_id, "event", text, logged.at, MESSAGE_PRIORITY, event=logged.id, fleeting=True
+                logged.node_id,
+                "event",
+                text,
+                logged.at,
+                MESSAGE_PRIORITY,
+                event=logged.id,
+                immediate_only=True,
             )
             if (shown := shown + 1) == SHOWN_MESSAGES:
                 return
 
 
+def _has_substance(event: Chat | Activity, speakers: Speakers) -> bool:
+    words = split_words(text_in(event))
+    subjects = [
+        word for word in content_words(words) if word not in speakers.words and word not in speakers.greeted
+    ]
+    has_topic = math.fsum(map(topicality, subjects)) >= LEAST_TOPICALITY
+    return has_topic or intensity(event.text, words) >= INTENSE_EMOTION
+
+
 def knowledge(space: Space, now: datetime) -> Iterator[Candidate]:
-    for kind, label, most, priority, standing in OFFERED:
+    """Offer the latest pins, states, decisions and facts."""
+    for kind, label, most, priority, standing in ASSERTION_KINDS:
         for node in current_assertions(space, kind, most):
             text = node.caption if kind is StoredPin else one_line(node.caption or node.title)
-            unsure = "Leaning" if getattr(node, "confidence", "") == "tentative" else label
+            heading = "Leaning" if getattr(node, "confidence", "") == "tentative" else label
             yield Candidate(
                 node.id,
                 node.type,
-                f"{unsure}: {text}",
+                f"{heading}: {text}",
                 node.last_at,
                 priority,
                 prior=1 + math.sqrt(len(node.evidence)),
@@ -207,19 +213,12 @@ def knowledge(space: Space, now: datetime) -> Iterator[Candidate]:
             )
 
 
-Titled = Iterator[tuple[str, Candidate]]
-
-
-@lru_cache(maxsize=CACHED_TITLES)
-def _phrases(title: str) -> tuple[frozenset[str], ...]:
-    """The roots of each of a title's subjects."""
-    parts = (set(split_words(part)) - FUNCTION_WORDS for part in title.split(" and "))
-    return tuple(frozenset(map(root_of, words)) for words in parts if words)
-
-
 def topics(space: Space, now: datetime) -> Iterator[Candidate]:
-    """Less each whose subject a weightier title holds: "Camping" adds nothing to "Camping trip"."""
-    offered = [*_concepts(space, now), *_entities(space, now), *_stories(space, now)]
+    """Offer concepts, entities, episodes and sagas.
+
+    One is left out if a higher-ranked title covers its subject: "Camping" adds nothing to "Camping trip".
+    """
+    offered = [*_concepts(space, now), *_entities(space, now), *_episodes_and_sagas(space, now)]
     shown: dict[str, list[frozenset[str]]] = defaultdict(list)
     for title, each in sorted(offered, key=lambda pair: (-pair[1].priority * pair[1].prior, pair[1].id)):
         phrases = _phrases(title)
@@ -229,17 +228,20 @@ def topics(space: Space, now: datetime) -> Iterator[Candidate]:
             yield each
 
 
-def _candidate(
-    node: Cluster | StoredEntity | StoredEpisode | StoredSaga, text: str, priority: float, prior: float
-) -> Candidate:
-    return Candidate(node.id, node.type, text, node.last_at, priority, prior=prior, quotes=node.quotes)
+@lru_cache(maxsize=CACHED_TITLES)
+def _phrases(title: str) -> tuple[frozenset[str], ...]:
+    """Return the word roots of each subject in a title."""
+    parts = (set(split_words(part)) - FUNCTION_WORDS for part in title.split(" and "))
+    return tuple(frozenset(map(root_of, words)) for words in parts if words)
 
 
 def _concepts(space: Space, now: datetime) -> Titled:
     live = space.index(LiveClusters)
     for slot, cluster in live.by_slot.items():
         if cluster.status == "active":
-            text = f"Topic: {cluster.title} ({cluster.size} mentions, last {day(cluster.last_at, now)})"
+            text = (
+                f"Topic: {cluster.title} ({cluster.size} mentions, last {_format_day(cluster.last_at, now)})"
+            )
             prior = math.sqrt(max(1, cluster.size)) * cluster.rank_factor(now)
             candidate = _candidate(cluster, text, CONCEPT_PRIORITY, prior)
             candidate.vector = live.centroid_at(slot)
@@ -250,18 +252,29 @@ def _entities(space: Space, now: datetime) -> Titled:
     for node_id in space.index(EntitiesByName).by_mention.last(SHOWN_ENTITIES):
         if (entity := space.get(StoredEntity, node_id)) and entity.quotes and not entity.speaks:
             kind = "Named" if entity.kind == "thing" else entity.kind.capitalize()
-            text = f"{kind}: {entity.caption} (last {day(entity.last_at, now)})"
+            text = f"{kind}: {entity.caption} (last {_format_day(entity.last_at, now)})"
             yield entity.title, _candidate(entity, text, ENTITY_PRIORITY, math.sqrt(max(1, entity.size)))
 
 
-def _stories(space: Space, now: datetime) -> Titled:
+def _episodes_and_sagas(space: Space, now: datetime) -> Titled:
     for node_id in space.index(EpisodesByTime).last(SHOWN_EPISODES):
         if episode := space.get(StoredEpisode, node_id):
-            text = f"Episode: {episode.title} ({day(episode.last_at, now)})"
+            text = f"Episode: {episode.title} ({_format_day(episode.last_at, now)})"
             title = episode.title.partition(";")[0]
             yield title, _candidate(episode, text, EPISODE_PRIORITY, 1 + episode.emotion)
     for node_id in space.index(SagasByTime).last(SHOWN_SAGAS):
         if saga := space.get(StoredSaga, node_id):
-            text = f"Saga: {saga.title} ({saga.episodes} episodes since {day(saga.first_at, now)})"
-            prior = math.sqrt(MENTIONS_AN_EPISODE * saga.episodes)
+            text = f"Saga: {saga.title} ({saga.episodes} episodes since {_format_day(saga.first_at, now)})"
+            prior = math.sqrt(MENTIONS_PER_EPISODE * saga.episodes)
             yield saga.title, _candidate(saga, text, SAGA_PRIORITY, prior)
+
+
+def _candidate(
+    node: Cluster | StoredEntity | StoredEpisode | StoredSaga, text: str, priority: float, prior: float
+) -> Candidate:
+    return Candidate(node.id, node.type, text, node.last_at, priority, prior=prior, quotes=node.quotes)
+
+
+def _format_day(moment: datetime, now: datetime, *, timed: bool = False) -> str:
+    local = moment.astimezone(now.tzinfo)
+    return f"{local:%a %Y-%m-%d %H:%M}" if timed else f"{local:%a %Y-%m-%d}"

@@ -1,4 +1,4 @@
-"""The context window: what an assistant should have in mind, read without a query."""
+"""Building the context window: the candidates are ranked, and the best fill its four bands."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ Ranked = list[tuple[float, Candidate]]
 
 STANDING_SLOTS, IMMEDIATE_SLOTS, WORKING_SLOTS, BACKGROUND_SLOTS = 10, 10, 30, 50
 IMMEDIATE_SPAN = timedelta(days=1)
-BROUGHT_SHARE = 0.9
+RELATED_URGENCY_SHARE = 0.9
 WORKING_SPAN = timedelta(days=7)
 BACKGROUND_POOL = 4 * BACKGROUND_SLOTS
 
@@ -30,22 +30,36 @@ BACKGROUND_RANK, BACKGROUND_DIVERSITY = 0.8, 0.2
 DAMPING = 0.6
 """Low, because the concept layer is sparse: at .85 any linked pair would outrank every lone concept."""
 
-ROUNDS = 20
+PAGERANK_ROUNDS = 20
 
 SOURCES = (intents, entries, messages, knowledge, topics)
-"""Each offers a bounded number of candidates, given the space's local time."""
+"""Each source takes the space and its local time, and offers a bounded number of candidates."""
 
 
-def _recency(candidate: Candidate, now: datetime, half_life: timedelta) -> float:
-    return math.exp2(-max(0.0, (now - candidate.last_at) / half_life))
-
-
-def _best(ranked: Ranked, slots: int) -> Ranked:
-    return sorted(ranked, key=lambda each: (-each[0], each[1].id))[:slots]
+def snapshot_of(space: Space) -> Snapshot:
+    """Build the context as of the space's latest event or tick."""
+    meta = space.meta
+    snapshot = Snapshot(space=meta.name, generation=meta.generation, position=meta.folded)
+    if meta.clock is None:
+        return snapshot
+    local = meta.clock.astimezone(ZoneInfo(meta.timezone)) if meta.timezone else meta.clock
+    now = snapshot.as_of = as_stored(local)
+    offered = sorted((each for offer in SOURCES for each in offer(space, local)), key=lambda each: each.id)
+    ranks = _ranks(space, [each for each in offered if not each.immediate_only])
+    standing, offered = standing_band(offered), [each for each in offered if not each.standing]
+    immediate = immediate_band(offered, now)
+    lasting = _without([each for each in offered if not each.immediate_only], immediate)
+    working = working_band(lasting, now, ranks)
+    background = background_band(_without(lasting, working), ranks)
+    quoted = {each.event for _, each in (*standing, *immediate, *working, *background)}
+    snapshot.standing, snapshot.immediate, snapshot.working, snapshot.background = (
+        _items(band, quoted) for band in (standing, immediate, working, background)
+    )
+    return snapshot
 
 
 def standing_band(candidates: list[Candidate]) -> Ranked:
-    """What holds until further notice, by type and then latest first."""
+    """Choose what holds until further notice, by priority and then latest first."""
     found = sorted(
         (each for each in candidates if each.standing), key=lambda each: (each.priority, each.last_at)
     )
@@ -53,15 +67,15 @@ def standing_band(candidates: list[Candidate]) -> Ranked:
 
 
 def immediate_band(candidates: list[Candidate], now: datetime) -> Ranked:
-    """What is due, and then what has just happened or is about to."""
-    brought = {
+    """Choose what is due, and then what has just happened or is about to."""
+    pulled_in = {
         node_id: each.urgency
         for each in sorted(candidates, key=lambda each: each.urgency)
-        for node_id in each.brings
+        for node_id in each.related_ids
     }
     candidates = [
-        replace(each, last_at=now, urgency=max(each.urgency, BROUGHT_SHARE * brought[each.id]))
-        if each.id in brought
+        replace(each, last_at=now, urgency=max(each.urgency, RELATED_URGENCY_SHARE * pulled_in[each.id]))
+        if each.id in pulled_in
         else each
         for each in candidates
     ]
@@ -77,7 +91,7 @@ def immediate_band(candidates: list[Candidate], now: datetime) -> Ranked:
 
 
 def working_band(candidates: list[Candidate], now: datetime, ranks: Mapping[str, float]) -> Ranked:
-    """What is open, or has come up lately."""
+    """Choose what is open, or has come up lately."""
     scored = [
         (
             WORKING_RANK * ranks[each.id]
@@ -92,65 +106,20 @@ def working_band(candidates: list[Candidate], now: datetime, ranks: Mapping[str,
 
 
 def background_band(candidates: list[Candidate], ranks: Mapping[str, float]) -> Ranked:
-    """What has mattered most, preferring each time what is least like those already chosen."""
+    """Choose by maximal marginal relevance: a high rank, and little similarity to earlier choices."""
     pool = [each for _, each in _best([(ranks[each.id], each) for each in candidates], BACKGROUND_POOL)]
     vectors = np.zeros((len(pool), DIMENSIONS), np.float32)
     for row, each in enumerate(pool):
         vectors[row] = 0 if each.vector is None else each.vector
-    merit, likeness = np.array([BACKGROUND_RANK * ranks[each.id] for each in pool]), np.zeros(len(pool))
+    relevance, similarity = np.array([BACKGROUND_RANK * ranks[each.id] for each in pool]), np.zeros(len(pool))
     chosen: Ranked = []
     for _ in range(min(BACKGROUND_SLOTS, len(pool))):
-        scores = merit + BACKGROUND_DIVERSITY * (1 - likeness)
+        scores = relevance + BACKGROUND_DIVERSITY * (1 - similarity)
         best = int(scores.argmax())
         chosen.append((float(scores[best]), pool[best]))
-        merit[best] = -np.inf
-        likeness = np.maximum(likeness, np.vecdot(vectors, vectors[best]).astype(np.float64) / LENGTH**2)
+        relevance[best] = -np.inf
+        similarity = np.maximum(similarity, np.vecdot(vectors, vectors[best]).astype(np.float64) / LENGTH**2)
     return chosen
-
-
-def pagerank(priors: Sequence[float], edges: Sequence[tuple[int, int, float]]) -> list[float]:
-    """Each node's rank, scaled so that the highest is 1. Random jumps land in proportion to `priors`."""
-    jumps = np.array(priors)
-    ranks = jumps
-    if edges:
-        one, other, weight = map(np.array, zip(*edges, strict=True))
-        sources, targets, weights = np.r_[one, other], np.r_[other, one], np.r_[weight, weight]
-        outgoing = np.bincount(sources, weights, len(jumps))
-        shares = weights / outgoing[sources]
-        for _ in range(ROUNDS):
-            inflow = np.bincount(targets, ranks[sources] * shares, len(jumps)) + ranks * (outgoing == 0)
-            ranks = (1 - DAMPING) * jumps + DAMPING * inflow
-    scaled: list[float] = (ranks / ranks.max()).tolist()
-    return scaled
-
-
-def snapshot_of(space: Space) -> Snapshot:
-    """The context as of the space's latest event or tick. It changes nothing."""
-    meta = space.meta
-    snapshot = Snapshot(space=meta.name, generation=meta.generation, position=meta.folded)
-    if meta.clock is None:
-        return snapshot
-    local = meta.clock.astimezone(ZoneInfo(meta.timezone)) if meta.timezone else meta.clock
-    now = snapshot.as_of = as_stored(local)
-    offered = sorted((each for offer in SOURCES for each in offer(space, local)), key=lambda each: each.id)
-    ranks = _ranks(space, [each for each in offered if not each.fleeting])
-    standing, offered = standing_band(offered), _distinct([each for each in offered if not each.standing])
-    immediate = immediate_band(offered, now)
-    lasting = _without([each for each in offered if not each.fleeting], immediate)
-    working = working_band(lasting, now, ranks)
-    background = background_band(_without(lasting, working), ranks)
-    quoted = {each.event for _, each in (*standing, *immediate, *working, *background)}
-    snapshot.standing, snapshot.immediate, snapshot.working, snapshot.background = (
-        _items(band, quoted) for band in (standing, immediate, working, background)
-    )
-    return snapshot
-
-
-def _distinct(candidates: list[Candidate]) -> list[Candidate]:
-    """A concept, an entity and a saga may all be about one thing."""
-    ordered = sorted(candidates, key=lambda each: (each.priority, each.prior, each.id))
-    best = {each.subject or each.id: each for each in ordered}
-    return [each for each in candidates if best[each.subject or each.id] is each]
 
 
 def _ranks(space: Space, candidates: list[Candidate]) -> dict[str, float]:
@@ -167,6 +136,22 @@ def _ranks(space: Space, candidates: list[Candidate]) -> dict[str, float]:
     return dict(zip(rows, pagerank([each.prior for each in candidates], edges), strict=True))
 
 
+def pagerank(priors: Sequence[float], edges: Sequence[tuple[int, int, float]]) -> list[float]:
+    """Return each node's rank, scaled so that the highest is 1. Jumps land in proportion to `priors`."""
+    jumps = np.array(priors)
+    ranks = jumps
+    if edges:
+        one, other, weight = map(np.array, zip(*edges, strict=True))
+        sources, targets, weights = np.r_[one, other], np.r_[other, one], np.r_[weight, weight]
+        outgoing = np.bincount(sources, weights, len(jumps))
+        shares = weights / outgoing[sources]
+        for _ in range(PAGERANK_ROUNDS):
+            inflow = np.bincount(targets, ranks[sources] * shares, len(jumps)) + ranks * (outgoing == 0)
+            ranks = (1 - DAMPING) * jumps + DAMPING * inflow
+    scaled: list[float] = (ranks / ranks.max()).tolist()
+    return scaled
+
+
 def _items(ranked: Ranked, quoted: set[str]) -> list[ContextItem]:
     items = []
     for score, each in ranked:
@@ -178,6 +163,14 @@ def _items(ranked: Ranked, quoted: set[str]) -> list[ContextItem]:
             ContextItem(id=each.id, type=each.type, text=text, score=round(score, 4), quotes=event or None)
         )
     return items
+
+
+def _recency(candidate: Candidate, now: datetime, half_life: timedelta) -> float:
+    return math.exp2(-max(0.0, (now - candidate.last_at) / half_life))
+
+
+def _best(ranked: Ranked, slots: int) -> Ranked:
+    return sorted(ranked, key=lambda each: (-each[0], each[1].id))[:slots]
 
 
 def _without(candidates: list[Candidate], placed: Ranked) -> list[Candidate]:

@@ -1,1 +1,1 @@
-"""Recall over a loaded space: its events' `transcript`, its nodes' `cards`, and `spreading` between them."""
+"""Recall over a loaded space. `retrieval` searches its events and nodes, and is the place to start."""

@@ -1,4 +1,4 @@
-"""Spreading activation along typed edges."""
+"""Spreading activation: the scores of direct hits flow along edges to the events and nodes near them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -13,14 +13,14 @@ from nucleate.schemas import EdgeType, limits
 from nucleate.schemas.nodes.base import EDGE_WEIGHTS
 
 EventEdges = Callable[[Collection[str]], list[tuple[EdgeKey, float]]]
-"""Gives the edges that lead from events' nodes. Only the store has those."""
+"""Returns the edges that lead from some events. Those edges are only in the store."""
 
-NO_WAY = ("thread", "proposal")
-"""Types of node that join what has nothing else in common."""
+SKIPPED_TYPES = ("thread", "proposal")
+"""Activation does not pass through these nodes, which link things that have nothing else in common."""
 
 
 class Vertex(NamedTuple):
-    """An event, by the producer's id, or a node. A producer's id may look like a node's."""
+    """An event, by the producer's id, or a node. The flag is needed because the two ids may look alike."""
 
     id: str
     is_event: bool
@@ -41,47 +41,51 @@ Links = Callable[[Collection[Vertex]], Mapping[Vertex, Iterable[Neighbour]]]
 
 
 def spread(seeds: Mapping[Vertex, float], links_of: Links) -> dict[Vertex, Activation]:
-    """What the seeds reach, with the strongest way to each. A seed is there only if another reaches it."""
-    frontier = {spot: Activation(score, ((spot, None),)) for spot, score in seeds.items()}
+    """Return all that the seeds activate, even other seeds, with the strongest path to each."""
+    frontier = {vertex: Activation(score, ((vertex, None),)) for vertex, score in seeds.items()}
     reached: dict[Vertex, Activation] = {}
     fired = set(frontier)
     for _ in range(tuning.HOPS):
-        arriving = _inhibited(_passed_on(frontier, links_of(frontier)))
+        arriving = _inhibit(_propagate(frontier, links_of(frontier)))
         reached = arriving | reached
-        ranked = [spot for spot in arriving if spot not in fired][: tuning.WINNERS]
-        frontier = {spot: arriving[spot] for spot in ranked}
+        ranked = [vertex for vertex in arriving if vertex not in fired][: tuning.FRONTIER_SIZE]
+        frontier = {vertex: arriving[vertex] for vertex in ranked}
         fired.update(ranked)
     return reached
 
 
-def _passed_on(
+def _propagate(
     frontier: Mapping[Vertex, Activation], links: Mapping[Vertex, Iterable[Neighbour]]
 ) -> dict[Vertex, Activation]:
-    """Ways that meet add up, with diminishing returns."""
+    """Pass activation on by one hop. Paths that meet add up, with diminishing returns."""
     sums: dict[Vertex, float] = {}
     strongest: dict[Vertex, Activation] = {}
-    for spot, lit in frontier.items():
-        behind = {each for each, _ in lit.path}
-        onward = sorted(link for link in links.get(spot, ()) if link.to not in behind)
+    for vertex, state in frontier.items():
+        on_path = {each for each, _ in state.path}
+        onward = sorted(link for link in links.get(vertex, ()) if link.to not in on_path)
         for link in onward:
-            passed = lit.activation * link.weight * tuning.HOP_DECAY / len(onward) ** tuning.FAN_EXPONENT
+            passed = state.activation * link.weight * tuning.HOP_DECAY / len(onward) ** tuning.FAN_EXPONENT
             sums[link.to] = sums.get(link.to, 0.0) + passed**3
             if link.to not in strongest or passed > strongest[link.to].activation:
-                strongest[link.to] = Activation(passed, (*lit.path, (link.to, link.edge)))
-    return {spot: Activation(min(1.0, sums[spot] ** (1 / 3)), lit.path) for spot, lit in strongest.items()}
-
-
-def _inhibited(arriving: dict[Vertex, Activation]) -> dict[Vertex, Activation]:
-    """Strongest first, and without those that the strongest have silenced."""
-    top = max((lit.activation for lit in arriving.values()), default=0.0)
-    left = {
-        spot: lit.activation - tuning.INHIBITION * (top - lit.activation) for spot, lit in arriving.items()
-    }
-    ranked = sorted(left, key=lambda spot: (-left[spot], spot))
+                strongest[link.to] = Activation(passed, (*state.path, (link.to, link.edge)))
     return {
-        spot: Activation(left[spot], arriving[spot].path)
-        for spot in ranked
-        if left[spot] >= tuning.LEAST_ACTIVATION
+        vertex: Activation(min(1.0, sums[vertex] ** (1 / 3)), state.path)
+        for vertex, state in strongest.items()
+    }
+
+
+def _inhibit(arriving: dict[Vertex, Activation]) -> dict[Vertex, Activation]:
+    """Lower each activation by its distance from the strongest, drop the weak, and sort the rest."""
+    top = max((state.activation for state in arriving.values()), default=0.0)
+    left = {
+        vertex: state.activation - tuning.INHIBITION * (top - state.activation)
+        for vertex, state in arriving.items()
+    }
+    ranked = sorted(left, key=lambda vertex: (-left[vertex], vertex))
+    return {
+        vertex: Activation(left[vertex], arriving[vertex].path)
+        for vertex in ranked
+        if left[vertex] >= tuning.LEAST_ACTIVATION
     }
 
 
@@ -91,29 +95,31 @@ def evidence_of(node: StoredNode) -> list[str]:
 
 
 class Adjacency:
+    """The neighbours of events and nodes, from the loaded space and from the store."""
+
     def __init__(self, space: Space, event_edges: EventEdges) -> None:
         self._space, self._event_edges = space, event_edges
 
-    def links_of(self, spots: Collection[Vertex]) -> dict[Vertex, list[Neighbour]]:
+    def links_of(self, vertices: Collection[Vertex]) -> dict[Vertex, list[Neighbour]]:
         links: dict[Vertex, list[Neighbour]] = defaultdict(list)
-        events = {event_node_id(spot.id): spot for spot in spots if spot.is_event}
+        events = {event_node_id(vertex.id): vertex for vertex in vertices if vertex.is_event}
         for key, weight in self._event_edges(events) if events else ():
             links[events[key.source]] += self._to_node(key.target, key, weight)
-        for spot in spots:
-            if not spot.is_event:
-                links[spot] = list(self._of_node(self._space.nodes[spot.id]))
+        for vertex in vertices:
+            if not vertex.is_event:
+                links[vertex] = list(self._of_node(self._space.nodes[vertex.id]))
         return links
 
     def _to_node(self, node_id: str, key: EdgeKey, weight: float) -> list[Neighbour]:
         node = merge_target(self._space, node_id)
         return (
             [Neighbour(Vertex(node.id, False), EdgeType(key.type), weight)]
-            if node and node.type not in NO_WAY
+            if node and node.type not in SKIPPED_TYPES
             else []
         )
 
     def _of_node(self, node: StoredNode) -> Iterator[Neighbour]:
-        """To other nodes, and to its latest events."""
+        """Yield a node's neighbours: the nodes that it is linked to, and its latest events."""
         for key, weight in edges_of(self._space, node.id):
             yield from self._to_node(key.target if key.source == node.id else key.source, key, weight)
         evidence = evidence_of(node)

@@ -1,4 +1,4 @@
-"""What was found, as readers see it."""
+"""Turning scored events and nodes into the hits that the API returns."""
 
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import neighbours
@@ -11,70 +11,75 @@ from nucleate.schemas import Hit, Hop
 from nucleate.schemas.results.recall import Use
 
 USES: tuple[Use, ...] = ("associate-only", "cautious", "cite")
+"""How far a hit can be trusted, by the number of channels that matched it."""
 
-EXPLORED_SIZE = 4
+WELL_KNOWN_SIZE = 4
 LEAST_COSINE = 0.15
 NEIGHBOURS = 12
 
 
-def hit_of(asking: Retrieval, found: ScoredVertex) -> Hit:
-    spot, (kind, text) = found.spot, _described(asking, found.spot)
-    path = [
-        Hop(id=each.id, type=described[0], text=one_line(described[1]), edge=edge)
-        for each, edge in found.path
-        if (described := _described(asking, each))
-    ]
-    common = {"id": spot.id, "type": kind, "text": text, "score": round(found.score, 4), "path": path}
-    if spot.is_event:
-        said = asking.events.documents[spot.id]
-        own = {"at": said.at, "evidence": [spot.id], "speaker": said.speaker, "thread": said.thread or None}
+def hit_of(retrieval: Retrieval, found: ScoredVertex) -> Hit:
+    vertex, path = found.vertex, []
+    for each, edge in found.path:
+        kind, text = _type_and_text(retrieval, each)
+        path.append(Hop(id=each.id, type=kind, text=one_line(text), edge=edge))
+    kind, text = _type_and_text(retrieval, vertex)
+    common = {"id": vertex.id, "type": kind, "text": text, "score": round(found.score, 4), "path": path}
+    if vertex.is_event:
+        event = retrieval.events.documents[vertex.id]
+        own = {
+            "at": event.at,
+            "evidence": [vertex.id],
+            "speaker": event.speaker,
+            "thread": event.thread or None,
+        }
     else:
-        node = asking.space.nodes[spot.id]
-        own = {"at": getattr(node, "last_at", asking.now), "evidence": evidence_of(node)}
-    return Hit.model_validate(common | own | _use(asking, found))
+        node = retrieval.space.nodes[vertex.id]
+        own = {"at": getattr(node, "last_at", retrieval.now), "evidence": evidence_of(node)}
+    return Hit.model_validate(common | own | _use(retrieval, found))
 
 
-def _use(asking: Retrieval, found: ScoredVertex) -> dict[str, object]:
-    """What has since ended calls for caution. What was never true is only there to be recognized."""
-    spot, holdings = found.spot, asking.space.index(Assertions)
-    nodes = holdings.citing(spot.id) if spot.is_event else [asking.space.nodes[spot.id]]
-    if correction := correction_of(asking.space, spot):
+def _use(retrieval: Retrieval, found: ScoredVertex) -> dict[str, object]:
+    """A contradicted hit is at best "cautious". A corrected one was never true, so it is "associate-only"."""
+    vertex, assertions = found.vertex, retrieval.space.index(Assertions)
+    nodes = assertions.citing(vertex.id) if vertex.is_event else [retrieval.space.nodes[vertex.id]]
+    if correction := correction_of(retrieval.space, vertex):
         return {"use": USES[0], "corrected_by": correction}
     contradicted = any(isinstance(node, Assertion) and node.contradicted for node in nodes)
-    return {"use": USES[min(found.agreeing, 2 - contradicted)]}
+    return {"use": USES[min(found.channels_matched, 2 - contradicted)]}
 
 
-def _described(asking: Retrieval, spot: Vertex) -> tuple[str, str]:
-    if spot.is_event:
-        return "event", said.text if (said := asking.events.documents.get(spot.id)) else ""
-    node = asking.space.nodes[spot.id]
+def _type_and_text(retrieval: Retrieval, vertex: Vertex) -> tuple[str, str]:
+    if vertex.is_event:
+        return "event", document.text if (document := retrieval.events.documents.get(vertex.id)) else ""
+    node = retrieval.space.nodes[vertex.id]
     return node.type, node.caption or getattr(node, "title", "")
 
 
-def adjacent_nodes(asking: Retrieval, question: Question) -> list[ScoredVertex]:
-    """The small concepts and entities that activation reaches from the topic, or that are near it."""
-    first = [each for each in asking.direct(question, "", everything=True) if each.agreeing]
-    lit = asking.activate(first)
+def adjacent_nodes(retrieval: Retrieval, question: Question) -> list[ScoredVertex]:
+    """Return the little-mentioned concepts and entities that are near a topic but are not the topic."""
+    first = [each for each in retrieval.direct(question, "", all_kinds=True) if each.channels_matched]
+    activated = retrieval.activate(first)
     found = {
-        spot: ScoredVertex(spot, each.activation, 0, each.path)
-        for spot, each in lit.items()
-        if not spot.is_event
+        vertex: ScoredVertex(vertex, each.activation, 0, each.path)
+        for vertex, each in activated.items()
+        if not vertex.is_event
     }
-    on_topic = {each.spot for each in first}
+    on_topic = {each.vertex for each in first}
     for each in list(found.values()):
-        cluster = asking.space.get(Cluster, each.spot.id)
+        cluster = retrieval.space.get(Cluster, each.vertex.id)
         if cluster and len(each.path) == 2 and each.path[0][0].is_event:
-            on_topic.add(each.spot)
-            for other, cosine in neighbours(asking.space, cluster, NEIGHBOURS):
-                spot = Vertex(other.id, False)
-                if cosine >= LEAST_COSINE and spot not in found:
-                    found[spot] = ScoredVertex(spot, each.score * cosine, 0, (*each.path, (spot, None)))
+            on_topic.add(each.vertex)
+            for other, cosine in neighbours(retrieval.space, cluster, NEIGHBOURS):
+                vertex = Vertex(other.id, False)
+                if cosine >= LEAST_COSINE and vertex not in found:
+                    found[vertex] = ScoredVertex(vertex, each.score * cosine, 0, (*each.path, (vertex, None)))
     small = [
         each
         for each in found.values()
-        if isinstance(node := asking.space.nodes[each.spot.id], Cluster | StoredEntity)
-        and node.size < EXPLORED_SIZE
-        and each.spot not in on_topic
+        if isinstance(node := retrieval.space.nodes[each.vertex.id], Cluster | StoredEntity)
+        and node.size < WELL_KNOWN_SIZE
+        and each.vertex not in on_topic
         and not getattr(node, "speaks", False)
     ]
-    return sorted(small, key=lambda each: (-each.score, each.spot))[: question.k]
+    return sorted(small, key=lambda each: (-each.score, each.vertex))[: question.k]

@@ -1,4 +1,4 @@
-"""A space's events and nodes, searchable."""
+"""The search indexes of a space: one for its events, and one for its nodes."""
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
@@ -13,11 +13,11 @@ from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.space import Index
 from nucleate.graph.episodes.nodes import thread_name
 from nucleate.graph.recall import tuning
-from nucleate.graph.recall.search.columns import with_room
+from nucleate.graph.recall.search.columns import with_capacity
+from nucleate.graph.recall.search.corpus import ANYWHERE, Document, Filter, Match
 from nucleate.graph.recall.search.index import TextIndex
 from nucleate.graph.recall.search.postings import key_of
 from nucleate.graph.recall.search.query import Query
-from nucleate.graph.recall.search.records import ANYWHERE, Document, Filter, Match
 from nucleate.language.embedding.encoder import Encoder, Term
 from nucleate.language.embedding.vectors import DIMENSIONS, LENGTH
 from nucleate.language.secrets import find_secrets
@@ -27,10 +27,12 @@ KEPT_CHARACTERS = 1000
 DOCUMENT_BYTES = 400
 
 NODE_BYTES = 3_000
-"""What the cards add to a loaded space, for each of its nodes."""
+"""The memory that `NodeIndex` takes for each node."""
 
 
 class EventIndex:
+    """The text index of a space's events, and the start of each event's masked text."""
+
     def __init__(self, encoder: Encoder, meta: SpaceMeta) -> None:
         self.index = TextIndex(encoder)
         self._generation, self._zone = meta.generation, meta.timezone
@@ -46,14 +48,14 @@ class EventIndex:
         self._characters = 0
 
     def is_valid_for(self, meta: SpaceMeta) -> bool:
-        """Only a refold changes what is on the log, and only the space's zone how its times read."""
+        """A refold may change the log, and a new time zone changes the local time of every event."""
         return (meta.generation, meta.timezone) == (self._generation, self._zone)
 
     def add(self, events: Iterable[LoggedEvent]) -> None:
-        self.index.add(self._kept(events))
+        self.index.add(self._register(events))
 
-    def _kept(self, events: Iterable[LoggedEvent]) -> Iterator[Document]:
-        """Keep the masked start of each event, and give the whole, so that a secret too can be found."""
+    def _register(self, events: Iterable[LoggedEvent]) -> Iterator[Document]:
+        """Keep the start of each masked text, and yield the unmasked text so that secrets can be found."""
         for logged in events:
             event, self.position = logged.event, logged.position
             if not event.in_graph:
@@ -72,16 +74,16 @@ class EventIndex:
             self._characters += len(document.text)
 
     def _with_secrets(self, logged: LoggedEvent, thread: str) -> str:
-        """A secret is found by its kind too, and a bare answer by the turns that asked for it."""
-        whole = logged.unmasked.wording
-        kinds = " ".join(sorted({each.kind for each in find_secrets(whole)}))
-        return f"{whole} {kinds or self.hint(thread)}"
+        """Append the kinds of the event's secrets or, for a bare answer, the turns that asked for it."""
+        unmasked = logged.unmasked.wording
+        kinds = " ".join(sorted({each.kind for each in find_secrets(unmasked)}))
+        return f"{unmasked} {kinds or self.hint(thread)}"
 
     def is_record(self, event_id: str) -> bool:
         return self.documents[event_id].kind not in ("chat", "calendar", "activity", "correct")
 
     def hint(self, thread: str | None) -> str:
-        """The last few turns of a thread."""
+        """Return the text of the last few turns of a thread."""
         return (
             ""
             if thread is None
@@ -89,25 +91,25 @@ class EventIndex:
         )
 
     def fits(self, event_id: str, where: Filter) -> bool:
-        if (said := self.documents.get(event_id)) is None:
+        if (document := self.documents.get(event_id)) is None:
             return False
         if where == ANYWHERE:
             return True
-        during = (where.since is None or where.since <= said.at) and (
-            where.until is None or said.at < where.until
+        during = (where.since is None or where.since <= document.at) and (
+            where.until is None or document.at < where.until
         )
-        by = where.speaker is None or where.speaker.casefold() == (said.speaker or "").casefold()
-        labelled = said.kind in (where.kinds or [said.kind]) and set(where.tags) <= set(said.tags)
-        return during and by and labelled and where.thread in (None, said.thread)
+        by = where.speaker is None or where.speaker.casefold() == (document.speaker or "").casefold()
+        labelled = document.kind in (where.kinds or [document.kind]) and set(where.tags) <= set(document.tags)
+        return during and by and labelled and where.thread in (None, document.thread)
 
     @property
     def nbytes(self) -> int:
-        """An estimate."""
+        """An estimate of the memory that the index takes."""
         return self.index.nbytes + DOCUMENT_BYTES * len(self.documents) + self._characters
 
 
 class NodeIndex(Index[StoredNode]):
-    """A change is only noted, and is read at the next search, so the fold pays almost nothing."""
+    """Searches the captions of nodes. Changes are applied at the next search, so the fold pays little."""
 
     of = StoredNode
 
@@ -125,7 +127,7 @@ class NodeIndex(Index[StoredNode]):
     def drop(self, node: StoredNode) -> None:
         self._changed[node.id] = None
 
-    def _read_changes(self, encoder: Encoder) -> None:
+    def _apply_changes(self, encoder: Encoder) -> None:
         topics: dict[int, list[Term]] = {}
         for node_id, node in self._changed.items():
             caption, row = node.caption if node else "", self._rows.get(node_id)
@@ -139,7 +141,7 @@ class NodeIndex(Index[StoredNode]):
             self._captions[row], topics[row] = caption, encoder.terms(words)
         self._changed.clear()
         if topics:
-            self._vectors = with_room(self._vectors, len(self._ids))
+            self._vectors = with_capacity(self._vectors, len(self._ids))
             self._vectors[list(topics)] = encoder.vectors(list(topics.values()))
 
     def _new_row(self, node_id: str) -> int:
@@ -149,16 +151,16 @@ class NodeIndex(Index[StoredNode]):
         return row
 
     def search(self, query: Query, channels: Collection[str], encoder: Encoder) -> list[Match]:
-        """Every node that is relevant, in no fixed order."""
-        self._read_changes(encoder)
-        sought = [each for each in query.sought if each.telling]
-        shares, total = defaultdict[int, float](float), sum(each.weight for each in sought)
-        for each in sought if "words" in channels else ():
+        """Return every relevant node, in no fixed order."""
+        self._apply_changes(encoder)
+        terms = [each for each in query.terms if each.is_content]
+        shares, total = defaultdict[int, float](float), sum(each.weight for each in terms)
+        for each in terms if "words" in channels else ():
             for row in self._by_root.get(key_of(each.word), ()):
                 shares[row] += each.weight / total
         cosines = np.zeros(len(self._ids))
         if "meaning" in channels:
-            vector = encoder.vector(encoder.terms([each.word for each in sought]))
+            vector = encoder.vector(encoder.terms([each.word for each in terms]))
             cosines[:] = np.vecdot(self._vectors[: len(self._ids)], vector) / LENGTH**2
         relevant = {row for row, share in shares.items() if share >= tuning.LEAST_SHARE}
         relevant.update((cosines >= tuning.LEAST_COSINE).nonzero()[0].tolist())
@@ -167,4 +169,4 @@ class NodeIndex(Index[StoredNode]):
 
     def _match(self, row: int, share: float, cosine: float, measures: int) -> Match:
         score = (share + min(max(cosine / tuning.FULL_COSINE, 0), 1)) / measures
-        return Match(self._ids[row], score, share > 0, cosine >= tuning.AGREEING_COSINE)
+        return Match(self._ids[row], score, share > 0, cosine >= tuning.MATCHING_COSINE)

@@ -18,63 +18,69 @@ from nucleate.schemas import Hit, Prompt
 from nucleate.schemas.results.snapshot import fitted, tokens_in
 
 QUOTED_TYPES = ("event", "fact", "decision", "tradeoff", "constraint", "pattern")
-"""The others only repeat these, or are in the context window."""
+"""The other types of node only repeat these, or are in the context window."""
 
 NOTES = {"cite": "", "cautious": " (may be beside the point)", "associate-only": " (only associated)"}
 
 
 def prompt_for(
-    asking: Retrieval,
+    retrieval: Retrieval,
     message: str,
     thread: str | None,
     max_tokens: int,
     complete: Callable[[list[Hit], str | None], None],
 ) -> Prompt:
-    """Recall is served first and the context last, which so has whatever the others leave.
+    """Fill the token budget with recalled hits, then the thread's summary, and the rest with the context.
 
-    `complete` gives hits their whole text, with the secrets that a request names.
+    `complete` gives each hit its full text, with the secrets that the message asks for.
     """
-    space, typed = asking.space, message[:READ_CHARACTERS]
+    space, typed = retrieval.space, message[:READ_CHARACTERS]
     message = mask(typed)
-    since = asking.now.timestamp() - tuning.TOLD_LATELY
-    told = {each for each, when in space.single(Recalls).latest if when >= since}
-    hits = _recalled(asking, message, thread, told)
+    since = retrieval.now.timestamp() - tuning.REPEAT_AFTER
+    recent_ids = {each for each, when in space.single(Recalls).latest if when >= since}
+    hits = _recalled(retrieval, message, thread, recent_ids)
     complete(hits, message if message == typed and requested_kind(message) else None)
     lines = {hit.id: _line(hit, message) for hit in hits}
-    groups = _by_entity(asking, hits)
+    groups = _by_entity(retrieval, hits)
     room = int(max_tokens * (1 - tuning.CONTEXT_SHARE - tuning.SUMMARY_SHARE))
     recalled = fitted([(heading, [lines[each] for each in ids]) for heading, ids in groups.items()], room)
     used = [each for each, line in lines.items() if f"- {line}" in recalled]
 
-    own = space.index(Threads).by_name.get(thread or "")
+    thread_node = space.index(Threads).by_name.get(thread or "")
     quotes = (
-        [each for each in sorted(own.quotes, key=lambda each: each.at) if each.event not in {*used, *told}]
-        if own
+        [
+            each
+            for each in sorted(thread_node.quotes, key=lambda each: each.at)
+            if each.event not in {*used, *recent_ids}
+        ]
+        if thread_node
         else []
     )
-    said = [str(each) for each in quotes if each.text not in message]
-    summary = fitted([("This conversation so far", said)], int(max_tokens * tuning.SUMMARY_SHARE))
+    summary_lines = [str(each) for each in quotes if each.text not in message]
+    summary = fitted([("This conversation so far", summary_lines)], int(max_tokens * tuning.SUMMARY_SHARE))
 
     snapshot, shown = snapshot_of(space), {*used, *(each.event for each in quotes if f"- {each}" in summary)}
     for band in (snapshot.immediate, snapshot.working, snapshot.background):
-        band[:] = [item for item in band if item.id not in shown and item.quotes not in shown | told]
+        band[:] = [item for item in band if item.id not in shown and item.quotes not in shown | recent_ids]
     context = snapshot.to_prompt(max_tokens - tokens_in(*recalled, *summary))
     return Prompt(text="\n".join(filter(None, [context, *summary, *recalled])), recalled=used)
 
 
-def _recalled(asking: Retrieval, message: str, thread: str | None, told: set[str]) -> list[Hit]:
-    """Without the message itself, or what was told lately, unless that is the very answer to a question."""
+def _recalled(retrieval: Retrieval, message: str, thread: str | None, recent_ids: set[str]) -> list[Hit]:
+    """Recall for a message. A hit that was recalled lately is left out, unless it answers a question."""
     question = Question(
         message, 2 * tuning.PROMPT_HITS, current_thread=thread or "", min_score=tuning.PROMPT_FLOOR
     )
-    found = (hit_of(asking, each) for each in asking.answer(question))
+    found = (hit_of(retrieval, each) for each in retrieval.answer(question))
     hits = [
         hit
         for hit in found
         if hit.type in QUOTED_TYPES and not hit.corrected_by and hit.text != message[: len(hit.text) or 1]
     ]
     answer = hits[0] if hits and "?" in message and hits[0].use == "cite" else None
-    fresh = [hit for hit in hits if hit is answer or (hit.id not in told and hit.use != "associate-only")]
+    fresh = [
+        hit for hit in hits if hit is answer or (hit.id not in recent_ids and hit.use != "associate-only")
+    ]
     return fresh[: tuning.PROMPT_HITS]
 
 
@@ -84,21 +90,23 @@ def _line(hit: Hit, message: str) -> str:
     return f"{hit.at:%Y-%m-%d} {one_line(f'{who}: {text}' if who else text)}{NOTES[hit.use]}"
 
 
-def _by_entity(asking: Retrieval, hits: list[Hit]) -> dict[str, list[str]]:
-    """Each hit goes under the entity that most of the hits share with it. The best hit's group is first."""
-    spots = {hit.id: Vertex(hit.id, hit.type == "event") for hit in hits}
-    links = asking.adjacency.links_of(list(spots.values()))
+def _by_entity(retrieval: Retrieval, hits: list[Hit]) -> dict[str, list[str]]:
+    """Group each hit under its entity that the most hits share. The group of the best hit comes first."""
+    vertices = {hit.id: Vertex(hit.id, hit.type == "event") for hit in hits}
+    links = retrieval.adjacency.links_of(list(vertices.values()))
     named = {
         hit_id: sorted(
             entity.title
-            for link in links[spot]
-            if not link.to.is_event and (entity := asking.space.get(StoredEntity, link.to.id)) and entity.size
+            for link in links[vertex]
+            if not link.to.is_event
+            and (entity := retrieval.space.get(StoredEntity, link.to.id))
+            and entity.size
         )
-        for hit_id, spot in spots.items()
+        for hit_id, vertex in vertices.items()
     }
-    everyone = [title for titles in named.values() for title in titles]
+    all_titles = [title for titles in named.values() for title in titles]
     groups: dict[str, list[str]] = {}
     for hit_id, titles in named.items():
-        title = max(titles, key=everyone.count, default=None)
+        title = max(titles, key=all_titles.count, default=None)
         groups.setdefault(f"Recalled about {title}" if title else "Recalled", []).append(hit_id)
     return groups

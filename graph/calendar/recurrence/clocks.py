@@ -1,4 +1,4 @@
-"""Between wall clocks and instants.
+"""Converting between wall-clock times and instants.
 
 Instants get a fixed offset, because Python compares and subtracts two times of one zone by their
 wall clocks, which is wrong across a change of the clocks.
@@ -11,24 +11,24 @@ from nucleate.schemas.moments import as_stored
 DAY = timedelta(days=1)
 DAY_SECONDS = 86_400
 EARLIEST, LATEST = datetime(2, 1, 1, tzinfo=UTC), datetime(9998, 1, 1, tzinfo=UTC)
-"""Inside these, no change of zone overflows."""
+"""Between these two, converting to another zone cannot overflow."""
 
 
-def place(moment: date, zone: tzinfo) -> datetime:
+def to_instant(moment: date, zone: tzinfo) -> datetime:
     """As in RFC 5545, a repeated time is the first of the two, and a skipped one moves on by the gap."""
     if not isinstance(moment, datetime):
-        return seen_in(datetime.combine(moment, time(), zone), zone)
+        return in_zone(datetime.combine(moment, time(), zone), zone)
     if moment.tzinfo:
         return as_stored(moment)
-    return seen_in(datetime.combine(moment, moment.time(), zone), zone)
+    return in_zone(datetime.combine(moment, moment.time(), zone), zone)
 
 
-def seen_in(moment: datetime, zone: tzinfo) -> datetime:
+def in_zone(moment: datetime, zone: tzinfo) -> datetime:
     return as_stored(moment.astimezone(UTC).astimezone(zone))
 
 
-def wall_of(moment: date, zone: tzinfo) -> datetime:
-    """What the zone's clock shows. A time written on that clock is kept, even one that it skips."""
+def wall_time(moment: date, zone: tzinfo) -> datetime:
+    """Return what the zone's clock shows. A time written in that zone is kept, even if the clocks skip it."""
     if not isinstance(moment, datetime):
         return datetime.combine(moment, time())
     if moment.tzinfo and not is_on_clock(moment, zone):

@@ -12,11 +12,11 @@ from nucleate.graph.calendar.recurrence.clocks import (
     EARLIEST,
     LATEST,
     days_later,
+    in_zone,
     is_on_clock,
-    place,
-    seen_in,
     shifted,
-    wall_of,
+    to_instant,
+    wall_time,
 )
 from nucleate.graph.calendar.recurrence.rule import RecurrenceRule, read_rule
 from nucleate.graph.calendar.recurrence.spans import FOREVER, MICROSECOND, Spans, micros
@@ -37,8 +37,10 @@ class Occurrence(NamedTuple):
     end: datetime
     all_day: bool
     original: datetime
-    """Its name: the start that it had in its series, before any move. For a to-do that has both a
-    start and a due time this is the start, as in RECURRENCE-ID."""
+    """The start that it had in its series before any move, which identifies it, as in RECURRENCE-ID.
+
+    For a to-do with both a start and a due time, this is the start.
+    """
 
     @property
     def span(self) -> tuple[int, int]:
@@ -49,38 +51,14 @@ class Occurrence(NamedTuple):
         return self.end > moment or self.start >= moment
 
 
-def zone_of(entry: Calendar, zone: tzinfo) -> tzinfo:
-    return named_zone(entry.zone) if entry.zone else zone
-
-
-def as_written(entry: Calendar, zone: tzinfo) -> Occurrence | None:
-    is_todo = entry.kind == "todo"
-    moment = (entry.due or entry.start) if is_todo else entry.start
-    if moment is None or entry.status in CLOSED:
-        return None
-    zone = zone_of(entry, zone)
-    start = place(moment, zone)
-    until = None if is_todo else entry.end
-    if isinstance(moment, datetime):
-        end = max(start, place(until, zone)) if until else start
-    else:
-        end = place(max(moment + DAY, _rounded_up(until, zone)) if until else moment + DAY, zone)
-    original = place(entry.start, zone) if is_todo and entry.start else start
-    return Occurrence(entry, start, end, not isinstance(moment, datetime), original)
-
-
-def _rounded_up(end: date, zone: tzinfo) -> date:
-    if not isinstance(end, datetime):
-        return end
-    return day_meant(end, zone) if time() in (end.time(), wall_of(end, zone).time()) else end.date() + DAY
-
-
-def day_meant(moment: date, zone: tzinfo) -> date:
-    """The day that a time stands for in an all-day entry. Some programs write local midnight in UTC."""
-    if not isinstance(moment, datetime):
-        return moment
-    wall = wall_of(moment, zone)
-    return wall.date() if wall.time() == time() else moment.date()
+def occurrences(
+    versions: Sequence[Calendar], zone: tzinfo, start: datetime, end: datetime | None = None
+) -> Iterator[Occurrence]:
+    """Like `EntryVersions.occurrences`, for a caller that asks only once."""
+    combined = EntryVersions(zone)
+    for entry in sorted(versions, key=_version_order):
+        combined.put(entry)
+    return combined.occurrences(start, end)
 
 
 class Series:
@@ -91,8 +69,8 @@ class Series:
         self._zone = zone_of(entry, zone)
         self.by_day = not isinstance(anchor, datetime)
         self.clock = self._clock(anchor)
-        self._wall = wall_of(anchor, self.clock)
-        self._first = place(anchor, self._zone)
+        self._wall = wall_time(anchor, self.clock)
+        self._first = to_instant(anchor, self._zone)
         self.rule = self._read_rule()
         self._excluded = {self.original(one) for one in entry.exdates if isinstance(one, datetime)}
         self._excluded_days = {one for one in entry.exdates if not isinstance(one, datetime)}
@@ -101,20 +79,20 @@ class Series:
 
         # Deleting a series from its first occurrence on leaves an UNTIL before its start.
         if not self.rule or self._first <= last_allowed(self.rule.until, self.clock):
-            insort(self.listed, seen_in(self._first, self.clock))
+            insort(self.listed, in_zone(self._first, self.clock))
 
     @property
-    def naming(self) -> tuple[object, ...]:
-        """All that `original` depends on."""
+    def original_inputs(self) -> tuple[object, ...]:
+        """Everything that `original` depends on. When this changes, the overrides are matched again."""
         return self.by_day, self.clock, self._zone, self._wall.time(), self._wall.fold
 
     def original(self, moment: date) -> datetime:
         """The start in this series that an RDATE, EXDATE or RECURRENCE-ID means."""
         if self.by_day:
-            return place(day_meant(moment, self.clock), self.clock)
+            return to_instant(day_meant(moment, self.clock), self.clock)
         if not isinstance(moment, datetime):
-            return place(datetime.combine(moment, self._wall.time()), self.clock)
-        return seen_in(place(moment, self._zone), self.clock)
+            return to_instant(datetime.combine(moment, self._wall.time()), self.clock)
+        return in_zone(to_instant(moment, self._zone), self.clock)
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.clock).date()
@@ -131,16 +109,16 @@ class Series:
 
     def _ruled(self, rule: RecurrenceRule, after: datetime, until: datetime) -> Iterator[datetime]:
         first = self._wall.replace(tzinfo=self.clock)
-        if place(self._wall, self.clock) != self._first:
+        if to_instant(self._wall, self.clock) != self._first:
             first = first.replace(fold=1)
         coming, previous = starts(rule, first, after), None
         while (start := next(coming, None)) and start <= until:
             day = self.day_of(start)
             if day in self._excluded_days or (self.by_day and day == previous):
                 # The rest of the day may hold thousands of starts.
-                coming = starts(rule, first, max(place(day + DAY, self.clock), start + start.resolution))
+                coming = starts(rule, first, max(to_instant(day + DAY, self.clock), start + start.resolution))
             else:
-                yield place(day, self.clock) if self.by_day else start
+                yield to_instant(day, self.clock) if self.by_day else start
             previous = day
 
     def _clock(self, anchor: date) -> tzinfo:
@@ -157,48 +135,6 @@ class Series:
         return rule
 
 
-def copies(model: Occurrence, series: Series, since: datetime, end: datetime) -> Iterator[Occurrence]:
-    """In order of start: all that overlap the span, and perhaps a few on either side of it."""
-    # Ends are cut off at LATEST, so the whole series would be searched for one that goes further.
-    if since >= LATEST - DAY:
-        return iter(())
-    until = shifted(end, model.original - model.start + 2 * DAY)
-    return (_by_days if model.all_day or series.by_day else _by_real_time)(model, series, since, until)
-
-
-def _by_real_time(
-    model: Occurrence, series: Series, since: datetime, until: datetime
-) -> Iterator[Occurrence]:
-    """RFC 5545 gives each occurrence the exact length of the first, whatever the clocks do."""
-    to_start, to_end = model.start - model.original, model.end - model.original
-    for original in series.originals(shifted(since, -to_end), until):
-        start = seen_in(shifted(original, to_start), series.clock) if to_start else original
-        end = seen_in(shifted(original, to_end), series.clock) if to_end else original
-        yield Occurrence(model.entry, start, end, False, original)
-
-
-def _by_days(model: Occurrence, series: Series, since: datetime, until: datetime) -> Iterator[Occurrence]:
-    first, clock = series.day_of(model.original), series.clock
-    to_start, to_end = ((series.day_of(edge) - first).days for edge in (model.start, model.end))
-    time_of_day = time() if model.all_day else model.start.astimezone(clock).time()
-    earliest = days_later(series.day_of(shifted(since)), -max(to_start, to_end - 1))
-    for original in series.originals(place(earliest, clock), until):
-        day = series.day_of(original)
-        start = place(datetime.combine(days_later(day, to_start), time_of_day), clock)
-        end = place(days_later(day, to_end), clock) if model.all_day else start
-        yield Occurrence(model.entry, start, end, model.all_day, original)
-
-
-def occurrences(
-    versions: Sequence[Calendar], zone: tzinfo, start: datetime, end: datetime | None = None
-) -> Iterator[Occurrence]:
-    """As `Versions.occurrences`, for a single question."""
-    combined = EntryVersions(zone)
-    for entry in sorted(versions, key=_age):
-        combined.put(entry)
-    return combined.occurrences(start, end)
-
-
 class EntryVersions:
     """All the versions of one uid. Adding an override costs the same however many there are.
 
@@ -208,7 +144,7 @@ class EntryVersions:
     def __init__(self, zone: tzinfo) -> None:
         self.zone = zone
         self._master: Calendar | None = None
-        self._model: Occurrence | None = None
+        self._template: Occurrence | None = None
         self.series: Series | None = None
         self._originals: dict[date, datetime] = {}
         self._overrides: dict[datetime, dict[date, Calendar]] = {}
@@ -223,7 +159,9 @@ class EntryVersions:
             return
         if self._master and not self.series:
             self._set_master(self._master, overridden=True)
-        original = self.series.original(named) if self.series else place(named, zone_of(entry, self.zone))
+        original = (
+            self.series.original(named) if self.series else to_instant(named, zone_of(entry, self.zone))
+        )
         if self._originals.get(named) != original:
             self.drop(named)
         self._originals[named] = original
@@ -239,24 +177,24 @@ class EntryVersions:
             self._choose(original)
 
     def _set_master(self, master: Calendar | None, *, overridden: bool = False) -> None:
-        before = self.series and self.series.naming
-        self._master, self._model = master, as_written(master, self.zone) if master else None
+        before = self.series and self.series.original_inputs
+        self._master, self._template = master, as_written(master, self.zone) if master else None
         self.series, self._overridden_run = None, (EARLIEST, EARLIEST)
-        if master and self._model and (overridden or self._originals or not _is_single(master)):
+        if master and self._template and (overridden or self._originals or not _is_single(master)):
             anchor = master.start or master.due
             assert anchor
             self.series = Series(master, anchor, self.zone)
-        if before != (self.series and self.series.naming):
-            for entry in [entry for rivals in self._overrides.values() for entry in rivals.values()]:
+        if before != (self.series and self.series.original_inputs):
+            for entry in [entry for overrides in self._overrides.values() for entry in overrides.values()]:
                 self.put(entry)
 
     def _choose(self, original: datetime) -> None:
         """Where two overrides spell the same start differently, the newer wins."""
         if known := self._moved.pop(original, None):
             self._moved_spans.remove(*known.span, original)
-        if not (rivals := self._overrides[original]):
+        if not (overrides := self._overrides[original]):
             del self._overrides[original]
-        elif written := as_written(max(rivals.values(), key=_age), self.zone):
+        elif written := as_written(max(overrides.values(), key=_version_order), self.zone):
             self._moved[original] = written._replace(original=original)
             self._moved_spans.add(*written.span, original)
 
@@ -264,44 +202,110 @@ class EntryVersions:
         """Those that overlap [start, end), by start. One without length counts if it starts inside."""
         if end is not None and end - EARLIEST <= start - EARLIEST:
             return
-        for occurrence, stands in self._combined(start, end):
+        for occurrence, takes_place in self._combined(start, end):
             if end is not None and occurrence.start >= end:
                 return
-            if stands and occurrence.reaches(start):
+            if takes_place and occurrence.reaches(start):
                 yield occurrence
 
     def _combined(self, since: datetime, end: datetime | None) -> Iterator[tuple[Occurrence, bool]]:
-        """Each with whether it takes place. Filtering before the merge would read past every moved one."""
-        master, model, series = self._master, self._model, self.series
+        """Yield each with whether it takes place. Filtering before the merge would scan every moved one."""
+        master, template, series = self._master, self._template, self.series
         if master and master.status in CLOSED:
             return iter(())
         if master and _is_single(master) and not self._originals:
-            return iter([(model, True)] if model else ())
+            return iter([(template, True)] if template else ())
         moved = (
             (self._moved[original], not (series and series.excludes(original)))
             for _, original in self._moved_spans.overlapping(micros(since), FOREVER)
         )
-        regular = self._regular(model, series, since, end or LATEST) if model and series else ()
+        regular = self._regular(template, series, since, end or LATEST) if template and series else ()
         return merge(moved, regular, key=lambda pair: (pair[0].start, pair[0].original))
 
     def _regular(
-        self, model: Occurrence, series: Series, since: datetime, end: datetime
+        self, template: Occurrence, series: Series, since: datetime, end: datetime
     ) -> Iterator[tuple[Occurrence, bool]]:
         first, last = self._overridden_run
         if not first <= since <= last:
             first = last = since
         unbroken = True
-        for one in copies(model, series, last, end):
-            stands = one.original not in self._overrides
-            unbroken = unbroken and not (stands and one.reaches(since))
+        for one in repetitions(template, series, last, end):
+            takes_place = one.original not in self._overrides
+            unbroken = unbroken and not (takes_place and one.reaches(since))
             if unbroken and one.start - first > self._overridden_run[1] - self._overridden_run[0]:
                 self._overridden_run = first, one.start
-            yield one, stands
+            yield one, takes_place
+
+
+def as_written(entry: Calendar, zone: tzinfo) -> Occurrence | None:
+    is_todo = entry.kind == "todo"
+    moment = (entry.due or entry.start) if is_todo else entry.start
+    if moment is None or entry.status in CLOSED:
+        return None
+    zone = zone_of(entry, zone)
+    start = to_instant(moment, zone)
+    until = None if is_todo else entry.end
+    if isinstance(moment, datetime):
+        end = max(start, to_instant(until, zone)) if until else start
+    else:
+        end = to_instant(max(moment + DAY, _rounded_up(until, zone)) if until else moment + DAY, zone)
+    original = to_instant(entry.start, zone) if is_todo and entry.start else start
+    return Occurrence(entry, start, end, not isinstance(moment, datetime), original)
+
+
+def zone_of(entry: Calendar, zone: tzinfo) -> tzinfo:
+    return named_zone(entry.zone) if entry.zone else zone
+
+
+def day_meant(moment: date, zone: tzinfo) -> date:
+    """The day that a time stands for in an all-day entry. Some programs write local midnight in UTC."""
+    if not isinstance(moment, datetime):
+        return moment
+    wall = wall_time(moment, zone)
+    return wall.date() if wall.time() == time() else moment.date()
+
+
+def _rounded_up(end: date, zone: tzinfo) -> date:
+    if not isinstance(end, datetime):
+        return end
+    return day_meant(end, zone) if time() in (end.time(), wall_time(end, zone).time()) else end.date() + DAY
+
+
+def repetitions(template: Occurrence, series: Series, since: datetime, end: datetime) -> Iterator[Occurrence]:
+    """Repeat the template, in order of start: all that overlap the span, and perhaps a few on each side."""
+    # Ends are cut off at LATEST, so the whole series would be searched for one that goes further.
+    if since >= LATEST - DAY:
+        return iter(())
+    until = shifted(end, template.original - template.start + 2 * DAY)
+    return (_by_days if template.all_day or series.by_day else _by_real_time)(template, series, since, until)
+
+
+def _by_real_time(
+    template: Occurrence, series: Series, since: datetime, until: datetime
+) -> Iterator[Occurrence]:
+    """RFC 5545 gives each occurrence the exact length of the first, whatever the clocks do."""
+    to_start, to_end = template.start - template.original, template.end - template.original
+    for original in series.originals(shifted(since, -to_end), until):
+        start = in_zone(shifted(original, to_start), series.clock) if to_start else original
+        end = in_zone(shifted(original, to_end), series.clock) if to_end else original
+        yield Occurrence(template.entry, start, end, False, original)
+
+
+def _by_days(template: Occurrence, series: Series, since: datetime, until: datetime) -> Iterator[Occurrence]:
+    first, clock = series.day_of(template.original), series.clock
+    to_start, to_end = ((series.day_of(edge) - first).days for edge in (template.start, template.end))
+    time_of_day = time() if template.all_day else template.start.astimezone(clock).time()
+    earliest = days_later(series.day_of(shifted(since)), -max(to_start, to_end - 1))
+    for original in series.originals(to_instant(earliest, clock), until):
+        day = series.day_of(original)
+        start = to_instant(datetime.combine(days_later(day, to_start), time_of_day), clock)
+        end = to_instant(days_later(day, to_end), clock) if template.all_day else start
+        yield Occurrence(template.entry, start, end, template.all_day, original)
 
 
 def _is_single(entry: Calendar) -> bool:
     return not (entry.rrule or entry.rdates or entry.exdates)
 
 
-def _age(entry: Calendar) -> tuple[int, datetime, str]:
+def _version_order(entry: Calendar) -> tuple[int, datetime, str]:
     return entry.sequence, entry.at or EARLIEST, str(entry.recurrence_id)

@@ -1,32 +1,14 @@
-"""Read an RRULE, filling in what it leaves to DTSTART."""
+"""Parsing an RRULE, and filling in from DTSTART what the rule leaves out."""
 
 import re
-from bisect import bisect_left
-from calendar import isleap
-from datetime import MAXYEAR, date, datetime
-from functools import cache, lru_cache
+from datetime import date, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
-from dateutil.rrule import YEARLY, rrule, weekday
-
 from nucleate.graph.calendar.recurrence.clocks import DAY_SECONDS, to_seconds
-from nucleate.schemas.moments import LAST_YEAR
-
-FRUITLESS_PERIODS = 1000
-"""A rule ends after this many empty periods in a row. Below DAILY, a whole day is one period."""
-
-COUNTED_DAYS = 10_000
-"""A COUNT that is not used up after this many matching days and empty periods is ignored."""
-
-CALENDAR_CYCLE_YEARS = 41
-"""So many years in a row hold a common and a leap year that start on each weekday."""
+from nucleate.graph.calendar.recurrence.days import DayFilter
 
 CACHED_RULES = 1024
-CACHED_YEARS = 2048
-
-LAST_DAY = date(LAST_YEAR, 12, 31).toordinal()
-MODEL_YEARS = range(2001, 2029)
-MONTH_WEEKS, YEAR_WEEKS = 5, 53
 
 PERIOD_SECONDS = {
     "SECONDLY": 1,
@@ -48,89 +30,8 @@ RANGES = {
     "BYSETPOS": range(-366, 367),
 }
 PARTS = {"FREQ", "INTERVAL", "COUNT", "UNTIL", "WKST", "BYDAY", *RANGES}
-IDLE_PARTS = re.compile(r"X-.*|RSCALE=GREGORIAN|SKIP=OMIT|COUNT=(?:0|-1)|\w*=?")
+IGNORED_PARTS = re.compile(r"X-.*|RSCALE=GREGORIAN|SKIP=OMIT|COUNT=(?:0|-1)|\w*=?")
 """Parts that change nothing. Some programs write a count of 0 or -1 for "no count"."""
-
-
-class DayFilter(NamedTuple):
-    months: frozenset[int]
-    month_days: frozenset[int]
-    year_days: frozenset[int]
-    weeks: frozenset[int]
-    weekdays: frozenset[tuple[int, int]]
-    """Each as (weekday, nth), where an nth of 0 means every one."""
-
-    week_start: int
-
-
-def first_day_from(allowed: DayFilter, day: int) -> int | None:
-    """Days are ordinals, here and below."""
-    year = _year_of(day)
-    for later in range(year, min(year + CALENDAR_CYCLE_YEARS, LAST_YEAR) + 1):
-        new_year, days = _in_year(allowed, later)
-        if days and new_year + days[-1] >= day:
-            return new_year + days[bisect_left(days, day - new_year)]
-    return None
-
-
-def days_within(allowed: DayFilter, span: range) -> list[int]:
-    found: list[int] = []
-    for year in range(_year_of(span.start), _year_of(span.stop - 1) + 1):
-        new_year, days = _in_year(allowed, year)
-        low, high = bisect_left(days, span.start - new_year), bisect_left(days, span.stop - new_year)
-        found += [new_year + day for day in days[low:high]]
-    return found
-
-
-def _in_year(allowed: DayFilter, year: int) -> tuple[int, tuple[int, ...]]:
-    new_year, model = _calendar(year, bool(allowed.weeks))
-    return new_year, _days_of_year(allowed, model)
-
-
-def _year_of(day: int) -> int:
-    return date.fromordinal(day).year
-
-
-@cache
-def _calendar(year: int, numbers_weeks: bool) -> tuple[int, int]:
-    """The year's first day, and the year that stands for all with the same calendar."""
-    return date(year, 1, 1).toordinal(), _models(numbers_weeks)[_kind(year, numbers_weeks)]
-
-
-@cache
-def _models(numbers_weeks: bool) -> dict[tuple[int, bool, bool], int]:
-    return {_kind(year, numbers_weeks): year for year in MODEL_YEARS}
-
-
-def _kind(year: int, numbers_weeks: bool) -> tuple[int, bool, bool]:
-    # January's first days can belong to the last week of the year before.
-    return date(year, 1, 1).weekday(), isleap(year), numbers_weeks and isleap(year - 1)
-
-
-@lru_cache(CACHED_YEARS)
-def _days_of_year(allowed: DayFilter, year: int) -> tuple[int, ...]:
-    new_year = datetime.fromordinal(date(year, 1, 1).toordinal())
-    # dateutil raises IndexError for an nth that cannot exist.
-    most = MONTH_WEEKS if allowed.months else YEAR_WEEKS
-    every = [weekday(day) for day, nth in allowed.weekdays if not nth]
-    numbered = [weekday(day, nth) for day, nth in allowed.weekdays if 0 < abs(nth) <= most]
-    # Given both sorts at once, dateutil wants a day to match both.
-    days = {
-        (day - new_year).days
-        for weekdays in filter(None, (every, numbered))
-        for day in rrule(
-            YEARLY,
-            new_year,
-            interval=MAXYEAR,
-            wkst=allowed.week_start,
-            bymonth=allowed.months or None,
-            bymonthday=allowed.month_days or None,
-            byyearday=allowed.year_days or None,
-            byweekno=allowed.weeks or None,
-            byweekday=weekdays,
-        )
-    }
-    return tuple(sorted(days))
 
 
 class RecurrenceRule(NamedTuple):
@@ -148,7 +49,7 @@ class RecurrenceRule(NamedTuple):
     minutes: frozenset[int]
     seconds: frozenset[int]
     positions: frozenset[int]
-    is_even: bool
+    is_regular: bool
     """Whether its starts are all equally far apart on the wall clock."""
 
 
@@ -162,8 +63,8 @@ def read_rule(text: str, first: datetime) -> RecurrenceRule | None:
 
 
 def parts_of(text: str) -> dict[str, str]:
-    """By name, less the idle ones. The text is in upper case and has no spaces."""
-    parts = (part.partition("=") for part in text.split(";") if not IDLE_PARTS.fullmatch(part))
+    """Split a rule into its parts, without the ignored ones. The text is in upper case and has no spaces."""
+    parts = (part.partition("=") for part in text.split(";") if not IGNORED_PARTS.fullmatch(part))
     return {name: value for name, _, value in parts}
 
 
@@ -189,7 +90,7 @@ def _rule(parts: dict[str, str], first: datetime) -> RecurrenceRule:
         minutes=clock("BYMINUTE", 60, 60, first.minute),
         seconds=clock("BYSECOND", 1, 60, first.second),
         positions=_numbers(parts, "BYSETPOS"),
-        is_even=frequency in PERIOD_SECONDS and not any(name.startswith("BY") for name in parts),
+        is_regular=frequency in PERIOD_SECONDS and not any(name.startswith("BY") for name in parts),
     )
 
 

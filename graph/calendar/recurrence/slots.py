@@ -1,6 +1,6 @@
 """Which entries may take place in a span, found without expanding any rule.
 
-A series is filed under the days and the times of day that its rule allows. That may name an entry which
+A series is indexed under the days and the times of day that its rule allows. That may name an entry which
 turns out not to take place, and never leaves out one that does.
 """
 
@@ -13,8 +13,9 @@ from itertools import product
 from typing import NamedTuple
 
 from nucleate.graph.calendar.recurrence.clocks import DAY_SECONDS, EARLIEST, LATEST
+from nucleate.graph.calendar.recurrence.days import DayFilter
 from nucleate.graph.calendar.recurrence.occurrence import Occurrence, Series
-from nucleate.graph.calendar.recurrence.rule import DayFilter, RecurrenceRule
+from nucleate.graph.calendar.recurrence.rule import RecurrenceRule
 from nucleate.graph.calendar.recurrence.spans import FOREVER, MICROSECOND, Spans, micros
 from nucleate.graph.calendar.recurrence.starts import last_wall
 
@@ -23,17 +24,17 @@ DAY = DAY_SECONDS * SECOND
 CLOCK_CHANGE = 3 * 3600 * SECOND
 """How much longer than the first an all-day occurrence can be."""
 
-FILED_DAYS = 16
+LONGEST_INDEXED_DAYS = 16
 """A series whose occurrences last this long is a candidate for every span after its start."""
 
 MOST_SLOTS = 200
-"""A rule with more pairs of a day and a time is filed under its whole days."""
+"""A rule with more pairs of a day and a time is indexed under its whole days."""
 
 QUARTER_DAYS, MOST_QUARTERS = 91, 8
-"""A series that ends within so many quarters is filed under each, so that it costs nothing once over."""
+"""A series that ends within so many quarters is indexed under each, so that it costs nothing once over."""
 
 DayKey = tuple[str, int, int]
-"""What is counted, the month or 0 for any, and the number: ("day", 3, 14), or ("weekday 0", 0, -1)."""
+"""The unit, the month or 0 for any month, and the number: ("day", 3, 14), or ("weekday 0", 0, -1)."""
 
 
 class Slot(NamedTuple):
@@ -46,21 +47,21 @@ class Slot(NamedTuple):
     """On which days, and in which quarter if not in all."""
 
 
-def slots_of(model: Occurrence, series: Series | None) -> Iterator[Slot]:
-    """Where an event, and the series that it heads, can take place."""
-    start, length = model.span
+def slots_of(template: Occurrence, series: Series | None) -> Iterator[Slot]:
+    """Yield the slots in which an event, and the series that it starts, can take place."""
+    start, length = template.span
     if series is None:
         yield Slot(start, length)
         return
-    length += CLOCK_CHANGE * model.all_day
+    length += CLOCK_CHANGE * template.all_day
     yield from (Slot(micros(each), length) for each in series.listed)
     if not (rule := series.rule):
         return
-    if length >= FILED_DAYS * DAY:
+    if length >= LONGEST_INDEXED_DAYS * DAY:
         yield Slot(start, FOREVER)
         return
     days = _days_allowed(rule.days)
-    if not isinstance(first := model.entry.start, datetime):
+    if not isinstance(first := template.entry.start, datetime):
         times = [0]
     elif len(days) * len(rule.hours) * len(rule.minutes) * len(rule.seconds) > MOST_SLOTS:
         times, length = [0], length + DAY
@@ -85,7 +86,7 @@ def _days_allowed(days: DayFilter) -> list[DayKey]:
 
 @lru_cache(1024)
 def _keys_of(ordinal: int) -> list[tuple[DayKey, int | None]]:
-    """All that a series which takes place on this day can be filed under."""
+    """Return every key under which a series that takes place on this day can be indexed."""
     day = date.fromordinal(ordinal)
     left, of_year = monthrange(day.year, day.month)[1] - day.day, day.timetuple().tm_yday
     keys = [("day of the year", 0, number) for number in (of_year, of_year - 366 - isleap(day.year))]
@@ -129,15 +130,15 @@ class Slots:
             del by_day[slot.days]
 
     def candidates(self, start: datetime, end: datetime) -> Iterator[tuple[int, str]]:
-        """In order, for each occurrence in the span: its start or an earlier instant, and its uid."""
+        """Yield, in order, a time at or before the start of each possible occurrence, with its uid."""
         since, until = micros(start), micros(end)
         found = [self._dated.overlapping(since, until)]
         for (clock, days_long), by_day in self._ruled.items():
             first = max(since // DAY - days_long - 1, EARLIEST.toordinal() - 1)
             for day in range(first, min(until // DAY + 1, LATEST.toordinal()) + 1):
-                if filed := [by_day[key] for key in _keys_of(day) if key in by_day]:
+                if indexed := [by_day[key] for key in _keys_of(day) if key in by_day]:
                     early, late = _midnights(day, clock)
-                    found += [each.overlapping(since - late, until - early, early) for each in filed]
+                    found += [each.overlapping(since - late, until - early, early) for each in indexed]
         return merge(*found)
 
 

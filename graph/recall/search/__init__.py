@@ -1,5 +1,5 @@
-"""Rank texts against a query, in memory.
+"""Ranking texts against a query, in memory. `index` is the entry point.
 
-A document's `terms` go to the `postings`, and the rest of it to the `catalogue`. `scoring` compares a
-`query` with each document alone, and `ranking` scores the best again among their neighbours.
+The `corpus` holds the documents, with their words in `postings`. `scoring` compares a `query` with each
+document alone, and `ranking` scores the best ones again together with the turns around them.
 """

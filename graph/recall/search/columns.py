@@ -15,7 +15,7 @@ Flags = NDArray[np.bool_]
 Values = NDArray[np.floating[Any]]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-NOBODY = 0
+NO_ROW = 0
 BLOCK_ROWS = 4096
 TILE_ROWS = 32
 """This many vectors stay in the processor's cache while each of a query's is multiplied with them."""
@@ -31,34 +31,34 @@ def _in_tiles(rows: float) -> int:
     return math.ceil(rows / TILE_ROWS) * TILE_ROWS
 
 
-def with_room(held: NDArray[Scalar], rows: int, most: int | None = None) -> NDArray[Scalar]:
-    """The same array or a longer copy, with at least this many rows, in whole tiles."""
-    if rows <= len(held):
-        return held
-    length = _in_tiles(max(rows, GROWTH * len(held)))
-    room = np.zeros_like(held, shape=(min(length, most or length), *held.shape[1:]))
-    room[: len(held)] = held
-    return room
+def with_capacity(values: NDArray[Scalar], rows: int, most: int | None = None) -> NDArray[Scalar]:
+    """Return the same array or a longer copy, with at least this many rows, in whole tiles."""
+    if rows <= len(values):
+        return values
+    length = _in_tiles(max(rows, GROWTH * len(values)))
+    grown = np.zeros_like(values, shape=(min(length, most or length), *values.shape[1:]))
+    grown[: len(values)] = values
+    return grown
 
 
 class Column(Generic[Scalar]):
     """One number a row."""
 
     def __init__(self, dtype: type[Scalar]) -> None:
-        self._room = self.values = np.zeros(1, dtype)
+        self._buffer = self.values = np.zeros(1, dtype)
 
     def extend(self, values: Sequence[float]) -> None:
         start, stop = len(self.values), len(self.values) + len(values)
-        self._room = with_room(self._room, stop)
-        self._room[start:stop] = values
-        self.values = self._room[:stop]
+        self._buffer = with_capacity(self._buffer, stop)
+        self._buffer[start:stop] = values
+        self.values = self._buffer[:stop]
 
     @property
     def nbytes(self) -> int:
-        return self._room.nbytes
+        return self._buffer.nbytes
 
 
-class Directions:
+class VectorColumn:
     """One vector a row, in blocks, so that growing never copies more than one block."""
 
     def __init__(self) -> None:
@@ -71,7 +71,7 @@ class Directions:
             if block == len(self._blocks):
                 self._blocks.append(np.zeros((0, DIMENSIONS), np.float32))
             stop = min(start + len(vectors), BLOCK_ROWS)
-            self._blocks[block] = with_room(self._blocks[block], stop, BLOCK_ROWS)
+            self._blocks[block] = with_capacity(self._blocks[block], stop, BLOCK_ROWS)
             self._blocks[block][start:stop], vectors = vectors[: stop - start], vectors[stop - start :]
             self._rows += stop - start
 
@@ -102,7 +102,7 @@ class RowLists(dict[str, "array[int]"]):
         return len(self.get(label, ()))
 
     def rows(self, *labels: str) -> Rows:
-        """The rows of each label in turn."""
+        """Return the rows of each label in turn."""
         return joined([self[label] for label in labels if label in self])
 
     @property
@@ -115,7 +115,7 @@ def joined(lists: Iterable["array[int]"]) -> Rows:
 
 
 def best_rows(values: Values, count: int) -> Rows:
-    """Where the highest positive values are, in no fixed order. Of equals, the latest are taken."""
+    """Return the rows with the highest positive values, in no fixed order. Ties go to the latest."""
     (rows,) = (values > 0).nonzero()
     if len(rows) > count:
         positive = values[rows]

@@ -45,29 +45,29 @@ LONGEST_DOCUMENT_WORDS = 500
 LENGTH_PENALTY = 0.2
 """A word counts 1 / (1 + this) in a document of twice the mean length."""
 
-ASIDE_WEIGHT = 0.05
+NAME_OR_TIME_WEIGHT = 0.05
 """For words that name a speaker or a time, which have channels of their own."""
 
 SMALL_TALK_WEIGHT = 0.5
 HINT_SHARE = 0.3
 FEW_DOCUMENTS = 2
-"""A word in more is not rare. When more than this have every word, they divide the points for it."""
+"""A word in more documents is not rare. If more than this have every word, they share the points."""
 
 RELATED_WORDS = 16
 UNRELATED_COSINE = 0.22
 SYNONYM_COSINE = 0.7
 
-# The relevance floor. Nothing is returned unless some document is convincing by one of these.
-CONVINCING_SHARE = 0.15
-CONVINCING_RARITY = 1.5
-"""In words that occur once. It stands in for the share when the query is long."""
+# The relevance floor. Nothing is returned unless some document reaches one of these.
+FLOOR_SHARE = 0.15
+FLOOR_RARITY = 1.5
+"""Measured in words that occur once. It replaces the share when the query is long."""
 
-CONVINCING_RELATED_SHARE = 0.4
-CONVINCING_COSINE = 0.3
-SPELLED_TRUST = 0.5
-"""An unseen word that the encoder spells from pieces resembles any word with one of those pieces."""
+FLOOR_RELATED_SHARE = 0.4
+FLOOR_COSINE = 0.3
+OUT_OF_VOCABULARY_TRUST = 0.5
+"""The encoder builds an unknown word from pieces, so it resembles any word with one of those pieces."""
 
-# Weaker documents then come too: those with a telling word or one of these, and their neighbours.
+# Weaker documents then come too: those with a content word or one of these, and their neighbours.
 LEAST_RELATED_SHARE = 0.05
 LEAST_COSINE = 0.2
 
@@ -75,14 +75,14 @@ LEAST_COSINE = 0.2
 FULL_COSINE = 0.8
 """From here on, meaning counts as fully met in the score."""
 
-OCCASION_SHARE = 0.6
-"""What the score makes of the right speaker and time, when they are all that was asked for."""
+SPEAKER_AND_TIME_SHARE = 0.6
+"""The coverage of a document with the right speaker and time, if the query asks for nothing else."""
 
 # Conversation
 NEIGHBOUR_SILENCE = 3 * HOUR
 FROM_EARLIER = (0.85, 0.72, 0.61, 0.52)
 FROM_LATER = (0.68, 0.58, 0.49, 0.42)
-"""How much of a word a document borrows from 1, 2, 3 and 4 turns away. A question lends its reply all."""
+"""The weight of a word that is 1, 2, 3 and 4 turns away. A question counts in full for its reply."""
 
 NOVEL_AFTER_DOCUMENTS = 30
 FULL_NOVELTY_WORDS = 20
@@ -90,15 +90,15 @@ LATER_SPEAKER = 0.6
 """For each name after the first, which is most often the subject."""
 
 # Times, as parts of the points for being inside the time named
-TOLD_AFTERWARDS = 0.8
-TOLD_WITHIN = 4 * DAY
-"""Things are told after they happen, so the points take this long to halve."""
+SAID_AFTERWARDS = 0.8
+SAID_WITHIN = 4 * DAY
+"""People tell of things after they happen, so the points take this long to halve."""
 
 AROUND_A_TIME = HOUR
 """On either side of a time of day, this much counts as inside it."""
 
 SOON_AFTER = 0.4
-"""The least that stands in for a time when nothing was said during it."""
+"""If nothing was said during the time named, a later document matches with at least this fit."""
 
 OPEN_ENDED = 0.7
 """For the side that "before" or "since" leaves open."""

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nucleate.graph.recall.search import columns
+from nucleate.graph.recall.search.corpus import ANYWHERE, Document, Filter
 from nucleate.graph.recall.search.index import CHANNELS, TextIndex, channels_for
-from nucleate.graph.recall.search.records import ANYWHERE, Document, Filter
 from nucleate.language.embedding.encoder import LexicalEncoder
 
 NOW = datetime(2025, 6, 11, 12, tzinfo=UTC)
@@ -263,9 +263,9 @@ def test_any_documents_added_in_any_two_batches_are_found_as_if_added_singly(dat
 def test_the_hash_seed_changes_no_result():
     program = f"""
 from datetime import UTC, datetime
-from nucleate.graph.recall.search.records import ANYWHERE
+from nucleate.graph.recall.search.corpus import ANYWHERE
 from nucleate.graph.recall.search.index import CHANNELS
-from nucleate.graph.recall.search.records import Document
+from nucleate.graph.recall.search.corpus import Document
 from nucleate.graph.recall.search.index import TextIndex
 from nucleate.language.embedding.encoder import LexicalEncoder
 index, now = TextIndex(LexicalEncoder()), datetime(2025, 1, 1, tzinfo=UTC)
