@@ -1,4 +1,4 @@
-"""Text to words, vectors, times and acts."""
+"""Reading text: sentences and tokens, vectors, times, acts, names, claims, stances and secrets."""
 
 from nucleate.language.embedding.encoder import EncoderError
 from nucleate.language.times import TimeMention, find_times

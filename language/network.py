@@ -5,11 +5,12 @@ so each machine gets the same scores whichever BLAS kernel adds them up.
 """
 
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from nucleate.language.lexicon import DATA
 
 Matrix = NDArray[np.float64]
 Weights = dict[str, NDArray[Any]]
@@ -17,21 +18,27 @@ Weights = dict[str, NDArray[Any]]
 WEIGHT_STEP = 2.0**-10
 INPUT_STEP = 2.0**-8
 MOST_PRODUCTS = 2**18
-"""In one matrix product. For more, OpenBLAS wakes its threads, which then spin on the other cores."""
+"""Multiplications in one matrix product. For more, OpenBLAS wakes threads, which spin on the other cores."""
 
 
 @cache
 def load_weights(name: str) -> Weights:
-    with files("nucleate.language").joinpath("data", f"{name}.npz").open("rb") as file, np.load(file) as kept:
-        return dict(kept)
+    with (DATA / f"{name}.npz").open("rb") as file, np.load(file) as arrays:
+        return dict(arrays)
+
+
+def word_rows(weights: Weights) -> dict[str, int]:
+    """The row of each word in a model's tables."""
+    return {word: row for row, word in enumerate(weights["words"].tobytes().decode().split("\n"))}
 
 
 def quantize(values: Matrix) -> Matrix:
+    """Round to whole multiples of `INPUT_STEP`."""
     return np.rint(values / INPUT_STEP) * INPUT_STEP
 
 
 def softmax(scores: Matrix) -> Matrix:
-    """Each row's softmax."""
+    """Each row's probabilities, quantized."""
     raised = np.exp(scores - np.maximum.reduce(scores, axis=1, keepdims=True))
     return quantize(raised / np.add.reduce(raised, axis=1, keepdims=True))
 

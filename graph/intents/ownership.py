@@ -14,7 +14,7 @@ from nucleate.graph.intents.nodes import ANY_OWNER, OpenItem, StoredIntent
 from nucleate.graph.intents.utterance import Utterance, utterance_of
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.lexicon import VERBS, base_of, root_of
-from nucleate.language.reader.acts import LINKS, Clause
+from nucleate.language.reader.acts import COORDINATORS, Clause
 from nucleate.language.reader.names.lexicon import GIVEN_NAMES, GREETINGS, PARENTS, ROLES, is_common
 from nucleate.language.text import split_words
 from nucleate.schemas import Annotation, Chat
@@ -188,7 +188,7 @@ def _clause_authority(step: Step, clause: Clause, item: OpenItem, task: TaskWord
 
 def _is_an_order_not_to(tokens: Sequence[str]) -> bool:
     """An order such as "don't buy a tent" is about the listener's affairs, though it has no "you"."""
-    first, second, *_ = [*(each for each in tokens if each not in LINKS | GREETINGS), "", ""]
+    first, second, *_ = [*(each for each in tokens if each not in COORDINATORS | GREETINGS), "", ""]
     forbids = first in ("don't", "dont", "stop") or (first, second) == ("do", "not")
     return forbids and second not in NOT_ORDERS and "me" not in tokens
 

@@ -13,7 +13,7 @@ from nucleate.graph.intents.utterance import DATE_WORDS, Utterance, turns_before
 from nucleate.language.embedding.word_bags import content_words, weight_of
 from nucleate.language.lexicon import FUNCTION_WORDS, PHRASES, VERBS, base_of
 from nucleate.language.network import Dense, load_weights, quantize, softmax
-from nucleate.language.reader.acts import LINKS, Clause
+from nucleate.language.reader.acts import COORDINATORS, Clause
 
 CONTINUATION_PROBABILITY = 0.15
 DECLARING = frozenset(("planning", "gonna", "self", "todo"))
@@ -70,10 +70,12 @@ def _continues(run: list[Clause], clause: Clause) -> bool:
     """Whether a clause continues the task. A list item does, and a clause with its own order does not."""
     if not _names_a_task(run):
         return True
-    opening = next((token for token in clause.tokens if token not in LINKS), "")
+    opening = next((token for token in clause.tokens if token not in COORDINATORS), "")
     if opening in VERBS or any(one in SUBJECTS and two in MODALS for one, two in pairwise(clause.tokens)):
         return clause.joins and not PRONOUNS.isdisjoint(clause.tokens)
-    plain = all(token in LINKS or not (token in FUNCTION_WORDS or base_of(token)) for token in clause.tokens)
+    plain = all(
+        token in COORDINATORS or not (token in FUNCTION_WORDS or base_of(token)) for token in clause.tokens
+    )
     listed = plain and run[-1].tokens[-1] == "," and ("and" in clause.tokens or clause.tokens[-1] == ",")
     return listed or (clause.joins and clause.acts.new >= CONTINUATION_PROBABILITY)
 

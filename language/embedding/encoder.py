@@ -1,4 +1,4 @@
-"""Words to a vector: a weighted sum of one direction a word."""
+"""Embed a text as the weighted sum of its words' vectors."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ CACHED_WORDS = 1 << 15
 WEIGHT_STEPS = 8
 """Extra resolution for a weighted direction, so that light words survive rounding."""
 
-TELLING_BYTES = 5
+FULL_WEIGHT_BYTES = 5
 """Short words are common in every language, so weight rises with length up to here."""
 
 NUMBER_WEIGHT = 0.2
@@ -46,7 +46,7 @@ class Term(NamedTuple):
 
 
 class Encoder(ABC):
-    """Gives each word a direction, and a weight from 0 to 1 for how much it tells."""
+    """Gives each word a direction, and a weight from 0 to 1 for how informative it is."""
 
     name: str
     fingerprint: str
@@ -56,24 +56,24 @@ class Encoder(ABC):
         self._term = lru_cache(maxsize=CACHED_WORDS)(self._look_up)
 
     @abstractmethod
-    def _meaning(self, word: str) -> tuple[float, Vector]:
+    def _embed(self, word: str) -> tuple[float, Vector]:
         """The word's weight and direction."""
 
     def _look_up(self, word: str) -> Term:
         word = word.removesuffix("'s")
-        weight, direction = self._meaning(word)
+        weight, direction = self._embed(word)
         return Term(word, weight, np.rint(direction * (weight * WEIGHT_STEPS)).astype("<i2").tobytes())
 
     def term(self, word: str) -> Term | None:
-        """None for a word that tells nothing."""
+        """None for a stop word."""
         return None if word in EMPTY_WORDS else self._term(word)
 
     def terms(self, words: Sequence[str]) -> list[Term]:
-        """The telling words among `words`, once each, in order."""
+        """The content words among `words`, once each, in order."""
         return list(map(self._term, dict.fromkeys(filterfalse(EMPTY_WORDS.__contains__, words))))
 
     def vector(self, terms: Sequence[Term]) -> Vector:
-        """The direction of the terms together."""
+        """The direction of the weighted sum of the terms."""
         return direction_of(np.add.reduce(_weighted(terms), dtype=np.int32))
 
     def vectors(self, texts: Sequence[Sequence[Term]]) -> Vector:
@@ -92,10 +92,10 @@ def _weighted(terms: Sequence[Term]) -> NDArray[np.int16]:
     return np.ndarray((len(terms), DIMENSIONS), "<i2", b"".join([term.weighted for term in terms]))
 
 
-def hashed_meaning(word: str) -> tuple[float, Vector]:
+def hashed_embedding(word: str) -> tuple[float, Vector]:
     """A weight from the word's length, and a direction drawn from a hash of its stem."""
     bits = np.unpackbits(np.frombuffer(shake_128(stem(word).encode()).digest(DIMENSIONS // 8), np.uint8))
-    weight = NUMBER_WEIGHT if word[0].isdigit() else min(1.0, len(word.encode()) / TELLING_BYTES)
+    weight = NUMBER_WEIGHT if word[0].isdigit() else min(1.0, len(word.encode()) / FULL_WEIGHT_BYTES)
     return weight, direction_of(bits.astype(np.int32) * 2 - 1)
 
 
@@ -103,8 +103,8 @@ class LexicalEncoder(Encoder):
     name = "lexical"
     fingerprint = "lexical:1"
 
-    def _meaning(self, word: str) -> tuple[float, Vector]:
-        return hashed_meaning(word)
+    def _embed(self, word: str) -> tuple[float, Vector]:
+        return hashed_embedding(word)
 
 
 class MiniLMEncoder(Encoder):
@@ -117,9 +117,9 @@ class MiniLMEncoder(Encoder):
         self.tokenizer = Tokenizer.from_str(tokenizer)
         self.tokenizer.no_padding()
 
-    def _meaning(self, word: str) -> tuple[float, Vector]:
+    def _embed(self, word: str) -> tuple[float, Vector]:
         if word[:1].isdigit() or not (pieces := self._pieces(word)):
-            return hashed_meaning(word)
+            return hashed_embedding(word)
         if len(pieces) > 1:
             return 1.0, direction_of(np.add.reduce(self.table[pieces], dtype=np.int32))
         rank = pieces[0] - FIRST_WORD_PIECE + 1
@@ -127,7 +127,7 @@ class MiniLMEncoder(Encoder):
         return weight, direction_of(self.table[pieces[0]])
 
     def _pieces(self, word: str) -> list[int]:
-        """Empty for other scripts: the table knows them letter by letter, so their words look alike."""
+        """Token ids, or none for other scripts: the table has only their letters, so words look alike."""
         if word.isascii() and word.isalpha() and (whole := self.tokenizer.token_to_id(word)) is not None:
             return [whole]
         encoded = self.tokenizer.encode(word, add_special_tokens=False)

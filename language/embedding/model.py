@@ -8,7 +8,7 @@ from zipfile import BadZipFile, is_zipfile
 import numpy as np
 from numpy.typing import NDArray
 
-from nucleate.language.embedding.encoder import Encoder, EncoderError, LexicalEncoder
+from nucleate.language.embedding.encoder import Encoder, EncoderError, LexicalEncoder, MiniLMEncoder
 from nucleate.language.embedding.vectors import LIMIT
 
 REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
@@ -16,10 +16,10 @@ FILES = ("model.safetensors", "tokenizer.json")
 TENSOR = "embeddings.word_embeddings.weight"
 CACHE_FILE = "minilm-1.npz"
 COMMON_DIRECTIONS = 3
-GRAIN = 4096
+FIXED_POINT_SCALE = 4096
 TABLE_SCALE = 500
 
-WAY_OUT = (
+REMEDY = (
     f"Set NUCLEATE_MODEL to a folder that holds {' and '.join(FILES)} from {REPOSITORY}, "
     "or NUCLEATE_ENCODER=lexical, which needs no model."
 )
@@ -31,16 +31,14 @@ def load_encoder(name: str, *, cache: Path, model: Path | None = None) -> Encode
         return LexicalEncoder()
     if name != "minilm":
         raise EncoderError(f"There is no encoder named {name!r}. Choose minilm or lexical.")
-    from nucleate.language.embedding.encoder import MiniLMEncoder
-
     if model:
-        return MiniLMEncoder(*_distilled(model))
+        return MiniLMEncoder(*_distill(model))
     try:
-        with np.load(cache / CACHE_FILE) as kept:
-            return MiniLMEncoder(kept["table"], kept["tokenizer"].tobytes().decode())
+        with np.load(cache / CACHE_FILE) as cached:
+            return MiniLMEncoder(cached["table"], cached["tokenizer"].tobytes().decode())
     except (OSError, ValueError, KeyError, EOFError, BadZipFile):
-        table, tokenizer = _distilled(_fetched())
-    _keep(cache / CACHE_FILE, table, tokenizer)
+        table, tokenizer = _distill(_download())
+    _save(cache / CACHE_FILE, table, tokenizer)
     return MiniLMEncoder(table, tokenizer)
 
 
@@ -49,26 +47,25 @@ def is_cached(cache: Path) -> bool:
     return is_zipfile(cache / CACHE_FILE)
 
 
-def _fetched() -> Path:
+def _download() -> Path:
     from huggingface_hub import hf_hub_download
 
     try:
         paths = [hf_hub_download(REPOSITORY, name) for name in FILES]
     except Exception as error:  # the hub's client lets through the errors of whichever HTTP library it uses
-        raise EncoderError(f"Could not fetch {REPOSITORY} ({type(error).__name__}). {WAY_OUT}") from error
+        raise EncoderError(f"Could not fetch {REPOSITORY} ({type(error).__name__}). {REMEDY}") from error
     return Path(paths[0]).parent
 
 
-def _distilled(folder: Path) -> tuple[NDArray[np.int8], str]:
+def _distill(folder: Path) -> tuple[NDArray[np.int8], str]:
     from safetensors import SafetensorError, safe_open
 
     try:
         with safe_open(folder / FILES[0], framework="numpy") as tensors:
-            return _without_common_directions(tensors.get_tensor(TENSOR)), (folder / FILES[1]).read_text(
-                "utf-8"
-            )
+            embeddings = tensors.get_tensor(TENSOR)
+        return _without_common_directions(embeddings), (folder / FILES[1]).read_text("utf-8")
     except (OSError, SafetensorError) as error:
-        raise EncoderError(f"Could not read the model in {folder} ({error}). {WAY_OUT}") from error
+        raise EncoderError(f"Could not read the model in {folder} ({error}). {REMEDY}") from error
 
 
 def _without_common_directions(embeddings: NDArray[np.float32]) -> NDArray[np.int8]:
@@ -76,23 +73,23 @@ def _without_common_directions(embeddings: NDArray[np.float32]) -> NDArray[np.in
 
     Every matrix product is of whole numbers, so that each machine arrives at the same table.
     """
-    table = np.rint(embeddings * GRAIN).astype(np.float64)
+    table = np.rint(embeddings * FIXED_POINT_SCALE).astype(np.float64)
     table -= np.rint(table.mean(axis=0))
     _, axes = np.linalg.eigh(table.T @ table)
-    common = np.rint(axes[:, -COMMON_DIRECTIONS:] * GRAIN)
-    table -= (table @ common) @ common.T / GRAIN**2
-    table *= TABLE_SCALE / GRAIN
+    common = np.rint(axes[:, -COMMON_DIRECTIONS:] * FIXED_POINT_SCALE)
+    table -= (table @ common) @ common.T / FIXED_POINT_SCALE**2
+    table *= TABLE_SCALE / FIXED_POINT_SCALE
     distilled: NDArray[np.int8] = np.rint(table, out=table).clip(-LIMIT, LIMIT, out=table).astype(np.int8)
     return distilled
 
 
-def _keep(path: Path, table: NDArray[np.int8], tokenizer: str) -> None:
+def _save(path: Path, table: NDArray[np.int8], tokenizer: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-            np.savez(draft, table=table, tokenizer=np.frombuffer(tokenizer.encode(), np.uint8))
-            os.fchmod(draft.fileno(), 0o644)
-        Path(draft.name).replace(path)
+        with NamedTemporaryFile(dir=path.parent, delete=False) as temporary:
+            np.savez(temporary, table=table, tokenizer=np.frombuffer(tokenizer.encode(), np.uint8))
+            os.fchmod(temporary.fileno(), 0o644)
+        Path(temporary.name).replace(path)
     except OSError as error:
         raise EncoderError(
             f"Could not write {path} ({error}). Set NUCLEATE_CACHE to another folder."

@@ -19,7 +19,7 @@ LENGTH = 400
 LIMIT = 127
 _HIGHEST, _LOWEST = np.float32(LIMIT), np.float32(-LIMIT)
 SCALED_AT_ONCE = 64
-"""Rows, which then stay in the processor's cache from one step to the next."""
+"""So many rows stay in the processor's cache from one step to the next."""
 
 
 def length_of(whole_numbers: NDArray[Any]) -> float:
@@ -37,7 +37,7 @@ def direction_of(whole_numbers: NDArray[Any]) -> Vector:
 
 
 def directions_of(whole_numbers: NDArray[Any]) -> Vector:
-    """The same for each row of a matrix."""
+    """The `direction_of` each row of a matrix."""
     scaled = np.empty(whole_numbers.shape, np.float32)
     for start in range(0, len(scaled), SCALED_AT_ONCE):
         wide = whole_numbers[start : start + SCALED_AT_ONCE].astype(np.float64)

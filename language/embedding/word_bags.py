@@ -1,4 +1,4 @@
-"""Comparing two short word lists, by their roots and by packaged topical vectors. It needs no encoder."""
+"""Compare two short lists of words, by their roots and by the packaged word vectors."""
 
 import math
 import re
@@ -10,31 +10,31 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nucleate.language.embedding.encoder import hashed_meaning
+from nucleate.language.embedding.encoder import hashed_embedding
 from nucleate.language.embedding.vectors import Vector
 from nucleate.language.lexicon import EMPTY_WORDS, root_of, word_list
-from nucleate.language.network import WEIGHT_STEP, load_weights
+from nucleate.language.network import WEIGHT_STEP, load_weights, word_rows
 from nucleate.language.text import LONGEST_WORD, split_words
 
 DIMENSIONS = 96
 LENGTH = 200
-"""Of a vector. Its components are whole numbers, so products are exact."""
+"""The length of every vector. Its components are whole numbers, so products are exact."""
 
 WEIGHT_STEPS = 255
 MOST_WORDS = 30
 CACHED_WORDS = 1 << 15
 CACHED_BAGS = 2048
 
-SURE_ODDS = 3.0
-"""The log odds at which a word is as good a subject, or as poor a one, as any."""
+SATURATED_LOG_ODDS = 3.0
+"""At these log odds topicality reaches 1, and at their negative 0."""
 
-UNKNOWN = 0.5
-NUMBER = 0.1
+UNKNOWN_TOPICALITY = 0.5
+NUMBER_TOPICALITY = 0.1
 REACTIONS = word_list("reactions")
 CONTRACTIONS = ("'ve", "'d", "'ll", "'re", "n't")
 
 ENDINGS = {"es": 1.0, "ing": 1.0, "ed": 0.5, "er": 1.0, "est": 0.5, "en": 0.5, "ly": 0.0, "ally": 0.0}
-"""What each leaves of its base's aptness."""
+"""The share of its base's topicality that a word with each ending keeps."""
 
 SHORTEST_BASE = 4
 
@@ -43,7 +43,7 @@ NEGATED = re.compile(r"(?:un|non|dis|anti|im(?=[mp])|il(?=l)|ir(?=r)|in)([a-z]{4
 
 class BagEmbedding(NamedTuple):
     weights: dict[str, float]
-    """How much each root tells, from 0 to 1."""
+    """How informative each root is, from 0 to 1."""
 
     rows: Vector
     """For each word, its direction times its weight."""
@@ -80,9 +80,7 @@ def content_words_in(text: str) -> tuple[str, ...]:
 
 @cache
 def _rows() -> dict[str, int]:
-    return {
-        word: row for row, word in enumerate(load_weights("topics")["words"].tobytes().decode().split("\n"))
-    }
+    return word_rows(load_weights("topics"))
 
 
 def _row(word: str) -> int | None:
@@ -95,10 +93,10 @@ def vector_of(word: str) -> NDArray[np.int8] | None:
 
 
 @lru_cache(maxsize=CACHED_WORDS)
-def _meaning(word: str) -> tuple[str, float, bytes]:
+def _embed(word: str) -> tuple[str, float, bytes]:
     table, row = load_weights("topics"), _row(word)
     if row is None:
-        weight, hashed = hashed_meaning(word)
+        weight, hashed = hashed_embedding(word)
         direction = np.sign(hashed[:DIMENSIONS]) * (LENGTH / math.sqrt(DIMENSIONS))
     else:
         weight, direction = int(table["weights"][row]) / WEIGHT_STEPS, table["vectors"][row]
@@ -118,13 +116,13 @@ def word_similarity(ones: Sequence[str], others: Sequence[str]) -> float:
 
 
 def weight_of(word: str) -> float:
-    return _meaning(word)[1]
+    return _embed(word)[1]
 
 
 def bag_embedding(words: Sequence[str]) -> BagEmbedding:
     if not words:
         return EMPTY_BAG
-    roots, weights, packed = zip(*map(_meaning, words[:MOST_WORDS]), strict=True)
+    roots, weights, packed = zip(*map(_embed, words[:MOST_WORDS]), strict=True)
     rows: Vector = np.ndarray((len(packed), DIMENSIONS), np.float32, b"".join(packed))
     total = np.add.reduce(rows).astype(np.float64)
     total *= LENGTH / (math.sqrt(total.dot(total)) or 1)
@@ -141,27 +139,29 @@ def _vague() -> frozenset[str]:
 
 @lru_cache(maxsize=CACHED_WORDS)
 def topicality(word: str) -> float:
-    """From 0 to 1, for a lower-case word. A rare or foreign one has the benefit of the doubt."""
+    """How likely a lower-case word is to name a topic, from 0 to 1. A rare or foreign word gets one half."""
     if word in _vague() or word in REACTIONS or word.endswith(CONTRACTIONS):
         return 0.0
     if (vector := vector_of(word)) is None:
-        return NUMBER if word[0].isdigit() else _by_base(word)
+        return NUMBER_TOPICALITY if word[0].isdigit() else _topicality_of_base(word)
     weights = load_weights("subjects")
     odds = (int(weights["direction"] @ vector) / LENGTH + int(weights["bias"][0])) * WEIGHT_STEP
-    return min(1.0, max(0.0, (1 + odds / SURE_ODDS) / 2))
+    return min(1.0, max(0.0, (1 + odds / SATURATED_LOG_ODDS) / 2))
 
 
-def _by_base(word: str) -> float:
-    """A rare form of a common word is no better a subject than that: "tougher" goes by "tough"."""
+def _topicality_of_base(word: str) -> float:
+    """A rare form of a common word is no more topical than that word: "tougher" goes by "tough"."""
     for ending, share in ENDINGS.items():
         if word.endswith(ending) and len(cut := word.removesuffix(ending)) >= SHORTEST_BASE:
             for base in (cut, f"{cut}e", f"{cut[:-1]}y" if cut[-1] == "i" else cut):
                 if base in EMPTY_WORDS or base in REACTIONS:
                     return 0.0
                 if vector_of(base) is not None:
-                    return min(UNKNOWN, share * topicality(base))
+                    return min(UNKNOWN_TOPICALITY, share * topicality(base))
     return (
-        min(UNKNOWN, topicality(word[:-1])) if word.endswith("s") and len(word) > SHORTEST_BASE else UNKNOWN
+        min(UNKNOWN_TOPICALITY, topicality(word[:-1]))
+        if word.endswith("s") and len(word) > SHORTEST_BASE
+        else UNKNOWN_TOPICALITY
     )
 
 

@@ -1,6 +1,6 @@
 """Finding passwords, keys, tokens and card numbers in a text, and masking them.
 
-`shapes` finds those that show what they are, and `named` those that the words around them give away.
+`shapes` finds secrets by their own form, and `named` by the words around them.
 """
 
 import re
@@ -14,7 +14,7 @@ __all__ = ["MASK", "Secret", "find_secrets", "mask", "mask_json"]
 
 JSON_ESCAPE = re.compile(r'\\[nrt"\\]')
 UNESCAPED = {r"\n": " \n", r"\r": "  ", r"\t": "  ", r"\"": ' "', "\\\\": "\\\\"}
-"""Each as long as its escape, so that positions hold."""
+"""Each replacement is as long as its escape, so that offsets stay the same."""
 
 
 def find_secrets(text: str) -> list[Secret]:
@@ -24,15 +24,15 @@ def find_secrets(text: str) -> list[Secret]:
 
 def mask(text: str, also: Iterable[Secret] = ()) -> str:
     """The text with `MASK` in place of each secret."""
-    return _without(text, [*find_secrets(text), *also])
+    return _masked(text, [*find_secrets(text), *also])
 
 
 def mask_json(record: str) -> str:
-    """The same for JSON that may be malformed, where escapes stand for line breaks and quotes."""
-    return _without(record, find_secrets(JSON_ESCAPE.sub(lambda escape: UNESCAPED[escape[0]], record)))
+    """Mask JSON that may be malformed, in which escapes stand for line breaks and quotes."""
+    return _masked(record, find_secrets(JSON_ESCAPE.sub(lambda escape: UNESCAPED[escape[0]], record)))
 
 
-def _without(text: str, secrets: list[Secret]) -> str:
+def _masked(text: str, secrets: list[Secret]) -> str:
     if not secrets:
         return text
     parts: list[str] = []

@@ -16,7 +16,7 @@ VALUE = re.compile(
     r"[!-~]++(?=[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef])"
     r"|(?:[^\s\"&<]++|\"(?![,}\]])|&(?![a-z_]{2,20}=)|<(?!/\w{1,30}>))+"
 )
-"""It ends at a space, at a script without spaces, or where a JSON string, a parameter or an element does."""
+"""A value ends at a space, at a script without spaces, or with its JSON string, parameter or element."""
 
 PHRASE = re.compile(r"[^\W_][\w'\u2019-]{0,40}(?: [^\W_][\w'\u2019-]{0,40}){0,23}")
 LISTED_WORDS = re.compile(r"(?:(?:\d\d?[.)] ?)?[a-z]{3,8}\b[,\s]{0,3}){12,24}")
@@ -44,7 +44,7 @@ PASSPHRASE_WORDS = 3
 def named_secrets(text: str) -> Iterator[Secret]:
     lower, done = lower_aligned(text), 0
     names = secret_names_in(lower)
-    values = {kind: _Values(text, lower, str(kind)) for kind in {name.lastgroup for name in names}}
+    values = {kind: _ValueFinder(text, lower, str(kind)) for kind in {name.lastgroup for name in names}}
     for name in names:
         if name.start() >= done and (secret := values[name.lastgroup].named(name)):
             done = secret.end
@@ -58,7 +58,7 @@ def secret_after_mention(earlier: str, text: str) -> Secret | None:
     if not DIGIT.search(lower):
         return None
     opening = PATTERNS["answer_opening"].match(lower)
-    secret = _Values(text, lower, "password").unlike_a_word(opening.end() if opening else 0)
+    secret = _ValueFinder(text, lower, "password").unlike_a_word(opening.end() if opening else 0)
     if not secret or len(text[secret.end :].split()) > 1:
         return None
     said = earlier[-NEAR_CHARACTERS:]
@@ -68,7 +68,7 @@ def secret_after_mention(earlier: str, text: str) -> Secret | None:
 
 def secret_in_answer(text: str, kind: str, *, at_once: bool) -> Secret | None:
     """The secret in a reply to a request for one. Plain words count only in the very next turn."""
-    values = _Values(text, lower_aligned(text), kind)
+    values = _ValueFinder(text, lower_aligned(text), kind)
     opening = PATTERNS["answer_opening"].match(values.lower)
     start = opening.end() if opening else 0
     if secret := values.at(start) or values.later(0):
@@ -77,7 +77,7 @@ def secret_in_answer(text: str, kind: str, *, at_once: bool) -> Secret | None:
     return words if words and not text[words.end :].strip(".! \n") else None
 
 
-class _Values:
+class _ValueFinder:
     """Judges what may be the value of a secret of one kind."""
 
     def __init__(self, text: str, lower: str, kind: str) -> None:

@@ -33,7 +33,7 @@ class Secret(NamedTuple):
 
 
 def secret_names_in(lower: str) -> list[re.Match[str]]:
-    """Every name holds a stem, and stems are many times faster to look for."""
+    """Each word such as "password" or "PIN". Every one holds a stem, and stems are far faster to look for."""
     if not (stems := [stem for stem in (ASCII_STEMS if lower.isascii() else STEMS) if stem in lower]):
         return []
     first, last = min(map(lower.find, stems)), max(map(lower.rfind, stems))

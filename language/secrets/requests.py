@@ -19,7 +19,7 @@ class SecretQuery(NamedTuple):
     """The roots of the words that say which: "bank" in "my bank password"."""
 
     is_plain: bool
-    """It is a request, or only a name, or its name for the secret has no other meaning, as "key" has."""
+    """Whether it clearly means a secret. "Key" alone may mean a door key, unless the query asks for it."""
 
 
 def requested_kind(text: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Secrets that show what they are: keys of known forms, long random strings and card numbers."""
+"""Secrets that are recognized by their form: keys of known formats, long random strings and card numbers."""
 
 import re
 from collections.abc import Iterator

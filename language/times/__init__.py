@@ -1,10 +1,10 @@
 """Read English dates, times, ranges and recurrences out of running text.
 
-Text becomes `tokens`; `shapes` match runs of them as `pieces`; `phrases` joins the pieces that
-belong together and survive their `doubts`; `resolve` places each phrase on the calendar.
+`tokens` tags the words. `matcher` finds the patterns of `grammar` in them. `parser` joins the matches
+that pass their `guards` into phrases, and `resolve` places each phrase on the calendar.
 """
 
 from nucleate.language.times.find import find_times
-from nucleate.language.times.mention import TimeMention
+from nucleate.language.times.model import TimeMention
 
 __all__ = ["TimeMention", "find_times"]

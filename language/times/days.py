@@ -1,4 +1,4 @@
-"""Find the day or the days that a meaning names."""
+"""Find the day or the days that a phrase names."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
@@ -11,10 +11,11 @@ from nucleate.language.times.gregorian import (
     FRIDAY,
     SATURDAY,
     SUNDAY,
-    Days,
+    DayRange,
     add_length,
     add_months,
     add_workdays,
+    holiday_in,
     in_week_of,
     month_start,
     nth_weekday,
@@ -22,8 +23,7 @@ from nucleate.language.times.gregorian import (
     period,
     seek_weekday,
 )
-from nucleate.language.times.holidays import HOLIDAYS
-from nucleate.language.times.meaning import Meaning, Standpoint
+from nucleate.language.times.model import Reference, TimeFields
 
 _YEARS_SEARCHED = 9
 """Enough to reach a 29 February across a century."""
@@ -37,133 +37,137 @@ _Key = TypeVar("_Key")
 MONTH_FIRST_COUNTRIES = frozenset(("US", "CA", "PH", "PR", "GU", "CN", "JP", "KR", "TW"))
 
 
-def find_days(said: Meaning, point: Standpoint, *, today_counts: bool | None) -> Days:
-    """`today_counts` tells whether the time of day that was said, if any, is on the right side of now."""
-    days = _anchor(said, point, today_counts)
-    if said.end_day is not None:
-        last = month_start(days.first, said.end_day < days.first.day).replace(day=said.end_day)
-        days = Days(days.first, last + DAY, "day")
-    if said.toward is not None:
-        return one_day(seek_weekday(days.first + said.sign * DAY, said.toward, said.sign))
-    if said.enclosing:
-        return period(days.first, said.enclosing)
-    if said.length is None:
+def find_days(fields: TimeFields, reference: Reference, *, today_counts: bool | None) -> DayRange:
+    """`today_counts` tells whether the phrase's time of day, if it has one, is still to come today."""
+    days = _anchor(fields, reference, today_counts)
+    if fields.end_day is not None:
+        last = month_start(days.first, fields.end_day < days.first.day).replace(day=fields.end_day)
+        days = DayRange(days.first, last + DAY, "day")
+    if fields.toward is not None:
+        return one_day(seek_weekday(days.first + fields.sign * DAY, fields.toward, fields.sign))
+    if fields.enclosing:
+        return period(days.first, fields.enclosing)
+    if fields.length is None:
         return days
-    day = add_length(days.first, said.length, said.sign)
-    if said.weekday is not None and (said.from_now or days.first.weekday() != said.weekday):
-        day = in_week_of(day, said.weekday)
+    day = add_length(days.first, fields.length, fields.sign)
+    if fields.weekday is not None and (fields.from_now or days.first.weekday() != fields.weekday):
+        day = in_week_of(day, fields.weekday)
     return one_day(day)
 
 
-def _anchor(said: Meaning, point: Standpoint, today_counts: bool | None) -> Days:
-    today = point.now.date()
-    if said.days is not None or said.from_now:
-        return one_day(today + timedelta(said.days or 0))
-    if said.holiday or said.month is not None or said.quarter or said.year is not None:
-        return _in_some_year(said, point)
-    if said.unit:
-        return _in_period(said, point)
-    if said.day is not None or said.nth is not None:
-        skipped = today_counts is False and said.weekday is None
-        return _day_of_some_month(said, point.origin + point.direction * DAY * skipped, point.direction)
-    if said.weekday is not None:
-        return one_day(_weekday(said.weekday, said.which, point, bool(today_counts)))
-    return one_day(point.origin)
+def _anchor(fields: TimeFields, reference: Reference, today_counts: bool | None) -> DayRange:
+    today = reference.now.date()
+    if fields.days is not None or fields.from_now:
+        return one_day(today + timedelta(fields.days or 0))
+    if fields.holiday or fields.month is not None or fields.quarter or fields.year is not None:
+        return _in_some_year(fields, reference)
+    if fields.unit:
+        return _in_period(fields, reference)
+    if fields.day is not None or fields.nth is not None:
+        skipped = today_counts is False and fields.weekday is None
+        return _day_of_some_month(
+            fields, reference.origin + reference.direction * DAY * skipped, reference.direction
+        )
+    if fields.weekday is not None:
+        return one_day(_weekday(fields.weekday, fields.which, reference, bool(today_counts)))
+    return one_day(reference.origin)
 
 
-def _weekday(weekday: int, which: str | None, point: Standpoint, today_counts: bool) -> date:
-    today = point.now.date()
+def _weekday(weekday: int, which: str | None, reference: Reference, today_counts: bool) -> date:
+    today = reference.now.date()
     if which in ("next", "last"):
         return in_week_of(today, weekday) + timedelta(7 * _DIRECTIONS[which])
     if which == "this":
-        return seek_weekday(today, weekday, point.direction)
-    direction = _DIRECTIONS.get(which or "", point.direction)
+        return seek_weekday(today, weekday, reference.direction)
+    direction = _DIRECTIONS.get(which or "", reference.direction)
     skipped = which is not None or not today_counts
-    return seek_weekday(point.origin + direction * DAY * skipped, weekday, direction)
+    return seek_weekday(reference.origin + direction * DAY * skipped, weekday, direction)
 
 
-def _day_of_some_month(said: Meaning, origin: date, direction: int) -> Days:
+def _day_of_some_month(fields: TimeFields, origin: date, direction: int) -> DayRange:
     months = (month_start(origin, direction * n) for n in range(_MONTHS_SEARCHED))
-    for days in possible(lambda month: in_month(said, month), months):
-        if _reaches(days, origin, direction) and said.weekday in (None, days.first.weekday()):
+    for days in existing_days(lambda month: in_month(fields, month), months):
+        if _reaches(days, origin, direction) and fields.weekday in (None, days.first.weekday()):
             return days
     raise ValueError("no month has such a day")
 
 
-def _in_some_year(said: Meaning, point: Standpoint) -> Days:
-    today, origin = point.now.date(), point.origin
-    if said.year is not None:
-        return in_year(said, said.year, today)
-    if said.unit == "year":
-        return in_year(said, today.year + said.shift, today)
-    direction = _DIRECTIONS.get(said.which or "", point.direction)
+def _in_some_year(fields: TimeFields, reference: Reference) -> DayRange:
+    today, origin = reference.now.date(), reference.origin
+    if fields.year is not None:
+        return in_year(fields, fields.year, today)
+    if fields.unit == "year":
+        return in_year(fields, today.year + fields.shift, today)
+    direction = _DIRECTIONS.get(fields.which or "", reference.direction)
     years = (origin.year + direction * n for n in range(_YEARS_SEARCHED))
-    for days in possible(lambda year: in_year(said, year, today), years):
-        current = days.first <= origin < days.stop and said.which in ("next", "last")
+    for days in existing_days(lambda year: in_year(fields, year, today), years):
+        current = days.first <= origin < days.stop and fields.which in ("next", "last")
         if _reaches(days, origin, direction) and not current:
-            return _on_named_weekday(said, days, origin, direction)
+            return _on_named_weekday(fields, days, origin, direction)
     raise ValueError("no year has such a day")
 
 
-def _on_named_weekday(said: Meaning, days: Days, origin: date, direction: int) -> Days:
-    """A weekday beside a date tells its year better than a preference does."""
-    if said.weekday in (None, days.first.weekday()) or said.length or said.day is None:
+def _on_named_weekday(fields: TimeFields, days: DayRange, origin: date, direction: int) -> DayRange:
+    """Take the year on the other side of today if only there the date falls on the named weekday."""
+    if fields.weekday in (None, days.first.weekday()) or fields.length or fields.day is None:
         return days
-    others = possible(lambda year: in_year(said, year, origin), [days.first.year - direction])
-    return next((other for other in others if other.first.weekday() == said.weekday), days)
+    others = existing_days(lambda year: in_year(fields, year, origin), [days.first.year - direction])
+    return next((other for other in others if other.first.weekday() == fields.weekday), days)
 
 
-def in_year(said: Meaning, year: int, today: date) -> Days:
-    if said.holiday:
-        return one_day(HOLIDAYS[said.holiday](year))
-    if said.month is not None:
-        return in_month(said, date(year, said.month, 1))
-    if said.quarter:
-        return _edge(period(date(year, 3 * said.quarter, 1), "quarter"), said.edge, today)
-    return _edge(period(date(year, 1, 1), "year"), said.edge, today)
+def in_year(fields: TimeFields, year: int, today: date) -> DayRange:
+    if fields.holiday:
+        return one_day(holiday_in(year, fields.holiday))
+    if fields.month is not None:
+        return in_month(fields, date(year, fields.month, 1))
+    if fields.quarter:
+        return _edge(period(date(year, 3 * fields.quarter, 1), "quarter"), fields.edge, today)
+    return _edge(period(date(year, 1, 1), "year"), fields.edge, today)
 
 
-def in_month(said: Meaning, month: date) -> Days:
+def in_month(fields: TimeFields, month: date) -> DayRange:
     """Raises ValueError where the month has no such day."""
-    if said.day is not None:
-        return one_day(month.replace(day=said.day))
+    if fields.day is not None:
+        return one_day(month.replace(day=fields.day))
     whole = period(month, "month")
-    if said.nth is None:
-        return _edge(whole, said.edge, month)
-    days = _nth(said, said.nth, whole)
+    if fields.nth is None:
+        return _edge(whole, fields.edge, month)
+    days = _nth(fields, fields.nth, whole)
     if days.first >= whole.stop:
         raise ValueError("the month is too short")
     return days
 
 
-def _nth(said: Meaning, nth: int, whole: Days) -> Days:
-    if said.weekday is not None:
-        return one_day(nth_weekday(whole.first if nth > 0 else whole.stop - DAY, nth, said.weekday))
-    if said.nth_of == "weekend":
+def _nth(fields: TimeFields, nth: int, whole: DayRange) -> DayRange:
+    if fields.weekday is not None:
+        return one_day(nth_weekday(whole.first if nth > 0 else whole.stop - DAY, nth, fields.weekday))
+    if fields.nth_of == "weekend":
         return period(nth_weekday(whole.first, nth, SATURDAY), "weekend")
-    if said.nth_of == "workday":
+    if fields.nth_of == "workday":
         return one_day(add_workdays(whole.stop if nth < 0 else whole.first - DAY, nth))
-    size = timedelta(7 if said.nth_of == "week" else 1)
+    size = timedelta(7 if fields.nth_of == "week" else 1)
     first = whole.stop - size if nth < 0 else whole.first + (nth - 1) * size
-    return Days(first, first + size, "week" if said.nth_of == "week" else "day")
+    return DayRange(first, first + size, "week" if fields.nth_of == "week" else "day")
 
 
-def _in_period(said: Meaning, point: Standpoint) -> Days:
-    today, unit = point.now.date(), said.unit or ""
-    looks_back = unit == "weekend" and point.direction < 0 and not said.shift and today.weekday() < SATURDAY
-    days = period(today, unit, said.shift - looks_back)
+def _in_period(fields: TimeFields, reference: Reference) -> DayRange:
+    today, unit = reference.now.date(), fields.unit or ""
+    looks_back = (
+        unit == "weekend" and reference.direction < 0 and not fields.shift and today.weekday() < SATURDAY
+    )
+    days = period(today, unit, fields.shift - looks_back)
     if unit == "month":
-        return in_month(said, days.first)
-    if said.day is not None:
-        return _day_of_some_month(said, days.first, 1)
-    if said.nth is not None:
-        return _nth(said, said.nth, days)
-    if said.weekday is not None:
-        return one_day(in_week_of(days.first, said.weekday))
-    return _edge(days, said.edge, today)
+        return in_month(fields, days.first)
+    if fields.day is not None:
+        return _day_of_some_month(fields, days.first, 1)
+    if fields.nth is not None:
+        return _nth(fields, fields.nth, days)
+    if fields.weekday is not None:
+        return one_day(in_week_of(days.first, fields.weekday))
+    return _edge(days, fields.edge, today)
 
 
-def _edge(days: Days, edge: str | None, today: date) -> Days:
+def _edge(days: DayRange, edge: str | None, today: date) -> DayRange:
     if edge is None:
         return days
     first, stop = days.first, days.stop
@@ -173,12 +177,12 @@ def _edge(days: Days, edge: str | None, today: date) -> Days:
         stop = stop if over else in_week_of(first, SATURDAY)
     size = (stop - first).days
     if edge in ("early", "late"):
-        return _third(Days(first, stop, days.grain), edge)
+        return _third(DayRange(first, stop, days.grain), edge)
     middle = first + timedelta(14 if days.grain == "month" and size <= 31 else size // 2)
     return one_day({"start": first, "middle": middle, "end": stop - DAY}[edge])
 
 
-def _third(days: Days, edge: str) -> Days:
+def _third(days: DayRange, edge: str) -> DayRange:
     first, stop, grain = days
     if grain == "year":
         early, late = add_months(first, 4), add_months(stop, -4)
@@ -186,15 +190,15 @@ def _third(days: Days, edge: str) -> Days:
         size = timedelta(max(round((stop - first).days / 3), 1))
         early, late = first + size, stop - size
     grain = "month" if grain == "year" else "week"
-    return Days(first, early, grain) if edge == "early" else Days(late, stop, grain)
+    return DayRange(first, early, grain) if edge == "early" else DayRange(late, stop, grain)
 
 
-def _reaches(days: Days, origin: date, direction: int) -> bool:
+def _reaches(days: DayRange, origin: date, direction: int) -> bool:
     return days.stop > origin if direction > 0 else days.first <= origin
 
 
-def possible(find: Callable[[_Key], Days], keys: Iterable[_Key]) -> Iterator[Days]:
-    """The days found in each year or month, passing over those that lack them."""
+def existing_days(find: Callable[[_Key], DayRange], keys: Iterable[_Key]) -> Iterator[DayRange]:
+    """The days found in each year or month, skipping those that have no such day."""
     for key in keys:
         try:
             yield find(key)
@@ -210,4 +214,5 @@ def _day_first_zones() -> frozenset[str]:
 
 
 def is_day_first(zone: str | None) -> bool:
+    """Whether people in a time zone write the day before the month."""
     return zone in _day_first_zones()

@@ -1,19 +1,15 @@
-"""Split text into words, numbers and marks, each tagged with what it could be."""
+"""Tag each token with what it could be, and read durations such as "half an hour" from the tags."""
 
 import re
 from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
+from nucleate.language.lexicon import entries
 from nucleate.language.text import time_tokens
-from nucleate.language.times.words import (
-    ABBREVIATIONS,
-    LEXICON,
-    MONTHS,
-    SPELLINGS,
-    Tags,
-    count_tags,
-    ordinal_tags,
-)
+from nucleate.language.times.gregorian import UNITS
+from nucleate.language.times.model import Duration
+from nucleate.language.times.words import LEXICON, LISTS, MONTHS, SPELLINGS, Tags, count_tags, ordinal_tags
 
 _NO_TAGS: Tags = {}
 _SEPARATOR_TAGS: dict[str, Tags] = {
@@ -32,18 +28,27 @@ _SUFFIX_TAGS: dict[str, Tags] = {
     "z": {"ZONE": "utc"},
 }
 _LONGEST_NUMBER = 8
+_RANK = {unit: rank for rank, unit in enumerate(UNITS)}
+_DAYS_A_MONTH = 30
+_SECONDS_A_DAY = 86_400
+_FILLERS = entries("of a an more full whole -")
+_WORKING = entries("business working work")
+LENGTH_FILLERS = _FILLERS | _WORKING
+_VAGUE = entries("couple few half quarter dozen hundred")
+_NOTHING = Duration()
+_HALF = ["and", "a", "half"]
 
 
-class Tokens(NamedTuple):
-    """Parallel lists, closed by an empty word, which is thus also the word at index -1."""
+class TaggedTokens(NamedTuple):
+    """Parallel lists. `words` and `tags` end with an empty entry, which is thus also the one at index -1."""
 
     text: str
     words: list[str]
     tags: list[Tags]
-    places: list[re.Match[str]]
+    sources: list[re.Match[str]]
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
-        return self.places[first].start(), self.places[stop - 1].end()
+        return self.sources[first].start(), self.sources[stop - 1].end()
 
     def before(self, at: int, count: int) -> list[str]:
         """Up to `count` words that precede a token in its sentence, nearest first."""
@@ -55,22 +60,27 @@ class Tokens(NamedTuple):
         return found
 
 
-def tokenize(text: str, spans: list[tuple[int, int]]) -> Tokens:
+def tag_tokens(text: str, spans: list[tuple[int, int]]) -> TaggedTokens:
     words: list[str] = []
     tags: list[Tags] = []
-    places = []
-    for place in time_tokens(text, spans):
-        word, kind = place[0], place.lastgroup
+    sources = []
+    for source in time_tokens(text, spans):
+        word, kind = source[0], source.lastgroup
         if kind is None:
             word = SPELLINGS.get(word, word)
             tags.append(LEXICON.get(word, _NO_TAGS))
-        elif kind == "dot" and words and words[-1] in ABBREVIATIONS and _goes_on(text, place.end() + 1):
+        elif (
+            kind == "dot"
+            and words
+            and words[-1] in LISTS["abbreviations"]
+            and _goes_on(text, source.end() + 1)
+        ):
             continue
         else:
             tags.append(_tags_of(kind, word) if len(word) <= _LONGEST_NUMBER else _NO_TAGS)
         words.append(word)
-        places.append(place)
-    return Tokens(text, [*words, ""], [*tags, _NO_TAGS], places)
+        sources.append(source)
+    return TaggedTokens(text, [*words, ""], [*tags, _NO_TAGS], sources)
 
 
 def _goes_on(text: str, at: int) -> bool:
@@ -114,3 +124,58 @@ def _digit_tags(word: str) -> Tags:
         "YYYYMMDD": width == 8 and 1900 <= n // 10_000 < 2100,
     }
     return (count_tags(n) if width <= 2 else {}) | {tag: n for tag, applies in holds.items() if applies}
+
+
+def read_length(tokens: TaggedTokens, at: int) -> tuple[Duration, int] | None:
+    """The duration that starts at a token, and the index after it. Its units must fall in size."""
+    found, total, rank = None, _NOTHING, -1
+    while (term := _term(tokens, at)) and _RANK[term[1]] > rank:
+        amount, unit, at = term
+        rank = _RANK[unit]
+        total = Duration._make(map(add, total, _scaled(unit, amount)))
+        found = total, at
+        at += tokens.words[at] in (",", "and")
+    return found
+
+
+def _term(tokens: TaggedTokens, at: int) -> tuple[float, str, int] | None:
+    if "AMOUNT" not in tokens.tags[at]:
+        return None
+    words = tokens.words
+    article = words[at] in ("a", "an")
+    amount, at = _amount(tokens, at)
+    for _ in range(2):
+        at += words[at] in _FILLERS
+    working = words[at] in _WORKING
+    at += working
+    unit = tokens.tags[at].get("UNIT")
+    if unit is None or (article and unit == "second"):
+        return None
+    at += 1
+    if words[at : at + 3] == _HALF:
+        amount, at = amount + 0.5, at + 3
+    return amount, "workday" if working and unit == "day" else unit, at
+
+
+def _amount(tokens: TaggedTokens, at: int) -> tuple[float, int]:
+    words, tags = tokens.words, tokens.tags
+    at += words[at] == "a" and words[at + 1] in _VAGUE
+    amount, following = tags[at]["AMOUNT"], words[at + 1]
+    if "DOT" in tags[at + 1] and "DIGITS" in tags[at] and "DIGITS" in tags[at + 2]:
+        return float(f"{words[at]}.{words[at + 2]}"), at + 3
+    if following in ("-", "to", "or") and tags[at + 2].get("AMOUNT", 0) > amount:
+        return tags[at + 2]["AMOUNT"], at + 3
+    if following == "quarters" and words[at + 2] == "of":
+        return amount / 4, at + 2
+    if words[at + 1 : at + 4] == _HALF:
+        return amount + 0.5, at + 4
+    return amount, at + 1
+
+
+def _scaled(unit: str, amount: float) -> Duration:
+    one = UNITS[unit]
+    months, part_of_month = divmod(one.months * amount, 1)
+    days = one.days * amount + part_of_month * _DAYS_A_MONTH
+    if unit == "day" and amount % 1:
+        return Duration(seconds=round(days * _SECONDS_A_DAY))
+    return Duration(int(months), round(days), round(one.workdays * amount), round(one.seconds * amount))

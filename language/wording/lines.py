@@ -14,7 +14,7 @@ def one_line(text: str) -> str:
 
 
 def excerpt(text: str, query: str, most: int = LINE_CHARACTERS) -> str:
-    """The text from where its next `most` characters hold the most of a query: by default, from its start."""
+    """The text from the offset at which `most` characters hold the most words of a query."""
     if len(text) <= most:
         return text
     lower = lower_aligned(text)

@@ -5,20 +5,20 @@ from itertools import dropwhile
 
 from nucleate.language.embedding.word_bags import content_words_in
 from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS, PHRASES, VERBS, base_of
-from nucleate.language.reader.acts import LINKS, TURNS
+from nucleate.language.reader.acts import COORDINATORS, SUBORDINATORS
 from nucleate.language.text import SentenceEnd, split_sentences
 
 TITLE_WORDS = 12
 READ_CHARACTERS = 300
 BEFORE_VERBS = (" to ", "you ", "'ll ", "must ", "gotta ", "please ")
-JOINING = LINKS | TURNS | {"which", "though", "except", "as", "oh", "ugh", "btw"}
+JOINING = COORDINATORS | SUBORDINATORS | {"which", "though", "except", "as", "oh", "ugh", "btw"}
 PERSON = re.compile(r"\b(?:me|my|your|yours|yourself)\b", re.IGNORECASE)
 
 
 def task_title(statement: str, *, asked_by: str | None = None, before: str = "") -> str:
-    """ "ugh, I really need to renew the passport" gives "Renew the passport".
+    """Turn "ugh, I really need to renew the passport" into "Renew the passport".
 
-    `before` is what was said just before, in which "it" or "them" is looked for.
+    `before` is what was said just before, in which the meaning of "it" or "them" is looked for.
     """
     statement = " ".join(statement[:READ_CHARACTERS].split())
     task = _imperative(statement, asked_by) or _follow_up(statement, before)
@@ -36,7 +36,7 @@ def _trimmed(task: str) -> str:
     return task[: len(kept) + (task[len(kept) : len(kept) + 1] in (")", "]", '"', "%"))] if kept else ""
 
 
-def _as_order(words: str) -> str | None:
+def _as_imperative(words: str) -> str | None:
     verb, _, rest = words.partition(" ")
     base = verb.lower() if verb.lower() in VERBS else base_of(verb.lower())
     return base and f"{base} {rest}".strip()
@@ -56,8 +56,8 @@ def _imperative(statement: str, asked_by: str | None) -> str | None:
     leads: list[tuple[str, str]] = [
         (found[0], plain[found.end() :].removeprefix("you ")) for found in PHRASES["lead_in"].finditer(plain)
     ]
-    if order := next(filter(None, (_as_order(rest) for _, rest in leads)), None):
-        return (PHRASES["lead_in"].match(order) and _imperative(order, asked_by)) or order
+    if imperative := next(filter(None, (_as_imperative(rest) for _, rest in leads)), None):
+        return (PHRASES["lead_in"].match(imperative) and _imperative(imperative, asked_by)) or imperative
     for lead, rest in leads:
         verb = rest.partition(" ")[0].lower()
         if lead.lower().endswith(BEFORE_VERBS) and verb.isalpha() and verb not in FUNCTION_WORDS:
@@ -68,25 +68,25 @@ def _imperative(statement: str, asked_by: str | None) -> str | None:
     if lapsing := PHRASES["lapsing"].match(plain):
         thing = lapsing["thing"]
         return f"{'deal with' if lapsing['due'] else 'renew'} {thing[0].lower()}{thing[1:]}"
-    return _as_order(plain.removeprefix("you "))
+    return _as_imperative(plain.removeprefix("you "))
 
 
 def _as_will(future: re.Match[str]) -> str:
-    """ "I'm going to start" is a plan to start. "I'm going to Leeds" is one to go."""
+    """Read "I'm going to start" as a plan to start, and "I'm going to Leeds" as one to go."""
     word = future["word"].lower()
     verb = word if word in VERBS or word == "need" else base_of(word)
     return f"I will {verb}" if verb else future[0]
 
 
 def _follow_up(statement: str, before: str) -> str:
-    """For words that give no order. Where they name nothing either, what was said before does."""
+    """Title a statement that has no imperative. If it names nothing either, `before` gives the words."""
     plain = _without_opening(statement)
     if (lead := PHRASES["lead_in"].match(plain)) and lead[0].lower().startswith(("remind", "note", "to")):
         plain = plain[lead.end() :]
     if len(content_words_in(plain)) < 2:
         for sentence in reversed(split_sentences(before, SentenceEnd.ANY_MARK)):
             if len(content_words_in(sentence)) >= 2:
-                plain = _without_opening(sentence.rstrip(".!?\n"))
+                plain = _without_opening(sentence.lstrip().rstrip(".!?\n"))
                 break
     return plain and f"follow up: {plain}"
 
@@ -99,9 +99,9 @@ def _without_opening(statement: str) -> str:
 
 
 def _with_its_object(task: str, before: str) -> str:
-    """ "Take them back" after "the new boots pinch" gives "Take the new boots back"."""
+    """Replace a pronoun: "Take them back" after "the new boots pinch" gives "Take the new boots back"."""
     words = task.lower().split()
-    if not (stand_in := PHRASES["stand_in"].search(task)) or sum(w not in EMPTY_WORDS for w in words[1:]) > 1:
+    if not (pronoun := PHRASES["stand_in"].search(task)) or sum(w not in EMPTY_WORDS for w in words[1:]) > 1:
         return task
     named = (
         [
@@ -114,11 +114,11 @@ def _with_its_object(task: str, before: str) -> str:
     thing = " ".join(next(filter(None, reversed(list(named))), []))
     if not thing or thing.lower() in task.lower():
         return task
-    word = stand_in[0].lower()
+    word = pronoun[0].lower()
     phrase = (
         f"{word} {thing}" if word in ("more", "some") else thing if word.startswith("one") else f"the {thing}"
     )
-    return task[: stand_in.start()] + phrase + task[stand_in.end() :]
+    return task[: pronoun.start()] + phrase + task[pronoun.end() :]
 
 
 def _from_the_owners_side(task: str, asker: str) -> str:

@@ -1,4 +1,4 @@
-"""Telling a trouble by its words, and naming it as a line of a to-do list."""
+"""Recognize a trouble by its words, and word it as a line of a to-do list."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from nucleate.language.lexicon import TROUBLE_NOUNS, base_of, root_of, word_list
 from nucleate.language.wording.task_titles import shortened
 
 ROOTS = frozenset(map(root_of, word_list("troubles").union(TROUBLE_NOUNS)))
-LEAST_APTNESS = 0.4
+LEAST_TOPICALITY = 0.4
 
 
 def mentions_trouble(tokens: Iterable[str]) -> bool:
@@ -17,9 +17,9 @@ def mentions_trouble(tokens: Iterable[str]) -> bool:
 
 
 def concern_title(mentions: Sequence[Sequence[str]], plainest: str) -> str:
-    """ "Look into the knee pain", from the telling words of each mention.
+    """A title such as "Look into the knee pain", from the content words of each mention.
 
-    Where no thing is named twice, any one word would be a guess, so the plainest mention is quoted.
+    If no thing is named twice, any one word would be a guess, so the plainest mention is quoted.
     """
     counts = Counter(word for mention in mentions for word in mention if _is_thing(word))
     recurring = [word for word, count in counts.items() if count > 1]
@@ -36,4 +36,4 @@ def concern_title(mentions: Sequence[Sequence[str]], plainest: str) -> str:
 
 def _is_thing(word: str) -> bool:
     plain = word.isalpha() and len(word) > 2 and word not in TROUBLE_NOUNS and not base_of(word)
-    return plain and topicality(word) >= LEAST_APTNESS
+    return plain and topicality(word) >= LEAST_TOPICALITY

@@ -5,7 +5,14 @@ import time
 
 import pytest
 
-from nucleate.language.reader.claims import PREDICATES, claims_in, states_in
+from nucleate.language.reader.claims import EXCLUSIVE, claims_in, states_in
+from nucleate.language.reader.claims.lexicon import CLAIMS, RELATIONS
+
+PREDICATES = {
+    *(rule["predicate"] or rule["denied"] for rule in CLAIMS["rules"]),
+    *(f"has {relation}" for relation in RELATIONS.values()),
+    *EXCLUSIVE,
+}
 
 # A text, then each claim as "subject / predicate / object", with "/ ended" if it holds no more.
 CLAIMED = """

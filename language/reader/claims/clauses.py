@@ -1,12 +1,23 @@
-"""Where a clause starts, who it is about, and how its verbs run."""
+"""Which part of a sentence its writer asserts, and the subject and the verbs of each clause in it."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar
 
 from nucleate.language.lexicon import FUNCTION_WORDS, NUMERALS
-from nucleate.language.reader.claims.assertions import PAUSES
-from nucleate.language.reader.claims.claim import SPEAKER
-from nucleate.language.reader.claims.lexicon import ADVERBS, FORMS, OPENERS, RELATIONS
+from nucleate.language.reader.claims.lexicon import (
+    ADVERBS,
+    CONTRACTIONS,
+    DOUBTS,
+    FORMS,
+    OPENERS,
+    QUESTION_WORDS,
+    RELATIONS,
+    RETRACTIONS,
+    SETTINGS,
+    SPEAKER,
+)
+from nucleate.language.reader.cues import Cues
 from nucleate.language.reader.names.lexicon import (
     ABBREVIATIONS,
     GIVEN_NAMES,
@@ -15,13 +26,25 @@ from nucleate.language.reader.names.lexicon import (
     PARENTS,
     is_common,
 )
-from nucleate.language.text import MARGIN, Tokens
+from nucleate.language.text import MARGIN, Tokens, plain_text, split_sentences, tokenize
+
+LONGEST_SENTENCE = 120
+"""In tokens. What runs on for longer is cut there."""
+
+PAUSES = frozenset(",;:-\u2013\u2014(")
+
+_AFTER_IS = frozenset(("a", "an", "in", "on", "at", "under", "behind", "allergic", "called", "not", "sore"))
+_AFTER_HAS = frozenset(("got", "moved", "gone", "been"))
+_UNASSERTED = DOUBTS | SETTINGS | RETRACTIONS
+_UNASSERTED_WORDS = frozenset(entry.split()[-1] for entry in _UNASSERTED)
+_JOINED = frozenset(CONTRACTIONS)
+_ASKS = QUESTION_WORDS - {"and", "any", "wbu", "hbu", "when"}
 
 LONGEST_PHRASE = 6
 LONGEST_SUBJECT = 4
 """Both in words."""
 
-Meaning = TypeVar("Meaning")
+Value = TypeVar("Meaning")
 
 _BEFORE_A_CLAUSE = PAUSES | {"and", "but", "so", "because", "cos", "cuz", "though", "although"}
 _SORTS = frozenset(
@@ -46,14 +69,75 @@ class Verbs(NamedTuple):
     denied: bool
     ended: bool
 
-    def among(self, phrases: Mapping[str, Meaning]) -> Iterator[tuple[Meaning, int]]:
+    def matches_in(self, phrases: Mapping[str, Value]) -> Iterator[tuple[Value, int]]:
         """The meaning of each listed phrase that they start with, longest first, and where it stops."""
         words = self.words
         helped = words[:1] == ["have"] or words[:2] == ["be", "feel"]
         for first in (0, 1) if helped else (0,):
             for last in range(len(words), first, -1):
-                if (meaning := phrases.get(" ".join(words[first:last]))) is not None:
-                    yield meaning, self.stops[last - 1]
+                if (value := phrases.get(" ".join(words[first:last]))) is not None:
+                    yield value, self.stops[last - 1]
+
+
+def assertions_in(text: str, cues: Cues) -> Iterator[tuple[Tokens, int]]:
+    """Each sentence that holds a cue, and the token before which a clause must start to be asserted."""
+    text = plain_text(text)
+    if not cues.are_in(text):
+        return
+    quoted = False
+    sentences = split_sentences(text)
+    for sentence in sentences:
+        if not quoted and (len(sentences) == 1 or cues.are_in(sentence)):
+            tokens = _expand_contractions(tokenize(sentence), "'s" in sentence or "'S" in sentence)
+            yield tokens, min(_asserted_until(tokens.lower), LONGEST_SENTENCE)
+        quoted ^= sentence.count('"') % 2 == 1
+
+
+def _expand_contractions(tokens: Tokens, has_clitic: bool) -> Tokens:
+    if not has_clitic and _JOINED.isdisjoint(tokens.lower):
+        return tokens
+    written = ["\n"]
+    for token, (word, following) in zip(tokens.written[1:], pairwise(tokens.lower[1:]), strict=False):
+        if word in CONTRACTIONS:
+            written += CONTRACTIONS[word]
+        elif (following in _AFTER_IS or following in _AFTER_HAS) and word.endswith("'s"):
+            written += (token[:-2], "is" if following in _AFTER_IS else "has")
+        else:
+            written.append(token)
+    written.append("\n")
+    return Tokens.of(written)
+
+
+def _asserted_until(lower: list[str]) -> int:
+    stop = lower.index('"') if '"' in lower else len(lower) - MARGIN
+    if "?" in lower:
+        stop = min(stop, _start_of_question(lower))
+    elif lower[MARGIN] in _ASKS and lower[MARGIN + 1] in ("you", "u", "i", "we"):
+        return 0
+    if _UNASSERTED_WORDS.isdisjoint(lower):
+        return stop
+    clause = 0
+    for at, word in enumerate(lower):
+        if word in PAUSES or word in ("but", "so", "and"):
+            clause = at
+        elif word in _UNASSERTED_WORDS:
+            pair = f"{lower[at - 1]} {word}"
+            ends_clause = not lower[at + 1].isalpha()
+            if word in RETRACTIONS or (ends_clause and (pair in RETRACTIONS or word in DOUBTS)):
+                return 0
+            if word == "when" and lower[at + 2] in ("was", "were"):
+                stop = min(stop, clause)
+            elif word in _UNASSERTED or pair in DOUBTS:
+                stop = min(stop, at if word in SETTINGS else clause)
+    return stop
+
+
+def _start_of_question(lower: list[str]) -> int:
+    """Only "I live here, what about you?" asserts something: "I live here, right?" does not."""
+    if lower[MARGIN] in _ASKS:
+        return 0
+    asks = (at for at, word in enumerate(lower[:-2]) if word in PAUSES and lower[at + 1] in QUESTION_WORDS)
+    return next((at for at in asks if not {"i", "we", "not"} & set(lower[at : at + 4])), 0)
 
 
 def subjects_of(tokens: Tokens, until: int) -> Iterator[Subject]:
@@ -111,11 +195,11 @@ def _owned_at(tokens: Tokens, at: int) -> Subject | None:
         stop = name_at(tokens, noun + 1 + comma)
         if stop > noun + 1 + comma and not lower[stop - 1].endswith("'s") and comma == (lower[stop] == ","):
             return Subject(tokens.text(noun + 1 + comma, stop), "person", at, stop + comma)
-        if lower[noun + 1] in _NO_NOUNS or not lower[noun + 1].isalpha() or is_verb(lower[noun + 1]):
+        if lower[noun + 1] in _NO_NOUNS or not lower[noun + 1].isalpha() or _is_verb(lower[noun + 1]):
             return Subject(" ".join([owner, *lower[at + 1 : noun + 1]]), "person", at, noun + 1)
     stop = at + 1
     while stop - at <= LONGEST_SUBJECT and lower[stop][0].isalnum():
-        if (lower[stop] in _NO_NOUNS and lower[stop] != "back") or (stop > at + 1 and is_verb(lower[stop])):
+        if (lower[stop] in _NO_NOUNS and lower[stop] != "back") or (stop > at + 1 and _is_verb(lower[stop])):
             break
         stop += 1
     return (
@@ -125,7 +209,7 @@ def _owned_at(tokens: Tokens, at: int) -> Subject | None:
     )
 
 
-def is_verb(word: str) -> bool:
+def _is_verb(word: str) -> bool:
     return word in ("bought", "sold", "quit", "caught", "broke", "came", "grew") or word.endswith("ed")
 
 

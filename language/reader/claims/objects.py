@@ -1,22 +1,57 @@
-"""A reader for each kind of object. Each gives where its values lie, or nothing if none is of its kind."""
+"""A reader for each kind of object. Each gives the spans of its values, or none if it finds another kind."""
 
+import re
 from collections.abc import Callable
 
 from nucleate.language.lexicon import FUNCTION_WORDS, NUMERALS
-from nucleate.language.reader.claims.assertions import LONGEST_SENTENCE
-from nucleate.language.reader.claims.birthdays import age, date, year
-from nucleate.language.reader.claims.clauses import name_at
+from nucleate.language.reader.claims.clauses import LONGEST_SENTENCE, name_at
 from nucleate.language.reader.claims.lexicon import NOUNS, SINGULARS
-from nucleate.language.reader.claims.phrases import end_of_noun, stops_at
-from nucleate.language.reader.claims.tastes import Spans, preference, taste
+from nucleate.language.reader.claims.phrases import Spans, end_of_noun, preference, stops_at, taste
 from nucleate.language.reader.names.lexicon import ANYWHERE, LABELS, NEVER, is_common
 from nucleate.language.text import Tokens
 
+OLDEST = 110
+"""In years."""
+
+_DAY = re.compile(r"\d{1,2}(?:st|nd|rd|th)?")
+
 Reader = Callable[[Tokens, int], Spans]
 
-_COUNTS = frozenset(NUMERALS).union(("a", "an"), map(str, range(1, 13)))
+_SMALL_COUNTS = frozenset(NUMERALS).union(("a", "an"), map(str, range(1, 13)))
 _OWNED = NOUNS["pets"] | NOUNS["vehicles"] | NOUNS["belongings"]
 _UNOWNED = NOUNS["abstractions"] - _OWNED
+
+
+_ARTICLES = frozenset(("a", "an", "the"))
+
+
+def _year(tokens: Tokens, at: int) -> Spans:
+    return [(at, at + 1)] if re.fullmatch(r"(?:19|20)\d\d", tokens.lower[at]) else []
+
+
+def _age(tokens: Tokens, at: int) -> Spans:
+    lower = tokens.lower
+    word, after = lower[at], lower[at + 1]
+    years = int(word) if word.isdecimal() and len(word) < 4 else NUMERALS.get(word.partition("-")[0], 0)
+    told = after in ("years", "year") and lower[at + 2] == "old"
+    ends = after in (".", ",", "!", "\n", "and", "now", "today", "yesterday", "last", "btw")
+    # A small bare number is more often a score or a place in a queue.
+    likely = years > 12 or lower[at - 1] == "turned" or lower[at - 1] == "is"
+    return [(at, at + 1)] if 0 < years <= OLDEST and (told or (ends and likely and years < 100)) else []
+
+
+def _date(tokens: Tokens, at: int) -> Spans:
+    lower = tokens.lower
+    at += lower[at] in ("on", "in")
+    at += lower[at] == "the"
+    stop = at
+    while stop - at < 3 and (
+        lower[stop] in SINGULARS["months"] or lower[stop] in ("of", "the") or _DAY.fullmatch(lower[stop])
+    ):
+        stop += 1
+    while stop > at and lower[stop - 1] in ("of", "the"):
+        stop -= 1
+    return [] if SINGULARS["months"].isdisjoint(lower[at:stop]) else [(at, stop)]
 
 
 def _proper(tokens: Tokens, at: int) -> Spans:
@@ -106,7 +141,7 @@ def _property(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     stop = end_of_noun(lower, at)
     owned = (
-        lower[at] in _COUNTS
+        lower[at] in _SMALL_COUNTS
         or lower[at] in ("my", "our")
         or (lower[at] == "the" and lower[stop - 1] in _OWNED)
     )
@@ -159,11 +194,10 @@ def _nothing(tokens: Tokens, at: int) -> Spans:
     return [(at, at)] if end_of_noun(tokens.lower, at) == at and tokens.lower[at] != "of" else []
 
 
-_ARTICLES = frozenset(("a", "an", "the"))
 READERS: dict[str, Reader] = {
-    "age": age,
+    "age": _age,
     "allergy": _allergy,
-    "date": date,
+    "date": _date,
     "diet": _diet,
     "employer": _either(_proper, _headed_by(NOUNS["workplaces"], _ARTICLES)),
     "field": _headed_by(NOUNS["fields"] | SINGULARS["languages"] | NOUNS["games"]),
@@ -174,12 +208,12 @@ READERS: dict[str, Reader] = {
     "name": _name,
     "nothing": _nothing,
     "occupation": _occupation,
-    "origin": _either(year, _place),
+    "origin": _either(_year, _place),
     "place": _place,
-    "possession": _headed_by(_OWNED | NOUNS["kin"], _COUNTS),
+    "possession": _headed_by(_OWNED | NOUNS["kin"], _SMALL_COUNTS),
     "preference": preference,
     "property": _property,
-    "purchase": _headed_by(_OWNED, _COUNTS),
+    "purchase": _headed_by(_OWNED, _SMALL_COUNTS),
     "role": _role,
     "school": _school,
     "shared_home": _shared_home,

@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nucleate.language.lexicon import entries, table
-from nucleate.language.reader.claims.assertions import assertions_in
-from nucleate.language.reader.claims.claim import SPEAKER
-from nucleate.language.reader.claims.clauses import Subject, Verbs, subjects_of, verbs_at
-from nucleate.language.reader.claims.phrase_cues import add_phrases
+from nucleate.language.reader.claims.clauses import Subject, Verbs, assertions_in, subjects_of, verbs_at
+from nucleate.language.reader.claims.lexicon import SPEAKER, add_phrases
 from nucleate.language.reader.claims.phrases import end_of_noun
 from nucleate.language.reader.cues import Cues
 from nucleate.language.reader.names.lexicon import ANYWHERE
@@ -88,18 +86,18 @@ def _of_a_person(lower: list[str], subject: Subject, verbs: Verbs) -> Iterator[t
     if subject.kind == "unsaid" and lower[subject.start] not in ("got", "caught", "feeling", "woke"):
         # "Back home now" and "off sick today" leave out the verb as well.
         verbs = verbs._replace(words=["be", *verbs.words], stops=[subject.stop, *verbs.stops])
-    for (name, role), stop in verbs.among(_PHRASES):
+    for (name, role), stop in verbs.matches_in(_PHRASES):
         if verbs.denied == (role == "denies") and _is_complete(lower, stop, subject):
             yield name, role == "over" or verbs.ended
     if verbs.denied:
         return
-    for over, at in verbs.among(_COURSES):
+    for over, at in verbs.matches_in(_COURSES):
         while lower[at] in _DEGREES or lower[at] in ("really", "very"):
             at += 1
         ailment = _AILMENTS.get(" ".join(lower[at : end_of_noun(lower, at)]))
         if ailment and (lower[at] != "cold" or lower[at - 1] in _DEGREES):
             yield ailment, over or verbs.ended
-    for _, at in verbs.among(_INJURIES):
+    for _, at in verbs.matches_in(_INJURIES):
         stop = end_of_noun(lower, at + 1) if lower[at] in ("my", "his", "her") else at
         if stop > at and lower[stop - 1] in _BODY_PARTS:
             yield f"has an injured {lower[stop - 1]}", False
@@ -128,5 +126,5 @@ def _of_a_part(subject: Subject, verbs: Verbs) -> Iterator[tuple[str, bool]]:
         _AILMENTS[f"sore {part}"] if part in _BODY_PARTS and owner == "my" else None
     )
     if name and owner in ("my", "the") and not verbs.denied:
-        for over, _ in verbs.among(_ENDINGS if noun in _AILMENTS else _ENDINGS | _ACHES):
+        for over, _ in verbs.matches_in(_ENDINGS if noun in _AILMENTS else _ENDINGS | _ACHES):
             yield name, over or verbs.ended

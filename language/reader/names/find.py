@@ -1,14 +1,16 @@
-"""One pass over a message, stopping only at the words that could start a name."""
+"""Find the names in a message in one pass, stopping only at the words that could start one."""
 
 from functools import lru_cache
 
-from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS
+from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS, NUMERALS
 from nucleate.language.reader.names import lexicon
-from nucleate.language.reader.names.keys import key_of
-from nucleate.language.reader.names.listed import FIRST_WORDS, label_at, noun_at
-from nucleate.language.reader.names.name import Name, NameMatch
+from nucleate.language.reader.names.keys import Name, NameMatch, key_of
+from nucleate.language.reader.names.lexicon import ANYWHERE, ARTICLES, DETERMINED, OWNERS, Kind
 from nucleate.language.reader.names.proper import LONGEST_NAME, NO_NAMES, proper_at, uncapitalised_at
 from nucleate.language.text import Tokens, plain_text, tokenize
+
+_PHRASE_STARTS = frozenset(entry.split()[0] for entry in (*ANYWHERE, *DETERMINED) if " " in entry)
+FIRST_WORDS = _PHRASE_STARTS.union(ANYWHERE, DETERMINED, lexicon.PASTIMES)
 
 _PERSONAL = lexicon.GIVEN_NAMES.union(
     (f"{name}'s" for name in lexicon.GIVEN_NAMES), ("dr", "mr", "mrs", "prof", "named", "called", "project")
@@ -46,8 +48,8 @@ def names_in(text: str) -> list[Name]:
 def _may_name(chunk: str) -> bool:
     """Whether what stands between two spaces could be part of a name."""
     return any(
-        word in _STARTS or (word != piece and word not in NO_NAMES and word not in EMPTY_WORDS)
-        for piece, word in zip(*tokenize(chunk), strict=True)
+        word in _STARTS or (word != token and word not in NO_NAMES and word not in EMPTY_WORDS)
+        for token, word in zip(*tokenize(chunk), strict=True)
     )
 
 
@@ -55,10 +57,10 @@ def _name_at(tokens: Tokens, at: int) -> NameMatch | None:
     word = tokens.lower[at]
     if word == '"':
         return _title_at(tokens, at)
-    found = label_at(tokens, at) if word in lexicon.LABELS else None
+    found = _label_at(tokens, at) if word in lexicon.LABELS else None
     if not found and word != tokens.written[at] and word[0].isalpha():
         found = proper_at(tokens, at)
-    if word in FIRST_WORDS and (noun := noun_at(tokens, at)) and (not found or noun.stop > found.stop):
+    if word in FIRST_WORDS and (noun := _noun_at(tokens, at)) and (not found or noun.stop > found.stop):
         return noun
     return found or (uncapitalised_at(tokens, at) if word in _PERSONAL else None)
 
@@ -78,3 +80,74 @@ def _title_at(tokens: Tokens, at: int) -> NameMatch | None:
         return None
     text = " ".join(words)
     return NameMatch(Name(text, key_of(text), None, True), at + length + 2)
+
+
+def _label_at(tokens: Tokens, at: int) -> NameMatch | None:
+    """A noun and the number that picks out one of its kind: "plot nine"."""
+    lower = tokens.lower
+    noun, number = lower[at], at + 1
+    if lower[number] in ("#", "number", "no"):
+        number += 2 if lower[number + 1] == "." else 1
+    word, stop = lower[number], number + 1
+    if not _is_number(word):
+        return None
+    if NUMERALS.get(word, 0) >= 20 and NUMERALS.get(lower[stop], 10) < 10:
+        stop += 1
+    after = lower[stop]
+    if after in lexicon.MEASURES or lower[at - 1] in ("a", "an"):
+        return None
+    may_count = word == "one" or (noun in lexicon.DOUBTFUL_LABELS and number == at + 1 and len(word) < 3)
+    if (may_count or word in NUMERALS) and lower[at - 1] in (*OWNERS, "this", "that", "i", "we"):
+        return None
+    if may_count and after.isalpha() and after not in FUNCTION_WORDS:
+        return None
+    text = tokens.text(at, stop)
+    return NameMatch(Name(text, key_of(text), "place" if noun in lexicon.PLACE_LABELS else None, True), stop)
+
+
+def _is_number(word: str) -> bool:
+    """Whether it reads like "9", "nine", "4b" or "BA117", and not like "9am", "2nd" or "9:30"."""
+    if word.isalpha():
+        return word in NUMERALS
+    digits = word.removesuffix("'s").lstrip("abcdefghijklmnopqrstuvwxyz").removeprefix("-")
+    if digits.endswith(tuple("abcdef")):
+        digits = digits[:-1]
+    return digits.replace(".", "").isdigit() or word.partition("-")[2] in NUMERALS
+
+
+def _noun_at(tokens: Tokens, at: int) -> NameMatch | None:
+    """A listed interest, place, event or project."""
+    lower = tokens.lower
+    for stop in (at + 3, at + 2, at + 1) if lower[at] in _PHRASE_STARTS else (at + 1,):
+        phrase = " ".join(lower[at:stop])
+        kind: Kind | None = ANYWHERE.get(phrase)
+        sure = True
+        if not kind and phrase in DETERMINED:
+            kind, sure = _determined(lower, at, stop, phrase)
+        elif not kind and phrase in lexicon.PASTIMES and _is_pastime(lower, at):
+            kind = "interest"
+        if kind:
+            return NameMatch(Name(tokens.text(at, stop), key_of(phrase), kind, sure), stop)
+    return None
+
+
+def _determined(lower: list[str], at: int, stop: int, phrase: str) -> tuple[Kind | None, bool]:
+    """The noun's kind if one particular such thing is meant, and whether the wording leaves no doubt."""
+    kind, before, after = DETERMINED[phrase], lower[at - 1], lower[stop]
+    if kind == "place" and after.isalpha() and after not in EMPTY_WORDS and not after.endswith(("s", "ed")):
+        return None, False
+    if before.isalpha() and before not in FUNCTION_WORDS and lower[at - 2] in ARTICLES:
+        before = lower[at - 2]
+    if before in OWNERS or (before.endswith("'s") and before not in FUNCTION_WORDS):
+        return kind, True
+    if phrase in lexicon.BARE_PLACES and before in ("at", "to", "from"):
+        return kind, True
+    return (kind if kind != "place" and before in ARTICLES else None), False
+
+
+def _is_pastime(lower: list[str], at: int) -> bool:
+    before, after = lower[at - 1], lower[at + 1]
+    if after in lexicon.AFTER_PASTIME:
+        return before not in ARTICLES | {"this", "that"} or after not in ("is", "has")
+    takes_object = after in ARTICLES or after in ("out", "up", "it", "that", "this", "late", "into")
+    return (before in lexicon.BEFORE_PASTIME or lower[at - 2 : at] == ["took", "up"]) and not takes_object

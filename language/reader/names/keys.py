@@ -1,15 +1,34 @@
-"""The form under which a name is kept and looked up."""
+"""A name, and the key under which it is stored and looked up."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from nucleate.language.lexicon import FUNCTION_WORDS, NUMERALS
-from nucleate.language.reader.names.lexicon import ABBREVIATIONS, ARTICLES, GREETINGS
+from nucleate.language.reader.names.lexicon import ABBREVIATIONS, ARTICLES, GREETINGS, Kind
 from nucleate.language.text import key_tokens
 
 _BREAKS = frozenset(".,;:!?\n|()")
 _NUMBER_SIGNS = frozenset(("number", "no", "nr"))
 _REWRITTEN = _NUMBER_SIGNS.union(NUMERALS, ABBREVIATIONS)
 _NO_EDGES = _BREAKS | FUNCTION_WORDS
+
+
+class Name(NamedTuple):
+    text: str
+    """As it was written, without a leading article or a closing "'s"."""
+    key: str
+    """What two mentions of the same thing share."""
+    kind: Kind | None
+    """None when the text gives no cue."""
+    sure: bool
+    """Whether it is a name by its form alone, rather than by a capital that any word might have had."""
+
+
+class NameMatch(NamedTuple):
+    """A name, or None for words that only look like one, and the token after it."""
+
+    name: Name | None
+    stop: int
 
 
 @lru_cache(maxsize=1 << 14)
@@ -41,22 +60,22 @@ def phrases_in(text: str, longest: int = 3) -> list[str]:
 
 
 def _words_of(text: str) -> list[str]:
-    pieces = key_tokens(text)
-    if _REWRITTEN.isdisjoint(pieces):
-        return [piece.removesuffix("'s") for piece in pieces]
+    tokens = key_tokens(text)
+    if _REWRITTEN.isdisjoint(tokens):
+        return [token.removesuffix("'s") for token in tokens]
     words: list[str] = []
     last = ""
-    for piece in pieces:
-        if piece in NUMERALS or piece[0].isdigit():
-            _add_number(words, piece, last)
-        elif piece != "." or last not in ABBREVIATIONS:
-            words.append(piece.removesuffix("'s"))
-        last = piece
+    for token in tokens:
+        if token in NUMERALS or token[0].isdigit():
+            _add_number(words, token, last)
+        elif token != "." or last not in ABBREVIATIONS:
+            words.append(token.removesuffix("'s"))
+        last = token
     return words
 
 
-def _add_number(words: list[str], piece: str, last: str) -> None:
-    value = NUMERALS.get(piece)
+def _add_number(words: list[str], token: str, last: str) -> None:
+    value = NUMERALS.get(token)
     if value is not None and value < 10 and NUMERALS.get(last, 0) >= 20:
         words[-1] = str(NUMERALS[last] + value)
         return
@@ -64,4 +83,4 @@ def _add_number(words: list[str], piece: str, last: str) -> None:
         del words[-2:]
     elif len(words) > 1 and last in _NUMBER_SIGNS:
         words.pop()
-    words.append(piece.removesuffix("'s") if value is None else str(value))
+    words.append(token.removesuffix("'s") if value is None else str(value))

@@ -1,23 +1,12 @@
 """The words of `data/names.toml`, arranged for looking up."""
 
 from functools import lru_cache
+from typing import Literal
 
-from nucleate.language.lexicon import EMPTY_WORDS, VERBS, base_of, entries, table, word_list
-from nucleate.language.reader.names.name import Kind
+from nucleate.language.lexicon import EMPTY_WORDS, VERBS, base_of, by_entry, entries, table, word_list
 
 _TABLE = table("names")
 _LISTS = {name: entries(listed) for name, listed in _TABLE["lists"].items()}
-
-
-def _kinds(section: str) -> dict[str, Kind]:
-    return {entry: kind for kind, listed in _TABLE[section].items() for entry in entries(listed)}
-
-
-ANYWHERE = _kinds("anywhere")
-DETERMINED = _kinds("determined")
-HEADS = _kinds("heads")
-BEFORE = _kinds("before")
-AFTER = _kinds("after")
 
 ABBREVIATIONS = _LISTS["abbreviations"]
 ADDRESSES = _LISTS["addresses"]
@@ -45,6 +34,15 @@ ARTICLES = OWNERS | {"a", "an"}
 _COMMON = EMPTY_WORDS | VERBS | GREETINGS | ROLES | LABELS | PASTIMES | word_list("common_words")
 _ENDINGS = ("s", "es", "er", "est", "y", "ful", "less")
 _COMMON_SUFFIXES = ("ing", "ed", "ly", "tion", "sion", "ness", "ment", "ity", "ship", "ous", "ive", "able")
+
+Kind = Literal["person", "place", "project", "event", "interest"]
+
+
+ANYWHERE: dict[str, Kind] = by_entry(_TABLE["anywhere"])
+DETERMINED: dict[str, Kind] = by_entry(_TABLE["determined"])
+HEADS: dict[str, Kind] = by_entry(_TABLE["heads"])
+BEFORE: dict[str, Kind] = by_entry(_TABLE["before"])
+AFTER: dict[str, Kind] = by_entry(_TABLE["after"])
 
 
 @lru_cache(maxsize=1 << 14)

@@ -2,9 +2,16 @@
 
 from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS, VERBS
 from nucleate.language.reader.names import lexicon
-from nucleate.language.reader.names.keys import key_of
-from nucleate.language.reader.names.lexicon import ANYWHERE, GIVEN_NAMES, HEADS, HONORIFICS, NEVER, is_common
-from nucleate.language.reader.names.name import Kind, Name, NameMatch
+from nucleate.language.reader.names.keys import Name, NameMatch, key_of
+from nucleate.language.reader.names.lexicon import (
+    ANYWHERE,
+    GIVEN_NAMES,
+    HEADS,
+    HONORIFICS,
+    NEVER,
+    Kind,
+    is_common,
+)
 from nucleate.language.text import Tokens
 
 LONGEST_NAME = 7
@@ -30,7 +37,7 @@ def proper_at(tokens: Tokens, at: int) -> NameMatch | None:
     stop = _end_of_run(tokens, at)
     if stop - at > LONGEST_NAME or _is_emphasis(tokens, at, stop):
         return None
-    if _is_spoken_to(tokens, at, stop):
+    if _is_addressed(tokens, at, stop):
         return NameMatch(None, stop)
     text = tokens.text(at, stop)
     key = key_of(text)
@@ -59,7 +66,7 @@ def uncapitalised_at(tokens: Tokens, at: int) -> NameMatch | None:
         if word in ("named", "called") and lower[at - 1] not in lexicon.ROLES:
             return None
         start, stop = (named if word in ("named", "called") else at), named + 1
-    if _is_spoken_to(tokens, start, stop):
+    if _is_addressed(tokens, start, stop):
         return NameMatch(None, stop)
     text = tokens.text(start, stop)
     return NameMatch(Name(text, key_of(text), kind, False), stop)
@@ -108,7 +115,7 @@ def _is_used_as_name(tokens: Tokens, at: int, kind: Kind | None) -> bool:
     return kind is not None or before in ("at", "for", "from", "with", "named", "called")
 
 
-def _is_spoken_to(tokens: Tokens, at: int, stop: int) -> bool:
+def _is_addressed(tokens: Tokens, at: int, stop: int) -> bool:
     lower = tokens.lower
     before, after = lower[at - 1], lower[stop]
     if stop - at > 2 or lower[stop - 1].endswith("'s") or " ".join(lower[at:stop]) in ANYWHERE:

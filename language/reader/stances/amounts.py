@@ -45,10 +45,10 @@ class Amount(NamedTuple):
 
 def amounts_in(text: str) -> list[Amount]:
     """Each quantity in a text. Dates, clock times, ordinals and version numbers are none."""
-    return [amount for amount, _, _ in placed_amounts(plain_text(text))]
+    return [amount for amount, _, _ in amounts_with_spans(plain_text(text))]
 
 
-def placed_amounts(text: str) -> Iterator[tuple[Amount, int, int]]:
+def amounts_with_spans(text: str) -> Iterator[tuple[Amount, int, int]]:
     """Each quantity, with where it starts and stops."""
     if not _DIGIT.search(text) and not _SPELLED.are_in(text):
         return

@@ -1,17 +1,35 @@
-"""What a phrase says, and the standpoint from which it is placed on the calendar."""
+"""The date grammar's types: the fields that a phrase fills, and the mention that it resolves to."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from nucleate.language.times.mention import Role
+Grain = Literal["time", "part", "day", "week", "month", "year"]
+Role = Literal["at", "by", "from"]
 
 Slots = dict[str, Any]
-"""Some of the fields of `Meaning`, by name, while a phrase is still being put together."""
+"""Some of the fields of `TimeFields`, by name, while a phrase is still being put together."""
 
 
-class Length(NamedTuple):
-    """Months and days move the wall calendar; seconds are elapsed."""
+@dataclass(frozen=True, slots=True)
+class TimeMention:
+    """One expression of time, placed on the calendar of the space's zone."""
+
+    text: str
+    span: tuple[int, int]
+    start: datetime
+    end: datetime
+    """Exclusive. It equals `start` for a single clock time."""
+    grain: Grain
+    dated: bool = True
+    """False when only a clock time or a part of the day was said, so the day was assumed."""
+    role: Role = "at"
+    rule: str | None = None
+    """The body of an RFC 5545 RRULE whose first occurrence is `start`."""
+
+
+class Duration(NamedTuple):
+    """Months and days move the calendar date. Seconds are elapsed time, whatever the clocks do."""
 
     months: int = 0
     days: int = 0
@@ -19,7 +37,9 @@ class Length(NamedTuple):
     seconds: int = 0
 
 
-class Standpoint(NamedTuple):
+class Reference(NamedTuple):
+    """The moment and the direction from which a phrase is resolved."""
+
     now: datetime
     origin: date
     """Where the search for an undirected day begins: today, or the start of the range it ends."""
@@ -28,7 +48,9 @@ class Standpoint(NamedTuple):
 
 
 @dataclass(slots=True)
-class Meaning:
+class TimeFields:
+    """All that one phrase says about a time."""
+
     year: int | None = None
     month: int | None = None
     day: int | None = None
@@ -51,7 +73,7 @@ class Meaning:
     """The "week" in "the week of the 5th"."""
     toward: int | None = None
     """The weekday in "the Friday before Christmas"."""
-    length: Length | None = None
+    length: Duration | None = None
     sign: int = 1
     relative: bool = False
     """The length counts from the time mentioned before it, as in "the day after"."""
@@ -79,3 +101,11 @@ class Meaning:
     interval: int = 1
     weekdays: tuple[int, ...] = ()
     role: Role | None = None
+
+    @property
+    def has_time_of_day(self) -> bool:
+        return self.hour is not None or self.part is not None
+
+
+def slot_set(names: str) -> frozenset[str]:
+    return frozenset(names.split())
