@@ -9,7 +9,6 @@ from pathlib import Path
 
 from nucleate import wiring
 from nucleate.graph.curation.retention import expired
-from nucleate.operations.base import forget_expired
 from nucleate.settings import Settings, SettingsError
 from nucleate.streams.backup import backup_file, loading
 from nucleate.streams.backup.dump import BackupResult, BackupWriter
@@ -41,7 +40,7 @@ def back_up(settings: Settings, path: Path) -> BackupResult:
         if not topic and (spaces := [meta.name for meta in store.metas() if expired(meta, time.time())]):
             with wiring.open_backend(settings) as backend:
                 for space in spaces:
-                    forget_expired(backend, space, time.time())
+                    backend.forget_expired(space, time.time())
         return BackupWriter(store, topic, path).write()
 
 

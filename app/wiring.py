@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from nucleate.backend import Backend
+from nucleate.enrichment import EnrichmentService
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.encryption.keys import unlock
 from nucleate.graph.store.sqlite import SqliteStore
@@ -96,18 +97,26 @@ def is_cluster(settings: Settings) -> bool:
 def open_backend(
     settings: Settings, shared_resources: SharedResources | None = None, *, writer: bool = True
 ) -> Iterator[Backend]:
-    """Any backend can write. Of those that share `commons`, the one that mostly does is the `writer`."""
+    """Any backend can write. Of those that share resources, the one that mostly does is the `writer`."""
     shared_resources = shared_resources or SharedResources(settings)
     pages = shared_resources.page_cache_bytes if writer else READER_PAGE_CACHE_BYTES
     with ExitStack() as stack:
         store = stack.enter_context(closing(open_store(settings, pages)))
         cache = SpaceCache(store, shared_resources.budget)
         reader, encoder = SpaceQueries(store, cache), cached(partial(shared_resources.encoder, store))
-        search = SearchService(store, cache, encoder)
-        nodes = NodeQueries(store, cache)
-        knowledge, backlog = KnowledgeQueries(cache, nodes, search), EnrichmentQueue(store, cache, encoder)
-        reading = reader, search, nodes, knowledge, backlog, _consumer(settings, backlog)
-        showing = cache, StarMap(store, cache)
+        search, nodes = SearchService(store, cache, encoder), NodeQueries(store, cache)
+        queue = EnrichmentQueue(store, cache, encoder)
+        backend = partial(
+            Backend,
+            store=store,
+            cache=cache,
+            reader=reader,
+            search=search,
+            nodes=nodes,
+            knowledge=KnowledgeQueries(cache, nodes, search),
+            star_map=StarMap(store, cache),
+            enrichment=EnrichmentService(store, queue, _consumer(settings, queue)),
+        )
         if is_cluster(settings):
             from nucleate.streams.kafka.kafka_log import KafkaLog
             from nucleate.streams.kafka.probes import survey
@@ -117,13 +126,10 @@ def open_backend(
                 closing(KafkaLog(kafka_address(settings), store, copies(settings), settings.wait_seconds))
             )
             surveying = partial(survey, kafka_address(settings), [each.topic for each in settings.source])
-            yield Backend(
-                log,
-                *reading,
-                *showing,
-                partial(cluster_pipeline, store, surveying, snapshots.reach),
-                store,
-                lambda name: snapshots.as_new_as(reader.meta(name)) or reader.context(name),
+            yield backend(
+                log=log,
+                pipeline=partial(cluster_pipeline, store, surveying, snapshots.reach),
+                context=lambda name: snapshots.as_new_as(reader.meta(name)) or reader.context(name),
                 retire_snapshot=lambda name: snapshots.retire(reader.meta(name)),
                 snapshots=snapshots,
                 probes={"kafka": log.reach, "redis": snapshots.reach},
@@ -136,8 +142,8 @@ def open_backend(
             wake = embedded.wake if settings.timers else Receipt
             stack.enter_context(closing(embedded))
             pipeline = partial(embedded_pipeline, store)
-            yield Backend(
-                embedded, *reading, *showing, pipeline, store, reader.context, wake, machine_zone=zone
+            yield backend(
+                log=embedded, pipeline=pipeline, context=reader.context, wake=wake, machine_zone=zone
             )
 
 
@@ -163,7 +169,7 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
         )
     from nucleate.streams.kafka.worker import Worker, WorkerConfig
 
-    plan = WorkerConfig(
+    config = WorkerConfig(
         kafka=kafka_address(settings),
         neo4j=neo4j_address(settings),
         open_store=partial(open_store, settings),
@@ -175,19 +181,19 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
         heartbeat=heartbeat,
         sources=settings.source,
     )
-    return Worker(plan)
+    return Worker(config)
 
 
 def open_store(settings: Settings, page_cache_bytes: int = PAGE_CACHE_BYTES) -> Store:
     return unlock(
-        require_not_restoring(_bare_store(settings, page_cache_bytes)), _told(settings.encryption_key)
+        require_not_restoring(_bare_store(settings, page_cache_bytes)), _secret_value(settings.encryption_key)
     )
 
 
-def open_store_to_restore(settings: Settings, sealing: str | None) -> Store:
-    """An empty store that is sealed as the backup's was, and that no one else can open for now."""
-    key = _told(settings.encryption_key)
-    return unlock(begin_restore(_bare_store(settings), sealing, key), key)
+def open_store_to_restore(settings: Settings, encryption: str | None) -> Store:
+    """An empty store that is encrypted as the backup's was, and that no one else can open for now."""
+    key = _secret_value(settings.encryption_key)
+    return unlock(begin_restore(_bare_store(settings), encryption, key), key)
 
 
 def processor(
@@ -211,7 +217,7 @@ def _bare_store(settings: Settings, page_cache_bytes: int = PAGE_CACHE_BYTES) ->
 def neo4j_address(settings: Settings) -> "Neo4jAddress":
     from nucleate.graph.store.neo4j_connection import Neo4jAddress
 
-    password = _told(settings.neo4j_password)
+    password = _secret_value(settings.neo4j_password)
     return Neo4jAddress(settings.neo4j or "", settings.neo4j_user, password, settings.neo4j_database)
 
 
@@ -219,28 +225,31 @@ def _encoder(settings: Settings, store: Store) -> Encoder:
     return SharedResources(settings).encoder(store)
 
 
-def _consumer(settings: Settings, backlog: EnrichmentQueue) -> Consumer | None:
+def _consumer(settings: Settings, queue: EnrichmentQueue) -> Consumer | None:
     if not (settings.llm_url or settings.llm_model):
         return None
     if not (settings.llm_url and settings.llm_model):
         raise SettingsError("A language model needs both NUCLEATE_LLM_URL and NUCLEATE_LLM_MODEL.")
     bounds = settings.llm_timeout_seconds, settings.llm_reply_tokens
-    endpoint = Endpoint(settings.llm_url, settings.llm_model, _told(settings.llm_key), *bounds)
-    return Consumer(Model(endpoint, settings.llm_daily_tokens), backlog, intents=settings.llm_intents)
+    endpoint = Endpoint(settings.llm_url, settings.llm_model, _secret_value(settings.llm_key), *bounds)
+    return Consumer(Model(endpoint, settings.llm_daily_tokens), queue, intents=settings.llm_intents)
 
 
 def _snapshots(settings: Settings, store: Store) -> "Snapshots":
     from nucleate.streams.kafka.snapshots import Snapshots
 
     return Snapshots(
-        _told(settings.redis) or "", _told(settings.redis_password), settings.topic_prefix, store
+        _secret_value(settings.redis) or "",
+        _secret_value(settings.redis_password),
+        settings.topic_prefix,
+        store,
     )
 
 
 def copies(settings: Settings) -> "Copies":
     from nucleate.streams.kafka.copies import Copies
 
-    redis = _told(settings.redis) or "", _told(settings.redis_password)
+    redis = _secret_value(settings.redis) or "", _secret_value(settings.redis_password)
     sources = [each.topic for each in settings.source]
     return Copies(kafka_address(settings), neo4j_address(settings), *redis, sources)
 
@@ -253,7 +262,7 @@ def kafka_address(settings: Settings) -> KafkaAddress:
         security=settings.kafka_security,
         mechanism=settings.kafka_mechanism,
         user=settings.kafka_user,
-        password=_told(settings.kafka_password),
+        password=_secret_value(settings.kafka_password),
         ca_file=settings.kafka_ca_file,
         cert_file=settings.kafka_cert_file,
         key_file=settings.kafka_key_file,
@@ -264,5 +273,5 @@ def kafka_address(settings: Settings) -> KafkaAddress:
     )
 
 
-def _told(secret: SecretStr | None) -> str | None:
+def _secret_value(secret: SecretStr | None) -> str | None:
     return secret.get_secret_value() if secret else None

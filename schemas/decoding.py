@@ -1,9 +1,10 @@
-"""The one gate between outside input and an event."""
+"""Decoding and validating outside input. Every event enters through here."""
 
 import base64
 import codecs
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import islice
 from typing import Any, Literal, get_args
 
@@ -39,6 +40,8 @@ MOST_FIELDS = 64
 
 WIDEST_ESCAPE = len(r"\u0000")
 WIDEST_SCALAR = len('"2025-06-09T20:30:00.000000+12:00",')
+
+Publishable = Mapping[str, Any] | Event
 
 
 class InvalidEventError(NucleateError, ValueError):
@@ -81,19 +84,38 @@ def validate(fields: object, defaults: Mapping[str, str] | None = None) -> Event
         raise InvalidEventError("invalid", f"an event is a JSON object, not {_json_name(fields)}")
     if "specversion" in fields:
         fields = _unwrapped(fields)
-    most_bytes = _weigh(fields)
+    most_bytes = _size_bound(fields)
     if len(fields) > MOST_FIELDS:
-        fields = _with_few_unknown(_tidied(fields))
+        fields = _with_few_unknown(_normalized(fields))
     try:
         event = EVENTS.validate_python({**defaults, **fields} if defaults else fields)
     except ValidationError:
-        event = _validate_tidied({**(defaults or {}), **_tidied(fields)})
+        event = _validate_normalized({**(defaults or {}), **_normalized(fields)})
     if most_bytes > limits.EVENT_BYTES and len(event.canonical().encode()) > limits.EVENT_BYTES:
         raise _too_large(fields)
     return event
 
 
-def _validate_tidied(fields: dict[str, object]) -> Event:
+def validate_all(events: Publishable | Iterable[Publishable]) -> list[Event]:
+    """Check one event or many. An error names the index of the event at fault."""
+    listed = [events] if isinstance(events, Mapping | BaseEvent | str | bytes) else events
+    return [_validate_nth(fields, index) for index, fields in enumerate(listed)]
+
+
+@lru_cache(maxsize=1024)
+def require_name(space: str) -> None:
+    validate({"type": "tick", "space": space})
+
+
+def _validate_nth(fields: object, index: int) -> Event:
+    try:
+        return validate(fields)
+    except InvalidEventError as error:
+        error.args = (f"events[{index}]: {error}",)
+        raise
+
+
+def _validate_normalized(fields: dict[str, object]) -> Event:
     try:
         return EVENTS.validate_python(fields)
     except ValidationError as error:
@@ -110,8 +132,8 @@ def _with_few_unknown(fields: dict[str, object]) -> dict[str, object]:
     return {name: fields[name] for name in (*sorted(fields.keys() & known), *unknown)}
 
 
-def _tidied(fields: Mapping[Any, object]) -> dict[str, object]:
-    """Forgive what has only one reading: letter case in names and keywords, and null for absent."""
+def _normalized(fields: Mapping[Any, object]) -> dict[str, object]:
+    """Accept harmless variations: letter case in names and keywords, and null for an absent field."""
     tidy: dict[str, object] = {}
     for spelled, value in fields.items():
         if (name := str(spelled).strip().lower()) in tidy:
@@ -141,7 +163,7 @@ def _unwrapped(envelope: Mapping[str, Any]) -> dict[str, object]:
     return {name: value for name, value in outer.items() if value} | dict(data)
 
 
-def _weigh(fields: Mapping[str, object]) -> int:
+def _size_bound(fields: Mapping[str, object]) -> int:
     """Refuse what JSON cannot carry or the limits forbid, and bound the size of the rest from above."""
     characters = values = 0
     pending: list[tuple[Any, int]] = [(fields, 1)]

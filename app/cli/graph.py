@@ -116,7 +116,7 @@ def replay(
     data: DataOption = None,
 ) -> None:
     """Write one self-contained HTML page that shows a memory forming. It holds the messages' words."""
-    from nucleate.streams.backup.private_file import private_file
+    from nucleate.schemas.files import private_file
     from nucleate.web.standalone import replay_page
 
     with open_memory(data) as memory:

@@ -154,13 +154,12 @@ def watch(
     """
     from nucleate import wiring
     from nucleate.cli.nudge_command import NudgeCommand
-    from nucleate.operations.base import forget_expired
-    from nucleate.queries.follower import Follower
+    from nucleate.queries.follower import SignalFollower
 
     with wiring.open_backend(settings_for(data)) as backend, ExitStack() as stack:
         for name in [space] if space else [meta.name for meta in backend.reader.metas()]:
-            forget_expired(backend, name, time.time())
-        follower = Follower(backend.reader, space, after, note, backend.wake if follow else None)
+            backend.forget_expired(name, time.time())
+        follower = SignalFollower(backend.reader, space, after, note, backend.wake if follow else None)
         stopped, runner = Event(), None
         if command:
             # A running command finishes and is recorded first, so that a restart does not repeat it.

@@ -77,7 +77,7 @@ def mcp(
     with _starting_up():
         from nucleate.mcp.server import serve_stdio
         from nucleate.memory import Memory
-        from nucleate.operations.base import require_name
+        from nucleate.schemas.decoding import require_name
 
     settings = settings_for(data)
     off = (*settings.mcp_without, *",".join(without or ()).replace(",", " ").split())
@@ -143,7 +143,7 @@ def create(
 ) -> Output:
     """Print a new key, once. From the first key on, the server asks every caller for one."""
     from nucleate import wiring
-    from nucleate.operations.base import require_name
+    from nucleate.schemas.decoding import require_name
     from nucleate.service import keys as stored
 
     if bool(space) == all_spaces:

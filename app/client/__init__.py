@@ -1,7 +1,7 @@
 """`Memory`'s methods over HTTP."""
 
-from nucleate.client.awaiting import AsyncClient
-from nucleate.client.blocking import Client
-from nucleate.client.call import ServerError
+from nucleate.client.async_client import AsyncClient
+from nucleate.client.calls import ServerError
+from nucleate.client.sync_client import Client
 
 __all__ = ["AsyncClient", "Client", "ServerError"]

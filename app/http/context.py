@@ -8,9 +8,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from nucleate.http.problems import response_to
 from nucleate.http.routing import JSON, Space, new_router, service_for
-from nucleate.operations.base import require_name
 from nucleate.schemas import Snapshot
 from nucleate.schemas.contract import NucleateError
+from nucleate.schemas.decoding import require_name
 
 PATH = "/v1/context"
 QUERY_BYTES = 2048

@@ -1,10 +1,10 @@
-"""A route for each operation of the table, made from its signature on `Memory`."""
+"""A route for each operation, made from its signature."""
 
 import operator
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from functools import reduce
-from inspect import Parameter, Signature
+from inspect import Parameter, Signature, getdoc
 from os import PathLike
 from types import GenericAlias, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
@@ -13,11 +13,11 @@ from fastapi import Body, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from pydantic_core import to_json
 
-from nucleate.client.operation import Operation
-from nucleate.client.table import OPERATIONS
 from nucleate.http.bodies import LIST_ITEMS
 from nucleate.http.problems import problem_from
 from nucleate.http.routing import JSON, NO_STORE, Space, new_router, next_page, page, service_for
+from nucleate.operations import OPERATIONS
+from nucleate.operations.operation import Operation
 from nucleate.schemas import limits
 from nucleate.schemas.events.base import Name, SpaceName
 from nucleate.schemas.moments import Moment
@@ -49,7 +49,7 @@ def _wire_type(hint: Any, text: Any) -> Any:
     return text if hint is str else PLAIN.get(hint, hint)
 
 
-def _model(operation: Operation[..., Any], **more: Any) -> type[BaseModel]:
+def _model(operation: Operation, **more: Any) -> type[BaseModel]:
     text = Name if operation.kind == "read" else Text
     fields: dict[str, Any] = {
         name: (_wire_type(operation.hints[name], text), ... if each.default is each.empty else each.default)
@@ -60,7 +60,7 @@ def _model(operation: Operation[..., Any], **more: Any) -> type[BaseModel]:
     return create_model(f"{operation.name.title()}Arguments", __config__=config, **more, **fields)
 
 
-def _add(operation: Operation[..., Any]) -> None:
+def _add(operation: Operation) -> None:
     gets = operation.kind == "read"
     own_limit = "limit" in operation.signature.parameters
     paged = gets and get_origin(operation.hints["return"]) is list and not own_limit
@@ -91,7 +91,7 @@ def _add(operation: Operation[..., Any]) -> None:
         pools = {
             "search": service.search_pool,
             "model": service.model_pool,
-            "show": service.dashboard_pool,
+            "dashboard": service.dashboard_pool,
             None: usual,
         }
         pool = pools[operation.pool]
@@ -103,13 +103,13 @@ def _add(operation: Operation[..., Any]) -> None:
         endpoint,
         methods=["GET" if gets else "POST"],
         name=operation.name,
-        description=operation.__doc__,
+        description=getdoc(operation.method),
         response_model=operation.result_type,
-        tags=[operation.tag],
+        tags=[operation.tag or ("Commands" if operation.kind == "write" else "Reads")],
     )
 
 
-def _signature(operation: Operation[..., Any], paged: bool) -> Signature:
+def _signature(operation: Operation, paged: bool) -> Signature:
     """The space is always in the query. So is all else of a GET, and of a POST it is the body."""
     parameters = [_parameter("request", Request)]
     space: Any = Space if operation.needs_space else OneOrAll

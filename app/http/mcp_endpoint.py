@@ -19,7 +19,7 @@ from nucleate.http.routing import key_of
 from nucleate.importers.source import DEFAULT_SPACE
 from nucleate.mcp.server import create_server
 from nucleate.mcp.tool import Caller
-from nucleate.operations.base import require_name
+from nucleate.schemas.decoding import require_name
 from nucleate.service.keys import Key
 from nucleate.service.service import Service
 from nucleate.streams.core.cache import MIB

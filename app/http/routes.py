@@ -12,15 +12,16 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, SkipValidation
 from pydantic_core import to_json
 
-from nucleate.client.files import CHUNK_BYTES
+from nucleate.graph.core.log import STORED_EVENTS
 from nucleate.http.routing import JSON, NO_STORE, Space, key_of, new_router, next_page, page, service_for
-from nucleate.memory import checked
+from nucleate.memory import submissions
 from nucleate.schemas import Event, Receipt, Signal, SpaceStats, limits
+from nucleate.schemas.saved_file import SavedSpace
 from nucleate.service.keys import Access
 from nucleate.service.pools import PooledConnection
-from nucleate.streams.backup.saved_file import SavedSpace
 from nucleate.streams.core.log import Submission
 
+CHUNK_BYTES = 256 * 1024
 CHECKED_IN_PLACE = 20
 """More events than this are checked in a thread, so that other requests go on."""
 
@@ -65,7 +66,7 @@ async def send(request: Request, events: Events) -> Response:
 async def _checked(events: Any) -> tuple[list[Submission], set[str]]:
     listed = events if isinstance(events, list | Iterator) else [events]
     few = isinstance(listed, list) and len(listed) <= CHECKED_IN_PLACE
-    sent = checked(listed) if few else await asyncio.to_thread(checked, listed)
+    sent = submissions(listed) if few else await asyncio.to_thread(submissions, listed)
     return sent, {each.event.space for each in sent}
 
 
@@ -147,5 +148,5 @@ async def restore(request: Request, space: Space) -> Receipt:
         async for chunk in request.stream():
             await asyncio.to_thread(file.write, chunk)
         # It is checked first, so that a damaged file holds up no other write.
-        saved = await asyncio.to_thread(SavedSpace, "The body", file)
-        return await service.write([space], lambda connection: connection.restore_from(space, saved))
+        saved = await asyncio.to_thread(SavedSpace, "The body", file, STORED_EVENTS)
+        return await service.write([space], lambda connection: connection._restore(saved, space))

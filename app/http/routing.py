@@ -7,9 +7,9 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.routing import APIRoute
 from pydantic_core import to_json
 
-from nucleate.client.table import OPERATIONS
 from nucleate.http import bodies
 from nucleate.http.problems import MEDIA_TYPE
+from nucleate.operations import OPERATIONS
 from nucleate.schemas.events.base import SpaceName
 from nucleate.service.keys import Access, Key
 from nucleate.service.service import Service

@@ -12,9 +12,9 @@ from nucleate.backend import Backend
 from nucleate.importers import Hints, ImportedRecord, read_events, read_folder
 from nucleate.importers.repeats import Repeats
 from nucleate.schemas import Event, InvalidEventError, Reject, limits
+from nucleate.schemas.files import import_name
 from nucleate.streams.core.codec import reject_of
 from nucleate.streams.core.log import BATCH_BYTES, Submission
-from nucleate.streams.erasure.selection import import_name
 
 PENDING_EVENTS = 5000
 IDLE_SECONDS = 0.02

@@ -32,7 +32,8 @@ class RememberTool(Tool):
         event = self.model_dump(exclude_none=True) | {"type": "chat", "space": space}
         event["id"] = f"m-{uuid4().hex[-ID_CHARACTERS:]}"
         if self.at:
-            event["at"] = memory._moment(space, self.at)
+            with memory._using() as backend:
+                event["at"] = backend.moment(space, self.at)
         if self.speaker is None and self.role != "other":
             settings = memory.configure(space)
             event["speaker"] = (settings.owner if self.role == "user" else settings.assistant) or None

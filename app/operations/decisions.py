@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from nucleate.operations.base import Operations
+from nucleate.operations.base import OperationsBase
+from nucleate.operations.operation import Operation
 from nucleate.schemas import Binding, Depth, Handover, Narrative, Receipt
 from nucleate.schemas.events.records import Confidence, ConstraintVerdict, Relation
 
 
-class DecisionOperations(Operations):
+class DecisionOperations(OperationsBase):
+    @Operation("write")
     def decide(
         self,
         space: str,
@@ -20,9 +22,10 @@ class DecisionOperations(Operations):
         agent: str | None = None,
     ) -> Receipt:
         """Record a decision. Without a `hint`, how it stands to the topic's last one is worked out."""
-        own = {"topic": topic, "context": context, "confidence": confidence, "hint": hint, "agent": agent}
-        return self._command("decision", space, summary=summary, **own)
+        fields = {"topic": topic, "context": context, "confidence": confidence, "hint": hint, "agent": agent}
+        return self._command("decision", space, summary=summary, **fields)
 
+    @Operation("write")
     def weigh(
         self,
         space: str,
@@ -34,9 +37,10 @@ class DecisionOperations(Operations):
         agent: str | None = None,
     ) -> Receipt:
         """Record an open tradeoff between poles, or that one has come up again. A decision resolves it."""
-        own = {"topic": topic, "context": context, "agent": agent}
-        return self._command("tradeoff", space, summary=summary, poles=poles, **own)
+        fields = {"topic": topic, "context": context, "agent": agent}
+        return self._command("tradeoff", space, summary=summary, poles=poles, **fields)
 
+    @Operation("write")
     def constrain(
         self,
         space: str,
@@ -49,6 +53,7 @@ class DecisionOperations(Operations):
         """Record a constraint, and in `context` where it comes from."""
         return self._command("constraint", space, summary=summary, topic=topic, context=context, agent=agent)
 
+    @Operation("write")
     def outcome(
         self,
         space: str,
@@ -61,21 +66,25 @@ class DecisionOperations(Operations):
         """Record that a constraint, by its id, held, broke or was lifted."""
         return self._command("outcome", space, constraint=constraint, verdict=verdict, note=note, agent=agent)
 
+    @Operation("read")
     def handover(self, space: str, topic: str = "") -> Handover:
         """What is settled on a topic, what is open, what binds, and why. Without one, on all."""
         with self._reading(space) as backend:
             return backend.knowledge.handover(space, topic)
 
+    @Operation("read")
     def narrative(self, space: str, topic: str) -> Narrative:
         """The chain of decisions on a topic, and whether it converges or oscillates."""
         with self._reading(space) as backend:
             return backend.knowledge.narrative(space, topic)
 
+    @Operation("search")
     def check(self, space: str, step: str) -> list[Binding]:
         """The constraints and decisions that bear on a proposed step, violations first."""
         with self._reading(space) as backend:
             return backend.knowledge.check(space, step)
 
+    @Operation("search", pool="search")
     def depth(self, space: str, topic: str) -> Depth:
         """Whether a topic has more structure to offer than its messages."""
         with self._reading(space) as backend:

@@ -4,24 +4,28 @@ from datetime import date
 from os import PathLike
 from typing import Literal, get_args
 
-from nucleate.operations.base import Operations, wanted
+from nucleate.operations.base import OperationsBase, status_filter
+from nucleate.operations.operation import Operation
 from nucleate.profiles import load_profile
 from nucleate.schemas import AgendaItem, Configuration, Intent, Profile, RankedIntent, Receipt
 from nucleate.schemas.events import Eagerness, Verdict
 from nucleate.schemas.nodes.base import LIVE_INTENTS, IntentStatus, Priority
 
 
-class IntentOperations(Operations):
+class IntentOperations(OperationsBase):
+    @Operation("read")
     def intents(self, space: str, *, status: IntentStatus | Literal["live", "all"] = "live") -> list[Intent]:
         """Intents, soonest due first. The live ones are open, in progress or snoozed."""
         with self._reading(space) as backend:
-            return backend.reader.intents(space, wanted(status, get_args(IntentStatus), LIVE_INTENTS))
+            return backend.reader.intents(space, status_filter(status, get_args(IntentStatus), LIVE_INTENTS))
 
+    @Operation("read")
     def actions(self, space: str) -> list[RankedIntent]:
         """The intents that are open or in progress, ranked by urgency and importance."""
         with self._reading(space) as backend:
             return backend.reader.actions(space)
 
+    @Operation("write")
     def feedback(
         self,
         space: str,
@@ -37,10 +41,12 @@ class IntentOperations(Operations):
         changes = {"until": until, "title": title, "due": due, "priority": priority}
         return self._command("feedback", space, intent=intent, verdict=verdict, **changes)
 
+    @Operation("write")
     def start(self, space: str, intent: str, *, agent: str | None = None) -> Receipt:
         """Claim an intent for an agent. It is rejected if another has."""
         return self._command("action", space, intent=intent, status="started", agent=agent)
 
+    @Operation("write")
     def report(
         self, space: str, intent: str, *, succeeded: bool, result: str | None = None, agent: str | None = None
     ) -> Receipt:
@@ -48,11 +54,13 @@ class IntentOperations(Operations):
         status = "succeeded" if succeeded else "failed"
         return self._command("action", space, intent=intent, status=status, result=result, agent=agent)
 
+    @Operation("read")
     def agenda(self, space: str, start: date, end: date) -> list[AgendaItem]:
         """The calendar's occurrences that overlap [start, end). A date is in the space's zone."""
         with self._reading(space) as backend:
-            return backend.reader.agenda(space, self._moment(space, start), self._moment(space, end))
+            return backend.reader.agenda(space, backend.moment(space, start), backend.moment(space, end))
 
+    @Operation("write", writes_if=lambda given: any(value is not None for value in given.values()))
     def configure(
         self,
         space: str,
@@ -72,8 +80,8 @@ class IntentOperations(Operations):
 
         A `profile` is a name such as "team", or the `Path` of a TOML file.
         """
-        reading = {"timezone": timezone, "day_first": day_first, "owner": owner, "assistant": assistant}
-        speaking = {
+        identity = {"timezone": timezone, "day_first": day_first, "owner": owner, "assistant": assistant}
+        behaviour = {
             "eagerness": eagerness,
             "quiet_hours": quiet_hours,
             "daily_budget": daily_budget,
@@ -82,6 +90,8 @@ class IntentOperations(Operations):
             "profile": profile if profile is None or isinstance(profile, Profile) else load_profile(profile),
         }
         with self._reading(space, expire=False) as backend:
-            if changes := {name: value for name, value in (reading | speaking).items() if value is not None}:
+            if changes := {
+                name: value for name, value in (identity | behaviour).items() if value is not None
+            }:
                 self._command("configure", space, **changes)
             return backend.reader.configuration(space)

@@ -2,15 +2,13 @@
 
 from datetime import date
 
-from nucleate.backend import Backend
-from nucleate.graph.recall.retrieval import EVENTS, Question
-from nucleate.language.embedding.word_bags import content_words_in
-from nucleate.language.lexicon import root_of
-from nucleate.operations.base import Operations
-from nucleate.schemas import Fact, Receipt, limits
+from nucleate.operations.base import OperationsBase
+from nucleate.operations.operation import Operation
+from nucleate.schemas import Fact, Receipt
 
 
-class KnowledgeOperations(Operations):
+class KnowledgeOperations(OperationsBase):
+    @Operation("read")
     def facts(
         self,
         space: str,
@@ -27,10 +25,11 @@ class KnowledgeOperations(Operations):
         """
         with self._reading(space) as backend:
             then, heard = (
-                None if each is None else self._moment(space, each) for each in (as_of, learned_by)
+                None if each is None else backend.moment(space, each) for each in (as_of, learned_by)
             )
             return backend.knowledge.facts(space, then, about, known_to, heard)
 
+    @Operation("write", pool="search")
     def correct(
         self, space: str, right: str, *, wrong: str | None = None, speaker: str | None = None
     ) -> Receipt:
@@ -40,9 +39,10 @@ class KnowledgeOperations(Operations):
         contradicts are replaced in any case. `speaker` is who "I" is: by default, whoever was wrong.
         """
         with self._reading(space) as backend:
-            replaces, said_by = _wrong_events(backend, space, wrong, right) if wrong else ([], None)
+            replaces, said_by = backend.search.wrong_events(space, wrong, right) if wrong else ([], None)
             return self._command("correct", space, text=right, replaces=replaces, speaker=speaker or said_by)
 
+    @Operation("write")
     def state(
         self,
         space: str,
@@ -58,35 +58,12 @@ class KnowledgeOperations(Operations):
             "state", space, text=text, subject=subject, days=days, state=state, resolved=resolved
         )
 
+    @Operation("write")
     def pin(self, space: str, text: str) -> Receipt:
         """Keep a note in the context window until it is unpinned."""
         return self._command("pin", space, text=text)
 
+    @Operation("write")
     def unpin(self, space: str, pin: str) -> Receipt:
         """Take a pinned note, by its id, out of the context window."""
         return self._command("unpin", space, pin=pin)
-
-
-def _roots(text: str) -> set[str]:
-    return set(map(root_of, content_words_in(text)))
-
-
-def _wrong_events(backend: Backend, space: str, wrong: str, right: str) -> tuple[list[str], str | None]:
-    """Their ids, and their speaker. A message that also has all of the right words is not wrong."""
-    asking = backend.search.asking(space)
-    if asking is None:
-        return [], None
-    documents = asking.events.documents
-    if wrong in documents:
-        ids = [wrong]
-    elif node := asking.space.nodes.get(wrong):
-        ids = [each for each in getattr(node, "evidence", []) if each in documents]
-    else:
-        sought, news = _roots(wrong), _roots(right) - _roots(wrong)
-        hits = backend.search.recall(space, Question(wrong, limits.EVIDENCE_IDS, "keyword", [EVENTS]))
-        ids = [
-            hit.id
-            for hit in hits
-            if sought and sought <= (own := _roots(hit.text)) and not (news and news <= own)
-        ]
-    return ids, documents[ids[0]].speaker if ids else None

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import get_args
+from typing import Any, get_args
 
-from nucleate.graph.recall.retrieval import EVENTS, Question
-from nucleate.graph.recall.search.corpus import Filter
-from nucleate.operations.base import Operations, within
-from nucleate.queries.nodes import kinds
+from nucleate.operations.base import OperationsBase, require_range
+from nucleate.operations.operation import Operation
 from nucleate.schemas import Hit, Prompt, Receipt, Snapshot, limits
 from nucleate.schemas.results.recall import RecallMode
 
 
-class RecallOperations(Operations):
+class RecallOperations(OperationsBase):
+    @Operation("read", own_route=True)
     def context(self, space: str) -> Snapshot:
         """What an assistant should have in mind, as of the space's latest event or tick."""
         with self._reading(space) as backend:
             return backend.context(space)
 
+    @Operation("search", pool="search")
     def recall(
         self,
         space: str,
@@ -40,26 +40,25 @@ class RecallOperations(Operations):
         `only` names kinds, such as "events" or "intents". The next six filter: by [since, until), any of
         the events' `types`, all of the `tags`, `thread` and `speaker`. `current_thread` only favours.
         """
-        within("k", k, 0, limits.HITS)
+        require_range("k", k, 0, limits.HITS)
         if mode not in get_args(RecallMode):
             raise ValueError(f"There is no mode {mode!r}. Choose from {', '.join(get_args(RecallMode))}.")
-        if (only := _listed(only)) and (unknown := set(only) - {EVENTS, *kinds()}):
-            raise ValueError(
-                f"There is no kind {min(unknown)!r}. Choose from {EVENTS}, {', '.join(sorted(kinds()))}."
-            )
         with self._reading(space) as backend:
-            start, end = (None if each is None else self._moment(space, each) for each in (since, until))
-            where = Filter(start, end, _listed(types), _listed(tags), thread, speaker)
-            return backend.search.recall(
-                space, Question(query, k, mode, only, where, current_thread, min_score)
+            start, end = (None if each is None else backend.moment(space, each) for each in (since, until))
+            filters: dict[str, Any] = {"since": start, "until": end, "thread": thread, "speaker": speaker}
+            filters |= {"kinds": _listed(types), "tags": _listed(tags)}
+            return backend.search.find(
+                space, query, k, mode, _listed(only), current_thread, min_score, **filters
             )
 
+    @Operation("search", pool="search")
     def adjacent(self, space: str, topic: str, *, k: int = 10) -> list[Hit]:
         """The concepts and entities that border a topic, but have hardly been spoken of."""
-        within("k", k, 0, limits.HITS)
+        require_range("k", k, 0, limits.HITS)
         with self._reading(space) as backend:
-            return backend.search.adjacent(space, Question(topic, k))
+            return backend.search.adjacent(space, topic, k)
 
+    @Operation("search", pool="search", writes_if=lambda given: bool(given.get("mark")))
     def prompt(
         self,
         space: str,
@@ -79,6 +78,7 @@ class RecallOperations(Operations):
                 self.recalled(space, prompt.recalled)
             return prompt
 
+    @Operation("write")
     def recalled(self, space: str, ids: str | Iterable[str]) -> Receipt:
         """Record that events or nodes were used. That revives their concepts, and rests them for a day."""
         return self._command("recalled", space, ids=list(_listed(ids)))

@@ -1,34 +1,37 @@
-"""Whole spaces: listing, exporting, refolding, forgetting, saving."""
+"""Whole spaces: listing, exporting, refolding and forgetting them, their clocks, and their output."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import UTC, date, datetime
+from itertools import islice
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from nucleate.operations.base import Operations
-from nucleate.schemas import Receipt, SpaceStats
-from nucleate.streams.backup import saved_space
-from nucleate.streams.backup.saved_file import opened
-from nucleate.streams.erasure.selection import import_name
+from nucleate.operations.base import OperationsBase, require_range
+from nucleate.operations.operation import Operation
+from nucleate.schemas import Receipt, Reject, Signal, SpaceStats, limits
+from nucleate.schemas.files import import_name
 
 
-class SpaceOperations(Operations):
+class SpaceOperations(OperationsBase):
+    @Operation("read", own_route=True)
     def spaces(self) -> list[SpaceStats]:
         """Every space with its statistics, by name."""
         with self._using() as backend:
             return [backend.reader.stats(meta) for meta in backend.reader.metas() if not meta.empty]
 
+    @Operation("read", pool="search")
     def export(self, space: str) -> dict[str, list[dict[str, Any]]]:
         """The whole graph as `{"nodes": [...], "edges": [...]}`. The same log always gives the same."""
         with self._reading(space) as backend:
             return backend.reader.export(space)
 
+    @Operation("write")
     def rebuild(self, space: str) -> Receipt:
         """Fold a space again from its stored events. No old signal is repeated."""
         with self._reading(space) as backend:
             return Receipt() if backend.reader.meta(space).empty else self._command("rebuild", space)
 
+    @Operation("write")
     def forget(
         self,
         space: str,
@@ -58,22 +61,36 @@ class SpaceOperations(Operations):
                 timezone=backend.reader.meta(space).timezone or "UTC",
             )
 
+    @Operation("write")
     def erase(self, space: str) -> Receipt:
         """Remove all that a space holds. Only its counters stay, and it can be used again."""
         return self._purge("erase", space)
 
-    def save(self, space: str, path: str | PathLike[str]) -> None:
-        """Write a space's log to a file, which `restore` reads in either mode."""
+    @Operation("read")
+    def rejects(self, space: str, event_id: str | None = None) -> list[Reject]:
+        """What the space refused in the last 30 days and why, oldest first: all of it, or one event."""
         with self._reading(space) as backend:
-            saved_space.save(backend.store, backend.reader.meta(space), Path(path))
+            return [each for each in backend.reader.rejects(space) if event_id in (None, each.event_id)]
 
-    def restore(self, path: str | PathLike[str], *, space: str | None = None) -> Receipt:
-        """Fill an empty space from a saved file: by default, the space that was saved."""
-        with opened(Path(path)) as saved:
-            name = saved.space if space is None else space
-            with self._reading(name) as backend:
-                saved_space.restore(backend.store, saved, name)
-                return self._command("rebuild", name)
+    @Operation("write")
+    def advance(self, space: str, to: datetime | None = None) -> Receipt:
+        """Let time pass in a space, by default until now. Messages past its retention limit are forgotten.
+
+        A time in the future is only simulated, so it forgets nothing early.
+        """
+        with self._using() as backend:
+            receipt = self._command("tick", space, at=to, simulated=to is not None)
+            if last_tick := backend.reader.meta(space).last_tick:
+                receipt.add(backend.forget_expired(space, min(last_tick, datetime.now(UTC)).timestamp()))
+            return receipt
+
+    @Operation("read", own_route=True)
+    def signals(self, space: str, *, after: int = 0, limit: int | None = None) -> list[Signal]:
+        """The signals of the last 30 days whose `seq` is above `after`, in order: all, or the first few."""
+        require_range("after", after, 0, limits.SEQ)
+        require_range("limit", limit or 0, 0, limits.SEQ)
+        with self._reading(space) as backend:
+            return list(islice(backend.reader.signals(space, after), limit))
 
     def _import_name(self, path: str | PathLike[str]) -> str:
         return import_name(path)

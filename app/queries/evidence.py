@@ -8,17 +8,17 @@ from nucleate.schemas import Node
 
 
 def absorbed_by(merges: Mapping[str, str]) -> dict[str, list[str]]:
-    """For each heir, every node that has ended up in it. `merges` leads from a node to its direct heir."""
+    """For each merge target, every node that has ended up in it. `merges` has the direct targets."""
     absorbed = defaultdict(list)
-    for node_id, heir in sorted(merges.items()):
-        while heir in merges:
-            heir = merges[heir]
-        absorbed[heir].append(node_id)
+    for node_id, target in sorted(merges.items()):
+        while target in merges:
+            target = merges[target]
+        absorbed[target].append(node_id)
     return absorbed
 
 
 def fill_evidence(store: Store, space: str, views: Iterable[Node], merges: Mapping[str, str]) -> None:
-    """An heir also has the events of the nodes that were merged into it."""
+    """Give each view all of its events, with those of the nodes that were merged into it."""
     listing = [view for view in views if "evidence" in type(view).model_fields]
     absorbed = absorbed_by(merges)
     found = store.evidence(

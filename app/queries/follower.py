@@ -8,7 +8,7 @@ from nucleate.queries.spaces import SpaceQueries
 from nucleate.schemas import Signal
 
 
-class Follower:
+class SignalFollower:
     """Gives each signal once and in order, for one space or all. By default it starts from now."""
 
     def __init__(
@@ -16,14 +16,14 @@ class Follower:
         reader: SpaceQueries,
         space: str | None,
         after: int | None,
-        on_trouble: Callable[[str], None],
+        on_outage: Callable[[str], None],
         wake: Callable[[], object] | None,
     ) -> None:
-        self._reader, self._space, self._after, self._on_trouble = reader, space, after or 0, on_trouble
-        self._seen = {meta.name: meta.seq for meta in self._heads()} if after is None else {}
-        self._wake, self._troubled = wake, False
+        self._reader, self._space, self._after, self._on_outage = reader, space, after or 0, on_outage
+        self._seen = {meta.name: meta.seq for meta in self._metas()} if after is None else {}
+        self._wake, self._outage_reported = wake, False
 
-    def _heads(self) -> list[SpaceMeta]:
+    def _metas(self) -> list[SpaceMeta]:
         return self._reader.metas() if self._space is None else [self._reader.meta(self._space)]
 
     def poll(self) -> Iterator[Signal]:
@@ -31,14 +31,14 @@ class Follower:
         try:
             if self._wake:
                 self._wake()
-            for meta in self._heads():
+            for meta in self._metas():
                 if meta.seq > (seen := self._seen.get(meta.name, self._after)):
                     for signal in self._reader.signals(meta.name, seen):
                         self._seen[meta.name] = signal.seq
                         yield signal
         except StoreUnavailableError as error:
-            if not self._troubled:
-                self._on_trouble(str(error))
-            self._troubled = True
+            if not self._outage_reported:
+                self._on_outage(str(error))
+            self._outage_reported = True
         else:
-            self._troubled = False
+            self._outage_reported = False

@@ -14,8 +14,8 @@ from nucleate.streams.core.cache import SpaceCache
 
 
 class KnowledgeQueries:
-    def __init__(self, cache: SpaceCache, browser: NodeQueries, library: SearchService) -> None:
-        self._cache, self._browser, self._library = cache, browser, library
+    def __init__(self, cache: SpaceCache, nodes: NodeQueries, search: SearchService) -> None:
+        self._cache, self._nodes, self._search = cache, nodes, search
 
     def _space(self, name: str) -> tuple[Space, datetime]:
         space = self._cache.current(name)
@@ -27,7 +27,7 @@ class KnowledgeQueries:
         space, now = self._space(name)
         facts = facts_in(space, as_of, about, known_to, by)
         partial = known_to is not None or by is not None
-        views = [each.view(now) for each in facts] if partial else self._browser.views(space, [*facts])
+        views = [each.view(now) for each in facts] if partial else self._nodes.views(space, [*facts])
         return [view for view in views if isinstance(view, Fact)]
 
     def handover(self, name: str, topic: str) -> Handover:
@@ -43,7 +43,9 @@ class KnowledgeQueries:
         return queries.check(space, step, now)
 
     def depth(self, name: str, topic: str) -> Depth:
-        if (asking := self._library.asking(name)) is None:
+        if (retrieval := self._search.retrieval(name)) is None:
             return Depth(more=False, counts={})
-        found = asking.direct(Question(topic, only=kinds()), "", all_kinds=False)
-        return queries.depth(asking.space, topic, (asking.space.nodes[each.vertex.id] for each in found))
+        found = retrieval.direct(Question(topic, only=kinds()), "", all_kinds=False)
+        return queries.depth(
+            retrieval.space, topic, (retrieval.space.nodes[each.vertex.id] for each in found)
+        )

@@ -22,10 +22,15 @@ from nucleate.language.text import split_words
 from nucleate.schemas import EdgeType
 from nucleate.schemas.results.dashboard import Galaxy
 
-Seatable = Cluster | StoredEntity | StoredIntent | StoredTime
+MapNode = Cluster | StoredEntity | StoredIntent | StoredTime
 
 GALAXIES: tuple[Galaxy, ...] = get_args(Galaxy)
-HOMES: dict[str, Galaxy] = {"person": "people", "place": "places", "event": "events", "project": "projects"}
+GALAXY_OF_KIND: dict[str, Galaxy] = {
+    "person": "people",
+    "place": "places",
+    "event": "events",
+    "project": "projects",
+}
 OWNER_SEAT, ASSISTANT_SEAT = -1, -2
 FRESH_DAYS = 30
 STALE_SHARE = 0.5
@@ -43,13 +48,13 @@ class Placement(NamedTuple):
 
 def layout_of(store: Store, space: Space, now: datetime) -> dict[str, Placement]:
     seats: dict[Galaxy, dict[tuple[datetime, str], int]] = {galaxy: {} for galaxy in GALAXIES}
-    seating, core = {}, core_of(space)
+    layout, core = {}, core_of(space)
     for at, _, node, galaxy in sorted(_appearances(store, space), key=lambda each: each[:2]):
         # A cluster that absorbs a concept inherits its crystallization, and so its seat.
         claim = (at, node.why if isinstance(node, Cluster) else node.id)
         seat = core.get(node.id) or seats[galaxy].setdefault(claim, len(seats[galaxy]))
-        seating[node.id] = Placement(node.id, galaxy, seat, at, _weight(node, at, now))
-    return seating
+        layout[node.id] = Placement(node.id, galaxy, seat, at, _weight(node, at, now))
+    return layout
 
 
 def core_of(space: Space) -> dict[str, int]:
@@ -63,7 +68,7 @@ def core_of(space: Space) -> dict[str, int]:
     return {each.id: seat for each, seat in ((assistant, ASSISTANT_SEAT), (owner, OWNER_SEAT)) if each}
 
 
-def _appearances(store: Store, space: Space) -> Iterator[tuple[datetime, str, Seatable, Galaxy]]:
+def _appearances(store: Store, space: Space) -> Iterator[tuple[datetime, str, MapNode, Galaxy]]:
     activated = _activations(store, space)
     entries = []
     for node in space.nodes.values():
@@ -71,13 +76,13 @@ def _appearances(store: Store, space: Space) -> Iterator[tuple[datetime, str, Se
             yield node.crystallized_at, node.id, node, "interests"
         elif type(node) is StoredIntent:
             yield node.crystallized_at, node.id, node, "projects"
-        elif type(node) is StoredEntity and node.kind in HOMES:
-            yield node.first_at, node.id, node, HOMES[node.kind]
+        elif type(node) is StoredEntity and node.kind in GALAXY_OF_KIND:
+            yield node.first_at, node.id, node, GALAXY_OF_KIND[node.kind]
         elif type(node) is StoredEntity and node.id in activated:
             yield activated[node.id], node.id, node, "interests"
         elif type(node) is StoredTime and node.kind == "entry":
             entries.append(node)
-    founded = _foundings(store, space.meta.name, [each.id for each in entries])
+    founded = _first_event_times(store, space.meta.name, [each.id for each in entries])
     yield from ((founded[each.id], each.id, each, "events") for each in entries if each.id in founded)
 
 
@@ -88,7 +93,7 @@ def _activations(store: Store, space: Space) -> dict[str, datetime]:
     }
 
 
-def _foundings(store: Store, space: str, ids: list[str]) -> dict[str, datetime]:
+def _first_event_times(store: Store, space: str, ids: list[str]) -> dict[str, datetime]:
     edges = [edge for edge in store.edges_to(space, ids) if edge.type == EdgeType.GROUNDS]
     times = times_at(store, space, {edge.position for edge in edges})
     return {edge.target: times[edge.position] for edge in edges if edge.position in times}
@@ -98,15 +103,15 @@ def times_at(store: Store, space: str, positions: set[int]) -> dict[int, datetim
     return {row.position: datetime.fromisoformat(row.at) for row in store.events_at(space, positions)}
 
 
-def evidence_in(node: Seatable) -> list[str]:
+def evidence_in(node: MapNode) -> list[str]:
     return [node.event_id or ""] if isinstance(node, StoredTime) else node.evidence
 
 
-def size_of(node: Seatable) -> int:
+def size_of(node: MapNode) -> int:
     return max(getattr(node, "size", 0), len(evidence_in(node)))
 
 
-def _weight(node: Seatable, appeared_at: datetime, now: datetime) -> float:
+def _weight(node: MapNode, appeared_at: datetime, now: datetime) -> float:
     if getattr(node, "merged_into", None):
         return 0.0
     last_at = (node.start or appeared_at) if isinstance(node, StoredTime) else node.last_at

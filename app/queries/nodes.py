@@ -84,7 +84,7 @@ class NodeQueries:
         if node_id is None:
             found = list(self._recorded(name, "", limit))
         elif node := merge_target(space, node_id) or entity_named(space, node_id):
-            ids = _family(space, node)
+            ids = _with_absorbed(space, node)
             found = [
                 *self._growth(name, ids, limit),
                 *(each for own in ids for each in self._recorded(name, own, limit)),
@@ -114,25 +114,27 @@ class NodeQueries:
             )
 
     def _cited(self, space: Space, node: StoredNode) -> list[EventRow]:
-        cited = self._store.evidence(space.meta.name, _family(space, node)).values()
+        cited = self._store.evidence(space.meta.name, _with_absorbed(space, node)).values()
         return self._store.events_at(space.meta.name, {position for rows in cited for position, _ in rows})
 
     def _near(self, space: Space, node: StoredNode) -> set[str]:
         """The nodes that share an edge or an event with it."""
         name = space.meta.name
         events = [
-            edge.source for edge in self._store.edges_to(name, _family(space, node)) if is_event(edge.source)
+            edge.source
+            for edge in self._store.edges_to(name, _with_absorbed(space, node))
+            if is_event(edge.source)
         ]
         ids = {edge.target for edge in self._store.edges_from(name, events)}
         ids |= {end for key, _ in edges_of(space, node.id) for end in (key.source, key.target)}
-        return {heir.id for each in ids if (heir := merge_target(space, each)) and heir is not node}
+        return {target.id for each in ids if (target := merge_target(space, each)) and target is not node}
 
 
 def _merges(space: Space) -> dict[str, str]:
     return {node.id: node.merged_into for node in space.every(Mergeable) if node.merged_into}
 
 
-def _family(space: Space, node: StoredNode) -> list[str]:
+def _with_absorbed(space: Space, node: StoredNode) -> list[str]:
     merged = space.edges_at(node.id, EdgeType.DERIVED_FROM)
     return [node.id, *(absorbed_by(_merges(space)).get(node.id, ()) if merged else ())]
 

@@ -23,10 +23,13 @@ class OutdatedSpaces:
         self._store = store
         self._safe: set[str] = set()
 
+    def predates_masking(self, meta: SpaceMeta) -> bool:
+        return meta.rules < MASKING_RULES
+
     def shows_secrets(self, name: str) -> bool:
         if name in self._safe:
             return False
-        if any(meta.rules < MASKING_RULES and self._has_secrets(meta) for meta in self._store.metas([name])):
+        if any(map(self._has_secrets, filter(self.predates_masking, self._store.metas([name])))):
             return True
         self.mark_safe(name)
         return False

@@ -74,7 +74,7 @@ def _curve(space: Space, intent: Intent, cited: list[EventRow]) -> list[Rise]:
     curve, before = [], 0.0
     if intent.kind == "emergent":
         mass = DecayingWeight(half_life=profile_of(space).concern_half_life_days * DAY)
-        for at, weight, sitting in _troubles(space, earlier):
+        for at, weight, sitting in _concern_mentions(space, earlier):
             left, mass = mass.at(at.timestamp()), mass.plus(weight, at.timestamp(), sitting)
             curve.append(Rise(at=at, before=round(left, 4), after=round(mass.value, 4)))
         before = mass.at(intent.crystallized_at.timestamp())
@@ -86,8 +86,8 @@ def _curve(space: Space, intent: Intent, cited: list[EventRow]) -> list[Rise]:
     return [*curve, Rise(at=intent.crystallized_at, before=round(before, 4), after=intent.density)]
 
 
-def _troubles(space: Space, rows: list[EventRow]) -> Iterator[tuple[datetime, float, int]]:
-    """The first mention of each sitting that weighs enough, as `track_concerns` counts them."""
+def _concern_mentions(space: Space, rows: list[EventRow]) -> Iterator[tuple[datetime, float, int]]:
+    """The first mention of each sitting that weighs enough, as `track_concerns` counts it."""
     sitting = None
     for logged in map(event_from, rows):
         # Acts are read without an encoder, so the one that needs no download will do.

@@ -84,7 +84,7 @@ class SpaceQueries:
         with self._store.reading(space):
             views = list(self._views(self.meta(space), kind.prefix))
             found = [view for view in views if isinstance(view, public) and wanted(view.status)]
-            merges = {view.id: heir for view in views if (heir := getattr(view, "merged_into", None))}
+            merges = {view.id: target for view in views if (target := getattr(view, "merged_into", None))}
             fill_evidence(self._store, space, found, merges)
         return found
 

@@ -18,8 +18,8 @@ from nucleate.queries.layout import (
     ASSISTANT_SEAT,
     GALAXIES,
     OWNER_SEAT,
+    MapNode,
     Placement,
-    Seatable,
     evidence_in,
     layout_of,
     size_of,
@@ -61,23 +61,21 @@ def star_of(space: Space, row: EventRow, *, words: bool = True) -> Star:
 class StarMap:
     def __init__(self, store: Store, cache: SpaceCache) -> None:
         self._store, self._cache = store, cache
-        self._seatings = LruCache[tuple[int, dict[str, Placement]]](cache.budget)
+        self._layouts = LruCache[tuple[int, dict[str, Placement]]](cache.budget)
         """Each with its space's version."""
 
     def sky(
         self, name: str, limit: int, seats: Collection[str], holding: Collection[str], *, words: bool
     ) -> Sky:
         space = self._cache.current(name)
-        seating = self._seating(space)
+        layout = self._layout(space)
         sought = self._events_in(space, holding)
         if seats or holding:
             ids = {*holding, *sought}
-            chosen = [each for each in seating.values() if each.id in ids or _seat_name(each) in seats][
-                :limit
-            ]
+            chosen = [each for each in layout.values() if each.id in ids or _seat_name(each) in seats][:limit]
             recent = []
         else:
-            chosen, recent = _overview(seating.values(), limit), [each.id for each in space.recent]
+            chosen, recent = _overview(layout.values(), limit), [each.id for each in space.recent]
         each_has = max(1, STARS_A_CONSTELLATION * limit // max(1, len(chosen)))
         constellations = [self._constellation(space, each, each_has, sought) for each in chosen]
         worded = {*recent, *holding}
@@ -86,10 +84,10 @@ class StarMap:
         for each in constellations:
             each.stars = [star for star in each.stars if star in stars]
         totals = dict.fromkeys(GALAXIES, 0)
-        for seated in seating.values():
-            totals[seated.galaxy] = max(totals[seated.galaxy], seated.seat + 1)
+        for placement in layout.values():
+            totals[placement.galaxy] = max(totals[placement.galaxy], placement.seat + 1)
         preferences = space.single(Preferences)
-        core = {each.seat: _seatable(space, each).title for each in seating.values() if each.seat < 0}
+        core = {each.seat: _node_at(space, each).title for each in layout.values() if each.seat < 0}
         return Sky(
             space=name,
             generation=space.meta.generation,
@@ -105,40 +103,40 @@ class StarMap:
             stars=sorted(stars.values(), key=lambda star: (star.at, star.id)),
         )
 
-    def _seating(self, space: Space) -> dict[str, Placement]:
+    def _layout(self, space: Space) -> dict[str, Placement]:
         """Zooming asks again and again of one version."""
         meta = space.meta
-        version, seating = self._seatings.get(meta.name) or (0, {})
+        version, layout = self._layouts.get(meta.name) or (0, {})
         if version != meta.version:
-            seating = layout_of(self._store, space, meta.clock) if meta.clock else {}
-            self._seatings.put(meta.name, (meta.version, seating), SEAT_BYTES * (1 + len(seating)))
-        return seating
+            layout = layout_of(self._store, space, meta.clock) if meta.clock else {}
+            self._layouts.put(meta.name, (meta.version, layout), SEAT_BYTES * (1 + len(layout)))
+        return layout
 
     def _events_in(self, space: Space, event_ids: Collection[str]) -> dict[str, list[str]]:
         """For each node, those of these events that lead to it."""
         named, found = {event_node_id(each): each for each in event_ids}, defaultdict(list)
         for edge in sorted(self._store.edges_from(space.meta.name, named)) if named else ():
-            if heir := merge_target(space, edge.target):
-                found[heir.id].append(named[edge.source])
+            if target := merge_target(space, edge.target):
+                found[target.id].append(named[edge.source])
         return found
 
     def _constellation(
-        self, space: Space, seated: Placement, stars: int, sought: Mapping[str, list[str]]
+        self, space: Space, placement: Placement, stars: int, sought: Mapping[str, list[str]]
     ) -> Constellation:
-        node, now = _seatable(space, seated), space.meta.clock
+        node, now = _node_at(space, placement), space.meta.clock
         assert now
-        heir = getattr(node, "merged_into", None)
+        target = getattr(node, "merged_into", None)
         status = node.status_at(now.timestamp()) if isinstance(node, Cluster) else getattr(node, "status", "")
         closed = isinstance(node, StoredIntent) and not node.live
         return Constellation(
-            **seated._asdict(),
+            **placement._asdict(),
             type=node.type,
             title=node.title,
             status=status or "active",
             size=size_of(node),
             closed_at=self._last(space, node.id, status) if closed else None,
-            merged_at=self._last(space, node.id, "merged") if heir else None,
-            merged_into=heir,
+            merged_at=self._last(space, node.id, "merged") if target else None,
+            merged_into=target,
             stars=list(dict.fromkeys([*sought.get(node.id, ()), *evidence_in(node)[-stars:]])),
         )
 
@@ -175,21 +173,21 @@ class StarMap:
         ]
 
 
-def _seatable(space: Space, seated: Placement) -> Seatable:
-    node = space.nodes[seated.id]
-    assert isinstance(node, Seatable)
+def _node_at(space: Space, placement: Placement) -> MapNode:
+    node = space.nodes[placement.id]
+    assert isinstance(node, MapNode)
     return node
 
 
-def _seat_name(seated: Placement) -> str:
-    return f"{seated.galaxy}:{seated.seat}"
+def _seat_name(placement: Placement) -> str:
+    return f"{placement.galaxy}:{placement.seat}"
 
 
-def _overview(seating: Collection[Placement], limit: int) -> list[Placement]:
+def _overview(layout: Collection[Placement], limit: int) -> list[Placement]:
     """Galaxies take turns. Each gives its first seats, and then whatever stands out most."""
     inner = INNER_SHARE * limit // len(GALAXIES)
     turns: list[tuple[int, Placement]] = []
     for galaxy in GALAXIES:
-        own = (each for each in seating if each.galaxy == galaxy)
+        own = (each for each in layout if each.galaxy == galaxy)
         turns += enumerate(heapq.nlargest(limit, own, lambda each: (each.seat < inner, each.weight)))
     return sorted((each for _, each in sorted(turns)[:limit]), key=lambda each: (each.appeared_at, each.id))

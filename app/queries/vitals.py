@@ -83,18 +83,18 @@ def _snapshot_age(store: Store, meta: SpaceMeta, snapshot: tuple[int, int], now:
 
 def embedded_pipeline(store: Store) -> Pipeline:
     servers: list[ServerState] = []
-    rejects = _asked(servers, "sqlite", lambda: store.rejects_of(None))
+    rejects = _timed(servers, "sqlite", lambda: store.rejects_of(None))
     return Pipeline(mode="embedded", servers=servers, rejects=latest_rejects(rejects or []))
 
 
 def cluster_pipeline(store: Store, survey: Survey, reach_redis: Callable[[], object]) -> Pipeline:
     servers: list[ServerState] = []
-    surveyed = _asked(servers, "kafka", survey)
+    surveyed = _timed(servers, "kafka", survey)
     spans = surveyed[0] if surveyed else {}
-    stored = _asked(
+    stored = _timed(
         servers, "neo4j", lambda: (store.cursors(spans), _outbox(store, spans), store.rejects_of(None))
     )
-    _asked(servers, "redis", reach_redis)
+    _timed(servers, "redis", reach_redis)
     cursors = {cursor.name: cursor.offset for cursor in stored[0]} if stored else None
     return Pipeline(
         mode="cluster",
@@ -106,7 +106,7 @@ def cluster_pipeline(store: Store, survey: Survey, reach_redis: Callable[[], obj
     )
 
 
-def _asked(servers: list[ServerState], name: str, ask: Callable[[], T]) -> T | None:
+def _timed(servers: list[ServerState], name: str, ask: Callable[[], T]) -> T | None:
     began, answer, up = time.perf_counter(), None, True
     try:
         answer = ask()

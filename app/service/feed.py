@@ -8,7 +8,6 @@ from functools import partial
 from typing import NamedTuple
 
 from nucleate.graph.store.rows import SignalRow
-from nucleate.operations.base import forget_expired
 from nucleate.schemas.backoff import RetryGuard
 from nucleate.service.contexts import ContextCache, Version, version_of, versions
 from nucleate.service.pools import Pool, PooledConnection
@@ -63,7 +62,7 @@ class SignalFeed:
 
     async def current_version(self, space: str) -> SpaceVersion:
         """Enforce the space's retention limit, and then read its version."""
-        await self._pool.run(lambda connection: forget_expired(connection.backend, space, time.time()))
+        await self._pool.run(lambda connection: connection.backend.forget_expired(space, time.time()))
         return (await self._pool.run(partial(_versions_of, spaces=[space])))[space]
 
     @contextmanager

@@ -4,17 +4,13 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
 from os import PathLike, fspath
 from typing import BinaryIO, TypeVar
 
 from nucleate.backend import Backend
 from nucleate.memory import Memory
-from nucleate.schemas import Receipt
 from nucleate.schemas.contract import NucleateError
-from nucleate.settings import Settings
 from nucleate.streams.backup import saved_space
-from nucleate.streams.backup.saved_file import SavedSpace
 from nucleate.wiring import SharedResources, open_backend
 
 T = TypeVar("T")
@@ -29,11 +25,7 @@ class PooledConnection(Memory):
     """A memory with a connection of its own, which one thread of a pool uses at a time."""
 
     def __init__(self, shared_resources: SharedResources, *, writer: bool = False) -> None:
-        self._shared_resources, self._writer = shared_resources, writer
-        super().__init__(settings=shared_resources.settings)
-
-    def _open(self, settings: Settings) -> AbstractContextManager[Backend]:
-        return open_backend(settings, self._shared_resources, writer=self._writer)
+        self._connect(open_backend(shared_resources.settings, shared_resources, writer=writer))
 
     @property
     def backend(self) -> Backend:
@@ -43,11 +35,6 @@ class PooledConnection(Memory):
     def save_to(self, space: str, stream: BinaryIO) -> None:
         with self._reading(space) as backend:
             saved_space.save_to(backend.store, backend.reader.meta(space), stream)
-
-    def restore_from(self, space: str, saved: SavedSpace) -> Receipt:
-        with self._reading(space) as backend:
-            saved_space.restore(backend.store, saved, space)
-            return self._command("rebuild", space)
 
     def _import_name(self, path: str | PathLike[str]) -> str:
         """The caller is elsewhere, so its path is only a name here."""

@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 
 from nucleate.graph.store.base import Store
 from nucleate.schemas.contract import NucleateError
-from nucleate.streams.backup.saved_file import BACKUP_FORMAT, CHECKSUM, FORMAT
+from nucleate.schemas.saved_file import BACKUP_FORMAT, CHECKSUM, FORMAT
 
 VERSION = 1
 HEADER_BYTES = 16 * 1024 * 1024

@@ -14,8 +14,8 @@ from tempfile import SpooledTemporaryFile
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.encryption import keys
+from nucleate.schemas.saved_file import write_lines, written_whole
 from nucleate.streams.backup.backup_file import BackupError, Header, Part
-from nucleate.streams.backup.saved_file import write_lines, written_whole
 from nucleate.streams.core.log import BATCH_BYTES, BATCH_EVENTS
 from nucleate.streams.kafka.address import PARTITIONS_FACT
 

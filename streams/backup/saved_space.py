@@ -13,7 +13,7 @@ from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import FencedError
 from nucleate.graph.store.rows import Commit, EventRow, SpaceWrite
 from nucleate.schemas import Tick
-from nucleate.streams.backup.saved_file import SavedEvent, SavedSpace, SavedSpaceError, write, written_whole
+from nucleate.schemas.saved_file import SavedEvent, SavedSpace, SavedSpaceError, write, written_whole
 from nucleate.streams.core.codec import event_row
 from nucleate.streams.core.log import BATCH_BYTES, BATCH_EVENTS
 from nucleate.streams.core.pages import log_of

@@ -4,13 +4,11 @@ These are the later parts of a message or note that an import split, and the old
 entry, which would otherwise take the place of the forgotten one.
 """
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from pathlib import Path
 from typing import NamedTuple
 
 from nucleate.graph.core.ids import event_node_id, hash_of
@@ -18,12 +16,11 @@ from nucleate.graph.core.log import CancelledOccurrence, Forgot, Tombstone
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
-from nucleate.schemas import Activity, Calendar, Chat, Erase, Forget, Rebuild, limits
+from nucleate.schemas import Activity, Calendar, Chat, Erase, Forget, Rebuild
 from nucleate.streams.core.codec import event_from
 from nucleate.streams.core.pages import log_of
 
 IDS_NAMED = 5
-STDIN = "-"
 
 SHORTEST_SHARE = 1 / 4
 """The least share of the size limit that a split part has: half, less the stripped white space."""
@@ -97,12 +94,6 @@ def _fits(row: EventRow, command: Forget) -> bool:
     if not (event.in_graph or command.events or command.tag or command.imported):
         return False
     return command.thread in (None, getattr(event, "thread", None)) and command.tag in (None, *event.tags)
-
-
-def import_name(path: str | os.PathLike[str]) -> str:
-    """What a file's events are recorded under, however its path is spelled. It need not exist."""
-    name = STDIN if os.fspath(path) == STDIN else str(Path(path).expanduser().resolve())
-    return name.encode(errors="backslashreplace").decode()[-limits.LABEL_CHARACTERS :]
 
 
 def _later_parts(store: Store, meta: SpaceMeta, named: Sequence[EventRow]) -> Iterator[EventRow]:

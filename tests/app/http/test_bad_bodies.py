@@ -7,8 +7,8 @@ from contextlib import suppress
 import pytest
 from pydantic import ValidationError
 
-from nucleate.client.table import OPERATIONS
 from nucleate.http import bodies, problems
+from nucleate.operations import OPERATIONS
 from nucleate.schemas import InvalidEventError
 from nucleate.schemas.decoding import EVENTS, decode
 from tests.app.http.serving import bearer, said, serving

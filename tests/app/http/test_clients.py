@@ -2,6 +2,8 @@
 
 import asyncio
 import inspect
+import subprocess
+import sys
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 
@@ -10,8 +12,8 @@ from typer.testing import CliRunner
 
 from nucleate import AsyncClient, Client, Memory, NucleateError, ServerError
 from nucleate.cli.main import app
-from nucleate.client.table import OPERATIONS
 from nucleate.http.documents import openapi
+from nucleate.operations import OPERATIONS
 from nucleate.schemas import Chat, Entity
 from tests.app.http.serving import said
 from tests.story import Story
@@ -43,7 +45,7 @@ def door(request, doors):
 
 def test_every_method_of_memory_has_a_route_and_is_on_both_clients(site):
     paths = openapi(site.server.app)["paths"]
-    assert {name for name in PUBLIC if f"/v1/{name}" not in paths} == set(), "add it to app/client/table.py"
+    assert {name for name in PUBLIC if f"/v1/{name}" not in paths} == set(), "mark it with @Operation"
     for client in (site.client, AsyncClient(site.url)):
         for name in PUBLIC:
             own = list(inspect.signature(getattr(Memory, name)).parameters.values())[1:]
@@ -173,3 +175,16 @@ def test_an_address_that_is_not_nucleates_says_so(site):
     assert caught.value.status == 404
     with pytest.raises(NucleateError, match="closed"):
         lost.spaces()
+
+
+def test_the_clients_import_no_engine(site, space):
+    code = f"""
+import sys
+from nucleate import AsyncClient, Client
+Client({site.url!r}).configure({space!r}, profile="team")
+print(*sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert {"nucleate.graph", "nucleate.streams", "nucleate.language", "numpy"}.isdisjoint(
+        done.stdout.split()
+    )

@@ -5,9 +5,9 @@ from typer.testing import CliRunner
 
 from nucleate import Client, ServerError, Settings
 from nucleate.cli.main import app
-from nucleate.client.table import OPERATIONS
 from nucleate.http.documents import openapi
 from nucleate.http.server import HttpServer
+from nucleate.operations import OPERATIONS
 from nucleate.settings import SettingsError
 from tests.app.http.serving import bearer, events_in, said, serving
 from tests.commands import eventually

@@ -9,7 +9,8 @@ from multiprocessing import get_context
 
 import pytest
 
-from nucleate.streams.backup import saved_file, saved_space
+from nucleate.schemas import saved_file
+from nucleate.streams.backup import saved_space
 from tests.app.http.serving import said, serving
 from tests.commands import nucleate
 

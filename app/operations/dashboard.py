@@ -1,24 +1,25 @@
 """What the dashboard shows."""
 
-import time
 from collections.abc import Sequence
 
-from nucleate.operations.base import Operations, require_name, within
-from nucleate.queries.outlook import outlook_of
-from nucleate.queries.vitals import vitals_of
+from nucleate.operations.base import OperationsBase, require_range
+from nucleate.operations.operation import Operation
 from nucleate.schemas import Outlook, Pipeline, Sky, Vitals
+from nucleate.schemas.decoding import require_name
 
 MOST_CONSTELLATIONS = 2000
 MOST_EXPLAINED = 200
 
 
-class ShowingOperations(Operations):
+class DashboardOperations(OperationsBase):
+    @Operation("read", pool="dashboard", tag="Dashboard")
     def outlook(self, space: str, *, limit: int = 20) -> Outlook:
         """The most pressing intents, each with its density curve and messages, and what may form next."""
-        within("limit", limit, 1, MOST_EXPLAINED)
+        require_range("limit", limit, 1, MOST_EXPLAINED)
         with self._reading(space) as backend:
-            return outlook_of(backend.store, backend.cache.current(space), limit)
+            return backend.outlook(space, limit)
 
+    @Operation("search", pool="dashboard", tag="Dashboard")
     def sky(
         self,
         space: str,
@@ -33,18 +34,19 @@ class ShowingOperations(Operations):
         `seats` names them by place instead, as in "people:0", and `holding` by their own ids or their
         events'. With `words`, every star has its text.
         """
-        within("limit", limit, 1, MOST_CONSTELLATIONS)
-        within("The number of seats and ids", len(seats) + len(holding), 0, MOST_CONSTELLATIONS)
+        require_range("limit", limit, 1, MOST_CONSTELLATIONS)
+        require_range("The number of seats and ids", len(seats) + len(holding), 0, MOST_CONSTELLATIONS)
         with self._reading(space) as backend:
             return backend.star_map.sky(space, limit, set(seats), set(holding), words=words)
 
+    @Operation("read", tag="Dashboard")
     def vitals(self, space: str) -> Vitals:
         """A space's rate of events, latency, snapshot age, crystallizations, feedback and rejects."""
         require_name(space)
         with self._using() as backend:
-            kept = backend.snapshots.versions([space]).get(space) if backend.snapshots else None
-            return vitals_of(backend.store, backend.reader, space, kept, time.time())
+            return backend.vitals(space)
 
+    @Operation("read", pool="search", tag="Dashboard")
     def pipeline(self) -> Pipeline:
         """The servers, the workers, the lag of each partition and the outbox, for all spaces together."""
         with self._using() as backend:

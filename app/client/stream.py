@@ -1,11 +1,11 @@
-"""Reading the signal stream, and taking it up again where it broke."""
+"""Reading the signal stream, and resuming it where it broke."""
 
 import httpx
 
-from nucleate.client.call import CONNECT_SECONDS, LONGEST_PAUSE_SECONDS, ServerError
-from nucleate.operations.base import require_name
+from nucleate.client.calls import CONNECT_SECONDS, LONGEST_PAUSE_SECONDS, ServerError
 from nucleate.schemas import Signal
 from nucleate.schemas.backoff import Backoff
+from nucleate.schemas.decoding import require_name
 
 SILENT_SECONDS = 45
 """The server speaks every 15 s, so a stream that is silent for this long is dead."""
@@ -13,7 +13,7 @@ SILENT_SECONDS = 45
 FIRST_PAUSE_SECONDS = 0.2
 
 
-class Following:
+class SignalStream:
     def __init__(self, space: str, after: int | None) -> None:
         require_name(space)
         self._space, self._after = space, after
@@ -46,13 +46,13 @@ class Following:
                 self._after = int(fields[b"id"])
         return signals
 
-    def forgive(self, error: ServerError) -> None:
+    def raise_unless_transient(self, error: ServerError) -> None:
         """Only a stream that has worked is tried again: a wrong address should fail at once."""
         passing = error.status is None or error.status == 429 or error.status >= 500
         if not (self._connected and passing):
             raise error
 
-    def pause(self) -> float:
+    def next_delay(self) -> float:
         if not self._connected:
             raise ServerError("That address answers, but not with Nucleate's signal stream.")
         return self._backoff.fail()

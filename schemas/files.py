@@ -1,4 +1,4 @@
-"""Writing a file that holds users' text, without leaving a copy behind if the process is killed."""
+"""The caller's own files: writing one that holds users' text, and naming one that was ingested."""
 
 import os
 import secrets
@@ -12,7 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
+from nucleate.schemas import limits
+
 OWNER_ONLY = 0o600
+STDIN = "-"
 
 
 @contextmanager
@@ -63,3 +66,9 @@ def _copy(stream: BinaryIO, path: Path) -> None:
         shutil.copyfileobj(stream, copy)
         copy.flush()
         os.fsync(copy.fileno())
+
+
+def import_name(path: str | os.PathLike[str]) -> str:
+    """What a file's events are recorded under, however its path is spelled. It need not exist."""
+    name = STDIN if os.fspath(path) == STDIN else str(Path(path).expanduser().resolve())
+    return name.encode(errors="backslashreplace").decode()[-limits.LABEL_CHARACTERS :]

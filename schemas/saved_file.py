@@ -8,14 +8,13 @@ from functools import partial
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, ValidationError
 
-from nucleate.graph.core.log import STORED_EVENTS
 from nucleate.schemas import limits
 from nucleate.schemas.contract import NucleateError
-from nucleate.streams.backup.private_file import private_file
+from nucleate.schemas.files import private_file
 
 FORMAT = "nucleate-space"
 BACKUP_FORMAT = "nucleate-backup"
@@ -71,9 +70,9 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
 class SavedSpace:
     """A file that has been checked to its end."""
 
-    def __init__(self, path: Path | str, stream: BinaryIO) -> None:
-        """`path` is only what errors call it."""
-        self._path, self._stream = path, stream
+    def __init__(self, path: Path | str, stream: BinaryIO, events: TypeAdapter[Any] | None) -> None:
+        """`path` is only what errors call it. `events` checks each event; a client has none."""
+        self._path, self._stream, self._events = path, stream, events
         self.space = self._space_in(next(self._lines(), b""))
         seen = set()
         for entry in self.entries():
@@ -92,7 +91,8 @@ class SavedSpace:
             checksum.update(line)
             try:
                 entry = SavedEvent.model_validate_json(line)
-                STORED_EVENTS.validate_python(entry.event | {"space": self.space})
+                if self._events:
+                    self._events.validate_python(entry.event | {"space": self.space})
             except ValidationError:
                 raise self._damaged(f"line {number} is not a saved event") from None
             yield entry
@@ -127,10 +127,10 @@ class SavedSpace:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[SavedSpace]:
+def opened(path: Path, events: TypeAdapter[Any] | None) -> Iterator[SavedSpace]:
     with ExitStack() as stack:
         try:
-            saved = SavedSpace(path, stack.enter_context(path.open("rb")))
+            saved = SavedSpace(path, stack.enter_context(path.open("rb")), events)
         except OSError as error:
             raise SavedSpaceError(f"Cannot read {path}: {error.strerror or error}.") from error
         yield saved
