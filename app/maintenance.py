@@ -1,4 +1,4 @@
-"""The operator's ways out: backing up, restoring, moving cursors and adding partitions."""
+"""An operator's commands: backing up, restoring, moving cursors and adding partitions."""
 
 import asyncio
 import time
@@ -45,7 +45,7 @@ def back_up(settings: Settings, path: Path) -> BackupResult:
 
 
 def restore(settings: Settings, path: Path | None, *, accept_gaps: bool = False) -> RestoreResult:
-    """Without a file, the store is made from what Kafka has."""
+    """Fill an empty store from a backup and from Kafka. Without a file, it uses only what Kafka has."""
     with ExitStack() as stack:
         backup = stack.enter_context(backup_file.opened(path)) if path else None
         header, recovery = backup.header if backup else backup_file.Header(), None

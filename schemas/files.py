@@ -34,13 +34,13 @@ def private_file(path: Path) -> Iterator[BinaryIO]:
         if _linked(stream, path):
             return
         # Only a rename replaces a file in one step, and it needs a name to start from.
-        draft = path.with_name(f".nucleate-{secrets.token_hex(8)}")
+        temporary = path.with_name(f".nucleate-{secrets.token_hex(8)}")
         try:
-            if not _linked(stream, draft):
-                _copy(stream, draft)
-            draft.replace(path)
+            if not _linked(stream, temporary):
+                _copy(stream, temporary)
+            temporary.replace(path)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 def _unnamed(folder: Path) -> BinaryIO:

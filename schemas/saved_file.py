@@ -50,7 +50,7 @@ def write(stream: BinaryIO, space: str, entries: Iterable[SavedEvent]) -> None:
 
 
 def write_lines(stream: BinaryIO, lines: Iterable[bytes]) -> None:
-    """With a checksum after them."""
+    """Write the lines, and then their checksum."""
     checksum = sha256()
     for line in lines:
         checksum.update(line)

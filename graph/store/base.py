@@ -1,8 +1,8 @@
-"""The interface that both stores keep."""
+"""The interface that the SQLite and Neo4j stores implement."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.errors import StoreError
@@ -38,7 +38,7 @@ class Store(ABC):
     def close(self) -> None: ...
 
     def encrypt(self, space: str, place: str, content: bytes) -> bytes:
-        """Give what is kept outside the store the protection that it would have inside."""
+        """Encrypt something that is kept outside the store, if the store itself is encrypted."""
         return content
 
     def decrypt(self, space: str, place: str, content: bytes) -> bytes:
@@ -51,7 +51,7 @@ class Store(ABC):
 
     @abstractmethod
     def record(self, key: str, value: str, *, replace: bool = False) -> str:
-        """Record a fact unless there is one already, and return the one that stands."""
+        """Record a fact unless there is one already, and return the one that is stored."""
 
     @abstractmethod
     def facts(self) -> dict[str, str]: ...
@@ -79,7 +79,7 @@ class Store(ABC):
 
     @abstractmethod
     def scrub(self, *, wait: bool) -> None:
-        """Rid the store's files of the bytes that were purged, where it can. Call it outside a turn.
+        """Rid the files of the bytes that were purged, where the store can. Do not hold the write lock.
 
         A lack of disk or another process's open read can prevent that. It is then left for the next call,
         and with `wait` this raises `ScrubPendingError`.
@@ -93,14 +93,14 @@ class Store(ABC):
 
     @abstractmethod
     def metas(self, names: Collection[str] | None = None) -> list[SpaceMeta]:
-        """The heads of those named spaces that exist, or of all, in no fixed order."""
+        """The meta of each named space that exists, or of every space, in no fixed order."""
 
     @abstractmethod
     def spaces(self, names: Collection[str]) -> list[SpaceRows]:
         """Those named spaces that exist, each as of one version, in no fixed order.
 
-        Each has all its nodes but events and the archive, the edges from them, and the events at its head's
-        `recent`. One that is `clearing` has only its head.
+        Each has all its nodes but events and the archive, the edges from them, and the events at `meta.recent`.
+        One that is `clearing` has only its meta.
         """
 
     @abstractmethod
@@ -127,7 +127,7 @@ class Store(ABC):
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
         """The nodes whose ids start so, in no fixed order. By default, all but events and the archive.
 
-        A prefix ends with a kind's hyphen or with a whole id, since a sealed store masks the hash between.
+        A prefix ends with a kind's hyphen or a whole id, since an encrypted store masks the hash between.
         """
 
     @abstractmethod
@@ -176,8 +176,18 @@ class Store(ABC):
 
     @abstractmethod
     def pending_outbox(self, partitions: Collection[str]) -> tuple[list[PendingOutbox], list[RejectRow]]:
-        """What was committed for these cursors and may not have gone out."""
+        """The spaces and rejects committed on these partitions that may not have been published."""
 
     @abstractmethod
     def mark_published(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
-        """Record what has gone out. A relay's position never goes back."""
+        """Record what has been published. A space's `relayed` never goes back."""
+
+
+@contextmanager
+def closed_on_error(store: Store) -> Iterator[None]:
+    """For the checks that follow opening a store: the caller never gets one that fails them."""
+    try:
+        yield
+    except BaseException:
+        store.close()
+        raise

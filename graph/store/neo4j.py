@@ -1,4 +1,4 @@
-"""The store of the cluster mode."""
+"""The store of the cluster mode. Its queries are in queries.cypher, which explains the stored names."""
 
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 from nucleate.graph.core.ids import EVENT_PREFIX, id_ranges
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.pipeline import NODE_TYPES
-from nucleate.graph.store.base import FORMAT_VERSION, Store, require_format
+from nucleate.graph.store.base import FORMAT_VERSION, Store, closed_on_error, require_format
 from nucleate.graph.store.neo4j_connection import Neo4jAddress, Neo4jConnection
 from nucleate.graph.store.rows import (
     Commit,
@@ -38,14 +38,11 @@ class Neo4jStore(Store):
     def __init__(self, address: Neo4jAddress) -> None:
         self._connection = Neo4jConnection(address)
         self._run = self._connection.run
-        try:
+        with closed_on_error(self):
             if (found := self.fact("format")) is None:
                 self._connection.create_schema()
                 found = self.record("format", str(FORMAT_VERSION))
             require_format(int(found), f"The database at {address.url}")
-        except BaseException:
-            self.close()
-            raise
 
     def close(self) -> None:
         self._connection.close()
@@ -64,7 +61,7 @@ class Neo4jStore(Store):
             pass
 
     def commit(self, commit: Commit) -> None:
-        self._run("commit", **commit_parameters(commit))
+        self._run("commit", **_commit_parameters(commit))
 
     def write_lock(self) -> AbstractContextManager[None]:
         """Kafka gives each space one writer, and the fence stops a second."""
@@ -86,13 +83,13 @@ class Neo4jStore(Store):
 
     def metas(self, names: Collection[str] | None = None) -> list[SpaceMeta]:
         found = self._run("all_metas") if names is None else self._run("metas", names=list(names))
-        return list(map(meta_from, found))
+        return list(map(_meta_from, found))
 
     def spaces(self, names: Collection[str]) -> list[SpaceRows]:
         return [
             SpaceRows(
-                meta_from(meta),
-                list(map(node_row, nodes)),
+                _meta_from(meta),
+                list(map(_node_row, nodes)),
                 list(map(EdgeRow._make, edges)),
                 list(map(EventRow._make, recent)),
             )
@@ -119,7 +116,7 @@ class Neo4jStore(Store):
 
     def nodes(self, space: str, prefix: str = "", limit: int | None = None) -> list[NodeRow]:
         found = self._run("nodes", space=space, ranges=id_ranges(prefix), limit=limit or sys.maxsize)
-        return list(map(node_row, found))
+        return list(map(_node_row, found))
 
     def edges(self, space: str, *, of_events: bool) -> list[EdgeRow]:
         found = self._run("edges", space=space, ranges=id_ranges(EVENT_PREFIX if of_events else ""))
@@ -162,55 +159,10 @@ class Neo4jStore(Store):
 
     def mark_published(self, spaces: Sequence[PublishedOutbox], reject_ids: Collection[str]) -> None:
         in_lock_order = sorted(spaces, key=lambda each: each.space)
-        self._run("mark_published", spaces=plain(in_lock_order), rejects=list(reject_ids))
+        self._run("mark_published", spaces=_tuples(in_lock_order), rejects=list(reject_ids))
 
 
-def node_row(packed: str) -> NodeRow:
-    return NodeRow._make(from_json(packed))
-
-
-def _node(space: str, row: NodeRow) -> dict[str, Any]:
-    """Only `row` is read back, since the cost is by the property. The others are for queries by hand."""
-    shown = {name: value for name in _shown(row.type) if type(value := row.fields.get(name)) in SCALARS}
-    own = {"space": space, "id": row.id, "type": row.type, "row": to_json(tuple(row)).decode()}
-    return {"label": _label(row.type), "properties": shown | own}
-
-
-@cache
-def _shown(node_type: str) -> tuple[str, ...]:
-    """The fields that readers see, and `status`, which `count_by_status` counts by."""
-    public = NODE_TYPES[node_type].public if node_type in NODE_TYPES else None
-    return ("status", *(public.model_fields if public else ()))
-
-
-@cache
-def _label(node_type: str) -> str:
-    return node_type.title().replace("_", "")
-
-
-def meta_from(stored: tuple[int, str]) -> SpaceMeta:
-    version, packed = stored
-    meta = SpaceMeta.model_validate_json(packed)
-    meta.version = version
-    return meta
-
-
-def _head(write: SpaceWrite) -> dict[str, Any]:
-    meta = write.meta
-    properties = {name: getattr(meta, name) for name in SELECTED_IN_META} | {
-        "head": meta.model_dump_json(exclude={"version"}),
-        "lane": write.partition,
-        "wake": meta.wake_at and meta.wake_at.timestamp(),
-    }
-    return {"name": meta.name, "version": meta.version, "properties": properties}
-
-
-def plain(rows: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-    """The driver packs tuples, but not named ones."""
-    return list(map(tuple, rows))
-
-
-def commit_parameters(commit: Commit) -> dict[str, Any]:
+def _commit_parameters(commit: Commit) -> dict[str, Any]:
     """What the `commit` query takes. Cursors and spaces are sorted, so that locks never deadlock."""
     folded = ("heads", "nodes", "events", "unlinked", "edges", "removed", "signals")
     purged = ("rewritten_events", "rewritten_signals", "removed_events", "removed_signals")
@@ -222,17 +174,64 @@ def commit_parameters(commit: Commit) -> dict[str, Any]:
         others: list[EdgeRow] = []
         for edge in write.edges:
             of_event.get(edge.source, others).append(edge)
-        lists["heads"].append(_head(write))
-        lists["nodes"] += [_node(space, row) for row in write.nodes]
-        lists["events"] += [(space, plain(of_event[row.id]), *row) for row in write.events]
+        lists["heads"].append(_meta_parameters(write))
+        lists["nodes"] += [_node_parameters(space, row) for row in write.nodes]
+        lists["events"] += [(space, _tuples(of_event[row.id]), *row) for row in write.events]
         lists["unlinked"] += [(space, *edge[:3]) for edge in (*others, *write.removed_edges)]
         lists["edges"] += [(space, *edge) for edge in others]
         lists["removed"] += [(space, node_id) for node_id in write.removed_nodes]
-        lists["signals"] += plain(write.signals)
+        lists["signals"] += _tuples(write.signals)
         lists["rewritten_events"] += [(space, *row) for row in write.rewritten_events]
-        lists["rewritten_signals"] += plain(write.rewritten_signals)
+        lists["rewritten_signals"] += _tuples(write.rewritten_signals)
         lists["removed_events"] += [(space, position) for position in write.removed_events]
         lists["removed_signals"] += [(space, seq) for seq in write.removed_signals]
     lists["removed_rejects"] = commit.removed_rejects
-    cursors = plain(sorted(commit.cursors))
-    return lists | {"now": commit.now, "cursors": cursors, "rejects": plain(commit.rejects)}
+    cursors = _tuples(sorted(commit.cursors))
+    return lists | {"now": commit.now, "cursors": cursors, "rejects": _tuples(commit.rejects)}
+
+
+def _meta_parameters(write: SpaceWrite) -> dict[str, Any]:
+    meta = write.meta
+    properties = {name: getattr(meta, name) for name in SELECTED_IN_META} | {
+        "head": meta.model_dump_json(exclude={"version"}),
+        "lane": write.partition,
+        "wake": meta.wake_at and meta.wake_at.timestamp(),
+    }
+    return {"name": meta.name, "version": meta.version, "properties": properties}
+
+
+def _node_row(packed: str) -> NodeRow:
+    return NodeRow._make(from_json(packed))
+
+
+def _node_parameters(space: str, row: NodeRow) -> dict[str, Any]:
+    """Only `row` is read back, since each property has a cost. The others are for queries by hand."""
+    queryable = {
+        name: value for name in _queryable_fields(row.type) if type(value := row.fields.get(name)) in SCALARS
+    }
+    own = {"space": space, "id": row.id, "type": row.type, "row": to_json(tuple(row)).decode()}
+    return {"label": _label(row.type), "properties": queryable | own}
+
+
+@cache
+def _queryable_fields(node_type: str) -> tuple[str, ...]:
+    """The fields that readers see, and `status`, which `count_by_status` counts by."""
+    public = NODE_TYPES[node_type].public if node_type in NODE_TYPES else None
+    return ("status", *(public.model_fields if public else ()))
+
+
+@cache
+def _label(node_type: str) -> str:
+    return node_type.title().replace("_", "")
+
+
+def _meta_from(stored: tuple[int, str]) -> SpaceMeta:
+    version, packed = stored
+    meta = SpaceMeta.model_validate_json(packed)
+    meta.version = version
+    return meta
+
+
+def _tuples(rows: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """The driver packs plain tuples, but not named ones."""
+    return list(map(tuple, rows))

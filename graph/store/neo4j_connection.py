@@ -32,7 +32,7 @@ class Neo4jAddress:
 class Neo4jConnection:
     def __init__(self, address: Neo4jAddress) -> None:
         self._address = address
-        with self._translated():
+        with self._store_errors():
             self._driver = neo4j.GraphDatabase.driver(
                 address.url,
                 auth=(address.user, address.password) if address.password else None,
@@ -52,7 +52,7 @@ class Neo4jConnection:
         """Run a named query as a transaction of its own, or in the open one, and return its one value."""
         text, runner = PLAN_ONCE + QUERIES[query], self._transaction or self._session
         try:
-            with self._translated():
+            with self._store_errors():
                 return runner.run(text, {"in": parameters}).single(strict=True)[0]
         finally:
             # The driver's result keeps these in a reference cycle, which only a full collection may free.
@@ -62,7 +62,7 @@ class Neo4jConnection:
         return next(iter(self.run("fact", key=key)), None)
 
     def create_schema(self) -> None:
-        with self._translated():
+        with self._store_errors():
             for statement in QUERIES["schema"].split(";"):
                 try:
                     self._session.run(statement).consume()
@@ -77,7 +77,7 @@ class Neo4jConnection:
         if self._transaction:
             yield
             return
-        with self._translated(), self._session.begin_transaction() as transaction:
+        with self._store_errors(), self._session.begin_transaction() as transaction:
             self._transaction = transaction
             try:
                 yield
@@ -86,7 +86,7 @@ class Neo4jConnection:
                 self._transaction = None
 
     @contextmanager
-    def _translated(self) -> Iterator[None]:
+    def _store_errors(self) -> Iterator[None]:
         where = f"Neo4j at {self._address.url}"
         try:
             yield

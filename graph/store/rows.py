@@ -55,7 +55,7 @@ class RejectRow(NamedTuple):
     space: str | None
     body: str
     partition: str | None
-    """The cursor whose worker is to relay it."""
+    """The partition whose worker is to relay it. None once it has been relayed."""
 
 
 class SpaceRows(NamedTuple):
@@ -68,7 +68,7 @@ class SpaceRows(NamedTuple):
 
 
 class StoredDigest(NamedTuple):
-    """What tells a repeat from a conflict."""
+    """What is stored of an event to tell a repeat from a conflict."""
 
     digest: str
     origin: str
@@ -79,13 +79,13 @@ class Cursor(NamedTuple):
 
     name: str
     offset: int
-    """Of the next record to read. -1 before any was."""
+    """The offset of the next record to read, or -1 before the first."""
 
     version: int
 
 
 class PendingOutbox(NamedTuple):
-    """A space whose latest signals or snapshot may not have gone out."""
+    """A space whose signals past `relayed`, or whose latest snapshot, may not have been published."""
 
     space: str
     relayed: int
@@ -95,16 +95,16 @@ class PublishedOutbox(NamedTuple):
     space: str
     relayed: int
     version: int | None
-    """The version whose snapshot is out too. The mark is lifted if the space still has it."""
+    """The version whose snapshot is published too. If the space still has it, it is no longer pending."""
 
 
 @dataclass(slots=True)
 class SpaceWrite:
-    """One space's part of a commit. The head carries the version that its writer last saw."""
+    """One space's part of a commit. `meta.version` is the version that its writer last saw."""
 
     meta: SpaceMeta
     partition: str | None = None
-    """The cursor to mark the space for, until `mark_published` lifts the mark."""
+    """Marks the space as pending for this partition's worker, until `mark_published`."""
 
     events: list[EventRow] = field(default_factory=list)
     nodes: list[NodeRow] = field(default_factory=list)
@@ -123,7 +123,7 @@ class SpaceWrite:
 
     removed_signals: list[int] = field(default_factory=list)
     purges: bool = False
-    """What this replaces or removes is owed a `scrub`."""
+    """Whether what this replaces or removes must be scrubbed from the store's files."""
 
 
 @dataclass(slots=True)

@@ -1,4 +1,7 @@
-"""The store of the embedded mode."""
+"""The store of the embedded mode.
+
+In schema.sql, the column `head` holds a space's `SpaceMeta`, and `lane` the name of a partition.
+"""
 
 import json
 import time
@@ -30,10 +33,11 @@ from nucleate.graph.store.sqlite_file import MIB, PAGE_CACHE_BYTES, SqliteFile
 
 LISTED = "IN (SELECT value FROM json_each(?))"
 BY_SOURCE = "edges INDEXED BY edges_by_source WHERE space = ?"
+EVENT_COLUMNS = ", ".join(EventRow._fields)
 EDGE_COLUMNS = ", ".join(EdgeRow._fields)
 PREFIXED = "id >= ? AND id < ? || '~'"
 UNSCRUBBED = "unscrubbed"
-"""A fact that names the latest commit to purge, so that a scrub is still owed after a crash."""
+"""A fact that names the latest commit to purge, so that a scrub is still pending after a crash."""
 
 VACUUMED = "vacuumed:"
 LOW_DISK_BYTES = 64 * MIB
@@ -87,6 +91,7 @@ class SqliteStore(Store):
                 self._each("INSERT OR REPLACE INTO rejects VALUES (?, ?, ?, ?, ?)", rejects)
 
     def _fence(self, write: SpaceWrite) -> None:
+        """Write the space's meta, and raise if its version was not the one that the writer last saw."""
         meta = write.meta
         raised = self._rows(
             """INSERT INTO spaces (name, version, head, wake_at, lane) VALUES (?1, 1, ?2, ?3, ?4)
@@ -152,17 +157,17 @@ class SqliteStore(Store):
 
     def scrub(self, *, wait: bool) -> None:
         """`secure_delete` would not do: it misses the stale copies that rebalancing leaves inside pages."""
-        if (owed := self.fact(UNSCRUBBED)) is None:
+        if (pending := self.fact(UNSCRUBBED)) is None:
             return
         try:
             if wait or time.monotonic() >= self._vacuum_after:
-                self._scrub(owed, wait=wait)
+                self._scrub(pending, wait=wait)
         except StoreUnavailableError as error:
             if wait:
                 raise ScrubPendingError(error) from error
 
-    def _scrub(self, owed: str, *, wait: bool) -> None:
-        if not owed.startswith(VACUUMED):
+    def _scrub(self, pending: str, *, wait: bool) -> None:
+        if not pending.startswith(VACUUMED):
             self._file.require_room_to_vacuum()
             began = time.monotonic()
             try:
@@ -170,13 +175,13 @@ class SqliteStore(Store):
             except StoreUnavailableError:
                 self._vacuum_after = began + RETRY_FACTOR * (time.monotonic() - began)
                 raise
-            before, owed = owed, VACUUMED + owed
-            self._rows("UPDATE facts SET value = ? WHERE key = ? AND value = ?", owed, UNSCRUBBED, before)
+            before, pending = pending, VACUUMED + pending
+            self._rows("UPDATE facts SET value = ? WHERE key = ? AND value = ?", pending, UNSCRUBBED, before)
         if self._file.empty_wal(wait=wait):
-            self._rows("DELETE FROM facts WHERE key = ? AND value = ?", UNSCRUBBED, owed)
+            self._rows("DELETE FROM facts WHERE key = ? AND value = ?", UNSCRUBBED, pending)
 
     def scrub_needs(self) -> int | None:
-        """The free bytes that the scrub needs, if one is owed."""
+        """The free bytes that the scrub needs, if one is pending."""
         return None if self.fact(UNSCRUBBED) is None else self._file.vacuum_needs()
 
     def reading(self, space: str) -> AbstractContextManager[None]:
@@ -213,18 +218,17 @@ class SqliteStore(Store):
         }
 
     def events(self, space: str, after: int, until: int) -> list[EventRow]:
-        select = f"""SELECT {", ".join(EventRow._fields)} FROM events
-                     WHERE space = ? AND position > ? AND position <= ? ORDER BY position"""
-        return list(map(EventRow._make, self._rows(select, space, after, until)))
+        return self._events(space, "position > ? AND position <= ? ORDER BY position", after, until)
 
     def events_at(self, space: str, positions: Collection[int]) -> list[EventRow]:
-        select = f"""SELECT {", ".join(EventRow._fields)} FROM events
-                     WHERE space = ? AND position {LISTED} ORDER BY position"""
-        return list(map(EventRow._make, self._rows(select, space, _listed(positions))))
+        return self._events(space, f"position {LISTED} ORDER BY position", _listed(positions))
 
     def events_named(self, space: str, node_ids: Collection[str]) -> list[EventRow]:
-        select = f"SELECT {', '.join(EventRow._fields)} FROM events WHERE space = ? AND id {LISTED}"
-        return list(map(EventRow._make, self._rows(select, space, _listed(node_ids))))
+        return self._events(space, f"id {LISTED}", _listed(node_ids))
+
+    def _events(self, space: str, where: str, *parameters: object) -> list[EventRow]:
+        select = f"SELECT {EVENT_COLUMNS} FROM events WHERE space = ? AND {where}"
+        return list(map(EventRow._make, self._rows(select, space, *parameters)))
 
     def due_spaces(self, until: float) -> list[str]:
         select = "SELECT name FROM spaces WHERE wake_at <= ? ORDER BY wake_at"

@@ -24,7 +24,7 @@ VACUUM_OVERHEAD = 1.05
 VACUUM_SPARE_BYTES = MIB
 """Left free for other writers."""
 
-FAILURES = (sqlite3.DatabaseError, OverflowError)
+SQLITE_ERRORS = (sqlite3.DatabaseError, OverflowError)
 
 
 class SqliteFile:
@@ -38,8 +38,8 @@ class SqliteFile:
             raise StoreError(f"Cannot keep a memory in {path.parent}: {error.strerror}.") from error
         try:
             self._db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
-        except FAILURES as error:
-            raise self._translated(error) from error
+        except SQLITE_ERRORS as error:
+            raise self._store_error(error) from error
         try:
             self._prepare()
         except BaseException:
@@ -81,10 +81,10 @@ class SqliteFile:
         while True:
             try:
                 return self._db.execute(sql, parameters).fetchall()
-            except FAILURES as error:
+            except SQLITE_ERRORS as error:
                 busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
                 if not busy or time.monotonic() > deadline:
-                    raise self._translated(error) from error
+                    raise self._store_error(error) from error
             time.sleep(LOCK_POLL_SECONDS)
 
     def empty_wal(self, *, wait: bool) -> bool:
@@ -139,16 +139,16 @@ class SqliteFile:
         """Run a statement for each row inside a write transaction, and count the rows changed."""
         try:
             return self._db.executemany(sql, rows).rowcount
-        except FAILURES as error:
-            raise self._translated(error) from error
+        except SQLITE_ERRORS as error:
+            raise self._store_error(error) from error
 
     @contextmanager
     def transaction(self, mode: str) -> Iterator[None]:
         """A transaction or, inside another, a savepoint."""
         try:
             nested = self._db.in_transaction
-        except FAILURES as error:
-            raise self._translated(error) from error
+        except SQLITE_ERRORS as error:
+            raise self._store_error(error) from error
         self.rows("SAVEPOINT inner" if nested else f"BEGIN {mode}")
         try:
             yield
@@ -162,7 +162,7 @@ class SqliteFile:
                 self.release_wal()
             raise
 
-    def _translated(self, error: Exception) -> StoreError:
+    def _store_error(self, error: Exception) -> StoreError:
         if isinstance(error, sqlite3.OperationalError):
             # With no room for the write-ahead log's index, SQLite says only "disk I/O error".
             full = "I/O" in str(error) and self.path.exists() and self.free_bytes() < MIB

@@ -1,4 +1,4 @@
-"""The workers under test."""
+"""A cluster under load, its workers, and the ways to tell whether it is healthy."""
 
 import asyncio
 import os
@@ -6,8 +6,8 @@ import secrets
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from itertools import count, cycle
 from pathlib import Path
@@ -30,67 +30,6 @@ ROOT = Path(__file__).resolve().parents[2]
 PARTITIONS = 4
 POLL_SECONDS = 0.1
 PROBE_LINES = ("I need to descale the kettle", "descaled the kettle")
-
-
-@dataclass
-class WorkerProcess:
-    process: subprocess.Popen[bytes]
-    proxy: Proxy
-    log: Path
-    heartbeat: Path
-
-
-class WorkerPool:
-    def __init__(self, env: dict[str, str], neo4j_port: int, folder: Path, without: str | None) -> None:
-        self._env, self._neo4j_port, self._folder = env, neo4j_port, folder
-        self._without = [without] if without else []
-        self._started = 0
-        self.running: list[WorkerProcess] = []
-
-    def start(self) -> WorkerProcess:
-        self._started += 1
-        log, heartbeat = (self._folder / f"worker-{self._started}.{kind}" for kind in ("log", "beat"))
-        proxy = Proxy(self._neo4j_port)
-        with log.open("wb") as output:
-            process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-m",
-                    "infra.chaos.worker",
-                    *self._without,
-                    "worker",
-                    "--heartbeat",
-                    heartbeat,
-                ],
-                cwd=ROOT,
-                env=os.environ | self._env | {"NUCLEATE_NEO4J": proxy.url},
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-            )
-        self.running.append(WorkerProcess(process, proxy, log, heartbeat))
-        return self.running[-1]
-
-    def kill(self, worker: WorkerProcess) -> None:
-        worker.process.kill()
-        worker.process.wait()
-        worker.proxy.close()
-        self.running.remove(worker)
-
-    def set_trap(self, trap: Trap) -> Trap:
-        for worker in self.running:
-            worker.proxy.trap = trap
-        return trap
-
-    def caught_by(self, trap: Trap) -> WorkerProcess:
-        return next(worker for worker in self.running if worker.proxy is trap.proxy)
-
-    def dead(self) -> list[WorkerProcess]:
-        return [worker for worker in self.running if worker.process.poll() is not None]
-
-    def close(self) -> None:
-        for worker in list(self.running):
-            self.kill(worker)
 
 
 class StuckError(Exception):
@@ -156,7 +95,7 @@ class ChaosCluster:
             time.sleep(POLL_SECONDS)
 
     def start_workers(self) -> None:
-        """Bring the workers up to strength, and wait until each member works."""
+        """Start workers until there are as many as planned, and wait until each is healthy."""
         while len(self.workers.running) < self.plan.workers:
             self.workers.start()
         self.wait(
@@ -179,7 +118,62 @@ class ChaosCluster:
         return f"{self.address.topics.prefix}:snapshot:{space}"
 
 
-@contextmanager
-def chaos_cluster(servers: Servers, plan: Plan, folder: Path) -> Iterator[ChaosCluster]:
-    with ExitStack() as stack:
-        yield ChaosCluster(servers, plan, folder, stack)
+@dataclass
+class WorkerProcess:
+    process: subprocess.Popen[bytes]
+    proxy: Proxy
+    log: Path
+    heartbeat: Path
+
+
+class WorkerPool:
+    def __init__(self, env: dict[str, str], neo4j_port: int, folder: Path, without: str | None) -> None:
+        self._env, self._neo4j_port, self._folder = env, neo4j_port, folder
+        self._without = [without] if without else []
+        self._started = 0
+        self.running: list[WorkerProcess] = []
+
+    def start(self) -> WorkerProcess:
+        self._started += 1
+        log, heartbeat = (self._folder / f"worker-{self._started}.{kind}" for kind in ("log", "beat"))
+        proxy = Proxy(self._neo4j_port)
+        with log.open("wb") as output:
+            process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-m",
+                    "infra.chaos.worker",
+                    *self._without,
+                    "worker",
+                    "--heartbeat",
+                    heartbeat,
+                ],
+                cwd=ROOT,
+                env=os.environ | self._env | {"NUCLEATE_NEO4J": proxy.url},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+            )
+        self.running.append(WorkerProcess(process, proxy, log, heartbeat))
+        return self.running[-1]
+
+    def kill(self, worker: WorkerProcess) -> None:
+        worker.process.kill()
+        worker.process.wait()
+        worker.proxy.close()
+        self.running.remove(worker)
+
+    def set_trap(self, trap: Trap) -> Trap:
+        for worker in self.running:
+            worker.proxy.trap = trap
+        return trap
+
+    def caught_by(self, trap: Trap) -> WorkerProcess:
+        return next(worker for worker in self.running if worker.proxy is trap.proxy)
+
+    def dead(self) -> list[WorkerProcess]:
+        return [worker for worker in self.running if worker.process.poll() is not None]
+
+    def close(self) -> None:
+        for worker in list(self.running):
+            self.kill(worker)

@@ -74,8 +74,8 @@ class Load:
         return OutgoingRecord(topic, space, json.dumps(event).encode()), event_id
 
     def _turn(self, number: int) -> list[tuple[OutgoingRecord, str | None]]:
-        pick, owed = self._random.choice, self._rate * TURN_SECONDS
-        size = int((number + 1) * owed) - int(number * owed)
+        pick, per_turn = self._random.choice, self._rate * TURN_SECONDS
+        size = int((number + 1) * per_turn) - int(number * per_turn)
         # The first turn reaches every space, so that each has something to lose.
         lines = (
             [(pick(SPACES), pick(LINES)) for _ in range(size)] if number else [(s, LINES[0]) for s in SPACES]

@@ -3,12 +3,13 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
 from infra.chaos.checks import Checks, has_every_snapshot, is_quiet
-from infra.chaos.cluster import ChaosCluster, Plan, StuckError, chaos_cluster
+from infra.chaos.cluster import ChaosCluster, Plan, StuckError
 from infra.chaos.faults import FAULTS
 from infra.servers import Servers
 
@@ -33,13 +34,14 @@ def shuffled_rounds(kinds: Sequence[str], seed: int) -> Iterator[str]:
 
 
 def run(
-    servers: Servers, plan: Plan, faults: Iterable[str], folder: Path, tell: Callable[[str], object]
+    servers: Servers, plan: Plan, faults: Iterable[str], folder: Path, report: Callable[[str], object]
 ) -> Result:
     """It needs an empty Neo4j."""
     result = Result()
-    with chaos_cluster(servers, plan, folder) as cluster:
+    with ExitStack() as stack:
+        cluster = ChaosCluster(servers, plan, folder, stack)
         try:
-            _inflict(cluster, faults, result, tell)
+            _inject_faults(cluster, faults, result, report)
             cluster.load.stop(plan.timeout_seconds)
             cluster.wait("the cluster to go quiet", lambda: is_quiet(cluster))
         except StuckError as error:
@@ -57,8 +59,8 @@ def run(
     return result
 
 
-def _inflict(
-    cluster: ChaosCluster, faults: Iterable[str], result: Result, tell: Callable[[str], object]
+def _inject_faults(
+    cluster: ChaosCluster, faults: Iterable[str], result: Result, report: Callable[[str], object]
 ) -> None:
     cluster.start_workers()
     cluster.load.start()
@@ -70,4 +72,4 @@ def _inflict(
         cluster.probe()
         cluster.wait("every snapshot", lambda: has_every_snapshot(cluster))
         result.recoveries[kind].append(time.monotonic() - ended)
-        tell(f"{number:4} {kind}: recovered in {result.recoveries[kind][-1]:.1f} s")
+        report(f"{number:4} {kind}: recovered in {result.recoveries[kind][-1]:.1f} s")

@@ -1,1 +1,5 @@
-"""Backing up a whole store while it is written to, and filling an empty one from that."""
+"""Backing up and restoring.
+
+A backup holds a whole store: `backup_file` is its format, `dump` writes it and `loading` restores it. A saved
+file holds one space: `saved_file` is its format, and `saved_space` writes and restores it.
+"""

@@ -18,6 +18,7 @@ VERSION = 1
 HEADER_BYTES = 16 * 1024 * 1024
 
 Kind = Literal["facts", "head", "events", "signals", "rejects"]
+"""A part of the kind "head" holds a space's `SpaceMeta` and positions."""
 
 
 class BackupError(NucleateError):
@@ -33,12 +34,14 @@ class Header(BaseModel):
     """Seconds since 1970."""
 
     sealing: str | None = None
+    """The store's encryption fact, under its stored name."""
+
     topic: str | None = None
     """A cluster's event topic, which had this many `partitions`."""
 
     partitions: int | None = None
     cursors: dict[str, int] = {}
-    """As they stood before the first space was read."""
+    """The cursors' offsets before the first space was read."""
 
 
 class Part(NamedTuple):
@@ -47,7 +50,7 @@ class Part(NamedTuple):
     content: Any
 
     def line(self, store: Store) -> bytes:
-        """Sealed if the store is. JSON has no raw tab or line break."""
+        """The content is encrypted if the store is. JSON has no raw tab or line break."""
         content = store.encrypt(self.space, f"backup {self.kind}", to_json(self.content))
         return to_json([self.space, self.kind]) + b"\t" + content
 

@@ -1,7 +1,7 @@
-"""Reading a store that workers are writing to.
+"""Writing a backup of a store that workers are writing to.
 
 The graph is left out, since the same log gives the same memory. A log only grows until its generation
-changes, so a space is locked just long enough to read its head.
+changes, so a space is locked just long enough to read its meta.
 """
 
 import time
@@ -30,7 +30,7 @@ SPOOL_BYTES = 16 * BATCH_BYTES
 class BackupResult:
     spaces: int = 0
     events: int = 0
-    """With ticks and commands."""
+    """Ticks and commands count too."""
 
     cursors: int = 0
 
@@ -39,19 +39,19 @@ class BackupWriter:
     def __init__(self, store: Store, topic: str | None, path: Path) -> None:
         self._store, self._topic, self._path = store, topic, path
         self._partition_count = int(store.fact(PARTITIONS_FACT.format(topic)) or 0)
-        self._dumped = BackupResult()
+        self._result = BackupResult()
 
     def write(self) -> BackupResult:
         began = time.time()
         with written_whole(self._path) as stream:
             write_lines(stream, self._lines(began))
         self._store.record(BACKED_UP_FACT, str(began), replace=True)
-        return self._dumped
+        return self._result
 
     def _lines(self, began: float) -> Iterator[bytes]:
         store = self._store
         cursors = {each.name: each.offset for each in store.all_cursors()}
-        self._dumped.cursors = len(cursors)
+        self._result.cursors = len(cursors)
         header = Header(began=began, sealing=store.fact(keys.FACT))
         if self._partition_count:
             header.topic, header.partitions, header.cursors = self._topic, self._partition_count, cursors
@@ -67,21 +67,21 @@ class BackupWriter:
 
     def _space(self, name: str) -> Iterator[bytes]:
         for _ in range(ATTEMPTS):
-            meta, offset, relayed = self._standing(name)
+            meta, offset, relayed = self._position(name)
             with SpooledTemporaryFile(SPOOL_BYTES, dir=str(self._path.parent)) as spool:
                 about = {"head": meta, "offset": offset, "relayed": relayed}
                 for part in chain([Part(name, "head", about)], self._rows(meta)):
                     spool.write(part.line(self._store) + b"\n")
                 if self._store.metas([name])[0].generation == meta.generation:
-                    self._dumped.spaces += not meta.empty
-                    self._dumped.events += meta.position - meta.start
+                    self._result.spaces += not meta.empty
+                    self._result.events += meta.position - meta.start
                     spool.seek(0)
                     yield from (line.rstrip(b"\n") for line in spool)
                     return
         raise BackupError(f"{name!r} was refolded during each of {ATTEMPTS} attempts to read it. Try again.")
 
-    def _standing(self, name: str) -> tuple[SpaceMeta, int, int]:
-        """Its head, the cursor that was committed with that, and how far its signals have gone out."""
+    def _position(self, name: str) -> tuple[SpaceMeta, int, int]:
+        """The space's meta, the offset that was committed with it, and the last `seq` that was relayed."""
         store, partitions = self._store, []
         if self._topic and self._partition_count:
             from nucleate.streams.kafka.routing import home_partition

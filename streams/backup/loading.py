@@ -9,7 +9,7 @@ from itertools import groupby
 from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.core.meta import SpaceMeta
-from nucleate.graph.store.base import Store
+from nucleate.graph.store.base import Store, closed_on_error
 from nucleate.graph.store.encryption import keys
 from nucleate.graph.store.errors import StoreError, StoreUnavailableError
 from nucleate.graph.store.rows import Commit, EventRow, RejectRow, SignalRow, SpaceWrite
@@ -17,28 +17,25 @@ from nucleate.streams.backup.backup_file import Part
 from nucleate.streams.core.processor import Processor
 
 RESTORING_FACT = "restoring"
-UNDER_WAY = "yes"
+IN_PROGRESS = "yes"
 
 OWN_FACTS = {"format", "id", keys.FACT, RESTORING_FACT}
 
 
-def begin_restore(store: Store, sealing: str | None, key: str | None) -> Store:
-    """Take an empty store, or one that a restore was cut short in. Otherwise it is closed untouched."""
-    try:
-        if sealing:
-            keys.master_key(sealing, key)
-        if store.fact(RESTORING_FACT) != UNDER_WAY and store.metas():
+def begin_restore(store: Store, encryption: str | None, key: str | None) -> Store:
+    """Reserve a store that is empty, or that a restore was cut short in. Any other is closed untouched."""
+    with closed_on_error(store):
+        if encryption:
+            keys.master_key(encryption, key)
+        if store.fact(RESTORING_FACT) != IN_PROGRESS and store.metas():
             raise StoreError(
                 "The store already holds spaces, and a restore never overwrites any. Use an empty "
                 "database or folder; `nucleate save` and `restore` move a single space."
             )
-        store.record(RESTORING_FACT, UNDER_WAY, replace=True)
+        store.record(RESTORING_FACT, IN_PROGRESS, replace=True)
         store.clear()
-        if sealing:
-            store.record(keys.FACT, sealing, replace=True)
-    except BaseException:
-        store.close()
-        raise
+        if encryption:
+            store.record(keys.FACT, encryption, replace=True)
     return store
 
 
@@ -47,14 +44,11 @@ def end_restore(store: Store) -> None:
 
 
 def require_not_restoring(store: Store) -> Store:
-    try:
-        if store.fact(RESTORING_FACT) == UNDER_WAY:
+    with closed_on_error(store):
+        if store.fact(RESTORING_FACT) == IN_PROGRESS:
             raise StoreUnavailableError(
                 "A restore is filling the store. If it was cut short, run `nucleate restore` again."
             )
-    except BaseException:
-        store.close()
-        raise
     return store
 
 

@@ -15,8 +15,9 @@ from nucleate.graph.store.rows import Commit, EventRow, SpaceWrite
 from nucleate.schemas import Tick
 from nucleate.schemas.saved_file import SavedEvent, SavedSpace, SavedSpaceError, write, written_whole
 from nucleate.streams.core.codec import event_row
-from nucleate.streams.core.log import BATCH_BYTES, BATCH_EVENTS
+from nucleate.streams.core.log import in_batches
 from nucleate.streams.core.pages import log_of
+from nucleate.streams.core.unit_of_work import append_to
 
 
 def save(store: Store, meta: SpaceMeta, path: Path) -> None:
@@ -62,33 +63,17 @@ def restore(store: Store, saved: SavedSpace, space: str) -> None:
         if not meta.empty:
             raise SavedSpaceError(f"The space {space!r} is not empty. Erase it, or restore to another.")
         meta.published_state = []
-        for rows in _batches(saved, meta):
+        for batch in in_batches(_logged(entry, space) for entry in saved.entries()):
+            for logged in batch:
+                append_to(meta, logged)
+            meta.announced = meta.position
             try:
-                store.commit(Commit(time.time(), [SpaceWrite(meta, events=rows)]))
+                store.commit(Commit(time.time(), [SpaceWrite(meta, events=list(map(event_row, batch)))]))
             except FencedError:
                 raise SavedSpaceError(
                     f"Something wrote to {space!r} during the restore. Stop that, erase it and restore again."
                 ) from None
             meta.version += 1
-
-
-def _batches(saved: SavedSpace, meta: SpaceMeta) -> Iterator[list[EventRow]]:
-    """The head is moved past each batch before it is given."""
-    rows: list[EventRow] = []
-    size = 0
-    for entry in saved.entries():
-        logged = _logged(entry, meta.name)
-        logged.position = meta.announced = meta.position = meta.position + 1
-        meta.events += logged.event.in_graph
-        if isinstance(logged.event, Tick):
-            meta.last_tick = max(logged.at, meta.last_tick or logged.at)
-        rows.append(event_row(logged))
-        size += len(logged.body)
-        if len(rows) == BATCH_EVENTS or size >= BATCH_BYTES:
-            yield rows
-            rows, size = [], 0
-    if rows:
-        yield rows
 
 
 def _logged(entry: SavedEvent, space: str) -> LoggedEvent:

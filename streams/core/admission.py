@@ -1,4 +1,4 @@
-"""The refusals that depend on what a space already holds."""
+"""The checks that depend on what a space already holds, and that an event passes to join its log."""
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -29,10 +29,10 @@ from nucleate.streams.core.timers import timers_run
 
 MOST_EVENTS = 16
 MOST_NODES = 3000
-"""A wrong guess has the batch's spaces loaded again."""
+"""A wrong guess makes the batch's spaces load again, so only small batches of small spaces are tried."""
 
-WARY_BATCHES = 200
-"""Repeats come in runs, so this many batches after one are looked up."""
+LOOKUP_BATCHES = 200
+"""Repeats come in runs, so after one, this many batches are looked up in the store."""
 
 
 def check_event(logged: LoggedEvent, space: Space, known: StoredDigest | None, store: Store) -> Reject | None:
@@ -48,8 +48,8 @@ def check_event(logged: LoggedEvent, space: Space, known: StoredDigest | None, s
     if not known and (reason := _wrong_clock(logged, meta, store)):
         return reject_event(logged, "wrong_clock", reason)
     check = None if known or meta.refolding else CHECKS.get(type(logged.event))
-    objection = check(space, logged) if check else None
-    return reject_event(logged, "inapplicable", objection) if objection else None
+    reason = check(space, logged) if check else None
+    return reject_event(logged, "inapplicable", reason) if reason else None
 
 
 def _wrong_clock(logged: LoggedEvent, meta: SpaceMeta, store: Store) -> str | None:
@@ -97,6 +97,7 @@ def check_evidence(
 
 
 def reject_event(logged: LoggedEvent, code: RejectCode, reason: str) -> Reject:
+    """The reject for a decoded event. It does not quote a `forget` or an annotation."""
     record = b"" if isinstance(logged.event, Forget | Annotation) else logged.body.encode()
     stamp = logged.record_time or logged.received
     reject = reject_of(InvalidEventError(code, reason), record, logged.origin, stamp)
@@ -105,21 +106,24 @@ def reject_event(logged: LoggedEvent, code: RejectCode, reason: str) -> Reject:
 
 
 class OptimisticDedup:
-    """That a batch's events are new. If one is not, Neo4j's constraint on node ids fails the whole commit."""
+    """Lets a small batch skip the lookup for repeats, on the guess that all its events are new.
+
+    If one is not, Neo4j's constraint on node ids fails the whole commit, and the batch is processed again.
+    """
 
     def __init__(self, cache: SpaceCache) -> None:
         self._cache = cache
-        self._wary = 0
+        self._lookups_left = 0
 
     def fits(self, events: Sequence[LoggedEvent]) -> bool:
-        if self._wary or not 0 < len(events) <= MOST_EVENTS or not all(map(_accepted_if_new, events)):
+        if self._lookups_left or not 0 < len(events) <= MOST_EVENTS or not all(map(_accepted_if_new, events)):
             return False
         spaces = self._cache.get({logged.event.space for logged in events})
         return sum(len(space.nodes) for space in spaces.values()) <= MOST_NODES
 
     def note(self, receipt: Receipt) -> None:
-        met_before = receipt.repeated or any(reject.code == "conflict" for reject in receipt.rejected)
-        self._wary = WARY_BATCHES if met_before else max(self._wary - 1, 0)
+        repeated = receipt.repeated or any(reject.code == "conflict" for reject in receipt.rejected)
+        self._lookups_left = LOOKUP_BATCHES if repeated else max(self._lookups_left - 1, 0)
 
 
 def _accepted_if_new(logged: LoggedEvent) -> bool:

@@ -31,7 +31,7 @@ LOADED_AT_ONCE = 100
 
 
 class MemoryBudget:
-    """What its caches hold together, least recently used first."""
+    """One limit for several caches. It orders all their entries, least recently used first."""
 
     def __init__(self, limit_bytes: int = DEFAULT_BYTES) -> None:
         self.limit_bytes = limit_bytes
@@ -40,7 +40,7 @@ class MemoryBudget:
         self.lock = Lock()
 
     def surplus(self) -> list[tuple["LruCache[Any]", str]]:
-        """Each cache keeps its latest, or else a large space and its index would evict each other."""
+        """What to evict. Each cache keeps its latest, or a space and its index could evict each other."""
         over, found = self.held_bytes - self.limit_bytes, []
         for (cache, name), size in self.sizes.items():
             if over <= 0:
@@ -52,7 +52,7 @@ class MemoryBudget:
 
 
 class LruCache(Generic[T]):
-    """One cache: something of each space, by the space's name.
+    """Holds one value for each space, by the space's name.
 
     Another cache's thread may evict from it at any time. Whoever has got a value can go on using it.
     """
@@ -66,7 +66,7 @@ class LruCache(Generic[T]):
         return name in self._kept
 
     def get(self, name: str) -> T | None:
-        """This counts as using it."""
+        """The value, if it is cached. It then counts as just used."""
         with self._budget.lock:
             if name in self._kept:
                 self._budget.sizes.move_to_end((self, name))
@@ -94,12 +94,6 @@ class LruCache(Generic[T]):
         self._budget.held_bytes -= self._budget.sizes.pop((self, name), 0)
 
 
-def _bytes_of(space: Space) -> int:
-    """An estimate, on the high side, with every index built."""
-    recent = sum([EVENT_BYTES + EVENT_COPIES * len(logged.body) for logged in space.recent])
-    return SPACE_BYTES + NODE_BYTES * len(space.nodes) + recent
-
-
 @contextmanager
 def gc_paused() -> Iterator[None]:
     """A load or a batch makes many objects and no cycles, and a full collection walks every loaded space."""
@@ -113,7 +107,7 @@ def gc_paused() -> Iterator[None]:
 
 
 class SpaceCache:
-    """It may be behind the store. A writer finds that out from the fence, a reader through `current`."""
+    """Loaded spaces, which may be stale. A writer learns that from the fence; a reader calls `current`."""
 
     def __init__(self, store: Store, budget: MemoryBudget | None = None) -> None:
         self._store = store
@@ -159,7 +153,7 @@ class SpaceCache:
         return True
 
     def keep(self, spaces: Iterable[Space]) -> None:
-        """Weigh these as just used, and evict to fit. The last one stays, however large."""
+        """Cache these as just used, at their new sizes. The last one stays, however large it is."""
         for space in spaces:
             # An empty space has no version to fence, so it could go stale unnoticed.
             if space.meta.position:
@@ -183,3 +177,9 @@ class SpaceCache:
 def _space_from(rows: SpaceRows) -> Space:
     weights = [(EdgeKey(edge.source, edge.type, edge.target), edge.weight) for edge in rows.edges]
     return Space(rows.meta, map(node_from, rows.nodes), weights, map(event_from, rows.recent))
+
+
+def _bytes_of(space: Space) -> int:
+    """An estimate, on the high side, with every index built."""
+    recent = sum([EVENT_BYTES + EVENT_COPIES * len(logged.body) for logged in space.recent])
+    return SPACE_BYTES + NODE_BYTES * len(space.nodes) + recent

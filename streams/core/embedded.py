@@ -12,12 +12,12 @@ from nucleate.graph.store.errors import FencedError, ScrubPendingError, StoreUna
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.schemas import Erase, Forget, Receipt
 from nucleate.streams.core.cache import SpaceCache
-from nucleate.streams.core.log import BATCH_BYTES, BATCH_EVENTS, Log, Submission
+from nucleate.streams.core.log import Log, Submission, in_batches
 from nucleate.streams.core.processor import PRUNE_SECONDS, BatchResult, Processor
 from nucleate.streams.core.timers import Heartbeat, due_events, due_spaces
 
 SCRUB_RETRY_SECONDS = 30
-"""How often the timers look for a scrub that is owed."""
+"""How often the timers look for a pending scrub."""
 
 
 class EmbeddedLog(Log):
@@ -43,12 +43,12 @@ class EmbeddedLog(Log):
         # Strictly rising, because arrival is all that tells apart two equal events with no `id` or `at`.
         self._received = max(datetime.now(UTC), self._received + timedelta(microseconds=1))
         receipt, purged = Receipt(), False
-        for batch in _batches(events, self._received):
-            outcome = self._in_turn(partial(self._processed, batch))
+        for batch in in_batches(self._arrivals(events)):
+            outcome = self._with_write_lock(partial(self._process, batch))
             receipt.add(outcome.receipt)
             for meta in outcome.metas.values():
                 if meta.refolding:
-                    receipt.add(self._refolded(meta))
+                    receipt.add(self._finish_refold(meta))
             purged = purged or bool(outcome.purges) or any(meta.purging for meta in outcome.metas.values())
         if purged:
             # Only a caller who asked for a removal is held up by the scrub, or hears that it failed.
@@ -61,8 +61,7 @@ class EmbeddedLog(Log):
     def send(self, events: Sequence[Submission]) -> list[str]:
         """Here only folding makes an event durable, so one that is refused has no id to return."""
         refused = {(each.origin, each.event_id) for each in self.append(events).rejected}
-        arrivals = (LoggedEvent.arrived(sent.event, self._received, sent.origin) for sent in events)
-        return [each.id for each in arrivals if (each.origin, each.id) not in refused]
+        return [each.id for each in self._arrivals(events) if (each.origin, each.id) not in refused]
 
     def wake(self) -> Receipt:
         self._heartbeat.beat()
@@ -76,23 +75,28 @@ class EmbeddedLog(Log):
         """There is no worker to wait for, so finish here a refold or a scrub that a crash cut short."""
         for meta in self._store.metas([space]):
             if meta.refolding:
-                self._refolded(meta)
+                self._finish_refold(meta)
         self._store.scrub(wait=False)
 
     def close(self) -> None:
         self._cache.drop()
 
-    def _processed(self, batch: list[LoggedEvent]) -> BatchResult:
+    def _arrivals(self, events: Sequence[Submission]) -> Iterator[LoggedEvent]:
+        return (
+            LoggedEvent.arrived(each.event, self._received, each.origin, each.imported) for each in events
+        )
+
+    def _process(self, batch: list[LoggedEvent]) -> BatchResult:
         """Beside another writer, catching up with it costs less than being fenced and loading again."""
         for name in {logged.event.space for logged in batch} if self._shared else ():
             self._cache.current(name)
         return self._processor.process(batch)
 
-    def _refolded(self, meta: SpaceMeta) -> Receipt:
+    def _finish_refold(self, meta: SpaceMeta) -> Receipt:
         receipt = Receipt()
         while True:
             try:
-                outcome = self._in_turn(partial(self._processor.refold, meta.name))
+                outcome = self._with_write_lock(partial(self._processor.refold, meta.name))
             except StoreUnavailableError as error:
                 if meta.purging:
                     raise ScrubPendingError(error) from error
@@ -101,13 +105,13 @@ class EmbeddedLog(Log):
             if not outcome.metas[meta.name].refolding:
                 return receipt
 
-    def _in_turn(self, work: Callable[[], BatchResult]) -> BatchResult:
+    def _with_write_lock(self, work: Callable[[], BatchResult]) -> BatchResult:
         try:
             try:
                 with self._store.write_lock():
                     return work()
             except FencedError:
-                # Another process has written. Spaces that are loaded within a turn cannot be stale.
+                # Another process has written. A space that is loaded under the lock cannot be stale.
                 self._shared = True
                 with self._store.write_lock():
                     self._cache.drop()
@@ -119,16 +123,3 @@ class EmbeddedLog(Log):
 
 def _asks_for_removal(sent: Submission) -> bool:
     return isinstance(sent.event, Erase) or (isinstance(sent.event, Forget) and not sent.event.expired)
-
-
-def _batches(events: Sequence[Submission], received: datetime) -> Iterator[list[LoggedEvent]]:
-    batch: list[LoggedEvent] = []
-    size = 0
-    for event, origin, imported in events:
-        batch.append(LoggedEvent.arrived(event, received, origin, imported))
-        size += len(batch[-1].body)
-        if len(batch) == BATCH_EVENTS or size >= BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

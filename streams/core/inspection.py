@@ -11,7 +11,7 @@ from nucleate.streams.core import encoders
 
 
 class StoreFacts(NamedTuple):
-    sealing: str | None = None
+    encryption: str | None = None
     encoder: str | None = None
 
     @classmethod
@@ -20,18 +20,18 @@ class StoreFacts(NamedTuple):
         return cls(fact(keys.FACT) or (encoder and keys.UNENCRYPTED), encoder)
 
     def describe(self, key: str | None) -> str:
-        """It raises if the key does not fit."""
-        if self.sealing is None:
+        """Say whether the store is encrypted. It raises if the key does not fit."""
+        if self.encryption is None:
             return f"holds nothing yet, and will be created {'sealed' if key else 'unsealed'}"
         return (
             "is sealed, and the key fits"
-            if keys.master_key(self.sealing, key)
+            if keys.master_key(self.encryption, key)
             else "opens, and is not sealed"
         )
 
 
 def scrub_needs(path: Path) -> int | None:
-    """The free bytes that an owed scrub needs. None if the store owes none."""
+    """The free bytes that a pending scrub needs, or None if none is pending."""
     if not path.exists() or not path.stat().st_size:
         return None
     with closing(SqliteStore(path)) as store:

@@ -1,9 +1,10 @@
 """Where events are appended: the one thing in which the two modes differ for a writer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from nucleate.graph.core.log import LoggedEvent
 from nucleate.schemas import Event, Receipt
 
 BATCH_EVENTS = 1000
@@ -34,3 +35,17 @@ class Log(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+
+def in_batches(events: Iterable[LoggedEvent]) -> Iterator[list[LoggedEvent]]:
+    """Cut events into batches by count and by size. It reads no event ahead of the batch that it yields."""
+    batch: list[LoggedEvent] = []
+    size = 0
+    for logged in events:
+        batch.append(logged)
+        size += len(logged.body)
+        if len(batch) == BATCH_EVENTS or size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

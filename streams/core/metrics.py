@@ -1,4 +1,4 @@
-"""What a worker and a server both tell Prometheus. No label anywhere takes a value from an event."""
+"""The metrics that a worker and a server share. No label anywhere takes a value from an event."""
 
 from importlib.metadata import version
 

@@ -62,7 +62,7 @@ class BatchResult:
 
 
 class Processor:
-    """After any failure the touched spaces are dropped, so the same call can simply be made again."""
+    """Admits, folds and commits. A failure drops the touched spaces, so the call can be made again."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class Processor:
     def _process_part(
         self, events: Sequence[LoggedEvent], rejects: Sequence[RejectRow], cursors: Sequence[Cursor]
     ) -> BatchResult:
-        # Only with cursors, which still fence the second attempt if it was a fence that failed the first.
+        # A repeat fails the commit just as a lost fence does. Only cursors keep the retry fenced.
         if cursors and self.dedup and self.dedup.fits(events):
             with suppress(FencedError, FoldError, RefusedError):
                 return self._process(events, rejects, cursors, all_new=True)
@@ -110,13 +110,13 @@ class Processor:
             if not events:
                 raise
         outcome = BatchResult()
-        for part in self._isolated(events):
+        for part in self._isolate_failures(events):
             outcome.add(part)
         # The cursors go last. A crash before that redelivers the batch, whose events are then repeats.
         outcome.add(self._process([], rejects, cursors))
         return outcome
 
-    def _isolated(self, events: Sequence[LoggedEvent]) -> Iterator[BatchResult]:
+    def _isolate_failures(self, events: Sequence[LoggedEvent]) -> Iterator[BatchResult]:
         """Commit a batch in parts, rejecting each event that fails even alone."""
         parts = [events]
         while parts:
@@ -125,13 +125,13 @@ class Processor:
                 yield self._process(part, (), ())
             except (FoldError, RefusedError) as error:
                 if len(part) == 1:
-                    yield self._give_up(part[0], error)
+                    yield self._reject_failed(part[0], error)
                     continue
                 failed = error.logged if isinstance(error, FoldError) else part[len(part) // 2]
                 at = next(index for index, logged in enumerate(part) if logged is failed)
                 parts += filter(None, (part[at + 1 :], [failed], part[:at]))
 
-    def _give_up(self, logged: LoggedEvent, error: Exception) -> BatchResult:
+    def _reject_failed(self, logged: LoggedEvent, error: Exception) -> BatchResult:
         log.error("Rejected the event at %s, which always fails", logged.origin, exc_info=error)
         reject = reject_event(logged, "failed", str(error))
         rows = [reject_row(reject, self._partition_of(logged.event.space))]
@@ -145,6 +145,7 @@ class Processor:
         *,
         all_new: bool = False,
     ) -> BatchResult:
+        """Fold and commit in one transaction. `all_new` skips the lookup for repeats."""
         ids: dict[str, list[str]] = defaultdict(list)
         for logged in events:
             ids[logged.event.space] += logged.node_id, *evidence_nodes(logged)
@@ -175,7 +176,7 @@ class Processor:
                     receipt.accepted.append(logged.id)
                     receipt.signals += append_zone_guess(unit, logged, self.machine_zone)
                     receipt.signals += [] if purge else unit.append(logged)
-                # A refusal rests on the cached head, and a refold may be due, so those pass the fence too.
+                # A refusal rests on the cached meta, and a refold may be due, so those pass the fence too.
                 if not seen or unit.space.meta.refolding:
                     touched[space] = unit
             writes = [
@@ -197,7 +198,7 @@ class Processor:
                 self._commit([write], Receipt())
 
     def _known(self, ids: dict[str, list[str]]) -> dict[tuple[str, str], StoredDigest]:
-        """An erased event that is still stored would pass for the original of a repeat, so it goes first."""
+        """Look the events up. Any erase is finished first, or new events could pass for repeats."""
         known = self._store.known(ids) if ids else {}
         metas = self._store.metas({space for space, _ in known}) if known else []
         if not (erasing := [meta.name for meta in metas if meta.erasing]):
@@ -217,7 +218,7 @@ class Processor:
             try:
                 outcome.add(self._refold(name, size or REFOLD_EVENTS, skipped))
             except FoldError as error:
-                outcome.add(self._give_up(error.logged, error))
+                outcome.add(self._reject_failed(error.logged, error))
                 skipped.add(error.logged.position)
             else:
                 return outcome
@@ -248,6 +249,7 @@ class Processor:
 
     @contextmanager
     def _units_of_work(self, names: Collection[str]) -> Iterator[dict[str, UnitOfWork]]:
+        """Yield a unit for each space. If the block raises, the half-changed spaces leave the cache."""
         try:
             spaces = self._cache.get(names)
             if any(space.meta.encoder not in ("", self._encoder.fingerprint) for space in spaces.values()):

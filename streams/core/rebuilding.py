@@ -1,4 +1,4 @@
-"""Refolding many spaces, one at a time, at a sizer, and on from where a run was cut short."""
+"""Refolding many spaces, one at a time and at a limited rate. A run that was cut short is resumed."""
 
 import json
 import time
@@ -33,11 +33,11 @@ class RebuildRun:
             if events_a_second:
                 rest_until = time.monotonic() + (meta.position - meta.start) / events_a_second
             rebuild(meta.name)
-            self._reached(meta.name)
+            self._checkpoint(meta.name)
             yield meta.name
-        self._reached(None)
+        self._checkpoint(None)
 
-    def _reached(self, name: str | None) -> None:
+    def _checkpoint(self, name: str | None) -> None:
         # A run over the outdated needs no place: a space that it has finished is no longer one.
         if not self._outdated:
             self._store.record(FACT, json.dumps([*self._run, name]), replace=True)

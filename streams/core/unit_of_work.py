@@ -1,7 +1,7 @@
-"""One space's share of a batch, until it is committed."""
+"""The changes that a batch makes to one space, until they are committed."""
 
 from nucleate.graph.core.log import Forgot, LoggedEvent
-from nucleate.graph.core.meta import RULES_VERSION
+from nucleate.graph.core.meta import RULES_VERSION, SpaceMeta
 from nucleate.graph.core.pipeline import fold
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Changes
@@ -13,7 +13,7 @@ from nucleate.streams.core.codec import event_row, node_row, signal_of, signal_r
 
 
 class FoldError(Exception):
-    """A rule raised on an event. The space that it was folded into is spoilt."""
+    """A rule raised on an event. The space may be half changed, and must be loaded again."""
 
     def __init__(self, logged: LoggedEvent, cause: Exception) -> None:
         super().__init__(f"folding it raised {type(cause).__name__}")
@@ -37,12 +37,8 @@ class UnitOfWork:
         """Add an event to the log, and fold it unless a refold has yet to reach it."""
         if isinstance(logged.event, Rebuild | Forgot | Erase):
             self._start_refold()
-        meta = self.space.meta
-        waiting = meta.refolding
-        logged.position = meta.position = meta.position + 1
-        meta.events += logged.event.in_graph
-        if isinstance(logged.event, Tick):
-            meta.last_tick = max(logged.at, meta.last_tick or logged.at)
+        waiting = self.space.meta.refolding
+        append_to(self.space.meta, logged)
         self._accepted.append(logged)
         return [] if waiting else self.fold(logged)
 
@@ -90,3 +86,11 @@ class UnitOfWork:
             elif key.source not in removed and key.target not in removed:
                 write.edges.append(EdgeRow(*key, weight, position))
         return write
+
+
+def append_to(meta: SpaceMeta, logged: LoggedEvent) -> None:
+    """Give the event the next position of the space's log, and count it."""
+    logged.position = meta.position = meta.position + 1
+    meta.events += logged.event.in_graph
+    if isinstance(logged.event, Tick):
+        meta.last_tick = max(logged.at, meta.last_tick or logged.at)

@@ -12,7 +12,7 @@ SEARCHES = 3
 
 
 def answer(
-    question: str, search: Callable[[str], list[Hit]], model: Model | None, hold: StoreLock, profile: Profile
+    question: str, search: Callable[[str], list[Hit]], model: Model | None, lock: StoreLock, profile: Profile
 ) -> Answer:
     """The model cites by number, so only what it was shown. It is shown nothing that was corrected."""
     found, query = Answer(evidence=[], queries=[]), question
@@ -26,7 +26,7 @@ def answer(
             return found.model_copy(update={"note": "No language model is configured."})
         request = answer_request(profile, question, found.evidence, found.queries)
         try:
-            reply = model.reply(hold, request, parse_answer, urgent=True)
+            reply = model.reply(lock, request, parse_answer, urgent=True)
         except ModelError as error:
             return found.model_copy(update={"note": str(error)})
         cited = [found.evidence[number - 1] for number in reply.cites if 0 < number <= len(found.evidence)]

@@ -36,7 +36,7 @@ class ModelError(Exception):
 
 
 class BadReplyError(ModelError):
-    """The fault may lie with this one request."""
+    """The endpoint answered, but not usefully. The fault may lie with this one request."""
 
 
 class UnavailableError(ModelError):
@@ -58,7 +58,7 @@ class Endpoint:
     timeout_seconds: float
     reply_tokens: int
     dialect: int = 0
-    """The first that has worked."""
+    """The index of the first of `DIALECTS` that has worked."""
 
     def complete(self, request: Request) -> Completion:
         for dialect in range(self.dialect, len(DIALECTS)):

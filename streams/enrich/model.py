@@ -1,4 +1,7 @@
-"""What has been asked of the model. It is kept in the store, so all processes share one budget and pause."""
+"""Calling the model within its daily budget and its backoff.
+
+Both are kept in a ledger in the store, so all processes share them.
+"""
 
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +18,7 @@ from nucleate.schemas.backoff import Backoff
 from nucleate.streams.enrich.endpoint import BadReplyError, Endpoint, ModelError, UnavailableError
 from nucleate.streams.enrich.prompts import Request
 
-KEY = "language_model"
+LEDGER_FACT = "language_model"
 DAYS_KEPT = 31
 BACKOFF = Backoff(first_seconds=5, longest_seconds=600)
 TOLERATED_BAD_REPLIES = 3
@@ -24,7 +27,7 @@ T = TypeVar("T")
 
 BYTES_A_TOKEN = 3
 ENRICHING_SHARE = 0.9
-"""Of the budget. The rest is kept for questions."""
+"""The share of the budget that enrichment may spend. The rest is kept for questions."""
 
 
 class Ledger(BaseModel):
@@ -32,17 +35,19 @@ class Ledger(BaseModel):
 
     days: list[Usage] = []
     trouble: str = ""
+    """The last failure, until a request succeeds."""
+
     failures: int = 0
-    """In a row."""
+    """How many requests in a row have failed."""
 
     retry_at: float = 0
-    """As the endpoint asked."""
+    """No request is made before this, as the endpoint's Retry-After asked."""
 
     rests_until: float = 0
-    """Enrichment backs off by itself too. A question, which someone waits for, does not."""
+    """The end of enrichment's own backoff. A question, which someone waits for, ignores it."""
 
     claims: dict[str, float] = {}
-    """Until when each job is some consumer's."""
+    """For each job that a consumer has claimed, when the claim expires."""
 
     def today(self, budget: int) -> Usage:
         day = datetime.fromtimestamp(time.time(), UTC).date()
@@ -54,29 +59,29 @@ class Ledger(BaseModel):
     def succeeded(self) -> None:
         self.trouble, self.failures, self.rests_until = "", 0, 0
 
-    def failed(self, why: str, retry_after: float | None, *, nonsense: bool) -> None:
+    def failed(self, why: str, retry_after: float | None, *, bad_reply: bool) -> None:
         self.trouble, self.failures = why, self.failures + 1
         if retry_after is not None and retry_after > 0:
             self.retry_at = time.time() + retry_after
-        elif not nonsense or self.failures >= TOLERATED_BAD_REPLIES:
+        elif not bad_reply or self.failures >= TOLERATED_BAD_REPLIES:
             self.rests_until = time.time() + BACKOFF.delay(self.failures)
 
 
-def midnight() -> float:
+def _midnight() -> float:
     return (time.time() // DAY + 1) * DAY
 
 
 def read_ledger(store: Store) -> Ledger:
-    return Ledger.model_validate_json(store.fact(KEY) or "{}")
+    return Ledger.model_validate_json(store.fact(LEDGER_FACT) or "{}")
 
 
 @contextmanager
-def writing_ledger(store: Store) -> Iterator[Ledger]:
+def editing_ledger(store: Store) -> Iterator[Ledger]:
     with store.write_lock():
         ledger = read_ledger(store)
         yield ledger
         ledger.claims = {job: until for job, until in ledger.claims.items() if until > time.time()}
-        store.record(KEY, ledger.model_dump_json(), replace=True)
+        store.record(LEDGER_FACT, ledger.model_dump_json(), replace=True)
 
 
 class HasStore(Protocol):
@@ -85,11 +90,11 @@ class HasStore(Protocol):
 
 
 StoreLock = Callable[[], AbstractContextManager[HasStore]]
-"""Gives a thread the store to itself for a block."""
+"""Gives the calling thread sole use of the store during a block."""
 
 
 class PausedError(ModelError):
-    """No request was made."""
+    """No request was made, because of the budget or a backoff."""
 
     def __init__(self, why: str, until: float) -> None:
         self.why, self.until = why, datetime.fromtimestamp(until, UTC)
@@ -97,17 +102,17 @@ class PausedError(ModelError):
 
 
 class Model:
-    """The store is held only around a request and never during one, so nothing waits for the model."""
+    """The store is locked before and after a request, never during one, so nothing waits for the model."""
 
     def __init__(self, endpoint: Endpoint, daily_tokens: int) -> None:
         self.endpoint, self.daily_tokens = endpoint, daily_tokens
 
-    def reply(self, hold: StoreLock, request: Request, read: Callable[[str], T], *, urgent: bool) -> T:
-        """The most that it can cost is booked first, so a crash or a second process cannot overspend."""
+    def reply(self, lock: StoreLock, request: Request, read: Callable[[str], T], *, urgent: bool) -> T:
+        """The most that it can cost is reserved first, so a crash or a second process cannot overspend."""
         asked = sum(len(each["content"].encode()) for each in request.messages) // BYTES_A_TOKEN
-        booked = asked + self.endpoint.reply_tokens
-        with hold() as held:
-            self._book(held.store, booked, urgent=urgent)
+        reserved = asked + self.endpoint.reply_tokens
+        with lock() as held:
+            self._reserve(held.store, reserved, urgent=urgent)
         cost, failure = asked, None
         try:
             completion = self.endpoint.complete(request)
@@ -118,25 +123,25 @@ class Model:
             cost = 0 if isinstance(error, UnavailableError) and not error.spent else cost
             raise
         finally:
-            with hold() as held:
-                self._settle(held.store, cost - booked, failure)
+            with lock() as held:
+                self._record_outcome(held.store, cost - reserved, failure)
 
-    def _book(self, store: Store, tokens: int, *, urgent: bool) -> None:
-        with writing_ledger(store) as ledger:
+    def _reserve(self, store: Store, tokens: int, *, urgent: bool) -> None:
+        with editing_ledger(store) as ledger:
             today = ledger.today(self.daily_tokens)
             if (until := max(ledger.retry_at, 0 if urgent else ledger.rests_until)) > time.time():
                 raise PausedError(ledger.trouble, until)
             if today.tokens + tokens > self.daily_tokens * (1 if urgent else ENRICHING_SHARE):
-                raise PausedError("The daily budget, NUCLEATE_LLM_DAILY_TOKENS, is spent.", midnight())
+                raise PausedError("The daily budget, NUCLEATE_LLM_DAILY_TOKENS, is spent.", _midnight())
             today.tokens, today.requests = today.tokens + tokens, today.requests + 1
 
-    def _settle(self, store: Store, more: int, failure: ModelError | None) -> None:
-        with writing_ledger(store) as ledger:
+    def _record_outcome(self, store: Store, more: int, failure: ModelError | None) -> None:
+        with editing_ledger(store) as ledger:
             today = ledger.today(self.daily_tokens)
             today.tokens, today.failures = max(0, today.tokens + more), today.failures + bool(failure)
             if failure:
                 wait = failure.retry_after if isinstance(failure, UnavailableError) else None
-                ledger.failed(str(failure), wait, nonsense=isinstance(failure, BadReplyError))
+                ledger.failed(str(failure), wait, bad_reply=isinstance(failure, BadReplyError))
             else:
                 ledger.succeeded()
 

@@ -34,7 +34,7 @@ class Job(NamedTuple):
     request: prompts.Request
     read: Callable[[str], dict[str, object]]
     fields: dict[str, object]
-    """Of its annotation, beside those that are read from the reply."""
+    """The annotation's fields, apart from those that are read from the reply."""
 
 
 @dataclass
@@ -60,7 +60,7 @@ class EnrichmentQueue:
         """With the version that they were counted at, so that a quiet space is not loaded again."""
 
     def counts(self, name: str) -> tuple[int, int]:
-        """Of messages, and of nodes."""
+        """How many messages are unread, and how many nodes lack a description."""
         if not (metas := self._store.metas([name])):
             return 0, 0
         if self._counted.get(name, (None,))[0] != metas[0].version:
@@ -74,9 +74,12 @@ class EnrichmentQueue:
         if not any(self.counts(name)):
             return []
         space, progress = self._current(name)
-        messages = [(job, partial(self._reading, name, job)) for job in reversed(progress.unread)]
+        messages = [(job, partial(self._extraction_job, name, job)) for job in reversed(progress.unread)]
         nodes = _undescribed(space, progress)
-        return [*messages, *((job, partial(self._describing, name, job, node.id)) for job, node in nodes)]
+        return [
+            *messages,
+            *((job, partial(self._description_job, name, job, node.id)) for job, node in nodes),
+        ]
 
     def _current(self, name: str) -> tuple[Space, EnrichmentProgress]:
         space = self._cache.current(name, self._encoder() if name in self._progress else None)
@@ -99,7 +102,7 @@ class EnrichmentQueue:
             self._progress.put(name, progress, progress.nbytes)
         return space, progress
 
-    def _reading(self, name: str, job: str) -> Job | None:
+    def _extraction_job(self, name: str, job: str) -> Job | None:
         space, progress = self._current(name)
         rows = self._store.events_at(name, [progress.unread[job]]) if job in progress.unread else []
         if not rows or rows[0].forgotten:
@@ -116,10 +119,14 @@ class EnrichmentQueue:
             | {"speaker": speaker, "role": role_of(event, space) if isinstance(event, Chat) else "user"},
         )
 
-    def _describing(self, name: str, job: str, node_id: str) -> Job | None:
+    def _description_job(self, name: str, job: str, node_id: str) -> Job | None:
         space, progress = self._current(name)
         node = space.nodes.get(node_id)
-        if not isinstance(node, DerivedNode) or job in progress.described or job != _job_for(node, progress):
+        if (
+            not isinstance(node, DerivedNode)
+            or job in progress.described
+            or job != _description_id(node, progress)
+        ):
             return None
         shown, cited = _shown(node, progress), self._store.evidence(name, [node.id]).get(node.id, [])
         rows = self._store.events_at(name, {position for position, each in cited if each in shown})
@@ -145,17 +152,17 @@ def _shown(node: DerivedNode, progress: EnrichmentProgress) -> list[str]:
     return [each for each in node.evidence if each not in progress.corrected][-SHOWN_EVENTS:]
 
 
-def _job_for(node: DerivedNode, progress: EnrichmentProgress) -> str:
+def _description_id(node: DerivedNode, progress: EnrichmentProgress) -> str:
     return DESCRIBED + hash_of(node.id, *_shown(node, progress))
 
 
 def _undescribed(space: Space, progress: EnrichmentProgress) -> list[tuple[str, DerivedNode]]:
-    nodes = sorted(_wanting(space), key=lambda node: (node.last_at, node.id), reverse=True)
-    jobs = [(_job_for(node, progress), node) for node in nodes if _shown(node, progress)]
+    nodes = sorted(_needing_description(space), key=lambda node: (node.last_at, node.id), reverse=True)
+    jobs = [(_description_id(node, progress), node) for node in nodes if _shown(node, progress)]
     return [(job, node) for job, node in jobs if job not in progress.described]
 
 
-def _wanting(space: Space) -> Iterator[DerivedNode]:
+def _needing_description(space: Space) -> Iterator[DerivedNode]:
     """A concept is named again once none of what it was named for is among its latest evidence."""
     yield from (node for node in space.every(Summarised) if not node.abstract)
     for node in space.every(Cluster):

@@ -1,4 +1,4 @@
-"""Reading a model's reply. What the text that it was shown does not bear out is dropped."""
+"""Parsing a model's reply. A finding is dropped unless the text that the model was shown supports it."""
 
 import json
 import re
@@ -50,7 +50,7 @@ def _plain(value: object) -> str:
 
 
 def _is_in(phrase: str, text: str) -> bool:
-    """Each of its words is, but for an ending: many languages inflect names."""
+    """Whether the text has each word of the phrase. Endings may differ: many languages inflect names."""
     words, folded = verbatim_words(phrase), text.casefold()
     return bool(words) and all(word[: max(LEAST_STEM, len(word) - ENDING)] in folded for word in words)
 
@@ -77,8 +77,8 @@ def _facts(items: Sequence[dict[str, Any]], text: str, speaker: str | None) -> I
             len(predicate.split()) <= PREDICATE_WORDS and len(f"{subject} {thing}".split()) <= PHRASE_WORDS
         )
         apart = not _is_in(thing, f"{subject} {predicate}") and content_words(split_words(thing))
-        told = (is_first_person(subject) or _is_in(subject, text)) and _is_in(thing, " ".join(stated))
-        if short and apart and told:
+        mentioned = (is_first_person(subject) or _is_in(subject, text)) and _is_in(thing, " ".join(stated))
+        if short and apart and mentioned:
             with suppress(ValueError):
                 ended = item.get("ended") is True
                 yield FoundFact(subject=subject, predicate=predicate.lower(), object=thing, ended=ended)

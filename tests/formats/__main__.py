@@ -20,7 +20,7 @@ from nucleate.http.webhooks import WebhookSender
 from nucleate.schemas import EdgeType
 from nucleate.service import keys
 from nucleate.service.pools import PooledConnection
-from nucleate.streams.enrich.model import writing_ledger
+from nucleate.streams.enrich.model import editing_ledger
 from tests.commands import eventually
 from tests.conftest import KEPT_SETTINGS
 from tests.formats import database, kept, life
@@ -38,7 +38,7 @@ def fill(settings):
             with patch("secrets.token_urlsafe", return_value=secret.removeprefix(keys.PREFIX)):
                 keys.create(store, "phone", "read", (life.SPACE,))
         keys.revoke(store, kept.REVOKED_KEY)
-        with writing_ledger(store) as ledger:
+        with editing_ledger(store) as ledger:
             ledger.today(TOKEN_BUDGET).requests = 1
         life.live(seat)
         WebhookSender(kept.WEBHOOK, None)._behind(seat)

@@ -1,4 +1,4 @@
-"""The keys of one space, and the two things that they do."""
+"""The keys of each space: they encrypt its records, and mask its ids."""
 
 import hmac
 import os
@@ -29,8 +29,11 @@ class DecryptionError(StoreError):
 
 
 class Cipher:
-    """Each space has keys of its own. That binds a record to its space, and gives each space the
-    2^32 random nonces that one GCM key is good for."""
+    """Each space has keys of its own.
+
+    That binds a record to its space, and gives each space the 2^32 random nonces that one GCM key is good
+    for.
+    """
 
     def __init__(self, master: bytes) -> None:
         self._master = master
@@ -43,14 +46,14 @@ class Cipher:
         return AESGCM(records), hmac.digest(self._master, b"ids:" + name, "sha256")
 
     def encrypt(self, space: str, place: str, content: bytes) -> str:
-        """It opens only with the same space and place."""
+        """The result decrypts only with the same space and place, so a record cannot be moved."""
         nonce = os.urandom(NONCE_BYTES)
         box = nonce + self._keys(space)[0].encrypt(nonce, content, place.encode())
         return b2a_base64(box, newline=False).decode()
 
-    def decrypt(self, space: str, place: str, sealed: str) -> bytes:
+    def decrypt(self, space: str, place: str, encoded: str) -> bytes:
         try:
-            box = a2b_base64(sealed)
+            box = a2b_base64(encoded)
             return self._keys(space)[0].decrypt(box[:NONCE_BYTES], box[NONCE_BYTES:], place.encode())
         except (InvalidTag, ValueError, TypeError):
             raise DecryptionError(space) from None

@@ -1,4 +1,7 @@
-"""Rows as a sealed store holds them, and back. What is not named here as clear is sealed."""
+"""Rows as an encrypted store holds them, and back. Whatever is not left clear here is encrypted.
+
+The places, such as "head", and a node's field "sealed" are part of the stored format.
+"""
 
 from dataclasses import replace
 from typing import cast
@@ -21,7 +24,7 @@ from nucleate.graph.store.rows import (
 )
 
 CLEAR_IN_META = {"name", "version", "position", "wake_at", "clearing", "recent"}
-"""What the stores themselves select by."""
+"""The fields that the stores' own queries select by."""
 
 
 class Codec:
@@ -97,10 +100,8 @@ class Codec:
 
     def _encrypted_node(self, space: str, row: NodeRow) -> NodeRow:
         node_id = self._mask(space, row.id)
-        sealed = self._encrypt(space, f"node {row.type} {node_id}", to_json((row.id, row.fields)))
-        return NodeRow(
-            node_id, row.type, row.position, {"status": row.fields.get("status"), "sealed": sealed}
-        )
+        box = self._encrypt(space, f"node {row.type} {node_id}", to_json((row.id, row.fields)))
+        return NodeRow(node_id, row.type, row.position, {"status": row.fields.get("status"), "sealed": box})
 
     def node(self, space: str, stored: NodeRow) -> NodeRow:
         content = self._decrypt(space, f"node {stored.type} {stored.id}", stored.fields.get("sealed", ""))

@@ -1,13 +1,15 @@
-"""Whether a store is sealed, and with which key. Whoever opens it first decides."""
+"""Whether a store is encrypted, and with which key. Whoever opens it first decides."""
 
 import hmac
 import os
 from functools import lru_cache
 
-from nucleate.graph.store.base import Store
+from nucleate.graph.store.base import Store, closed_on_error
 from nucleate.graph.store.errors import StoreError
 
 FACT = "sealing"
+"""The stored name of the fact that holds the scheme, the salt and a proof of the key."""
+
 UNENCRYPTED = "none"
 SCHEME = "aes-256-gcm/scrypt-1"
 SALT_BYTES = 16
@@ -21,12 +23,9 @@ class EncryptionKeyError(StoreError):
 
 
 def unlock(store: Store, key: str | None) -> Store:
-    """The store as its key lets it be used. If it does not, the store is closed."""
-    try:
+    """Wrap the store if it is encrypted. If the key does not fit, close the store and raise."""
+    with closed_on_error(store):
         master = master_key(store.fact(FACT) or _decide(store, key), key)
-    except BaseException:
-        store.close()
-        raise
     if master is None:
         return store
     from nucleate.graph.store.encryption.cipher import Cipher
@@ -36,17 +35,17 @@ def unlock(store: Store, key: str | None) -> Store:
 
 
 def _decide(store: Store, key: str | None) -> str:
-    """Having no key is recorded too. Otherwise a process without one could write into a sealed store."""
+    """Having no key is recorded too, or a process without one could write into an encrypted store."""
     if key is None:
         return store.record(FACT, UNENCRYPTED)
     if store.metas() or store.rejects_of(None):
         return store.fact(FACT) or UNENCRYPTED
     salt = os.urandom(SALT_BYTES).hex()
-    return store.record(FACT, f"{SCHEME}:{salt}:{_proof(_stretched(key, salt))}")
+    return store.record(FACT, f"{SCHEME}:{salt}:{_proof(_derive_key(key, salt))}")
 
 
 def master_key(recorded: str, key: str | None) -> bytes | None:
-    """Check a key against what a store has recorded. An unsealed store has none."""
+    """Check a key against what a store has recorded. An unencrypted store has no master key."""
     if recorded == UNENCRYPTED:
         if key is not None:
             raise EncryptionKeyError(
@@ -61,7 +60,7 @@ def master_key(recorded: str, key: str | None) -> bytes | None:
         raise EncryptionKeyError(
             "This store is sealed. Set NUCLEATE_ENCRYPTION_KEY to the key that it was created with."
         )
-    if not hmac.compare_digest(_proof(master := _stretched(key, salt)).encode(), proof.encode()):
+    if not hmac.compare_digest(_proof(master := _derive_key(key, salt)).encode(), proof.encode()):
         raise EncryptionKeyError(
             "NUCLEATE_ENCRYPTION_KEY is not the key that this store was created with. Nothing was changed."
         )
@@ -69,7 +68,7 @@ def master_key(recorded: str, key: str | None) -> bytes | None:
 
 
 @lru_cache(maxsize=8)
-def _stretched(key: str, salt: str) -> bytes:
+def _derive_key(key: str, salt: str) -> bytes:
     from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
     return Scrypt(salt.encode(), KEY_BYTES, **SCRYPT).derive(key.strip().encode(errors="surrogateescape"))

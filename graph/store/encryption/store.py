@@ -1,4 +1,4 @@
-"""A store that seals what it passes to another."""
+"""A store that encrypts what it passes to another."""
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -23,7 +23,7 @@ from nucleate.graph.store.rows import (
 
 
 class EncryptedStore(Store):
-    """Nothing is forwarded by default, so a method that `Store` gains cannot pass words on unsealed."""
+    """Nothing is forwarded by default, so a method that `Store` gains cannot leak text unencrypted."""
 
     def __init__(self, inner: Store, cipher: Cipher) -> None:
         self._inner, self._cipher, self._codec = inner, cipher, Codec(cipher)

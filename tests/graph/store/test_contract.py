@@ -1,4 +1,4 @@
-"""What both stores promise, plain and sealed."""
+"""What both stores promise, plain and encrypted."""
 
 from contextlib import closing
 
@@ -30,7 +30,7 @@ from tests.streams.kafka.rig import neo4j_address, wipe
 HOSTILE = "'\"`}) DETACH DELETE n; DROP TABLE events; -- $in \\u0041 % _ * 🦜"
 
 
-@pytest.fixture(params=["plain", "sealed"])
+@pytest.fixture(params=["plain", "encrypted"])
 def wrap(request):
     cipher = Cipher(bytes(32))
     return closing if request.param == "plain" else lambda store: closing(EncryptedStore(store, cipher))
@@ -240,7 +240,7 @@ def test_a_cursor_moves_with_its_commit(store):
     assert store.cursors(["partition"], claim=True) == [Cursor("partition", 42, 3)]
 
 
-def test_a_space_stays_marked_until_its_latest_version_is_settled(store):
+def test_a_space_stays_pending_until_its_latest_version_is_published(store):
     write(store, partition="partition", signals=signals(2))
     write(store, partition="partition")
     store.mark_published([PublishedOutbox("ada", 2, 1)], [])

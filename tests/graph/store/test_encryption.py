@@ -56,31 +56,31 @@ def readings(memory):
     return memory.export("ada"), memory.signals("ada"), memory.spaces(), asked
 
 
-def test_a_sealed_memory_reads_the_same_but_its_files_hold_no_word_path_or_digest(tmp_path):
+def test_an_encrypted_memory_reads_the_same_but_its_files_hold_no_word_path_or_digest(tmp_path):
     path, sought = write_log(tmp_path / "clandestine.jsonl", LOG), [*WORDS, *HASHES, "clandestine"]
-    for name, key in (("plain", None), ("sealed", KEY)):
+    for name, key in (("plain", None), ("encrypted", KEY)):
         ingest = ["ingest", str(path), "--data", str(tmp_path / name)]
         assert CliRunner().invoke(app, ingest, env={"NUCLEATE_ENCRYPTION_KEY": key}).exit_code == 0
-    with opened(tmp_path / "plain", None) as plain, opened(tmp_path / "sealed") as sealed:
-        assert readings(fill(sealed)) == readings(fill(plain))
+    with opened(tmp_path / "plain", None) as plain, opened(tmp_path / "encrypted") as encrypted:
+        assert readings(fill(encrypted)) == readings(fill(plain))
         assert [word for word in sought if in_folder(tmp_path / "plain", word)] == sought
-        assert [word for word in sought if in_folder(tmp_path / "sealed", word)] == []
-        sealed.forget("ada", imported=path)
-        assert sealed.export("ada")["nodes"] == []
+        assert [word for word in sought if in_folder(tmp_path / "encrypted", word)] == []
+        encrypted.forget("ada", imported=path)
+        assert encrypted.export("ada")["nodes"] == []
 
 
-def test_forgetting_rebuilding_and_saving_work_sealed_and_move_a_space_to_another_key(tmp_path, memory):
-    with opened(tmp_path / "one") as sealed, opened(tmp_path / "two", KEY[::-1]) as other:
-        for each in (fill(sealed), fill(memory)):
+def test_forgetting_rebuilding_and_saving_work_encrypted_and_move_a_space_to_another_key(tmp_path, memory):
+    with opened(tmp_path / "one") as encrypted, opened(tmp_path / "two", KEY[::-1]) as other:
+        for each in (fill(encrypted), fill(memory)):
             each.forget("ada", "whisper")
             each.rebuild("ada")
             assert each.publish(PRIVATE).repeated == ["whisper"]
-        sealed.save("ada", tmp_path / "saved")
+        encrypted.save("ada", tmp_path / "saved")
         other.restore(tmp_path / "saved")
-        assert sealed.export("ada") == other.export("ada") == memory.export("ada")
-        assert "xylophone" not in repr(sealed.signals("ada"))
-        sealed.erase("ada")
-        assert sealed.spaces() == []
+        assert encrypted.export("ada") == other.export("ada") == memory.export("ada")
+        assert "xylophone" not in repr(encrypted.signals("ada"))
+        encrypted.erase("ada")
+        assert encrypted.spaces() == []
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_a_key_that_does_not_fit_is_refused_and_changes_nothing(tmp_path, create
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_a_store_cannot_be_sealed_under_a_process_that_has_it_open_without_a_key(tmp_path):
+def test_a_store_cannot_be_encrypted_under_a_process_that_has_it_open_without_a_key(tmp_path):
     with opened(tmp_path, None), pytest.raises(NucleateError, match="not sealed"):
         opened(tmp_path)
 
@@ -150,19 +150,19 @@ def test_an_import_leaves_no_word_in_its_temporary_files(tmp_path, monkeypatch):
 def test_neo4j_and_redis_hold_no_word_and_the_snapshot_is_still_served(rig, memory, monkeypatch):
     rig.env["NUCLEATE_ENCRYPTION_KEY"] = KEY
     rig.start_worker()
-    with rig.memory() as sealed:
-        assert fill(sealed).export("ada") == fill(memory).export("ada")
-        position = str(sealed.spaces()[0].position).encode()
+    with rig.memory() as encrypted:
+        assert fill(encrypted).export("ada") == fill(memory).export("ada")
+        position = str(encrypted.spaces()[0].position).encode()
         eventually(lambda: rig.redis.hget(f"{rig.prefix}:snapshot:ada", "position") == position)
         with monkeypatch.context() as only_redis:
             only_redis.setattr(
                 "nucleate.queries.spaces.SpaceQueries.context", lambda *_: Snapshot(space="ada")
             )
-            assert "xylophone" in sealed.context("ada").to_prompt()
+            assert "xylophone" in encrypted.context("ada").to_prompt()
         everything = repr(in_cluster(rig, "")).lower()
         assert re.findall("|".join(WORDS + HASHES), everything) == []
-        for each in (sealed, memory):
+        for each in (encrypted, memory):
             each.forget("ada", "whisper")
-        assert sealed.export("ada") == memory.export("ada")
+        assert encrypted.export("ada") == memory.export("ada")
     with pytest.raises(NucleateError, match="is not the key"):
         rig.memory(encryption_key=KEY.upper())

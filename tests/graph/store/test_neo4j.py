@@ -10,7 +10,7 @@ from nucleate.graph.store.neo4j_connection import QUERIES, Neo4jConnection
 from nucleate.streams.core.cache import gc_paused
 from tests.streams.kafka.rig import cypher, neo4j_address
 
-MAY_SCAN = {"schema", "all_heads", "prune", "facts", "all_cursors", "clear"}
+MAY_SCAN = {"schema", "all_metas", "prune", "facts", "all_cursors", "clear"}
 
 
 def operators(plan):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from nucleate.streams.core.cache import LruCache, MemoryBudget
 
 
-def test_what_was_used_least_recently_goes_first_from_whichever_shelf():
+def test_what_was_used_least_recently_goes_first_from_whichever_cache():
     budget = MemoryBudget(40)
     spaces, indexes = LruCache(budget), LruCache(budget)
     for name in "ada", "tom":
@@ -39,7 +39,7 @@ def test_what_is_put_again_or_dropped_is_counted_once():
     assert (budget.held_bytes, other.get("ada")) == (1, "other")
 
 
-def test_threads_evict_from_each_others_shelves_and_the_count_stays_right():
+def test_threads_evict_from_each_others_caches_and_the_count_stays_right():
     budget = MemoryBudget(50)
 
     def use(seed):

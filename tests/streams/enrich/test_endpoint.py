@@ -74,7 +74,7 @@ def test_the_budget_is_kept_and_starts_afresh_each_day(endpoint, tmp_path, clock
         assert len(memory.usage()) == 2
 
 
-def test_one_message_that_gets_nonsense_holds_up_no_other(told, endpoint):
+def test_one_message_that_gets_a_bad_reply_holds_up_no_other(told, endpoint):
     endpoint.reads(violin="I cannot help with that.")
     says_ten_things(told)
     assert [told.memory.enrich().pending for _ in range(2)] == [1, 1]

@@ -147,7 +147,7 @@ def test_ticks_go_out_in_chunks_and_a_partition_that_lags_holds_back_only_its_ow
     assert timers.ticks() == {"events:1": CHUNK_SPACES // 2}
 
 
-def test_behind_a_long_backlog_a_portion_is_as_long():
+def test_behind_a_long_backlog_a_chunk_is_as_long():
     timers = Timers(backlog=2 * CHUNK_SPACES)
     timers.ticks()
     timers.folds("events:0")
