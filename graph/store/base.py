@@ -79,7 +79,7 @@ class Store(ABC):
 
     @abstractmethod
     def scrub(self, *, wait: bool) -> None:
-        """Rid the files of the bytes that were purged, where the store can. Do not hold the write lock.
+        """Rid the files of the bytes that were purged, where possible. Call it without the write lock.
 
         A lack of disk or another process's open read can prevent that. It is then left for the next call,
         and with `wait` this raises `ScrubPendingError`.
