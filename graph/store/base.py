@@ -99,8 +99,8 @@ class Store(ABC):
     def spaces(self, names: Collection[str]) -> list[SpaceRows]:
         """Those named spaces that exist, each as of one version, in no fixed order.
 
-        Each has all its nodes but events and the archive, the edges from them, and the events at `meta.recent`.
-        One that is `clearing` has only its meta.
+        Each has all its nodes but events and the archive, the edges from them, and the events at
+        `meta.recent`. One that is `clearing` has only its meta.
         """
 
     @abstractmethod

@@ -12,7 +12,6 @@ from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import FencedError
 from nucleate.graph.store.rows import Commit, EventRow, SpaceWrite
-from nucleate.schemas import Tick
 from nucleate.schemas.saved_file import SavedEvent, SavedSpace, SavedSpaceError, write, written_whole
 from nucleate.streams.core.codec import event_row
 from nucleate.streams.core.log import in_batches

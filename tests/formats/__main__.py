@@ -41,7 +41,7 @@ def fill(settings):
         with editing_ledger(store) as ledger:
             ledger.today(TOKEN_BUDGET).requests = 1
         life.live(seat)
-        WebhookSender(kept.WEBHOOK, None)._behind(seat)
+        WebhookSender(kept.WEBHOOK, None)._poll(seat)
         require_every_type(seat)
         return {"derived": kept.derived(seat), "beside": kept.beside_the_log(seat)}
 

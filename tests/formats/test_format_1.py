@@ -55,7 +55,7 @@ def assert_has_all_beside_the_log(settings):
             (keys.digest_of(kept.REVOKED_KEY), "read", (SPACE,), True),
         ]
         facts = store.facts()
-        assert WebhookSender(kept.WEBHOOK, None)._behind(seat) == {}
+        assert WebhookSender(kept.WEBHOOK, None)._poll(seat) == {}
         assert store.facts() == facts, "the webhook did not find its place, and started afresh"
         assert [each.name for each in seat.spaces()] == [SPACE]
         assert seat.export(ERASED)["nodes"] == []
