@@ -1,4 +1,4 @@
-"""Training the network that `language.acts.reader` runs."""
+"""Training the network that `language.reader.acts` runs."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -43,7 +43,7 @@ NO_LABEL = -1
 Numbers = NDArray[np.int64]
 
 
-class Example(NamedTuple):
+class ActExample(NamedTuple):
     rows: Numbers
     """Its tokens in the vocabulary, padded at the end."""
 
@@ -52,19 +52,40 @@ class Example(NamedTuple):
     """For each: its first token, its act, and whether it joins the one before."""
 
 
-def _example(message: Message, pieces: ClauseSplit, vocabulary: Vocabulary) -> Example:
-    words = [f"<{message.role}>", *map(spelling_of, pieces.tokens), END]
-    marks = [message.mark_on(*span) for span in pieces.spans()]
+def train_acts(messages: Sequence[Message]) -> Weights:
+    splits = [(each, split) for each in messages if (split := split_clauses(each.text)).tokens]
+    distinct = {each.text: split for each, split in splits}.values()
+    words = Vocabulary(spelling_of(token) for split in distinct for token in split.tokens)
+    examples = [_example(each, split, words) for each, split in splits]
+    rng = np.random.default_rng(0)
+    parameters = dense_parameters(rng, 3 * FILTERS, HIDDEN, len(Acts._fields) + 1, len(ROLES)) | {
+        "projection": random_matrix(rng, words.pretrained.shape[1], EMBEDDING),
+        "own": random_matrix(rng, words.own_count, EMBEDDING),
+        "suffix": np.zeros((len(SUFFIXES), EMBEDDING), np.float32),
+        "filters": random_matrix(rng, WINDOW * EMBEDDING, FILTERS),
+        "filter_bias": np.zeros((len(ROLES), FILTERS), np.float32),
+    }
+    batches = len(examples) // BATCH
+    adam = Adam(parameters, EPOCHS * batches, RATE, DECAY)
+    for _ in range(EPOCHS):
+        for batch in np.array_split(rng.permutation(len(examples)), batches):
+            adam.step(_gradients(parameters, [examples[at] for at in batch], words, rng))
+    return _packed(parameters, words)
+
+
+def _example(message: Message, split: ClauseSplit, vocabulary: Vocabulary) -> ActExample:
+    words = [f"<{message.role}>", *map(spelling_of, split.tokens), END]
+    marks = [message.mark_on(*span) for span in split.spans()]
     clauses = [
         (
             start + (start > 0),
             0 if mark is None else Acts._fields.index(mark.act) if mark.act in Acts._fields else NO_LABEL,
             int(mark is before) if before and before.act == "new" else NO_LABEL,
         )
-        for start, mark, before in zip(pieces.starts, marks, [None, *marks], strict=False)
+        for start, mark, before in zip(split.starts, marks, [None, *marks], strict=False)
     ]
     rows = [vocabulary.rows[word] for word in words] + [0] * (WINDOW // 2)
-    return Example(np.array(rows), list(map(str, ROLES)).index(message.role), np.array(clauses))
+    return ActExample(np.array(rows), list(map(str, ROLES)).index(message.role), np.array(clauses))
 
 
 def _shifted(values: Array, by: int) -> Array:
@@ -75,7 +96,7 @@ def _shifted(values: Array, by: int) -> Array:
 
 
 def _gradients(
-    learnt: Parameters, batch: Sequence[Example], words: Vocabulary, chance: Generator
+    parameters: Parameters, batch: Sequence[ActExample], words: Vocabulary, rng: Generator
 ) -> Parameters:
     """The messages of a batch are laid end to end, as one sequence."""
     rows, sizes = np.concatenate([each.rows for each in batch]), [len(each.clauses) for each in batch]
@@ -83,38 +104,40 @@ def _gradients(
     has_before = (firsts > 0)[:, None]
     firsts = firsts + np.repeat(np.cumsum([0] + [len(each.rows) for each in batch[:-1]]), sizes)
     roles = np.eye(len(ROLES), dtype=np.float32)[np.repeat([each.role for each in batch], sizes)]
-    hidden_word, hidden_own = (chance.random((2, len(rows))) < WORD_DROPOUT) & (rows >= words.first_word)
+    hidden_word, hidden_own = (rng.random((2, len(rows))) < WORD_DROPOUT) & (rows >= words.first_word)
     rows = np.where(hidden_word, words.first_unknown + words.suffixes[rows], rows)
     own, pretrained = np.where(hidden_own, words.no_own, words.own_rows[rows]), words.pretrained[rows]
     suffixes = np.eye(len(SUFFIXES), dtype=np.float32)[words.suffixes[rows]]
 
-    real = (rows > 0)[:, None]
-    kept = dropout(chance, (len(rows), EMBEDDING), EMBEDDING_DROPOUT) * real
-    embedded = (pretrained @ learnt["projection"] + learnt["own"][own] + suffixes @ learnt["suffix"]) * kept
+    unpadded = (rows > 0)[:, None]
+    kept = dropout(rng, (len(rows), EMBEDDING), EMBEDDING_DROPOUT) * unpadded
+    embedded = (
+        pretrained @ parameters["projection"] + parameters["own"][own] + suffixes @ parameters["suffix"]
+    ) * kept
     windows = np.concatenate([_shifted(embedded, by) for by in OFFSETS], axis=1)
-    filtered = np.where(real, windows @ learnt["filters"], np.float32(-1e9))
+    filtered = np.where(unpadded, windows @ parameters["filters"], np.float32(-1e9))
     peaks = np.maximum.reduceat(filtered, firsts)
-    pooled = np.maximum(peaks + roles @ learnt["filter_bias"], 0)
-    kept_pooled = dropout(chance, (len(pooled), 3 * FILTERS), POOLED_DROPOUT)
-    beside = np.concatenate(
+    pooled = np.maximum(peaks + roles @ parameters["filter_bias"], 0)
+    kept_pooled = dropout(rng, (len(pooled), 3 * FILTERS), POOLED_DROPOUT)
+    with_neighbours = np.concatenate(
         [pooled, _shifted(pooled, -1) * has_before, _shifted(pooled * has_before, 1)], axis=1
     )
-    dense = DensePass(learnt, beside * kept_pooled, roles)
+    dense = DensePass(parameters, with_neighbours * kept_pooled, roles)
 
     join_error = (1 / (1 + np.exp(-dense.scores[:, -1])) - joins) * (joins >= 0)
     error = np.column_stack([softmax_error(dense.scores[:, :-1], acts, SMOOTHING), join_error])
-    gradients, to_beside = dense.backward(error.astype(np.float32))
-    to_own, to_before, to_after = np.split(to_beside * kept_pooled, 3, axis=1)
+    gradients, to_with_neighbours = dense.backward(error.astype(np.float32))
+    to_own, to_before, to_after = np.split(to_with_neighbours * kept_pooled, 3, axis=1)
     to_pooled = (to_own + _shifted(to_before * has_before, 1) + _shifted(to_after, -1) * has_before) * (
         pooled > 0
     )
     clause_of = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(rows)))
     to_filtered = to_pooled[clause_of] * (filtered == peaks[clause_of])
-    to_windows = np.split(to_filtered @ learnt["filters"].T, WINDOW, axis=1)
+    to_windows = np.split(to_filtered @ parameters["filters"].T, WINDOW, axis=1)
     to_embedded = (
         np.sum([_shifted(each, -by) for each, by in zip(to_windows, OFFSETS, strict=True)], axis=0) * kept
     )
-    gradients["own"] = np.zeros_like(learnt["own"])
+    gradients["own"] = np.zeros_like(parameters["own"])
     np.add.at(gradients["own"], own, to_embedded)
     return gradients | {
         "filter_bias": roles.T @ to_pooled,
@@ -124,35 +147,14 @@ def _gradients(
     }
 
 
-def train_acts(messages: Sequence[Message]) -> Weights:
-    cuts = [(each, pieces) for each in messages if (pieces := split_clauses(each.text)).tokens]
-    distinct = {each.text: pieces for each, pieces in cuts}.values()
-    words = Vocabulary(spelling_of(token) for pieces in distinct for token in pieces.tokens)
-    examples = [_example(each, pieces, words) for each, pieces in cuts]
-    chance = np.random.default_rng(0)
-    learnt = dense_parameters(chance, 3 * FILTERS, HIDDEN, len(Acts._fields) + 1, len(ROLES)) | {
-        "projection": random_matrix(chance, words.pretrained.shape[1], EMBEDDING),
-        "own": random_matrix(chance, words.own_count, EMBEDDING),
-        "suffix": np.zeros((len(SUFFIXES), EMBEDDING), np.float32),
-        "filters": random_matrix(chance, WINDOW * EMBEDDING, FILTERS),
-        "filter_bias": np.zeros((len(ROLES), FILTERS), np.float32),
-    }
-    batches = len(examples) // BATCH
-    adam = Adam(learnt, EPOCHS * batches, RATE, DECAY)
-    for _ in range(EPOCHS):
-        for batch in np.array_split(chance.permutation(len(examples)), batches):
-            adam.step(_gradients(learnt, [examples[at] for at in batch], words, chance))
-    return _packed(learnt, words)
-
-
-def _packed(learnt: Parameters, words: Vocabulary) -> Weights:
+def _packed(parameters: Parameters, words: Vocabulary) -> Weights:
     table = (
-        words.pretrained @ learnt["projection"]
-        + learnt["own"][words.own_rows]
-        + learnt["suffix"][words.suffixes]
+        words.pretrained @ parameters["projection"]
+        + parameters["own"][words.own_rows]
+        + parameters["suffix"][words.suffixes]
     )
-    learnt["filters"] = learnt["filters"].reshape(WINDOW, EMBEDDING, FILTERS)
-    return quantised(learnt, "filters", "filter_bias", *DENSE) | {
+    parameters["filters"] = parameters["filters"].reshape(WINDOW, EMBEDDING, FILTERS)
+    return quantised(parameters, "filters", "filter_bias", *DENSE) | {
         "words": np.frombuffer("\n".join(words.words).encode(), np.uint8),
         "embeddings": np.rint(table / EMBEDDING_STEP).clip(-LIMIT, LIMIT).astype(np.int8),
     }

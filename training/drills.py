@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from nucleate.language.lexicon import FUNCTION_WORDS, VERB_FORMS, VERBS, entries
-from training.labelled import FOLDER, Story, Wanted
+from training.labelled import FOLDER, LabelledIntent, Story
 
 FRAMES = tomllib.loads((FOLDER / "frames.toml").read_text("utf-8"))
 DRILLS_A_STORY = 2
-TASKS, STRAYS = 3, 4
+TASKS, DISTRACTORS = 3, 4
 FOLLOW_UPS = ("done", "done", "cancel", "postpone", "progress", "about", "question", "question")
 PAUSES = [
     timedelta(minutes=1),
@@ -24,15 +24,68 @@ UNCHANGED_IN_THE_PAST = entries("put cut set reset let read proofread")
 OBJECT_END = re.compile(r" (?:for|to|at|in|on|with|from|about|before|of|and|by) .*")
 
 
-def _past_of(verb: str) -> str:
-    if irregular := next((past for base, *past in VERB_FORMS if base == verb and past), None):
-        return irregular[0]
-    if verb in UNCHANGED_IN_THE_PAST:
-        return verb
-    if re.search(r"[^aeiou]y$", verb):
-        return f"{verb[:-1]}ied"
-    doubled = re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]|submit|cancel", verb)
-    return verb.removesuffix("e") + (verb[-1] if doubled else "") + "ed"
+def drills(stories: list[Story]) -> list[Story]:
+    rng = random.Random(0)
+    titles = (each.title for story in stories for each in story.intents.values() if each.kind == "stated")
+    tasks, made = list(filter(None, map(_slots, titles))), []
+    for template in stories * DRILLS_A_STORY:
+        drill, chosen = Drill(template, rng), rng.sample(tasks, TASKS + DISTRACTORS)
+        threads = [drill.task(str(key), each) for key, each in enumerate(chosen[:TASKS])]
+        threads += map(drill.distractor, chosen[TASKS:])
+        while threads:
+            if next(thread := rng.choice(threads), "over"):
+                threads.remove(thread)
+        made.append(drill.story)
+    return made
+
+
+class Drill:
+    """One generated story, in the zone and at the time of a written one."""
+
+    def __init__(self, template: Story, rng: random.Random) -> None:
+        self.story = Story(template.name, template.zone, template.now)
+        self._rng = rng
+        self._at = template.now - timedelta(days=40)
+
+    def say(
+        self, frames: list[str], slots: dict[str, str], mark: str | None, *, at_once: bool = False
+    ) -> str:
+        rng = self._rng
+        self._at += PAUSES[0] if at_once else rng.choice(PAUSES)
+        frame = rng.choice(frames)
+        times = {name: rng.choice(each) for name, each in FRAMES["times"].items()}
+        role = "other" if frame.startswith("o ") else "user"
+        text = frame.removeprefix("o ").format(**slots | times)
+        line = f"{role}: {{{mark}: {text}}}" if mark else f"{role}: {text}"
+        self.story.add(
+            f"{self._at:%Y-%m-%d %H:%M}",
+            role,
+            line + rng.choice(["", "", "."] * (text[-1] != "?") or [""]),
+        )
+        return role
+
+    def task(self, key: str, slots: dict[str, str]) -> Iterator[None]:
+        """Its messages, pausing between them for those of other tasks."""
+        self.story.intents[key] = LabelledIntent("stated", slots["do"], None)
+        if self.say(FRAMES["new"], slots, f"new {key}") == "other" and self._rng.random() < 0.6:
+            self.say(FRAMES["replies"]["ack"], slots, f"ack {key}", at_once=True)
+        for drawn in self._rng.sample(FOLLOW_UPS, 2):
+            act = drawn
+            yield
+            if act == "question":
+                self.say(FRAMES[act], slots, f"about {key}")
+                act = self._rng.choice(("done", "done", "about", "cancel"))
+                self.say(FRAMES["replies"][act], slots, f"{act} {key}", at_once=True)
+            else:
+                self.say(FRAMES[act], slots, f"{act} {key}")
+            if act in ("done", "cancel"):
+                return
+
+    def distractor(self, slots: dict[str, str]) -> Iterator[None]:
+        """Something that sounds like a task, or a report on one that was never on the list."""
+        yield
+        act = self._rng.choice(("none", "none", "none", "done", "cancel"))
+        self.say(FRAMES[act], slots, None if act == "none" else f"{act} -")
 
 
 def _slots(title: str) -> dict[str, str] | None:
@@ -55,69 +108,12 @@ def _slots(title: str) -> dict[str, str] | None:
     }
 
 
-class Drill:
-    def __init__(self, like: Story, chance: random.Random) -> None:
-        self.story, self._chance, self._at = (
-            Story(like.name, like.zone, like.now),
-            chance,
-            like.now - timedelta(days=40),
-        )
-
-    def say(
-        self, frames: list[str], slots: dict[str, str], mark: str | None, *, at_once: bool = False
-    ) -> str:
-        chance = self._chance
-        self._at += PAUSES[0] if at_once else chance.choice(PAUSES)
-        frame, times = (
-            chance.choice(frames),
-            {name: chance.choice(each) for name, each in FRAMES["times"].items()},
-        )
-        role, text = (
-            "other" if frame.startswith("o ") else "user",
-            frame.removeprefix("o ").format(**slots | times),
-        )
-        line = f"{role}: {{{mark}: {text}}}" if mark else f"{role}: {text}"
-        self.story.add(
-            f"{self._at:%Y-%m-%d %H:%M}",
-            role,
-            line + chance.choice(["", "", "."] * (text[-1] != "?") or [""]),
-        )
-        return role
-
-    def task(self, key: str, slots: dict[str, str]) -> Iterator[None]:
-        """Its messages, pausing between them for those of other tasks."""
-        self.story.intents[key] = Wanted("stated", slots["do"], None)
-        if self.say(FRAMES["new"], slots, f"new {key}") == "other" and self._chance.random() < 0.6:
-            self.say(FRAMES["replies"]["ack"], slots, f"ack {key}", at_once=True)
-        for drawn in self._chance.sample(FOLLOW_UPS, 2):
-            act = drawn
-            yield
-            if act == "question":
-                self.say(FRAMES[act], slots, f"about {key}")
-                act = self._chance.choice(("done", "done", "about", "cancel"))
-                self.say(FRAMES["replies"][act], slots, f"{act} {key}", at_once=True)
-            else:
-                self.say(FRAMES[act], slots, f"{act} {key}")
-            if act in ("done", "cancel"):
-                return
-
-    def stray(self, slots: dict[str, str]) -> Iterator[None]:
-        """Something that sounds like a task, or a report on one that was never on the list."""
-        yield
-        act = self._chance.choice(("none", "none", "none", "done", "cancel"))
-        self.say(FRAMES[act], slots, None if act == "none" else f"{act} -")
-
-
-def drills(told: list[Story]) -> list[Story]:
-    chance = random.Random(0)
-    titles = (each.title for story in told for each in story.intents.values() if each.kind == "stated")
-    tasks, made = list(filter(None, map(_slots, titles))), []
-    for like in told * DRILLS_A_STORY:
-        drill, chosen = Drill(like, chance), chance.sample(tasks, TASKS + STRAYS)
-        going = [drill.task(str(key), each) for key, each in enumerate(chosen[:TASKS])]
-        going += map(drill.stray, chosen[TASKS:])
-        while going:
-            if next(thread := chance.choice(going), "over"):
-                going.remove(thread)
-        made.append(drill.story)
-    return made
+def _past_of(verb: str) -> str:
+    if irregular := next((past for base, *past in VERB_FORMS if base == verb and past), None):
+        return irregular[0]
+    if verb in UNCHANGED_IN_THE_PAST:
+        return verb
+    if re.search(r"[^aeiou]y$", verb):
+        return f"{verb[:-1]}ied"
+    doubled = re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]|submit|cancel", verb)
+    return verb.removesuffix("e") + (verb[-1] if doubled else "") + "ed"

@@ -39,7 +39,7 @@ class Message(NamedTuple):
         return None
 
 
-class Wanted(NamedTuple):
+class LabelledIntent(NamedTuple):
     kind: str
     title: str
     due: date | None
@@ -50,7 +50,7 @@ class Story:
     name: str
     zone: ZoneInfo
     now: datetime
-    intents: dict[str, Wanted] = field(default_factory=dict)
+    intents: dict[str, LabelledIntent] = field(default_factory=dict)
     events: list[dict[str, Any]] = field(default_factory=list)
     messages: dict[str, Message] = field(default_factory=dict)
     """By event id. A calendar entry's message is its title."""
@@ -76,18 +76,30 @@ class Story:
         self.messages[event["id"]] = message
 
 
-def _unmarked(role: str, line: str) -> Message:
-    text, marks, done = "", [], 0
-    for found in MARK.finditer(line):
-        text += line[done : found.start()]
-        keys = tuple(key.strip() for key in found[2].split(",") if key.strip("- "))
-        marks.append(Mark(found[1], keys, len(text), len(text) + len(found[3])))
-        text, done = text + found[3], found.end()
-    return Message(role, text + line[done:], marks)
+def stories(part: str) -> list[Story]:
+    """Those of `train` or of `heldout`."""
+    return [_story(path) for path in sorted(FOLDER.glob(f"stories/{part}/*.txt"))]
+
+
+def _story(path: Path) -> Story:
+    zone, now, *lines = filter(None, path.read_text("utf-8").splitlines())
+    local = ZoneInfo(zone.removeprefix("zone: "))
+    story = Story(path.stem, local, datetime.fromisoformat(now.removeprefix("now: ")).replace(tzinfo=local))
+    day = ""
+    for line in lines:
+        if line.startswith("intent "):
+            key, kind, title, due = map(str.strip, line.removeprefix("intent ").split("|"))
+            story.intents[key] = LabelledIntent(kind, title, None if due == "-" else date.fromisoformat(due))
+        elif found := EVENT.fullmatch(line):
+            day = found[1] or day
+            story.add(f"{day} {found[2]}", found[3], found[4])
+        else:
+            raise ValueError(f"{path.name}: cannot read {line!r}")
+    return story
 
 
 def sentences() -> Iterator[Message]:
-    """The owner's idle talk is also given as another's, or others would seem to do nothing but ask."""
+    """The single messages. The owner's small talk is also given as another's, or others would only ask."""
     for path in sorted(FOLDER.glob("sentences/*.txt")):
         for line in path.read_text("utf-8").splitlines():
             yield (message := _unmarked(ROLES[line[0]], line[2:]))
@@ -109,23 +121,11 @@ def as_story(message: Message) -> Story:
     return Story("alone", ZoneInfo("UTC"), at, events=[event], messages={"m1": message})
 
 
-def stories(part: str) -> list[Story]:
-    """Those of `train` or of `heldout`."""
-    return [_story(path) for path in sorted(FOLDER.glob(f"stories/{part}/*.txt"))]
-
-
-def _story(path: Path) -> Story:
-    zone, now, *lines = filter(None, path.read_text("utf-8").splitlines())
-    local = ZoneInfo(zone.removeprefix("zone: "))
-    story = Story(path.stem, local, datetime.fromisoformat(now.removeprefix("now: ")).replace(tzinfo=local))
-    day = ""
-    for line in lines:
-        if line.startswith("intent "):
-            key, kind, title, due = map(str.strip, line.removeprefix("intent ").split("|"))
-            story.intents[key] = Wanted(kind, title, None if due == "-" else date.fromisoformat(due))
-        elif found := EVENT.fullmatch(line):
-            day = found[1] or day
-            story.add(f"{day} {found[2]}", found[3], found[4])
-        else:
-            raise ValueError(f"{path.name}: cannot read {line!r}")
-    return story
+def _unmarked(role: str, line: str) -> Message:
+    text, marks, done = "", [], 0
+    for found in MARK.finditer(line):
+        text += line[done : found.start()]
+        keys = tuple(key.strip() for key in found[2].split(",") if key.strip("- "))
+        marks.append(Mark(found[1], keys, len(text), len(text) + len(found[3])))
+        text, done = text + found[3], found.end()
+    return Message(role, text + line[done:], marks)

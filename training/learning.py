@@ -1,4 +1,7 @@
-"""What both networks are trained with: a dense head, and Adam with weight decay."""
+"""What all the networks are trained with: a dense layer, and Adam with weight decay."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -12,35 +15,7 @@ Parameters = dict[str, Array]
 WARM_UP_STEPS = 50
 DENSE = ("hidden", "hidden_bias", "output", "output_bias")
 
-
-def random_matrix(chance: Generator, rows: int, columns: int) -> Array:
-    matrix: Array = (chance.standard_normal((rows, columns)) / np.sqrt(rows)).astype(np.float32)
-    return matrix
-
-
-def dense_parameters(
-    chance: Generator, inputs: int, hidden: int, outputs: int, variants: int = 1
-) -> Parameters:
-    return {
-        "hidden": random_matrix(chance, inputs, hidden),
-        "hidden_bias": np.zeros((variants, hidden), np.float32),
-        "output": random_matrix(chance, hidden, outputs),
-        "output_bias": np.zeros(outputs, np.float32),
-    }
-
-
-def dropout(chance: Generator, shape: tuple[int, ...], rate: float) -> Array:
-    mask: Array = (chance.random(shape, np.float32) > rate) * np.float32(1 / (1 - rate))
-    return mask
-
-
-def softmax_error(scores: Array, labels: NDArray[np.int64], smoothing: float) -> Array:
-    """The gradient of the cross-entropy. A negative label is no label."""
-    raised = np.exp(scores - scores.max(axis=1, keepdims=True))
-    error: Array = raised / raised.sum(axis=1, keepdims=True) - smoothing / scores.shape[1]
-    error[np.arange(len(labels)), labels] -= 1 - smoothing
-    error[labels < 0] = 0
-    return error
+EPOCHS, BATCH, RATE, DECAY, INPUT_DROPOUT = 30, 128, 6e-3, 0.1, 0.03
 
 
 class DensePass:
@@ -68,13 +43,8 @@ class Adam:
     """The rate rises over the first steps, and then falls to nearly nothing at the last."""
 
     def __init__(self, parameters: Parameters, steps: int, rate: float, decay: float) -> None:
-        self._parameters, self._steps, self._rate, self._decay, self._taken = (
-            parameters,
-            steps,
-            rate,
-            decay,
-            0,
-        )
+        self._parameters, self._steps, self._rate, self._decay = parameters, steps, rate, decay
+        self._taken = 0
         self._moments = {
             name: (np.zeros_like(each), np.zeros_like(each)) for name, each in parameters.items()
         }
@@ -89,5 +59,53 @@ class Adam:
             value -= rate * (mean / (np.sqrt(square) + 1e-7) + self._decay * value)
 
 
+class Example(NamedTuple):
+    features: list[float]
+    label: int
+
+
+def random_matrix(rng: Generator, rows: int, columns: int) -> Array:
+    matrix: Array = (rng.standard_normal((rows, columns)) / np.sqrt(rows)).astype(np.float32)
+    return matrix
+
+
+def dense_parameters(rng: Generator, inputs: int, hidden: int, outputs: int, variants: int = 1) -> Parameters:
+    return {
+        "hidden": random_matrix(rng, inputs, hidden),
+        "hidden_bias": np.zeros((variants, hidden), np.float32),
+        "output": random_matrix(rng, hidden, outputs),
+        "output_bias": np.zeros(outputs, np.float32),
+    }
+
+
+def dropout(rng: Generator, shape: tuple[int, ...], rate: float) -> Array:
+    mask: Array = (rng.random(shape, np.float32) > rate) * np.float32(1 / (1 - rate))
+    return mask
+
+
+def softmax_error(scores: Array, labels: NDArray[np.int64], smoothing: float) -> Array:
+    """The gradient of the cross-entropy. A negative label is no label."""
+    raised = np.exp(scores - scores.max(axis=1, keepdims=True))
+    error: Array = raised / raised.sum(axis=1, keepdims=True) - smoothing / scores.shape[1]
+    error[np.arange(len(labels)), labels] -= 1 - smoothing
+    error[labels < 0] = 0
+    return error
+
+
 def quantised(parameters: Parameters, *names: str) -> Weights:
     return {name: np.rint(parameters[name] / WEIGHT_STEP).astype("<i2") for name in names}
+
+
+def train_classifier(examples: Sequence[Example], hidden: int) -> Weights:
+    """Train a network of one hidden layer on rows of features."""
+    inputs = np.array([each.features for each in examples], np.float32)
+    labels = np.array([each.label for each in examples])
+    rng, batches = np.random.default_rng(0), len(examples) // BATCH
+    parameters = dense_parameters(rng, inputs.shape[1], hidden, labels.max() + 1)
+    adam = Adam(parameters, EPOCHS * batches, RATE, DECAY)
+    for _ in range(EPOCHS):
+        for batch in np.array_split(rng.permutation(len(examples)), batches):
+            kept = inputs[batch] * dropout(rng, inputs[batch].shape, INPUT_DROPOUT)
+            dense = DensePass(parameters, kept, np.ones((len(batch), 1), np.float32))
+            adam.step(dense.backward(softmax_error(dense.scores, labels[batch], 0))[0])
+    return quantised(parameters, *DENSE)

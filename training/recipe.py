@@ -8,37 +8,69 @@ import numpy as np
 
 from nucleate.language.network import Weights
 from training.acts import train_acts
-from training.bearings import bearing_examples
-from training.classifier import Example, train_classifier
 from training.drills import drills
 from training.labelled import FOLDER, Message, Story, as_story, sentences, stories
-from training.replay import using
-from training.subjects import subject_direction
-from training.tasks import task_examples
-from training.word_vectors import topic_table
+from training.learning import Example, train_classifier
+from training.replay import link_examples, task_examples, using_weights
+from training.word_vectors import subject_direction, topic_table
 
 SPLITS = 3
 STORY_WEIGHT = 2
 """A message in its story is seen this many times as often as a sentence on its own."""
 
-BEARING_UNITS, TASK_UNITS = 48, 16
-
-
-def save(name: str, weights: Weights) -> None:
-    np.savez_compressed(FOLDER.parent / "language" / "data" / f"{name}.npz", allow_pickle=False, **weights)
+LINK_UNITS, TASK_UNITS = 48, 16
 
 
 class Split(NamedTuple):
     """A part of the data, and an act network that has not seen it."""
 
-    told: list[Story]
-    alone: list[Message]
+    conversations: list[Story]
+    messages: list[Message]
     acts: Weights
 
 
-def acts_from(told: list[Story], alone: list[Message]) -> Weights:
-    said = [each for story in told * STORY_WEIGHT + drills(told) for each in story.messages.values()]
-    return train_acts([each for each in said + alone if each.role != "calendar"])
+def train() -> None:
+    """Train every network. The later ones learn from acts read in unseen text, mistakes included."""
+    conversations, messages = stories("train"), list(sentences())
+    topics = topic_table([*(each for story in conversations for each in story.messages.values()), *messages])
+    _save("topics", topics)
+    _save("subjects", subject_direction(topics))
+    acts, splits = _cross_train_acts(conversations, messages)
+    _save("acts", acts)
+    links = train_classifier([each for split in splits for each in _link_examples(split)], LINK_UNITS)
+    _save("links", links)
+    _save(
+        "tasks",
+        train_classifier([each for split in splits for each in _task_examples(split, links)], TASK_UNITS),
+    )
+
+
+def _cross_train_acts(conversations: list[Story], messages: list[Message]) -> tuple[Weights, list[Split]]:
+    """The act network trained on everything, and for each split one that was trained without it."""
+
+    def without(items: list[Story], split: int) -> list[Story]:
+        return [each for number, each in enumerate(items) if number % SPLITS != split]
+
+    splits = range(SPLITS + 1)  # the last leaves nothing out
+    with ProcessPoolExecutor() as pool:
+        *held_out, acts = pool.map(
+            _train_acts_on,
+            [without(conversations, each) for each in splits],
+            [[one for one in messages if _split_of(one) != each] for each in splits],
+        )
+    return acts, [
+        Split(conversations[split::SPLITS], [one for one in messages if _split_of(one) == split], each)
+        for split, each in enumerate(held_out)
+    ]
+
+
+def _train_acts_on(conversations: list[Story], messages: list[Message]) -> Weights:
+    in_stories = [
+        each
+        for story in conversations * STORY_WEIGHT + drills(conversations)
+        for each in story.messages.values()
+    ]
+    return train_acts([each for each in in_stories + messages if each.role != "calendar"])
 
 
 def _split_of(message: Message) -> int:
@@ -46,45 +78,20 @@ def _split_of(message: Message) -> int:
     return crc32(message.text.encode()) % SPLITS
 
 
-def blind_acts(told: list[Story], alone: list[Message]) -> tuple[Weights, list[Split]]:
-    def without(items: list[Story], split: int) -> list[Story]:
-        return [each for number, each in enumerate(items) if number % SPLITS != split]
-
-    splits = range(SPLITS + 1)  # the last leaves nothing out
-    with ProcessPoolExecutor() as pool:
-        *blind, acts = pool.map(
-            acts_from,
-            [without(told, each) for each in splits],
-            [[one for one in alone if _split_of(one) != each] for each in splits],
-        )
-    return acts, [
-        Split(told[split::SPLITS], [one for one in alone if _split_of(one) == split], each)
-        for split, each in enumerate(blind)
-    ]
+def _link_examples(split: Split) -> list[Example]:
+    with using_weights(split.acts):
+        return [
+            each
+            for story in split.conversations + drills(split.conversations)
+            for each in link_examples(story)
+        ]
 
 
-def for_bearings(split: Split) -> list[Example]:
-    with using(split.acts):
-        return [each for story in split.told + drills(split.told) for each in bearing_examples(story)]
+def _task_examples(split: Split, links: Weights) -> list[Example]:
+    with using_weights(split.acts, links):
+        conversations = [*split.conversations, *drills(split.conversations), *map(as_story, split.messages)]
+        return [each for story in conversations for each in task_examples(story)]
 
 
-def for_tasks(split: Split, bearings: Weights) -> list[Example]:
-    with using(split.acts, bearings):
-        told = [*split.told, *drills(split.told), *map(as_story, split.alone)]
-        return [each for story in told for each in task_examples(story)]
-
-
-def train() -> None:
-    """The later networks learn from acts as they are read in text that is new, mistakes included."""
-    told, alone = stories("train"), list(sentences())
-    topics = topic_table([*(each for story in told for each in story.messages.values()), *alone])
-    save("topics", topics)
-    save("subjects", subject_direction(topics))
-    acts, splits = blind_acts(told, alone)
-    save("acts", acts)
-    bearings = train_classifier([each for split in splits for each in for_bearings(split)], BEARING_UNITS)
-    save("bearings", bearings)
-    save(
-        "tasks",
-        train_classifier([each for split in splits for each in for_tasks(split, bearings)], TASK_UNITS),
-    )
+def _save(name: str, weights: Weights) -> None:
+    np.savez_compressed(FOLDER.parent / "language" / "data" / f"{name}.npz", allow_pickle=False, **weights)

@@ -10,46 +10,26 @@ from training.replay import replay
 OUTCOMES = {"done": "done", "cancel": "cancelled"}
 
 
-def _labels(story: Story) -> tuple[dict[str, set[str]], dict[str, str]]:
-    """Each labelled intent's evidence, and how it was closed."""
-    evidence: dict[str, set[str]] = {key: set() for key in story.intents}
-    outcomes: dict[str, str] = {}
-    for event_id, message in story.messages.items():
-        for mark in message.marks:
-            for key in set(mark.keys) & evidence.keys() - outcomes.keys():
-                if mark.act in OUTCOMES:
-                    outcomes[key] = OUTCOMES[mark.act]
-                else:
-                    evidence[key].add(event_id)
-    return evidence, outcomes
-
-
-def _paired(evidence: dict[str, set[str]], ours: list[StoredIntent]) -> dict[str, StoredIntent]:
-    """One to one, most shared evidence first. A third of ours must be the labelled intent's."""
-    overlaps = [(len(ids & {*each.evidence}), key, each) for key, ids in evidence.items() for each in ours]
-    pairs: dict[str, StoredIntent] = {}
-    for shared, key, intent in sorted(overlaps, key=lambda each: -each[0]):
-        if 3 * shared >= len(intent.evidence) and key not in pairs and intent not in pairs.values():
-            pairs[key] = intent
-    return pairs
-
-
 def findings(story: Story) -> Iterator[tuple[str, bool, str]]:
     """Each thing that is counted, whether it was right, and what it was about."""
-    (evidence, outcomes), ours = _labels(story), list(replay(story).every(StoredIntent))
-    pairs = _paired(evidence, ours)
-    for intent in ours:
+    (evidence, outcomes), raised = _labels(story), list(replay(story).every(StoredIntent))
+    pairs = _paired(evidence, raised)
+    for intent in raised:
         marks = [mark for event_id in intent.evidence for mark in story.messages[event_id].marks]
         if intent in pairs.values() or not any(mark.act == "maybe" for mark in marks):
             yield "precision", intent in pairs.values(), f"{intent.title} {intent.evidence}"
-    for key, wanted in story.intents.items():
-        yield "recall", key in pairs, wanted.title
-        if wanted.kind == "emergent":
-            yield "emergent_recall", key in pairs, wanted.title
+    for key, labelled in story.intents.items():
+        yield "recall", key in pairs, labelled.title
+        if labelled.kind == "emergent":
+            yield "emergent_recall", key in pairs, labelled.title
         if found := pairs.get(key):
-            about = f"{wanted.title}: {found.status}, due {found.due} {found.evidence}"
-            if wanted.due:
-                yield "due_right", bool(found.due and found.due.date() == wanted.due), f"{about} {wanted.due}"
+            about = f"{labelled.title}: {found.status}, due {found.due} {found.evidence}"
+            if labelled.due:
+                yield (
+                    "due_right",
+                    bool(found.due and found.due.date() == labelled.due),
+                    f"{about} {labelled.due}",
+                )
             if key in outcomes:
                 yield "closed_right", found.status == outcomes[key], about
             else:
@@ -64,3 +44,27 @@ def figures(found: Iterable[tuple[str, bool, str]]) -> dict[str, float]:
     shares["wrongly_closed"] = 1 - shares.pop("left_open")
     shares["f1"] = 2 / (1 / shares["precision"] + 1 / shares["recall"])
     return {name: round(share, 3) for name, share in shares.items()}
+
+
+def _labels(story: Story) -> tuple[dict[str, set[str]], dict[str, str]]:
+    """Each labelled intent's evidence, and how it was closed."""
+    evidence: dict[str, set[str]] = {key: set() for key in story.intents}
+    outcomes: dict[str, str] = {}
+    for event_id, message in story.messages.items():
+        for mark in message.marks:
+            for key in set(mark.keys) & evidence.keys() - outcomes.keys():
+                if mark.act in OUTCOMES:
+                    outcomes[key] = OUTCOMES[mark.act]
+                else:
+                    evidence[key].add(event_id)
+    return evidence, outcomes
+
+
+def _paired(evidence: dict[str, set[str]], raised: list[StoredIntent]) -> dict[str, StoredIntent]:
+    """One to one, most shared evidence first. A third of ours must be the labelled intent's."""
+    overlaps = [(len(ids & {*each.evidence}), key, each) for key, ids in evidence.items() for each in raised]
+    pairs: dict[str, StoredIntent] = {}
+    for shared, key, intent in sorted(overlaps, key=lambda each: -each[0]):
+        if 3 * shared >= len(intent.evidence) and key not in pairs and intent not in pairs.values():
+            pairs[key] = intent
+    return pairs

@@ -134,7 +134,7 @@ def _least_probability(step: Step, link: Link) -> float:
 
 @cache
 def link_network() -> Dense:
-    return Dense(load_weights("bearings"))
+    return Dense(load_weights("links"))
 
 
 def classify_pairs(step: Step, pairs: list[Pair]) -> list[Link | None]:
