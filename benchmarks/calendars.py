@@ -6,7 +6,7 @@ from functools import partial
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from benchmarks.figures import Figure, afresh
+from benchmarks.figures import Figure, in_new_process
 from benchmarks.stream import Event, Stream
 from nucleate import Memory
 
@@ -48,7 +48,7 @@ CALENDARS: dict[str, tuple[Callable[[int], list[Event]], int]] = {
 
 def measure(_: Stream) -> Iterator[Figure]:
     for name, (make, count) in CALENDARS.items():
-        whole, tenth = (afresh(partial(cpu_seconds, make(size))) for size in (count, count // 10))
+        whole, tenth = (in_new_process(partial(cpu_seconds, make(size))) for size in (count, count // 10))
         yield Figure(f"calendar, {count:,} {name}", "s of CPU", whole, tenth, "a tenth of them")
 
 

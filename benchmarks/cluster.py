@@ -7,9 +7,8 @@ from functools import partial
 from time import sleep
 
 from benchmarks.figures import Figure, percentile
-from benchmarks.loading import seconds_to_fold, warm_up
-from benchmarks.probing import PACE, PROBE_EVERY, delays
-from benchmarks.site import Site, own_servers
+from benchmarks.load import PACE, PROBE_EVERY, delays, seconds_to_fold, warm_up
+from benchmarks.processes import EmptyCluster
 from benchmarks.stream import Stream
 from infra.servers import Servers
 from nucleate import Settings
@@ -35,26 +34,25 @@ def _latencies(settings: Settings, stream: Stream, topic: str, seconds: float) -
     return found[WARM_SECONDS * PACE // PROBE_EVERY :]
 
 
-def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
-    site = Site(servers)
-    with site.worker("benchmarks.empty_fold"):
-        warm_up(site.settings, stream)
-        ceiling = _rate(site.settings, stream, "empty")
-        floor = _latencies(site.settings, stream, Topics(site.settings.topic_prefix).events, FLOOR_SECONDS)
-    site = Site(servers)
-    with site.worker():
-        warm_up(site.settings, stream)
-        one = _rate(site.settings, stream, "one")
-        paced = _latencies(site.settings, stream, Topics(site.settings.topic_prefix).intents, PACED_SECONDS)
-        with site.worker():
-            two = _rate(site.settings, stream, "two")
+def measure(servers: Servers, stream: Stream) -> Iterator[Figure]:
+    cluster = EmptyCluster(servers)
+    with cluster.worker("benchmarks.empty_fold"):
+        warm_up(cluster.settings, stream)
+        ceiling = _rate(cluster.settings, stream, "empty")
+        floor = _latencies(
+            cluster.settings, stream, Topics(cluster.settings.topic_prefix).events, FLOOR_SECONDS
+        )
+    cluster = EmptyCluster(servers)
+    with cluster.worker():
+        warm_up(cluster.settings, stream)
+        one = _rate(cluster.settings, stream, "one")
+        paced = _latencies(
+            cluster.settings, stream, Topics(cluster.settings.topic_prefix).intents, PACED_SECONDS
+        )
+        with cluster.worker():
+            two = _rate(cluster.settings, stream, "two")
     yield Figure("cluster, one worker", "events/s", one, ceiling, "empty fold")
     yield Figure("cluster, two workers", "events/s", two, one, "one worker")
     for name, rank in (("median", 50), ("p99", 99)):
         ours, baseline = percentile(paced, rank), percentile(floor, rank)
         yield Figure(f"produce to signal at {PACE} a second, {name}", "ms", ours, baseline, "Kafka alone")
-
-
-def measure(stream: Stream) -> Iterator[Figure]:
-    with own_servers() as servers:
-        yield from measure_on(servers, stream)

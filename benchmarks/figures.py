@@ -1,6 +1,7 @@
 """What a benchmark reports."""
 
 import statistics
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -8,6 +9,9 @@ from time import perf_counter
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
+
+MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+"""The unit of `ru_maxrss`."""
 
 HITS = 10
 """How many results every search is asked for."""
@@ -28,7 +32,7 @@ class Figure(NamedTuple):
     baseline_name: str
 
 
-def afresh(work: Callable[[], T]) -> T:
+def in_new_process(work: Callable[[], T]) -> T:
     """Run it in a process that has loaded nothing, and whose peak memory owes nothing to this one."""
     with ProcessPoolExecutor(1, get_context("forkserver")) as process:
         return process.submit(work).result()

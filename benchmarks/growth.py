@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from benchmarks.figures import Figure
-from benchmarks.loading import seconds_to_fold, warm_up
-from benchmarks.site import Site, own_servers
+from benchmarks.load import seconds_to_fold, warm_up
+from benchmarks.processes import EmptyCluster
 from benchmarks.stream import SITTING_EVENTS, Event, Stream
 from infra.servers import Servers
 
@@ -29,24 +29,19 @@ def _interleaved(events: Iterator[Event], at_once: int) -> Iterator[Event]:
 
 
 def _run(servers: Servers, stream: Stream, size: int, spaces: int) -> Run:
-    site = Site(servers)
+    cluster = EmptyCluster(servers)
     at_once = min(stream.scaled(OPEN_SITTINGS), spaces)
-    events = _interleaved(stream.events(size, spaces, site.settings.topic_prefix), at_once)
-    with site.worker(cache_mib=stream.scaled(site.settings.cache_mib)) as usage:
-        warm_up(site.settings, stream)
-        seconds = seconds_to_fold(site.settings, events)
+    events = _interleaved(stream.events(size, spaces, cluster.settings.topic_prefix), at_once)
+    with cluster.worker(cache_mib=stream.scaled(cluster.settings.cache_mib)) as usage:
+        warm_up(cluster.settings, stream)
+        seconds = seconds_to_fold(cluster.settings, events)
     return Run(seconds / size * 1e6, usage.peak_megabytes)
 
 
-def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
+def measure(servers: Servers, stream: Stream) -> Iterator[Figure]:
     for size, spaces in (map(stream.scaled, shape) for shape in SHAPES):
         tenth = _run(servers, stream, size // 10, max(spaces // 10, 1))
         whole = _run(servers, stream, size, spaces)
         title = f"{size:,} events in " + (f"{spaces:,} spaces" if spaces > 1 else "one space")
         yield Figure(title, "µs an event", whole.microseconds, tenth.microseconds, "at a tenth")
         yield Figure(f"{title}, the worker's peak", "MB", whole.megabytes, tenth.megabytes, "at a tenth")
-
-
-def measure(stream: Stream) -> Iterator[Figure]:
-    with own_servers() as servers:
-        yield from measure_on(servers, stream)

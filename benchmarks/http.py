@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 from urllib.parse import quote
@@ -17,21 +16,20 @@ from urllib.parse import quote
 import uvloop
 
 from benchmarks.figures import Figure, percentile
-from benchmarks.site import one_worker
+from benchmarks.processes import POLL_SECONDS, EmptyCluster
 from benchmarks.stream import Stream
 from infra.ports import HOST, Ports
-from infra.servers import Servers, running
+from infra.servers import Servers
 from nucleate import Client
 
 KEY = "a key for the benchmark"
 READERS = 16
-EVENTS_A_SPACE = 1000
+EVENTS_PER_SPACE = 1000
 WARM_SECONDS = 2
 READ_SECONDS = 10
 WARM_PROBES = 100
 PROBES = 300
 PROBE_PAUSE_SECONDS = 0.033
-POLL_SECONDS = 0.05
 
 
 class Connection:
@@ -126,13 +124,15 @@ def _listens(port: int) -> bool:
         return probe.connect_ex((HOST, port)) == 0
 
 
-def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
+def measure(servers: Servers, stream: Stream) -> Iterator[Figure]:
+    cluster = EmptyCluster(servers)
+    settings = cluster.settings
     with (
-        one_worker(servers, "nucleate") as settings,
+        cluster.worker(),
         _serving("nucleate serve", servers.env | {"NUCLEATE_TOPIC_PREFIX": settings.topic_prefix}) as port,
         Client(f"http://{HOST}:{port}", KEY) as client,
     ):
-        events: list[Any] = list(stream.events(READERS * EVENTS_A_SPACE, READERS, settings.topic_prefix))
+        events: list[Any] = list(stream.events(READERS * EVENTS_PER_SPACE, READERS, settings.topic_prefix))
         client.publish(events)
         spaces = sorted({event["space"] for event in events})
         sizes = [len(client.context(space).model_dump_json().encode()) for space in spaces]
@@ -149,8 +149,3 @@ def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
     for name, rank in (("median", 50), ("p99", 99)):
         ours, baseline = percentile(heard, rank), percentile(acknowledged, rank)
         yield Figure(f"send to a stream's reader, {name}", "ms", ours, baseline, "Kafka's acknowledgement")
-
-
-def measure(stream: Stream) -> Iterator[Figure]:
-    with TemporaryDirectory() as folder, running(folder) as servers:
-        yield from measure_on(servers, stream)

@@ -1,9 +1,6 @@
 """The star map of a large space in Chromium without a GPU, beside that of a small one."""
 
-import os
 import statistics
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -16,12 +13,13 @@ import httpx
 from playwright.sync_api import Browser, Page
 
 from benchmarks.figures import Figure, percentile
+from benchmarks.processes import serving
 from benchmarks.stream import Stream
 from infra.browser import chromium
 from nucleate import Memory
 
 SMALL, LARGE = 1_000, 100_000
-A_CALL = 1000
+BATCH_EVENTS = 1000
 SPACE = "space-0"
 WIDTH, HEIGHT = 1440, 900
 OPENINGS = 5
@@ -74,7 +72,7 @@ def measure(stream: Stream) -> Iterator[Figure]:
         with TemporaryDirectory() as folder:
             events = stream.events(size, spaces=1)
             with Memory(folder) as memory:
-                while call := list(islice(events, A_CALL)):
+                while call := list(islice(events, BATCH_EVENTS)):
                     memory.publish(call)
             timings.append(_timed(Path(folder)))
     for (name, unit), large, small in zip(ROWS, *timings, strict=True):
@@ -82,7 +80,8 @@ def measure(stream: Stream) -> Iterator[Figure]:
 
 
 def _timed(folder: Path) -> Timing:
-    with chromium() as browser, _served(folder) as url:
+    with chromium() as browser, serving(folder) as (url, _):
+        httpx.get(f"{url}/healthz", timeout=None, trust_env=False)
         seconds = []
         for _ in range(OPENINGS):
             with _opened(browser, url) as (_, taken):
@@ -116,18 +115,3 @@ def _opened(browser: Browser, url: str) -> Iterator[tuple[Page, float]]:
         page.goto(f"{url}/#map?space={SPACE}", wait_until="commit")
         page.wait_for_function("() => document.querySelector('.label.figure')")
         yield page, perf_counter() - began
-
-
-@contextmanager
-def _served(folder: Path) -> Iterator[str]:
-    command = [sys.executable, "-m", "nucleate", "serve", "--port", "0", "--data", str(folder)]
-    env = os.environ | {"NUCLEATE_TIMERS": "false"}
-    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            words = (word for line in server.stderr or () for word in line.split())
-            if not (url := next((word for word in words if word.startswith("http://")), None)):
-                raise SystemExit("The server did not start.")
-            httpx.get(f"{url}/healthz", timeout=None, trust_env=False)
-            yield url
-        finally:
-            server.terminate()

@@ -4,7 +4,6 @@ import re
 import resource
 import sqlite3
 import statistics
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
@@ -15,7 +14,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 import nucleate  # It exports lazily, so the baseline's process never loads it.
-from benchmarks.figures import HITS, Figure, afresh, seconds_to_answer
+from benchmarks.figures import HITS, MAXRSS_BYTES, Figure, in_new_process, seconds_to_answer
 from benchmarks.peers.processes import Peer, graphiti, mem0
 from benchmarks.stream import SITTING_EVENTS, SPEAKERS, Event, Stream
 
@@ -24,14 +23,14 @@ GRAPHITI_EVENTS = 6 * SITTING_EVENTS
 
 MEM0_EVENTS = 1_000
 LARGE_EVENTS = 100_000
-A_CALL = 1000
+BATCH_EVENTS = 1000
 QUERIES = 200
 TURN_QUERIES = 20
 QUERY_WORDS = 3
 SOUGHT_WORD = re.compile(r"\b[a-z]{5,}\b")
 SPACE = "space-0"
 FTS = "SQLite FTS5, words only"
-MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+
 
 Search = Callable[[str], Sequence[object]]
 
@@ -44,15 +43,15 @@ class Timing(NamedTuple):
 
 def measure(stream: Stream) -> Iterator[Figure]:
     with mem0(infer=False) as peer:
-        yield from _race(list(stream.events(MEM0_EVENTS, spaces=1)), peer, A_CALL)
+        yield from _compare(list(stream.events(MEM0_EVENTS, spaces=1)), peer, BATCH_EVENTS)
     with graphiti() as peer:
-        yield from _race(list(stream.events(GRAPHITI_EVENTS, spaces=1)), peer, SITTING_EVENTS)
+        yield from _compare(list(stream.events(GRAPHITI_EVENTS, spaces=1)), peer, SITTING_EVENTS)
     yield from _large(stream)
 
 
-def _race(events: list[Event], peer: Peer, a_call: int) -> Iterator[Figure]:
+def _compare(events: list[Event], peer: Peer, batch_size: int) -> Iterator[Figure]:
     """They take turns with a few questions at a time. None is asked twice, and the first turn warms up."""
-    peer.ingest(events, a_call)
+    peer.ingest(events, batch_size)
     with TemporaryDirectory() as name:
         queries = _fill(folder := Path(name), events)
         with _memory(folder) as ours, _fts(folder) as fts:
@@ -74,7 +73,9 @@ def _race(events: list[Event], peer: Peer, a_call: int) -> Iterator[Figure]:
 def _large(stream: Stream) -> Iterator[Figure]:
     with TemporaryDirectory() as name:
         queries = _fill(folder := Path(name), stream.events(LARGE_EVENTS, spaces=1))
-        ours, theirs = (afresh(partial(_from_cold, opened, folder, queries)) for opened in (_memory, _fts))
+        ours, theirs = (
+            in_new_process(partial(_from_cold, opened, folder, queries)) for opened in (_memory, _fts)
+        )
     size = f"{LARGE_EVENTS:,} events"
     yield Figure(f"hybrid recall, median, {size}", "ms", ours.median_ms, theirs.median_ms, FTS)
     first = f"first recall after opening {size}"
@@ -87,7 +88,7 @@ def _fill(folder: Path, events: Iterable[Event]) -> list[str]:
     rest, texts = iter(events), list[str]()
     with nucleate.Memory(folder / "memory") as memory, closing(sqlite3.connect(folder / "fts")) as fts, fts:
         fts.execute("CREATE VIRTUAL TABLE said USING fts5(text, tokenize = porter)")
-        while call := list(islice(rest, A_CALL)):
+        while call := list(islice(rest, BATCH_EVENTS)):
             memory.publish(call)
             fts.executemany("INSERT INTO said VALUES (?)", [(event["text"],) for event in call])
             texts += (event["text"] for event in call)

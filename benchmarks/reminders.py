@@ -10,9 +10,8 @@ from datetime import UTC, datetime, timedelta
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from benchmarks.figures import Figure
-from benchmarks.loading import seconds_to_fold
-from benchmarks.probing import PACE, delays
-from benchmarks.site import Site, own_servers
+from benchmarks.load import PACE, delays, seconds_to_fold
+from benchmarks.processes import EmptyCluster
 from benchmarks.stream import Event, Stream
 from infra.servers import Servers
 from nucleate import Settings
@@ -60,24 +59,19 @@ async def _nudged(settings: Settings, spaces: list[str]) -> list[float]:
     return list(sent.values())
 
 
-def measure_on(servers: Servers, stream: Stream) -> Iterator[Figure]:
-    site = Site(servers)
-    settings, prefix = site.settings, site.settings.topic_prefix
+def measure(servers: Servers, stream: Stream) -> Iterator[Figure]:
+    cluster = EmptyCluster(servers)
+    settings, prefix = cluster.settings, cluster.settings.topic_prefix
     spaces = [f"{prefix}-asleep-{number}" for number in range(stream.scaled(SPACES))]
-    with site.worker(timers=False):
+    with cluster.worker(timers=False):
         instant = _set_reminders(settings, stream, spaces)
         events = stream.events(sys.maxsize, BUSY_SPACES, f"{prefix}-calm")
         calm = delays(settings, events, lambda: time.sleep(CALM_SECONDS))
     heard = list[float]()
     # A new worker has no space loaded. Should it start after the instant, that counts against it.
-    with site.worker():
+    with cluster.worker():
         events = stream.events(sys.maxsize, BUSY_SPACES, f"{prefix}-busy")
         busy = delays(settings, events, lambda: heard.extend(asyncio.run(_nudged(settings, spaces))))
     title = f"{len(spaces):,} reminders at one instant"
     yield Figure(f"{title}, until the last", "s", max(heard) - instant, min(heard) - instant, "the first")
-    yield Figure(f"{title}, worst delay of {PACE} events a second", "ms", max(busy), max(calm), "in calm")
-
-
-def measure(stream: Stream) -> Iterator[Figure]:
-    with own_servers() as servers:
-        yield from measure_on(servers, stream)
+    yield Figure(f"{title}, worst delay of {PACE} events a second", "ms", max(busy), max(calm), "undisturbed")

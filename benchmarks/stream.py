@@ -64,21 +64,21 @@ def _read(folder: Path) -> Iterator[str]:
 def _generated() -> Iterator[str]:
     """What is said in `nucleate generate personal`. Real people keep finding new topics, and so some long
     words are swapped for others, drawn by Zipf's law."""
-    chance = random.Random(1)
+    rng = random.Random(1)
     stories = " ".join(path.read_text("utf-8") for path in sorted(TRAINING.glob("stories/train/*.txt")))
     words = sorted(set(re.findall(rf"\b[a-z]{{{LONG_WORD},}}\b", stories)))
-    chance.shuffle(words)
+    rng.shuffle(words)
     weights = list(accumulate(1 / rank for rank in range(20, 20 + len(words))))
     said = (
         event["text"]
         for event in generate("personal", sys.maxsize, start=START.date())
-        if event["type"] == "chat" and (event.get("thread") != "assistant" or chance.random() < ERRANDS_KEPT)
+        if event["type"] == "chat" and (event.get("thread") != "assistant" or rng.random() < ERRANDS_KEPT)
     )
     for text in said:
-        longer = f"{text} {next(said)}" if chance.random() < JOINED_MESSAGES else text
+        longer = f"{text} {next(said)}" if rng.random() < JOINED_MESSAGES else text
         yield " ".join(
-            chance.choices(words, cum_weights=weights)[0]
-            if len(word) >= LONG_WORD and chance.random() < SWAPPED_WORDS
+            rng.choices(words, cum_weights=weights)[0]
+            if len(word) >= LONG_WORD and rng.random() < SWAPPED_WORDS
             else word
             for word in longer.split()
         )

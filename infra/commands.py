@@ -50,6 +50,13 @@ def succeeds(command: Command, *, timeout: float = 20) -> bool:
     return True
 
 
+def docker_engine_answers() -> bool:
+    """The `docker` client is often installed where no engine runs, so ask the engine itself."""
+    if os.environ.get("NUCLEATE_DOCKER", "").lower() in {"0", "false", "no"}:
+        return False
+    return succeeds(["docker", "version", "--format", "{{.Server.Version}}"])
+
+
 def announce(step: str) -> None:
     """Report on standard error, which leaves standard output fit for `eval`."""
     print(step, file=sys.stderr, flush=True)

@@ -7,12 +7,12 @@ from contextlib import ExitStack, contextmanager
 from testcontainers.core.container import DockerContainer
 
 from infra import kafka, neo4j, redis
+from infra.deployment import NEO4J_USER, Deployment
 from infra.errors import InfraError, tail
 from infra.files import write_private
 from infra.ports import HOST
-from infra.probes import ask_kafka, ask_neo4j, ask_redis
+from infra.probes import probe_kafka, probe_neo4j, probe_redis
 from infra.server import Server
-from infra.site import NEO4J_USER, Site
 
 KAFKA_IMAGE = "apache/kafka:4.2.0"
 NEO4J_IMAGE = "neo4j:5.26-community"
@@ -27,12 +27,12 @@ class Container(Server):
         image: str,
         *,
         ports: Mapping[int, int],
-        ask: Callable[[], None],
+        probe: Callable[[], None],
         command: Sequence[str] | None = None,
         env: Mapping[str, str] | None = None,
     ) -> None:
         self.name = name
-        self._ask = ask
+        self._probe = probe
         self._created = False
         self._container = DockerContainer(image, command=command).with_envs(**(env or {}))
         # Fixed host ports survive a restart, and `with_bind_ports` cannot confine them to loopback.
@@ -59,8 +59,8 @@ class Container(Server):
         container.reload()
         return bool(container.status == "running")
 
-    def ask(self) -> None:
-        self._ask()
+    def probe(self) -> None:
+        self._probe()
 
     def log_tail(self) -> str:
         log = self._container.get_wrapped_container().logs().decode(errors="replace")
@@ -77,59 +77,59 @@ class Container(Server):
 
 
 @contextmanager
-def containers(site: Site) -> Iterator[tuple[Container, Container, Container]]:
+def containers(deployment: Deployment) -> Iterator[tuple[Container, Container, Container]]:
     """Kafka, Neo4j and Redis, not yet launched, and removed with their data at the end."""
-    servers = _kafka(site), _neo4j(site), _redis(site)
+    servers = _kafka(deployment), _neo4j(deployment), _redis(deployment)
     with ExitStack() as stack:
         for server in servers:
             stack.callback(server.remove)
         yield servers
 
 
-def copy_certificate(broker: Container, site: Site) -> None:
-    write_private(site.ca_file, broker.read(f"{KAFKA_FOLDER}/{site.ca_file.name}"))
+def copy_certificate(broker: Container, deployment: Deployment) -> None:
+    write_private(deployment.ca_file, broker.read(f"{KAFKA_FOLDER}/{deployment.ca_file.name}"))
 
 
-def _kafka(site: Site) -> Container:
-    make, export = map(shlex.join, kafka.certificate_arguments(site))
+def _kafka(deployment: Deployment) -> Container:
+    make, export = map(shlex.join, kafka.certificate_arguments(deployment))
     script = f"""
         mkdir -p {KAFKA_FOLDER}
         cd {KAFKA_FOLDER}
         printf %s "$BROKER_PROPERTIES" > {kafka.PROPERTIES}
         [ -f {kafka.KEYSTORE} ] || keytool {make}
         keytool {export}
-        /opt/kafka/bin/kafka-storage.sh {shlex.join(kafka.format_arguments(site))}
+        /opt/kafka/bin/kafka-storage.sh {shlex.join(kafka.format_arguments(deployment))}
         exec /opt/kafka/bin/kafka-server-start.sh {kafka.PROPERTIES}
     """
     return Container(
         "Kafka",
         KAFKA_IMAGE,
         # The same numbers inside and out, so that the advertised addresses hold on both sides.
-        ports={port: port for port in (site.ports.kafka, site.ports.kafka_secured)},
-        ask=lambda: ask_kafka(site),
+        ports={port: port for port in (deployment.ports.kafka, deployment.ports.kafka_secured)},
+        probe=lambda: probe_kafka(deployment),
         command=["sh", "-ec", script],
-        env={"BROKER_PROPERTIES": kafka.properties(site, bind="")},
+        env={"BROKER_PROPERTIES": kafka.properties(deployment, bind="")},
     )
 
 
-def _neo4j(site: Site) -> Container:
+def _neo4j(deployment: Deployment) -> Container:
     settings = {
         "NEO4J_" + key.replace("_", "__").replace(".", "_"): value for key, value in neo4j.SETTINGS.items()
     }
     return Container(
         "Neo4j",
         NEO4J_IMAGE,
-        ports={7687: site.ports.neo4j},
-        ask=lambda: ask_neo4j(site),
-        env={**settings, "NEO4J_AUTH": f"{NEO4J_USER}/{site.neo4j_password}"},
+        ports={7687: deployment.ports.neo4j},
+        probe=lambda: probe_neo4j(deployment),
+        env={**settings, "NEO4J_AUTH": f"{NEO4J_USER}/{deployment.neo4j_password}"},
     )
 
 
-def _redis(site: Site) -> Container:
+def _redis(deployment: Deployment) -> Container:
     return Container(
         "Redis",
         REDIS_IMAGE,
-        ports={6379: site.ports.redis},
-        ask=lambda: ask_redis(site),
+        ports={6379: deployment.ports.redis},
+        probe=lambda: probe_redis(deployment),
         command=["redis-server", *redis.PERSISTENCE],
     )

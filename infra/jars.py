@@ -57,12 +57,12 @@ class Jars:
         announce(f"Fetching {self.name} with Maven (first run only)")
         dependencies = "".join(DEPENDENCY.format(*each.split(":")) for each in self.coordinates)
         with tempfile.TemporaryDirectory(dir=cache_folder()) as name:
-            draft = Path(name)
-            (draft / "pom.xml").write_text(POM.format(dependencies))
+            temporary = Path(name)
+            (temporary / "pom.xml").write_text(POM.format(dependencies))
             run(
                 f"fetch {self.name} with Maven",
                 [MAVEN.path(), "-B", "-q", COPY_GOAL, "-DincludeScope=runtime", "-DoutputDirectory=lib"],
-                cwd=draft,
+                cwd=temporary,
                 env={"JAVA_HOME": str(JAVA.path().parents[1])},
             )
-            (draft / "lib").rename(self.folder)
+            (temporary / "lib").rename(self.folder)

@@ -4,7 +4,7 @@ from infra.commands import Command, run
 from infra.files import write_private
 from infra.jars import JVM_FLAGS, TOOL_FLAGS, Jars
 from infra.ports import HOST
-from infra.probes import ask_neo4j
+from infra.probes import probe_neo4j
 from infra.programs import JAVA
 from infra.server import LocalServer
 
@@ -30,19 +30,25 @@ class Neo4j(LocalServer):
 
     @property
     def ports(self) -> tuple[int, ...]:
-        return (self.site.ports.neo4j,)
+        return (self.deployment.ports.neo4j,)
 
     def prepare(self) -> Command:
         java: Command = [JAVA.path(), *OPENS, "-cp", JARS.classpath()]
         conf = self.folder / "conf"
-        settings = {**SETTINGS, "server.bolt.listen_address": f"{HOST}:{self.site.ports.neo4j}"}
+        settings = {**SETTINGS, "server.bolt.listen_address": f"{HOST}:{self.deployment.ports.neo4j}"}
         write_private(conf / "neo4j.conf", "".join(f"{key}={value}\n" for key, value in settings.items()))
         if not (self.folder / "data/dbms/auth.ini").exists():
-            tool = ["org.neo4j.cli.AdminTool", "dbms", "set-initial-password", "--", self.site.neo4j_password]
+            tool = [
+                "org.neo4j.cli.AdminTool",
+                "dbms",
+                "set-initial-password",
+                "--",
+                self.deployment.neo4j_password,
+            ]
             env = {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(conf)}
             run("set Neo4j's password", [*java, *TOOL_FLAGS, *tool], cwd=self.folder, env=env)
         options = [f"--home-dir={self.folder}", f"--config-dir={conf}", "--console-mode"]
         return [*java, *JVM_FLAGS, *HEAP, "org.neo4j.server.CommunityEntryPoint", *options]
 
-    def ask(self) -> None:
-        ask_neo4j(self.site)
+    def probe(self) -> None:
+        probe_neo4j(self.deployment)

@@ -5,8 +5,8 @@ import struct
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
+from infra.deployment import NEO4J_USER, Deployment
 from infra.ports import HOST
-from infra.site import NEO4J_USER, Site
 
 ANSWER_TIMEOUT_SECONDS = 10
 
@@ -18,35 +18,35 @@ Send = Callable[[bytes], None]
 Receive = Callable[[int], bytes]
 
 
-def ask_kafka(site: Site) -> None:
+def probe_kafka(deployment: Deployment) -> None:
     """Raise `OSError` unless the cluster's metadata lists a broker."""
     version, correlation, no_client_id, no_topics = 1, 1, -1, 0
     request = struct.pack(">hhihi", KAFKA_METADATA, version, correlation, no_client_id, no_topics)
-    with _connection(site.ports.kafka) as (send, receive):
+    with _connection(deployment.ports.kafka) as (send, receive):
         send(struct.pack(">i", len(request)) + request)
         _size, echoed, brokers = struct.unpack(">iii", receive(12))
     if echoed != correlation or brokers < 1:
         raise ConnectionError("no broker is registered")
 
 
-def ask_neo4j(site: Site) -> None:
+def probe_neo4j(deployment: Deployment) -> None:
     """Raise `OSError` unless the password is accepted and the database runs `RETURN 1`."""
     hello = {
         "user_agent": "nucleate-infra",
         "scheme": "basic",
         "principal": NEO4J_USER,
-        "credentials": site.neo4j_password,
+        "credentials": deployment.neo4j_password,
     }
-    with _connection(site.ports.neo4j) as (send, receive):
+    with _connection(deployment.ports.neo4j) as (send, receive):
         send(BOLT_5_0_HANDSHAKE)
         receive(4)
         _bolt_request(send, receive, BOLT_HELLO, hello)
         _bolt_request(send, receive, BOLT_RUN, "RETURN 1", {}, {"db": "neo4j"})
 
 
-def ask_redis(site: Site) -> None:
+def probe_redis(deployment: Deployment) -> None:
     """Raise `OSError` unless it answers PING, which it refuses while loading its data."""
-    with _connection(site.ports.redis) as (send, receive):
+    with _connection(deployment.ports.redis) as (send, receive):
         send(b"PING\r\n")
         if (answer := receive(5)) != b"+PONG":
             raise ConnectionError(f"PING was answered with {answer!r}")

@@ -43,7 +43,7 @@ class Process:
                 start_new_session=self._detached,
             )
         pid = self._child.pid
-        write_private(self.record, json.dumps({"pid": pid, "birth": _birth(pid)}))
+        write_private(self.record, json.dumps({"pid": pid, "birth": _start_time(pid)}))
 
     @property
     def pid(self) -> int | None:
@@ -52,10 +52,10 @@ class Process:
             self._child.poll()
         try:
             record = json.loads(self.record.read_text())
-            pid, birth = int(record["pid"]), record["birth"]
+            pid, start_time = int(record["pid"]), record["birth"]
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return None
-        return pid if birth is not None and birth == _birth(pid) else None
+        return pid if start_time is not None and start_time == _start_time(pid) else None
 
     @property
     def exit_status(self) -> int | None:
@@ -90,10 +90,10 @@ class Process:
                 os.kill(pid, number)
 
 
-def _birth(pid: int) -> str | None:
+def _start_time(pid: int) -> str | None:
     """When a live process started, which tells it from a later one that is given the same pid."""
     if not Path("/proc/self/stat").exists():
-        return _birth_from_ps(pid)
+        return _start_time_from_ps(pid)
     try:
         # The program's name, in parentheses, may itself hold spaces and parentheses.
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].decode().split()
@@ -107,7 +107,7 @@ def _birth(pid: int) -> str | None:
     return f"{boot.read_text().strip() if boot.exists() else ''} {ticks_since_boot}"
 
 
-def _birth_from_ps(pid: int) -> str | None:
+def _start_time_from_ps(pid: int) -> str | None:
     command = ["ps", "-o", "stat=", "-o", "lstart=", "-p", str(pid)]
     try:
         state, started = run("list a process", command, env={"LC_ALL": "C", "TZ": "UTC"}).split(maxsplit=1)

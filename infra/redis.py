@@ -4,7 +4,7 @@ import shutil
 
 from infra.commands import Command
 from infra.ports import HOST
-from infra.probes import ask_redis
+from infra.probes import probe_redis
 from infra.programs import REDIS
 from infra.server import LocalServer
 
@@ -16,12 +16,12 @@ class Redis(LocalServer):
 
     @property
     def ports(self) -> tuple[int, ...]:
-        return (self.site.ports.redis,)
+        return (self.deployment.ports.redis,)
 
     def prepare(self) -> Command:
         # Redis neither reads nor deletes the append-only files of an earlier configuration.
         shutil.rmtree(self.folder / "appendonlydir", ignore_errors=True)
-        return [REDIS.path(), "--bind", HOST, "--port", str(self.site.ports.redis), *PERSISTENCE]
+        return [REDIS.path(), "--bind", HOST, "--port", str(self.deployment.ports.redis), *PERSISTENCE]
 
-    def ask(self) -> None:
-        ask_redis(self.site)
+    def probe(self) -> None:
+        probe_redis(self.deployment)

@@ -6,13 +6,13 @@ import time
 from abc import ABC, abstractmethod
 
 from infra.commands import Command
+from infra.deployment import Deployment
 from infra.errors import InfraError, tail
 from infra.ports import require_free
 from infra.process import Process
-from infra.site import Site
 
 START_TIMEOUT_SECONDS = 180
-ASK_EVERY_SECONDS = 0.2
+PROBE_INTERVAL_SECONDS = 0.2
 
 
 class Server(ABC):
@@ -20,7 +20,7 @@ class Server(ABC):
 
     @abstractmethod
     def launch(self) -> None:
-        """Set it going unless it already runs, without waiting for an answer."""
+        """Start it unless it already runs, without waiting for an answer."""
 
     @abstractmethod
     def kill(self) -> None:
@@ -34,7 +34,7 @@ class Server(ABC):
     def alive(self) -> bool: ...
 
     @abstractmethod
-    def ask(self) -> None:
+    def probe(self) -> None:
         """Raise `OSError` unless it is ready for clients."""
 
     @abstractmethod
@@ -49,20 +49,20 @@ class Server(ABC):
         deadline = time.monotonic() + timeout
         while self.alive():
             try:
-                return self.ask()
+                return self.probe()
             except OSError as error:
                 if time.monotonic() > deadline:
                     raise InfraError(
                         f"{self.name} was not ready within {timeout:.0f} s ({error}). {self.log_tail()}"
                     ) from error
-            time.sleep(ASK_EVERY_SECONDS)
+            time.sleep(PROBE_INTERVAL_SECONDS)
         raise InfraError(f"{self.name} exited before it was ready. {self.log_tail()}")
 
 
 class LocalServer(Server):
-    def __init__(self, site: Site, *, detached: bool) -> None:
-        self.site = site
-        self.folder = site.folder / self.name.lower()
+    def __init__(self, deployment: Deployment, *, detached: bool) -> None:
+        self.deployment = deployment
+        self.folder = deployment.folder / self.name.lower()
         self.process = Process(self.folder, detached=detached)
 
     @property

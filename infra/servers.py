@@ -14,18 +14,18 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from infra import kafka, neo4j, programs, redis
-from infra.docker import engine_answers
+from infra.commands import docker_engine_answers
+from infra.deployment import RECORD, Deployment
 from infra.errors import InfraError
 from infra.ports import Ports
 from infra.server import LocalServer, Server
-from infra.site import RECORD, Site
 
 S_co = TypeVar("S_co", bound=Server, covariant=True)
 
 
 @dataclass(frozen=True)
-class Trio(Generic[S_co]):
-    site: Site
+class ServerSet(Generic[S_co]):
+    deployment: Deployment
     kafka: S_co
     neo4j: S_co
     redis: S_co
@@ -36,12 +36,12 @@ class Trio(Generic[S_co]):
     @property
     def env(self) -> dict[str, str]:
         """The settings that put Nucleate in cluster mode on these servers."""
-        return self.site.env
+        return self.deployment.env
 
     @property
     def secured_kafka_env(self) -> dict[str, str]:
         """Settings to lay over `env` to reach the same broker through SASL and TLS."""
-        return self.site.secured_kafka_env
+        return self.deployment.secured_kafka_env
 
     def start(self) -> None:
         """Start side by side those that are not running, and return once all answer."""
@@ -52,7 +52,7 @@ class Trio(Generic[S_co]):
             server.wait_until_ready()
 
 
-Servers = Trio[Server]
+Servers = ServerSet[Server]
 
 
 @contextmanager
@@ -61,14 +61,14 @@ def running(folder: Path | str, *, ports: Ports | None = None) -> Iterator[Serve
     folder = Path(folder)
     if in_use(folder):
         raise InfraError(f"Servers already run in {folder}. Run `python -m infra down --folder {folder}`.")
-    site = Site.settle(folder, ports or Ports.free())
-    with _in_containers(site) if engine_answers() else _as_processes(site) as servers:
+    deployment = Deployment.create(folder, ports or Ports.free())
+    with _in_containers(deployment) if docker_engine_answers() else _as_processes(deployment) as servers:
         yield servers
 
 
 def attach(folder: Path | str) -> Servers:
     """The local servers that `python -m infra up` left running in `folder`."""
-    servers = local(Site.load(Path(folder)))
+    servers = local(Deployment.load(Path(folder)))
     if not any(server.alive() for server in servers):
         raise InfraError(
             f"No local servers run in {folder}. "
@@ -79,13 +79,13 @@ def attach(folder: Path | str) -> Servers:
     return servers
 
 
-def local(site: Site, *, detached: bool = True) -> Trio[LocalServer]:
+def local(deployment: Deployment, *, detached: bool = True) -> ServerSet[LocalServer]:
     kinds = kafka.Kafka, neo4j.Neo4j, redis.Redis
-    return Trio(site, *(kind(site, detached=detached) for kind in kinds))
+    return ServerSet(deployment, *(kind(deployment, detached=detached) for kind in kinds))
 
 
 def in_use(folder: Path) -> bool:
-    return (folder / RECORD).exists() and any(server.alive() for server in local(Site.load(folder)))
+    return (folder / RECORD).exists() and any(server.alive() for server in local(Deployment.load(folder)))
 
 
 def require_programs() -> None:
@@ -95,9 +95,9 @@ def require_programs() -> None:
 
 
 @contextmanager
-def _as_processes(site: Site) -> Iterator[Servers]:
+def _as_processes(deployment: Deployment) -> Iterator[Servers]:
     require_programs()
-    servers = local(site, detached=False)
+    servers = local(deployment, detached=False)
     with ExitStack() as stack:
         for server in servers:
             # All three recover from SIGKILL, and an orderly stop takes seconds.
@@ -107,15 +107,15 @@ def _as_processes(site: Site) -> Iterator[Servers]:
 
 
 @contextmanager
-def _in_containers(site: Site) -> Iterator[Servers]:
+def _in_containers(deployment: Deployment) -> Iterator[Servers]:
     # Imported late, so that everything else needs only the standard library.
     from infra.containers import containers, copy_certificate
 
-    with containers(site) as three:
-        servers = Trio(site, *three)
+    with containers(deployment) as started:
+        servers = ServerSet(deployment, *started)
         # One at a time: testcontainers starts its shared reaper without a lock.
         for server in servers:
             server.launch()
         servers.start()
-        copy_certificate(servers.kafka, site)
+        copy_certificate(servers.kafka, deployment)
         yield servers

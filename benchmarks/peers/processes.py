@@ -25,9 +25,9 @@ class Peer:
     requests: IO[str]
     replies: IO[str]
 
-    def ingest(self, events: Sequence[Event], a_call: int) -> float:
+    def ingest(self, events: Sequence[Event], batch_size: int) -> float:
         """Replace what it holds with `events`, and give the seconds that adding them took."""
-        return float(self._ask("ingest", events, a_call))
+        return float(self._ask("ingest", events, batch_size))
 
     def search(self, space: str, questions: Sequence[str]) -> list[float]:
         """The seconds that each answer took."""
@@ -97,7 +97,7 @@ def _piped(command: Sequence[str], env: Mapping[str, str]) -> Iterator[tuple[IO[
 
 @contextmanager
 def _on_any_core() -> Iterator[None]:
-    """What starts here is not held to the contenders' one core: a model or a database would run elsewhere."""
+    """What starts here is not held to the benchmark's one core: a model or a database would run elsewhere."""
     if not hasattr(os, "sched_setaffinity"):
         yield
         return

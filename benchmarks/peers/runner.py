@@ -34,28 +34,28 @@ def serve(open_store: Callable[[], Store]) -> None:
     """Answer each line of JSON on standard input with one on standard output."""
     replies, sys.stdout = sys.stdout, sys.stderr
     _stay_on_loopback()
-    complaints = _Complaints(logging.WARNING)
-    logging.getLogger().addHandler(complaints)
+    warnings = _WarningRecorder(logging.WARNING)
+    logging.getLogger().addHandler(warnings)
     store = open_store()
     try:
         for line in sys.stdin:
             verb, *arguments = json.loads(line)
             reply = _VERBS[verb](store, *arguments)
             # Both peers log a step that failed and go on without it, which would pass for speed.
-            if complaints.first:
-                raise SystemExit(f"The peer complained: {complaints.first}")
+            if warnings.first:
+                raise SystemExit(f"The peer complained: {warnings.first}")
             print(json.dumps(reply), file=replies, flush=True)
     finally:
         store.close()
 
 
-def _ingest(store: Store, events: list[Event], a_call: int) -> float:
+def _ingest(store: Store, events: list[Event], batch_size: int) -> float:
     """Neither peer takes two spaces in one call, so each call is split by space."""
     space_of = itemgetter("space")
     calls = [
         partial(store.add, space, list(some))
-        for start in range(0, len(events), a_call)
-        for space, some in groupby(sorted(events[start : start + a_call], key=space_of), space_of)
+        for start in range(0, len(events), batch_size)
+        for space, some in groupby(sorted(events[start : start + batch_size], key=space_of), space_of)
     ]
     store.empty()
     seconds = sum(map(seconds_for, calls))
@@ -73,7 +73,7 @@ def _search(store: Store, space: str, questions: list[str]) -> list[float]:
 _VERBS: dict[str, Callable[..., object]] = {"ingest": _ingest, "search": _search}
 
 
-class _Complaints(logging.Handler):
+class _WarningRecorder(logging.Handler):
     first = ""
 
     def emit(self, record: logging.LogRecord) -> None:

@@ -64,7 +64,7 @@ class ChaosCluster:
         self.store = stack.enter_context(closing(wiring.open_store(self.settings)))
         self.redis = stack.enter_context(Redis.from_url(env["NUCLEATE_REDIS"]))
         self.workers = stack.enter_context(
-            closing(WorkerPool(env, servers.site.ports.neo4j, folder, plan.without))
+            closing(WorkerPool(env, servers.deployment.ports.neo4j, folder, plan.without))
         )
         self.load = Load(self.address, plan.rate, plan.seed)
         stack.callback(self.load.stop, POLL_SECONDS)

@@ -8,11 +8,11 @@ import pytest
 from infra import programs
 from infra.__main__ import main
 from infra.commands import Command
+from infra.deployment import Deployment
 from infra.errors import InfraError, MissingProgramsError
 from infra.ports import HOST, Ports
 from infra.redis import Redis
 from infra.servers import running
-from infra.site import Site
 
 
 @pytest.fixture
@@ -53,9 +53,9 @@ def test_a_failed_installation_is_quoted(empty_path: Path) -> None:
 def test_a_taken_port_is_named_with_the_way_out(tmp_path: Path) -> None:
     with socket.create_server((HOST, 0)) as taken:
         port = taken.getsockname()[1]
-        site = Site.settle(tmp_path, replace(Ports.free(), redis=port))
+        deployment = Deployment.create(tmp_path, replace(Ports.free(), redis=port))
         with pytest.raises(InfraError, match=rf"Redis needs port {port}.*--free-ports"):
-            Redis(site, detached=False).start()
+            Redis(deployment, detached=False).start()
 
 
 def test_a_server_that_dies_is_reported_with_the_end_of_its_log(tmp_path: Path) -> None:
@@ -64,7 +64,7 @@ def test_a_server_that_dies_is_reported_with_the_end_of_its_log(tmp_path: Path) 
             return [sys.executable, "-c", "raise SystemExit('the disk is full')"]
 
     with pytest.raises(InfraError, match=r"(?s)Redis exited.*output\.log.*the disk is full"):
-        Broken(Site.settle(tmp_path, Ports.free()), detached=False).start()
+        Broken(Deployment.create(tmp_path, Ports.free()), detached=False).start()
 
 
 def test_down_and_env_leave_an_unused_folder_alone(

@@ -8,7 +8,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError
 from redis import Redis
 
-from infra.probes import ask_neo4j
+from infra.probes import probe_neo4j
 from infra.servers import Servers
 
 pytestmark = pytest.mark.cluster
@@ -40,9 +40,9 @@ def test_the_secured_listener_takes_only_its_own_password(servers: Servers) -> N
 
 
 def test_neo4j_is_ready_only_for_the_right_password(servers: Servers) -> None:
-    servers.neo4j.ask()
+    servers.neo4j.probe()
     with pytest.raises(ConnectionError, match="Unauthorized"):
-        ask_neo4j(replace(servers.site, neo4j_password="mistyped"))
+        probe_neo4j(replace(servers.deployment, neo4j_password="mistyped"))
 
 
 def test_a_killed_redis_comes_back_on_its_port_and_has_kept_nothing(servers: Servers) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from infra import compose, neo4j, pipeline
+from infra import compose, neo4j, services
 from infra.__main__ import main
 from infra.container_settings import copy_settings, describes_host
+from infra.deployment import Deployment
 from infra.ports import Ports
-from infra.site import Site
 from nucleate import Settings
 from tests.streams.kafka.support_topic import source
 
@@ -119,10 +119,10 @@ def test_make_up_gives_compose_the_users_settings(tmp_path, monkeypatch, user):
 
 
 def test_make_up_gives_local_processes_the_users_settings(tmp_path, user):
-    site = Site.settle(tmp_path / "servers", Ports.free())
-    for program in pipeline.programs(site):
+    deployment = Deployment.create(tmp_path / "servers", Ports.free())
+    for program in services.programs(deployment):
         assert (
-            user | site.env | {"NUCLEATE_KAFKA_SECURITY": "PLAINTEXT"}
+            user | deployment.env | {"NUCLEATE_KAFKA_SECURITY": "PLAINTEXT"}
         ).items() <= program.environment().items()
 
 

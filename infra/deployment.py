@@ -16,7 +16,7 @@ NEO4J_USER = "neo4j"
 
 
 @dataclass(frozen=True)
-class Site:
+class Deployment:
     folder: Path
     ports: Ports
     cluster_id: str
@@ -24,7 +24,7 @@ class Site:
     neo4j_password: str
 
     @classmethod
-    def load(cls, folder: Path) -> "Site":
+    def load(cls, folder: Path) -> "Deployment":
         try:
             record = json.loads((folder / RECORD).read_text())
         except FileNotFoundError:
@@ -32,7 +32,7 @@ class Site:
         return cls(folder=folder.resolve(), ports=Ports(**record.pop("ports")), **record)
 
     @classmethod
-    def settle(cls, folder: Path, ports: Ports) -> "Site":
+    def create(cls, folder: Path, ports: Ports) -> "Deployment":
         """Record `ports` in `folder`, keeping the identity and passwords that its data was made with."""
         record = {
             # Kafka wants 16 bytes in base64; a leading dash would read as an option.

@@ -1,4 +1,4 @@
-"""Workers on topics of their own."""
+"""The workers and servers that are measured, each in a process of its own."""
 
 import os
 import secrets
@@ -11,22 +11,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from infra.servers import Servers, running
+from benchmarks.figures import MAXRSS_BYTES
+from infra.servers import Servers
 from nucleate import Settings, wiring
 
 POLL_SECONDS = 0.05
-MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass
 class Usage:
-    """What a worker used, known once it has stopped."""
+    """What a process used, known once it has stopped."""
 
     peak_megabytes: float = 0
 
 
-class Site:
-    """It empties the store. A worker would wake an earlier site's spaces, and make their snapshots."""
+class EmptyCluster:
+    """New topics and an emptied store, so that no worker spends time on an earlier run's spaces."""
 
     def __init__(self, servers: Servers) -> None:
         prefix = f"bench-{secrets.token_hex(4)}"
@@ -40,7 +40,7 @@ class Site:
     @contextmanager
     def worker(self, module: str = "nucleate", **settings: object) -> Iterator[Usage]:
         """Run `python -m MODULE worker` for the block, which begins once the worker holds its partitions."""
-        env = os.environ | self._env | {f"NUCLEATE_{name.upper()}": str(settings[name]) for name in settings}
+        env = os.environ | self._env | _variables(**settings)
         with TemporaryDirectory() as folder:
             beat, usage = Path(folder, "beat"), Usage()
             command = [sys.executable, "-m", module, "worker", "--heartbeat", str(beat)]
@@ -53,17 +53,28 @@ class Site:
                     yield usage
                 finally:
                     worker.terminate()
-                usage.peak_megabytes = os.wait4(worker.pid, 0)[2].ru_maxrss * MAXRSS_BYTES / 1e6
+                usage.peak_megabytes = _wait_for_peak(worker.pid)
 
 
 @contextmanager
-def own_servers() -> Iterator[Servers]:
-    with TemporaryDirectory() as folder, running(folder) as servers:
-        yield servers
+def serving(folder: Path | str, **settings: object) -> Iterator[tuple[str, Usage]]:
+    """Run an embedded `nucleate serve`, and give its address. Timers would tick old spaces up to today."""
+    env, usage = _variables(timers=False, log_format="text", **settings), Usage()
+    command = [sys.executable, "-m", "nucleate", "serve", "--data", str(folder), "--port", "0"]
+    with subprocess.Popen(command, env=os.environ | env, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            words = (word for line in server.stderr or () for word in line.split())
+            if not (url := next((word for word in words if word.startswith("http://")), None)):
+                raise SystemExit("The server did not start.")
+            yield url, usage
+        finally:
+            server.terminate()
+        usage.peak_megabytes = _wait_for_peak(server.pid)
 
 
-@contextmanager
-def one_worker(servers: Servers, module: str) -> Iterator[Settings]:
-    site = Site(servers)
-    with site.worker(module):
-        yield site.settings
+def _variables(**settings: object) -> dict[str, str]:
+    return {f"NUCLEATE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def _wait_for_peak(pid: int) -> float:
+    return os.wait4(pid, 0)[2].ru_maxrss * MAXRSS_BYTES / 1e6

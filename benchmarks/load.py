@@ -1,17 +1,21 @@
-"""Sending a cluster events at a steady pace, and timing the answers to some of them."""
+"""Sending a cluster events: as fast as Kafka takes them, or at a steady pace while timing their signals."""
 
 import asyncio
 import json
 from collections.abc import Callable, Iterable, Iterator
-from time import perf_counter
+from contextlib import closing
+from time import perf_counter, sleep
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 
-from benchmarks.loading import seconds_to_fold, send
-from benchmarks.stream import Event
-from nucleate import Settings
+from benchmarks.processes import POLL_SECONDS
+from benchmarks.stream import Event, Stream
+from nucleate import Settings, wiring
 from nucleate.schemas import Topics
+from nucleate.streams.kafka.consumer import spans_of
 
+WARM_EVENTS = 10_000
+WARM_SPACES = 40
 PACE = 200
 """Events a second."""
 
@@ -19,6 +23,37 @@ PROBE_EVERY = 5
 RELAY_SECONDS = 2
 MOST_UNANSWERED = 0.02
 """The turns around a probe can make the fold read it otherwise, and then it causes no signal."""
+
+
+async def _send(producer: AIOKafkaProducer, settings: Settings, event: Event) -> None:
+    topic = Topics(settings.topic_prefix).events
+    await producer.send(topic, json.dumps(event).encode(), event["space"].encode())
+
+
+async def _produce(settings: Settings, events: Iterable[Event]) -> dict[str, int]:
+    """Return the offset at which each partition then ends."""
+    async with AIOKafkaProducer(bootstrap_servers=settings.kafka, linger_ms=5) as producer:
+        for event in events:
+            await _send(producer, settings, event)
+    spans = await spans_of(wiring.kafka_address(settings), [Topics(settings.topic_prefix).events])
+    return {partition: span.stop for partition, span in spans.items()}
+
+
+def seconds_to_fold(settings: Settings, events: Iterable[Event]) -> float:
+    """From the first record produced to the last one committed."""
+    with closing(wiring.open_store(settings)) as store:
+        started = perf_counter()
+        ends = asyncio.run(_produce(settings, events))
+        while any(cursor.offset < ends[cursor.name] for cursor in store.cursors(ends)):
+            sleep(POLL_SECONDS)
+        return perf_counter() - started
+
+
+def warm_up(settings: Settings, stream: Stream) -> None:
+    """Kafka and Neo4j are slow until Java has compiled them."""
+    seconds_to_fold(
+        settings, stream.events(stream.scaled(WARM_EVENTS), WARM_SPACES, f"{settings.topic_prefix}-warm")
+    )
 
 
 def _with_probes(events: Iterable[Event]) -> Iterator[Event]:
@@ -65,7 +100,7 @@ async def _delays(
                 break
             if "meta" in event:
                 due[number] = started + number / pace
-            await send(producer, settings, event)
+            await _send(producer, settings, event)
         await asyncio.to_thread(seconds_to_fold, settings, [])
         await asyncio.sleep(RELAY_SECONDS)
         listening.cancel()

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from infra import user_settings
 from infra.commands import Command
+from infra.deployment import Deployment
 from infra.errors import InfraError, tail
 from infra.ports import HOST
 from infra.process import Process
 from infra.server import LocalServer
-from infra.site import Site
 
 PUBLISH_TIMEOUT_SECONDS = 300
-ASK_SECONDS = 10
+PROBE_TIMEOUT_SECONDS = 10
 HEARTBEAT = "heartbeat"
 
 
@@ -29,13 +29,13 @@ class Worker(LocalServer):
         return ()
 
     def environment(self) -> dict[str, str]:
-        return _environment(self.site)
+        return _environment(self.deployment)
 
     def prepare(self) -> Command:
         (self.folder / HEARTBEAT).unlink(missing_ok=True)
         return [find_nucleate(), "worker", "--heartbeat", self.folder / HEARTBEAT]
 
-    def ask(self) -> None:
+    def probe(self) -> None:
         if not (self.folder / HEARTBEAT).exists():
             raise FileNotFoundError("it has written no heartbeat")
 
@@ -45,39 +45,41 @@ class Serve(LocalServer):
 
     @property
     def ports(self) -> tuple[int, ...]:
-        return (self.site.ports.http,)
+        return (self.deployment.ports.http,)
 
     def environment(self) -> dict[str, str]:
-        return _environment(self.site)
+        return _environment(self.deployment)
 
     def prepare(self) -> Command:
-        return [find_nucleate(), "serve", "--port", str(self.site.ports.http)]
+        return [find_nucleate(), "serve", "--port", str(self.deployment.ports.http)]
 
-    def ask(self) -> None:
-        with closing(HTTPConnection(HOST, self.site.ports.http, timeout=ASK_SECONDS)) as connection:
+    def probe(self) -> None:
+        with closing(
+            HTTPConnection(HOST, self.deployment.ports.http, timeout=PROBE_TIMEOUT_SECONDS)
+        ) as connection:
             connection.request("GET", "/readyz")
             if (status := connection.getresponse().status) != HTTPStatus.OK:
                 raise ConnectionError(f"/readyz answered {status}")
 
 
-def programs(site: Site) -> tuple[LocalServer, ...]:
-    """Those that keep running, in the order that they start."""
-    return Worker(site, detached=True), Serve(site, detached=True)
+def programs(deployment: Deployment) -> tuple[LocalServer, ...]:
+    """The long-running processes, in the order that they start."""
+    return Worker(deployment, detached=True), Serve(deployment, detached=True)
 
 
-def stop(site: Site) -> None:
-    for program in reversed(programs(site)):
+def stop(deployment: Deployment) -> None:
+    for program in reversed(programs(deployment)):
         program.process.stop()
 
 
-def producer(site: Site) -> Process:
-    return Process(site.folder / "producer", detached=True)
+def producer(deployment: Deployment) -> Process:
+    return Process(deployment.folder / "producer", detached=True)
 
 
-def publish_demo(site: Site) -> None:
-    process = producer(site)
+def publish_demo(deployment: Deployment) -> None:
+    process = producer(deployment)
     process.stop()
-    process.spawn([find_nucleate(), "demo", "--publish"], _environment(site))
+    process.spawn([find_nucleate(), "demo", "--publish"], _environment(deployment))
     try:
         ended = process.ends_within(PUBLISH_TIMEOUT_SECONDS)
     finally:
@@ -96,9 +98,9 @@ def find_nucleate() -> Path:
     return Path(found).absolute()
 
 
-def _environment(site: Site) -> dict[str, str]:
+def _environment(deployment: Deployment) -> dict[str, str]:
     inherited = {
         key: each for key, each in os.environ.items() if not key.upper().startswith(user_settings.PREFIX)
     }
     # The security that the user has set for another broker would not fit this one's plain listener.
-    return inherited | user_settings.variables() | site.env | {"NUCLEATE_KAFKA_SECURITY": "PLAINTEXT"}
+    return inherited | user_settings.variables() | deployment.env | {"NUCLEATE_KAFKA_SECURITY": "PLAINTEXT"}
