@@ -1,6 +1,15 @@
-"""The fold: every rule in the order in which it runs, and all else that a feature plugs in.
+"""The fold: the ordered list of rules, and the lists of everything else that a feature plugs in.
 
-This is the one file of `core/` that imports the features.
+A feature defines these in its own folder, and adds a line here for each:
+
+- a rule, which changes the space for an event, in `RULES`;
+- a check, which can refuse a command, in `CHECKS`;
+- an alarm, which says when the space needs a tick, in `ALARMS`;
+- a reader of an event's text in `READERS`;
+- a type of stored node in `NODE_TYPES`.
+
+A file with a rule never imports another file with a rule, so this list alone decides the order. What two
+such files share goes in a file with no rule. This is the only file of `core/` that imports the features.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -93,7 +102,7 @@ MESSAGES = (Chat, Activity)
 RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     # Hide a secret that only an earlier turn gives away, before any other rule reads it.
     (secret_answers.mask_answer, (Chat,)),
-    # Take in settings, speakers and the time.
+    # Apply settings, and note the speaker and the time.
     (configure.configure, (Configure,)),
     (mentions.create_speaker_entity, (Chat,)),
     (threads.close_silent_sittings, (Chat, Activity, Tick)),
@@ -150,20 +159,20 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (formation.relate, (Chat, Calendar, Activity)),
     # Group it into sittings and episodes.
     (threads.add_to_thread, MESSAGES),
-    # Tidy up, a bounded amount at a time.
+    # Tidy up. Each of these does a bounded amount of work.
     (threads.link_orphan_to_thread, MESSAGES),
     (expiry.mark_history, EVERY_EVENT),
     (review.review_when_idle, (Tick,)),
     (review.review_when_grown, TOPICAL),
-    # Let time pass.
+    # Fade and expire what has run out of time.
     (fading.fade, EVERY_EVENT),
     (expiry.expire_intents, EVERY_EVENT),
     (states.expire_states, EVERY_EVENT),
-    # Speak first, and say when the space must next be woken.
+    # Send the nudges that are due, and end the retention exemptions of closed intents.
     (nudges.send_nudges, EVERY_EVENT),
     (retention.end_exemptions, EVERY_EVENT),
 )
-"""Each rule, with the types of event that it runs on. A change of order is a change of `RULES_VERSION`."""
+"""Each rule, with the types of event that it runs on. If you change the order, raise `RULES_VERSION`."""
 
 CHECKS: dict[type[BaseEvent], Check] = {
     Action: feedback.check_action,
@@ -179,9 +188,10 @@ CHECKS: dict[type[BaseEvent], Check] = {
     SetState: states.check_set_state,
     Unlink: edits.check_unlink,
 }
-"""Each is asked for a reason to refuse a command before it joins the log, and may set its `anchors`.
+"""A check runs before its command joins the log, and returns the reason to refuse it, or None.
 
-None is asked during a refold, so a rule must cope without its check.
+It may set the command's `anchors`, and changes nothing else. Checks do not run during a refold, so a rule
+must not rely on its check.
 """
 
 ALARMS: tuple[Callable[[Space], float | None], ...] = (
@@ -190,7 +200,7 @@ ALARMS: tuple[Callable[[Space], float | None], ...] = (
     review.next_idle_review,
     states.next_state_expiry,
 )
-"""Each gives a moment, in seconds since 1970, at which the space needs a tick."""
+"""An alarm returns the next time at which the space needs a tick, in seconds since 1970, or None."""
 
 READERS: tuple[Reader[Any], ...] = (
     topic.text_of,
@@ -201,7 +211,9 @@ READERS: tuple[Reader[Any], ...] = (
     states.read_states,
     recording.read_stances,
 )
-LEAST_READ_AHEAD, MOST_READ_AHEAD = 4, 256
+"""`read_ahead` runs these over a batch. A reader that is not listed still works, one event at a time."""
+
+MIN_READ_AHEAD, MAX_READ_AHEAD = 4, 256
 
 NODE_TYPES: dict[str, type[StoredNode]] = {
     kind.model_fields["type"].default: kind
@@ -234,6 +246,7 @@ NODE_TYPES: dict[str, type[StoredNode]] = {
         StoredTradeoff,
     )
 }
+"""The class of each stored node, by its `type`. The stores need nothing else to save and load a node."""
 
 
 def fold(space: Space, logged: LoggedEvent, encoder: Encoder) -> tuple[Changes, list[Announcement]]:
@@ -247,7 +260,7 @@ def fold(space: Space, logged: LoggedEvent, encoder: Encoder) -> tuple[Changes, 
         space.meta.clock = step.now
     space.advance_past(logged)
     announcements = step.announcements()
-    # Some of it refers to the step, and that cycle would keep an evicted space in memory.
+    # Some cached values refer to the step, and that cycle would keep an evicted space in memory.
     step.cache.clear()
     return step.changes, announcements
 
@@ -260,18 +273,18 @@ def rules_for(event: type[BaseEvent]) -> list[Rule]:
 def read_ahead(
     batch: Sequence[LoggedEvent], is_new: Callable[[LoggedEvent], bool] = lambda _: True
 ) -> Iterator[LoggedEvent]:
-    """The same events, each read before it is given. It changes no result.
+    """Yield the same events, with the results of `READERS` attached. This only makes the fold faster.
 
-    One reader takes many events before the next reader starts. That keeps each in the processor's caches,
-    and is about twice as fast.
+    Each reader takes many events before the next one starts. That keeps its code and data in the CPU's
+    caches, and is about twice as fast.
     """
-    for start in range(0, len(batch), MOST_READ_AHEAD):
-        part = batch[start : start + MOST_READ_AHEAD]
-        worded = [logged for logged in part if logged.event.in_graph and is_new(logged)]
-        events = [logged.event for logged in worded]
-        for reader in READERS if len(worded) >= LEAST_READ_AHEAD else ():
+    for start in range(0, len(batch), MAX_READ_AHEAD):
+        part = batch[start : start + MAX_READ_AHEAD]
+        unread = [logged for logged in part if logged.event.in_graph and is_new(logged)]
+        events = [logged.event for logged in unread]
+        for reader in READERS if len(unread) >= MIN_READ_AHEAD else ():
             # A text that a reader fails on fails again in its own fold, which rejects that event alone.
             with suppress(Exception):
-                for logged, result in zip(worded, reader.read_many(events), strict=True):
+                for logged, result in zip(unread, reader.read_many(events), strict=True):
                     logged.readings[reader] = result
         yield from part

@@ -1,4 +1,4 @@
-"""What import-linter cannot see: `datetime` and NumPy hold a clock and dice of their own."""
+"""The fold is deterministic. import-linter cannot check the clock of `datetime` or NumPy's random numbers."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ IMPURE = re.compile(
 )
 
 
-def test_the_fold_asks_no_clock_and_rolls_no_dice():
+def test_the_fold_uses_no_clock_and_no_randomness():
     pure = [path for path in GRAPH.rglob("*.py") if "store" not in path.relative_to(GRAPH).parts]
     assert len(pure) > 20
     assert [(path.name, found) for path in pure for found in IMPURE.findall(path.read_text())] == []

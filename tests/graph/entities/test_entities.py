@@ -36,7 +36,7 @@ def test_locker_41_is_not_locker_47(story):
     assert story.memory.browse("ada", "proposals") == []
 
 
-def test_entities_that_share_memories_are_bridged(story):
+def test_entities_that_share_events_are_linked(story):
     story.says("mon 09:00", "I saw Priya in Lisbon")
     story.says("tue 09:00", "I had dinner with Priya in Lisbon")
     story.says("wed 09:00", "I flew to Oslo")

@@ -69,7 +69,7 @@ def test_nothing_that_is_derived_or_unasked_holds_a_secret(either, space):
 
 
 @pytest.fixture(scope="module")
-def told(tmp_path_factory):
+def with_secrets(tmp_path_factory):
     folder = tmp_path_factory.mktemp("secrets")
     with Memory(folder) as memory:
         tell(Story(memory))
@@ -98,22 +98,24 @@ def told(tmp_path_factory):
         ("what is my Hulu password?", []),
     ],
 )
-def test_a_recall_shows_only_the_secret_that_it_asks_for(told, query, shown):
-    assert leaked(told.recall("ada", query)) == shown
+def test_a_recall_shows_only_the_secret_that_it_asks_for(with_secrets, query, shown):
+    assert leaked(with_secrets.recall("ada", query)) == shown
 
 
-def test_a_prompt_shows_a_secret_only_to_a_request_for_it(told):
-    assert leaked(told.prompt("ada", "What's my bank password?")) == ["quillfeather"]
-    assert not leaked(told.prompt("ada", "Should I change my bank password?"))
-    assert not leaked(told.prompt("ada", "What's my Netflix password?"))
-    assert not leaked(told.prompt("ada", BANK), told.prompt("ada", thread="home"))
+def test_a_prompt_shows_a_secret_only_to_a_request_for_it(with_secrets):
+    assert leaked(with_secrets.prompt("ada", "What's my bank password?")) == ["quillfeather"]
+    assert not leaked(with_secrets.prompt("ada", "Should I change my bank password?"))
+    assert not leaked(with_secrets.prompt("ada", "What's my Netflix password?"))
+    assert not leaked(with_secrets.prompt("ada", BANK), with_secrets.prompt("ada", thread="home"))
 
 
-def test_an_answer_is_masked_however_the_log_is_batched(told):
-    before = told.context("ada")
-    told.rebuild("ada")
-    assert told.context("ada").to_prompt() == before.to_prompt()
-    assert not leaked(before, [node for node in told.export("ada")["nodes"] if node["type"] != "event"])
+def test_an_answer_is_masked_however_the_log_is_batched(with_secrets):
+    before = with_secrets.context("ada")
+    with_secrets.rebuild("ada")
+    assert with_secrets.context("ada").to_prompt() == before.to_prompt()
+    assert not leaked(
+        before, [node for node in with_secrets.export("ada")["nodes"] if node["type"] != "event"]
+    )
 
 
 def test_a_reply_that_gives_no_secret_stays(story):

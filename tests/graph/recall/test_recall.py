@@ -123,7 +123,7 @@ def test_filters_leave_only_what_fits(story):
     )
 
 
-def test_a_follow_up_question_leans_on_the_current_thread(story):
+def test_a_follow_up_question_uses_the_current_thread(story):
     sofa = story.says("mon 09:00", "The sofa cost 400 pounds", thread="shopping")
     ferry = story.says("tue 09:00", "The ferry cost 90 pounds", thread="holiday")
     story.says("wed 09:00", "The sofa arrived", thread="one")
@@ -170,7 +170,7 @@ def test_a_long_message_comes_back_whole(story):
     assert recall(story, "harbour", only="events")[0].text == text
 
 
-def test_what_borders_a_topic_but_was_hardly_spoken_of_is_listed(story):
+def test_little_mentioned_nodes_next_to_a_topic_are_listed(story):
     for day in ("mon", "tue", "wed", "thu"):
         story.says(f"{day} 09:00", "I did pottery with Priya")
     story.says("fri 09:00", "There is a pottery museum in Faenza")
