@@ -6,8 +6,8 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from nucleate.language.text import SentenceEnd, ascii_words, sentence_spans
-from nucleate.language.times.grammar import PATTERNS, Pattern
-from nucleate.language.times.guards import Guard
+from nucleate.language.times.grammar import PATTERNS, TimePattern
+from nucleate.language.times.guards import TimeGuard
 from nucleate.language.times.model import Slots
 from nucleate.language.times.tokens import LENGTH_FILLERS, TaggedTokens, read_length
 from nucleate.language.times.words import LEXICON, LISTS, SPELLINGS
@@ -39,7 +39,7 @@ class PatternMatch(NamedTuple):
     first: int
     stop: int
     slots: Slots
-    guard: Guard
+    guard: TimeGuard
 
 
 class _TrieNode:
@@ -49,7 +49,7 @@ class _TrieNode:
         self.slot = slot
         self.by_step: dict[str, _TrieNode] = {}
         self.by_symbol: dict[str, list[_TrieNode]] = {}
-        self.ends: list[tuple[int, Pattern]] = []
+        self.ends: list[tuple[int, TimePattern]] = []
 
     def child(self, step: str) -> "_TrieNode":
         if step not in self.by_step:
@@ -96,7 +96,7 @@ def may_start(tokens: TaggedTokens, at: int) -> bool:
 
 def match_patterns(tokens: TaggedTokens, first: int) -> list[PatternMatch]:
     """Every match that starts at a token, in the order in which to try them."""
-    found: list[tuple[int, int, int, _Captures, Pattern]] = []
+    found: list[tuple[int, int, int, _Captures, TimePattern]] = []
     pending: list[tuple[_TrieNode, int, _Captures]] = [(_trie(), first, ())]
     while pending:
         node, at, captures = pending.pop()
@@ -174,7 +174,7 @@ def _triggers() -> dict[bytes, frozenset[bytes]]:
     return triggers
 
 
-def _required_words(pattern: Pattern, by_tag: dict[str, set[str]]) -> list[_Words]:
+def _required_words(pattern: TimePattern, by_tag: dict[str, set[str]]) -> list[_Words]:
     """The sets of words that a pattern needs one of each of, rarest first. Empty if it needs a digit."""
     steps = [step.partition(">")[0].split("|") for step in _OPTIONAL.sub("", pattern.steps).split()]
     needs = [frozenset().union(*(by_tag.get(s, ()) if s.isupper() else [s] for s in step)) for step in steps]

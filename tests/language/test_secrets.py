@@ -185,7 +185,7 @@ def test_escapes_do_not_hide_a_secret_in_a_record():
         ("did you reset your password?", None),
     ],
 )
-def test_a_request_for_a_secret_is_told_from_talk_of_one(text, kind):
+def test_a_request_for_a_secret_is_distinguished_from_talk_of_one(text, kind):
     assert requested_kind(text) == kind
 
 

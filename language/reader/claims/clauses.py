@@ -44,7 +44,7 @@ LONGEST_PHRASE = 6
 LONGEST_SUBJECT = 4
 """Both in words."""
 
-Value = TypeVar("Meaning")
+Value = TypeVar("Value")
 
 _BEFORE_A_CLAUSE = PAUSES | {"and", "but", "so", "because", "cos", "cuz", "though", "although"}
 _SORTS = frozenset(

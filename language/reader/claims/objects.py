@@ -33,11 +33,11 @@ def _age(tokens: Tokens, at: int) -> Spans:
     lower = tokens.lower
     word, after = lower[at], lower[at + 1]
     years = int(word) if word.isdecimal() and len(word) < 4 else NUMERALS.get(word.partition("-")[0], 0)
-    told = after in ("years", "year") and lower[at + 2] == "old"
+    explicit = after in ("years", "year") and lower[at + 2] == "old"
     ends = after in (".", ",", "!", "\n", "and", "now", "today", "yesterday", "last", "btw")
     # A small bare number is more often a score or a place in a queue.
     likely = years > 12 or lower[at - 1] == "turned" or lower[at - 1] == "is"
-    return [(at, at + 1)] if 0 < years <= OLDEST and (told or (ends and likely and years < 100)) else []
+    return [(at, at + 1)] if 0 < years <= OLDEST and (explicit or (ends and likely and years < 100)) else []
 
 
 def _date(tokens: Tokens, at: int) -> Spans:
