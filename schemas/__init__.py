@@ -1,35 +1,26 @@
 """The contracts: what goes in, what comes out, and the topics that carry it."""
 
 from nucleate.schemas.decoding import InvalidEventError
-from nucleate.schemas.events import (
+from nucleate.schemas.events import Event
+from nucleate.schemas.events.commands import (
     Action,
-    Activity,
     Alias,
     Annotation,
-    Calendar,
-    Chat,
     Configure,
-    Constrain,
-    Correct,
-    Decide,
     Erase,
-    Event,
     Feedback,
     Forget,
+    FoundFact,
+    FoundIntent,
     Merge,
-    Outcome,
-    Pin,
     Rebuild,
     Recalled,
     Rename,
     Separate,
-    SetState,
-    Tick,
     Unlink,
-    Unpin,
-    Weigh,
 )
-from nucleate.schemas.events.commands import FoundFact, FoundIntent
+from nucleate.schemas.events.observations import Activity, Calendar, Chat, Tick
+from nucleate.schemas.events.records import Constrain, Correct, Decide, Outcome, Pin, SetState, Unpin, Weigh
 from nucleate.schemas.nodes.base import Concept, Edge, EdgeType, EventNode, Intent, Node, Time
 from nucleate.schemas.nodes.knowledge import (
     Constraint,

@@ -104,6 +104,7 @@ def validate_all(events: Publishable | Iterable[Publishable]) -> list[Event]:
 
 @lru_cache(maxsize=1024)
 def require_name(space: str) -> None:
+    """Raise unless this is a valid name for a space."""
     validate({"type": "tick", "space": space})
 
 

@@ -15,7 +15,7 @@ LONGEST_SPELLING = 64
 MILLISECONDS_FROM = 1e11
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 UNLIKE_DEFAULTS = (datetime.fromisoformat("2000-01-01T00:00"), datetime.fromisoformat("2004-03-02T01:00"))
-"""A text is parsed over both, and whatever differs between the results was left unsaid."""
+"""A text is parsed with each as the default. A field that differs in the results is not in the text."""
 
 CLOCK = re.compile(r"([01]?\d|2[0-4])(?:[:.]([0-5]\d))? ?([ap]m)?")
 YEAR_FIRST = re.compile(r"\W*\d{4}")

@@ -4,16 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from nucleate.cli.lookup import (
-    holding_named,
-)
-from nucleate.cli.options import (
-    Commands,
-)
-from nucleate.cli.output import (
-    Output,
-    recorded_output,
-)
+from nucleate.cli.lookup import holding_named
+from nucleate.cli.options import Commands
+from nucleate.cli.output import Output, recorded_output
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory

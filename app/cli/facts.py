@@ -4,19 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nucleate.cli.lookup import (
-    holding,
-    holding_named,
-    optional_moment,
-)
-from nucleate.cli.options import (
-    Commands,
-)
-from nucleate.cli.output import (
-    Output,
-    recorded_output,
-    table,
-)
+from nucleate.cli.lookup import holding, holding_named, optional_moment
+from nucleate.cli.options import Commands
+from nucleate.cli.output import Output, recorded_output, table
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory

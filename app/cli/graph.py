@@ -18,21 +18,8 @@ from nucleate.cli.lookup import (
     title_of,
     unknown,
 )
-from nucleate.cli.options import (
-    Commands,
-    DataOption,
-    SpaceOption,
-    StatusOption,
-    chosen_space,
-    open_memory,
-)
-from nucleate.cli.output import (
-    Output,
-    UsageError,
-    note,
-    receipt_output,
-    table,
-)
+from nucleate.cli.options import Commands, DataOption, SpaceOption, StatusOption, chosen_space, open_memory
+from nucleate.cli.output import Output, UsageError, note, receipt_output, table
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory

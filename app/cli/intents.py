@@ -8,12 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from nucleate.cli.lookup import (
-    intent_named,
-    optional_moment,
-    parse_moment,
-    short_id,
-)
+from nucleate.cli.lookup import intent_named, optional_moment, parse_moment, short_id
 from nucleate.cli.options import (
     Commands,
     DataOption,
@@ -23,16 +18,7 @@ from nucleate.cli.options import (
     handling_stop,
     settings_for,
 )
-from nucleate.cli.output import (
-    Output,
-    describe,
-    inert,
-    note,
-    print_json,
-    say,
-    signals_output,
-    table,
-)
+from nucleate.cli.output import Output, describe, inert, note, print_json, say, signals_output, table
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory

@@ -7,19 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nucleate.cli.options import (
-    Commands,
-    DataOption,
-    JsonOption,
-    open_memory,
-    settings_for,
-)
-from nucleate.cli.output import (
-    Output,
-    UsageError,
-    print_json,
-    table,
-)
+from nucleate.cli.options import Commands, DataOption, JsonOption, open_memory, settings_for
+from nucleate.cli.output import Output, UsageError, print_json, table
 
 if TYPE_CHECKING:
     from nucleate.integrations.source_check import Trial, Tried

@@ -6,27 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from nucleate.cli.lookup import (
-    optional_moment,
-    plural_of,
-    short_id,
-)
-from nucleate.cli.options import (
-    Commands,
-    DataOption,
-    JsonOption,
-    SpaceOption,
-    open_memory,
-)
-from nucleate.cli.output import (
-    Output,
-    UsageError,
-    inert,
-    note,
-    print_json,
-    say,
-    table,
-)
+from nucleate.cli.lookup import optional_moment, plural_of, short_id
+from nucleate.cli.options import Commands, DataOption, JsonOption, SpaceOption, open_memory
+from nucleate.cli.output import Output, UsageError, inert, note, print_json, say, table
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory

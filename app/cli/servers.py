@@ -14,20 +14,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from nucleate.cli.logs import start_log
-from nucleate.cli.options import (
-    Commands,
-    DataOption,
-    SpaceOption,
-    chosen_space,
-    settings_for,
-)
-from nucleate.cli.output import (
-    Output,
-    UsageError,
-    note,
-    say,
-    table,
-)
+from nucleate.cli.options import Commands, DataOption, SpaceOption, chosen_space, settings_for
+from nucleate.cli.output import Output, UsageError, note, say, table
 
 if TYPE_CHECKING:
     from nucleate.streams.kafka.worker import Worker

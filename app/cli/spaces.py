@@ -15,16 +15,7 @@ from nucleate.cli.options import (
     open_memory,
     settings_for,
 )
-from nucleate.cli.output import (
-    Output,
-    UsageError,
-    inert,
-    note,
-    print_json,
-    receipt_output,
-    say,
-    table,
-)
+from nucleate.cli.output import Output, UsageError, inert, note, print_json, receipt_output, say, table
 
 if TYPE_CHECKING:
     from nucleate.memory import Memory

@@ -23,14 +23,7 @@ from nucleate.cli.options import (
     open_memory,
     settings_for,
 )
-from nucleate.cli.output import (
-    Output,
-    UsageError,
-    inert,
-    note,
-    print_json,
-    say,
-)
+from nucleate.cli.output import Output, UsageError, inert, note, print_json, say
 
 if TYPE_CHECKING:
     from nucleate.settings import Settings
@@ -172,7 +165,7 @@ def generate(
     ] = None,
 ) -> None:
     """Print invented events as JSON Lines, for `nucleate ingest`. The space is named after the domain."""
-    from nucleate import generate as streams
+    from nucleate.generate import generate as generate_events
     from nucleate.schemas import limits
     from nucleate.schemas.decoding import validate
 
@@ -181,7 +174,7 @@ def generate(
         {"type": "tick", "space": f"{space or name}-{spaces}", "at": start and start.replace(tzinfo=UTC)}
     )
     latest = (datetime.now(UTC) + limits.CLOCK_LEAD).isoformat()
-    made = streams.generate(name, events, seed=seed, space=space, spaces=spaces, start=start and start.date())
+    made = generate_events(name, events, seed=seed, space=space, spaces=spaces, start=start and start.date())
     for count, event in enumerate(made):
         if event["at"] > latest:
             raise UsageError(

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from nucleate import wiring
-from nucleate.doctor import local, outside
-from nucleate.doctor.finding import Check, Finding, findings_of
+from nucleate.doctor import external, local
+from nucleate.doctor.finding import Check, Finding, run_checks
 from nucleate.schemas.contract import NucleateError
 from nucleate.settings import Settings
 from nucleate.streams.core.inspection import StoreFacts
@@ -17,23 +17,23 @@ def examine(read_settings: Callable[[], Settings], seconds: float) -> list[Findi
     """`seconds` is how long a server may take to answer. They are all asked at once."""
     try:
         settings = read_settings()
-        cluster = wiring.is_cluster(settings)
-        if cluster:
+        is_cluster = wiring.is_cluster(settings)
+        if is_cluster:
             wiring.kafka_address(settings).ssl_context()
     except NucleateError as error:
         return [Finding("settings", "fail", str(error), local.MEND_SETTINGS)]
     recorded: list[StoreFacts] = []
     found = [local.settings_in_use(settings), *local.doubtful_settings(settings)]
-    asked = outside.checks(settings, seconds)
-    if cluster:
-        from nucleate.doctor import servers
+    external_checks = external.checks(settings, seconds)
+    if is_cluster:
+        from nucleate.doctor import cluster
 
-        found += findings_of([*servers.checks(settings, seconds, recorded.append), *asked], seconds)
+        found += run_checks([*cluster.checks(settings, seconds, recorded.append), *external_checks], seconds)
         failed = {each.check for each in found if each.status == "fail"}
         if failed.isdisjoint(("kafka", "neo4j")):
-            found += findings_of(servers.later_checks(settings), seconds)
+            found += run_checks(cluster.later_checks(settings), seconds)
     else:
         store = Check("store", partial(local.store, settings, recorded.append), local.MEND_STORE)
-        found += [*findings_of([store], local.SECONDS), *findings_of(asked, seconds)]
+        found += [*run_checks([store], local.SECONDS), *run_checks(external_checks, seconds)]
     model = partial(local.model, settings, recorded[0].encoder if recorded else None)
-    return found + findings_of([Check("model", model, local.MEND_MODEL)], local.SECONDS)
+    return found + run_checks([Check("model", model, local.MEND_MODEL)], local.SECONDS)

@@ -1,4 +1,4 @@
-"""What a check is, and how it is given up on."""
+"""Running checks, each within a time limit."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -19,14 +19,14 @@ class Finding:
 
 class Check(NamedTuple):
     name: str
-    look: Callable[[], str | Finding]
-    """It says what it saw, or raises."""
+    run: Callable[[], str | Finding]
+    """Returns what it found, or raises."""
 
     mend: str
 
 
-def findings_of(checks: Sequence[Check], seconds: float) -> list[Finding]:
-    """Each runs in a thread that is left behind if it is late: the clients' own time-outs are long."""
+def run_checks(checks: Sequence[Check], seconds: float) -> list[Finding]:
+    """Run each in a thread, which is abandoned if it is late: the clients' own time-outs are long."""
     found = [Finding(each.name, "fail", f"No answer within {seconds:g} s.", each.mend) for each in checks]
 
     def run(index: int) -> None:
@@ -43,7 +43,7 @@ def findings_of(checks: Sequence[Check], seconds: float) -> list[Finding]:
 
 def _finding(check: Check) -> Finding:
     try:
-        seen = check.look()
+        seen = check.run()
     except Exception as error:
         # Only our own messages are known to hold no secret.
         detail = str(error) if isinstance(error, NucleateError) else f"It failed ({type(error).__name__})."

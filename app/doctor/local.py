@@ -52,13 +52,13 @@ def _shows_secrets(file: Path) -> bool:
     return bool(file.stat().st_mode & stat.S_IROTH) and any(name.endswith(SECRET_WORDS) for name in names)
 
 
-def store(settings: Settings, tell: Callable[[StoreFacts], None]) -> Finding:
+def store(settings: Settings, on_store: Callable[[StoreFacts], None]) -> Finding:
     path = settings.data / wiring.STORE_FILE
     nearest = next(each for each in path.absolute().parents if each.exists())
     if not nearest.is_dir() or not all(os.access(each, os.W_OK) for each in (nearest, path) if each.exists()):
         raise NucleateError(f"{path} cannot be written.")
-    tell(recorded := store_facts_in(path))
-    found = key_fit("store", str(path), recorded, settings)
+    on_store(recorded := store_facts_in(path))
+    found = check_key("store", str(path), recorded, settings)
     free = shutil.disk_usage(nearest).free // MIB
     if found.status == "ok" and (needed := scrub_needs(path)):
         owed = f"A scrub is owed: {path} may still hold the bytes of forgotten or erased events."
@@ -72,7 +72,7 @@ def store(settings: Settings, tell: Callable[[StoreFacts], None]) -> Finding:
     return found
 
 
-def key_fit(check: str, where: str, recorded: StoreFacts, settings: Settings) -> Finding:
+def check_key(check: str, where: str, recorded: StoreFacts, settings: Settings) -> Finding:
     key = settings.encryption_key and settings.encryption_key.get_secret_value()
     try:
         return Finding(check, "ok", f"{where} {recorded.describe(key or None)}.")

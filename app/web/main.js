@@ -1,8 +1,8 @@
 /** The shell: who is signed in, which space and view are shown, and keeping that view current. */
 
-import { Refusal, get, heldKey, holdKey, messageOf } from "./shell/api.js";
+import { ApiError, get, storedKey, storeKey, messageOf } from "./shell/api.js";
 import { fill, h, icon, redraw } from "./shell/dom.js";
-import { signIn, welcome } from "./shell/gates.js";
+import { signIn, welcome } from "./shell/placeholders.js";
 import { paced } from "./shell/pacing.js";
 import { follow } from "./shell/stream.js";
 import { themeButton } from "./shell/theme.js";
@@ -23,12 +23,12 @@ const VIEWS = /** @type {const} */ ([
 const LISTED_SPACES = 500;
 const LOOK_AGAIN_MS = 1500;
 
-const [nav, link, signOut, theme, trouble, root] = [
+const [nav, link, signOut, theme, errorBanner, root] = [
   "views",
   "link",
   "sign-out",
   "theme",
-  "trouble",
+  "error-banner",
   "view",
 ].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
 const picker = /** @type {HTMLSelectElement} */ (document.getElementById("space"));
@@ -80,18 +80,18 @@ function showLink(live) {
 
 /** @param {unknown} error Null when all is well. */
 function report(error) {
-  const denied = error instanceof Refusal && error.status === 401;
-  trouble.hidden = !error || denied;
-  trouble.textContent = error ? `${messageOf(error)} What you see may be out of date. Trying again…` : "";
-  if (error instanceof Refusal && error.status === 403) trouble.textContent = error.message;
+  const denied = error instanceof ApiError && error.status === 401;
+  errorBanner.hidden = !error || denied;
+  errorBanner.textContent = error ? `${messageOf(error)} What you see may be out of date. Trying again…` : "";
+  if (error instanceof ApiError && error.status === 403) errorBanner.textContent = error.message;
   if (!denied) return;
   shown.abort();
   picker.hidden = signOut.hidden = nav.hidden = link.hidden = true;
   fill(
     root,
-    signIn(heldKey() ? "That key is unknown or revoked." : "", (key) => (holdKey(key), open())),
+    signIn(storedKey() ? "That key is unknown or revoked." : "", (key) => (storeKey(key), open())),
   );
-  holdKey(null);
+  storeKey(null);
 }
 
 /** @param {() => void} stop */
@@ -114,7 +114,7 @@ function open() {
       const space = query.get("space") ?? spaces[0]?.name ?? null;
       const stats = spaces.find((each) => each.name === space);
       nav.hidden = link.hidden = false;
-      signOut.hidden = !heldKey();
+      signOut.hidden = !storedKey();
       drawViews(space);
       document.title = [view[1], space, "Nucleate"].filter(Boolean).join(" · ");
       if (stats || view[0] === "operations" || spaces.length === LISTED_SPACES) {
@@ -148,7 +148,7 @@ function mount(make, place) {
       changed: refreshing.ask,
       linked: (live, error) => {
         showLink(live);
-        if (!live) report(error ?? new Refusal("The server closed the stream.", 0));
+        if (!live) report(error ?? new ApiError("The server closed the stream.", 0));
       },
     });
   let unfollow = listen();
@@ -163,6 +163,6 @@ function mount(make, place) {
 theme.append(themeButton());
 picker.addEventListener("change", () => (location.hash = hashOf(address().view[0], picker.value)));
 picker.addEventListener("focus", () => listSpaces(picker.value).catch(report));
-signOut.addEventListener("click", () => (holdKey(null), open()));
+signOut.addEventListener("click", () => (storeKey(null), open()));
 addEventListener("hashchange", open);
 open();

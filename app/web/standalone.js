@@ -1,10 +1,10 @@
 /** The page that `nucleate replay` writes. standalone.py inlines it, with all that it imports. */
 
-import { h, prefersStillness } from "./shell/dom.js";
+import { h, prefersReducedMotion } from "./shell/dom.js";
 import { themeButton } from "./shell/theme.js";
 import { counted } from "./shell/words.js";
-import { Stage } from "./sky/stage.js";
-import { Timeline } from "./sky/timeline.js";
+import { Viewport } from "./map/viewport.js";
+import { Timeline } from "./map/timeline.js";
 
 /** @type {Sky} */
 const sky = JSON.parse(document.getElementById("sky")?.textContent ?? "");
@@ -15,6 +15,6 @@ document.body.append(
   root,
 );
 
-const timeline = new Timeline(new Stage(root));
+const timeline = new Timeline(new Viewport(root));
 timeline.show(sky);
-if (!prefersStillness()) timeline.play();
+if (!prefersReducedMotion()) timeline.play();

@@ -1,4 +1,4 @@
-"""The replay as one file: the dashboard's own modules and styles, and a sky, all inline."""
+"""The replay as one file: the dashboard's own modules and styles, and the map's data, all inline."""
 
 import posixpath
 import re
@@ -10,7 +10,7 @@ from importlib.resources import files
 from nucleate.schemas import Sky
 
 ENTRY = "standalone.js"
-STYLES = ("styles/base.css", "styles/sky.css")
+STYLES = ("styles/base.css", "styles/map.css")
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
 EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
 

@@ -39,9 +39,9 @@ type Sky = {
 };
 
 /** A star in its place. `from` is the point that its line leads to. Times are in milliseconds. */
-type Spark = Point & { id: string; at: number; from: Point | null; home: Figure | null };
+type Dot = Point & { id: string; at: number; from: Point | null; home: Figure | null };
 /** A constellation in its place. */
-type Figure = Constellation & Circle & { born: number; closed: number; merged: number; sparks: Spark[] };
+type Figure = Constellation & Circle & { born: number; closed: number; merged: number; dots: Dot[] };
 /** What a search found: its stars, the constellations that are or hold a hit, and the paths between. */
 type Lit = { stars: Set<string>; ids: Set<string>; paths: Point[][] };
 type Chosen = { galaxy?: Galaxy; node?: string; star?: string };

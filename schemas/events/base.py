@@ -75,7 +75,7 @@ class BaseEvent(Contract):
 
 
 class Command(BaseEvent):
-    """An order to the memory. Giving one while importing history does not move the space to today."""
+    """An instruction. It does not move the space's clock, so one can be given while importing history."""
 
     in_graph = False
     moves_clock = False

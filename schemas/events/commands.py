@@ -14,6 +14,24 @@ from nucleate.schemas.moments import Moment, QuietHours
 from nucleate.schemas.nodes.base import Priority
 from nucleate.schemas.profile import Profile
 
+__all__ = [
+    "Action",
+    "Alias",
+    "Annotation",
+    "Configure",
+    "Erase",
+    "Feedback",
+    "Forget",
+    "FoundFact",
+    "FoundIntent",
+    "Merge",
+    "Rebuild",
+    "Recalled",
+    "Rename",
+    "Separate",
+    "Unlink",
+]
+
 Eagerness = Literal["low", "normal", "high"]
 Verdict = Literal["accept", "dismiss", "snooze", "modify", "done"]
 
@@ -209,3 +227,20 @@ class Annotation(Command):
         if (self.facts or self.intents) and (self.node or len(self.evidence) > 1 or not self.at):
             raise ValueError("`facts` and `intents` need one message as `evidence`, its `at`, and no `node`")
         return self
+
+
+AnyCommand = (
+    Configure
+    | Feedback
+    | Action
+    | Merge
+    | Separate
+    | Rename
+    | Unlink
+    | Alias
+    | Recalled
+    | Rebuild
+    | Forget
+    | Erase
+    | Annotation
+)

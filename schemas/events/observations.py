@@ -1,4 +1,4 @@
-"""What is said, planned and done, and the passing of time."""
+"""Events that report what happened: messages, calendar entries, activity, and the passing of time."""
 
 from typing import Literal
 
@@ -6,6 +6,8 @@ from pydantic import Field, JsonValue
 
 from nucleate.schemas.events.base import BaseEvent, Label
 from nucleate.schemas.moments import Moment, Zone
+
+__all__ = ["Activity", "Calendar", "Chat", "Tick"]
 
 Role = Literal["user", "assistant", "other"]
 EntryStatus = Literal["confirmed", "tentative", "cancelled", "needs_action", "in_process", "completed"]
@@ -72,3 +74,6 @@ class Tick(BaseEvent):
     in_graph = False
     type: Literal["tick"] = "tick"
     simulated: bool = Field(default=False, description="`at` may be in the future, as for `advance`.")
+
+
+AnyObservation = Chat | Calendar | Activity | Tick

@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from nucleate.schemas import limits
 from nucleate.schemas.events.base import BaseEvent, Command, Label
 
+__all__ = ["Constrain", "Correct", "Decide", "Outcome", "Pin", "SetState", "Unpin", "Weigh"]
+
 Confidence = Literal["tentative", "held", "committed"]
 Relation = Literal["reinforcement", "shift", "reversal"]
 ConstraintVerdict = Literal["held", "broke", "lifted"]
@@ -114,3 +116,6 @@ class Unpin(Command):
 
     type: Literal["unpin"] = "unpin"
     pin: Label
+
+
+AnyRecord = Decide | Weigh | Constrain | Outcome | SetState | Correct | Pin | Unpin

@@ -8,6 +8,8 @@ from pydantic import ConfigDict, Field
 
 from nucleate.schemas.contract import Contract
 
+__all__ = ["Concept", "Edge", "EdgeType", "EventNode", "Intent", "Node", "Time"]
+
 ConceptStatus = Literal["forming", "active", "cooling", "dormant", "merged"]
 IntentKind = Literal["stated", "emergent", "routine"]
 Priority = Literal["low", "normal", "high"]
@@ -124,3 +126,6 @@ class Edge(Contract):
     type: EdgeType
     target: str
     weight: float
+
+
+CoreNode = EventNode | Concept | Intent | Time

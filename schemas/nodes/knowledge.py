@@ -9,6 +9,8 @@ from nucleate.schemas.contract import Contract
 from nucleate.schemas.events.records import Confidence, ConstraintVerdict, Relation
 from nucleate.schemas.nodes.structure import EvidencedNode
 
+__all__ = ["Constraint", "Decision", "Fact", "HistoryEntry", "Note", "Pattern", "State", "Tradeoff"]
+
 
 class Fact(EvidencedNode):
     """A plain statement about someone or something. Its title is the three parts as a sentence."""
@@ -96,3 +98,6 @@ class Constraint(Position):
     )
     held: int
     broke: int
+
+
+KnowledgeNode = Fact | State | Pattern | Note | Decision | Tradeoff | Constraint

@@ -1,4 +1,4 @@
-"""The nodes that the graph organizes itself with."""
+"""The nodes that group events: entities, episodes, sagas and threads, and the records of their changes."""
 
 from datetime import datetime
 from typing import Literal
@@ -8,12 +8,14 @@ from pydantic import Field
 from nucleate.schemas.contract import Contract
 from nucleate.schemas.nodes.base import Node
 
+__all__ = ["Entity", "Episode", "Proposal", "Rewrite", "Saga", "Thread"]
+
 EntityKind = Literal["person", "place", "project", "event", "interest", "thing"]
 Debt = Literal["accumulation", "compression", "decay", "completion"]
 
 
 class EvidencedNode(Node):
-    """A node that is drawn from a stretch of events."""
+    """A node that is derived from events, which are its evidence."""
 
     title: str
     first_at: datetime
@@ -87,3 +89,6 @@ class Rewrite(Contract):
     cause: str = Field(description="The id of the event whose folding made it.")
     position: int = Field(description="Of that event, in the space's log.")
     other: str | None = Field(default=None, description="The other node that it involved.")
+
+
+StructureNode = Entity | Episode | Saga | Thread | Proposal

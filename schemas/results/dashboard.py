@@ -11,11 +11,26 @@ from nucleate.schemas.results.planning import RankedIntent
 from nucleate.schemas.results.snapshot import SpaceStats
 from nucleate.schemas.signals import Reject, Signal
 
+__all__ = [
+    "Bridge",
+    "Constellation",
+    "ExplainedIntent",
+    "Outlook",
+    "Partition",
+    "Pipeline",
+    "Rise",
+    "ServerState",
+    "Sky",
+    "Star",
+    "Vitals",
+    "WorkerState",
+]
+
 Galaxy = Literal["people", "places", "events", "interests", "projects"]
 
 
 class Star(Contract):
-    """An event."""
+    """An event, as the dashboard shows it."""
 
     id: str = Field(description="The producer's.")
     at: datetime

@@ -10,6 +10,8 @@ from nucleate.schemas.nodes.base import Intent
 from nucleate.schemas.nodes.knowledge import Constraint, Decision, Tradeoff
 from nucleate.schemas.results.recall import Hit
 
+__all__ = ["Answer", "Binding", "Depth", "Enrichment", "Handover", "Narrative", "Usage"]
+
 
 class Answer(Contract):
     """An answer to a question, or else only the evidence for one."""

@@ -10,6 +10,8 @@ from nucleate.schemas.events import Eagerness, EntryStatus
 from nucleate.schemas.nodes.base import Intent
 from nucleate.schemas.profile import Profile
 
+__all__ = ["AgendaItem", "Configuration", "RankedIntent", "TopicCalibration"]
+
 
 class AgendaItem(Contract):
     """One occurrence of a calendar entry."""

@@ -8,6 +8,8 @@ from pydantic import Field
 from nucleate.schemas.contract import Contract
 from nucleate.schemas.nodes.base import EdgeType
 
+__all__ = ["Hit", "Hop", "Prompt"]
+
 RecallMode = Literal["keyword", "semantic", "hybrid", "deep"]
 Use = Literal["cite", "cautious", "associate-only"]
 

@@ -9,6 +9,8 @@ from pydantic import Field
 
 from nucleate.schemas.contract import Contract
 
+__all__ = ["ContextItem", "Snapshot", "SpaceStats"]
+
 ASCII_TOKEN = re.compile(r"[A-Za-z]{1,4}|[0-9]{1,2}|[!-~]")
 BYTES_A_TOKEN = 2
 

@@ -8,9 +8,9 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 from pydantic_core import from_json
 
-from nucleate.schemas import Event, InvalidEventError
+from nucleate.schemas import Activity, Calendar, Chat, Event, InvalidEventError
 from nucleate.schemas.decoding import validate
-from nucleate.schemas.events import Activity, BaseEvent, Calendar, Chat
+from nucleate.schemas.events import BaseEvent
 from nucleate.streams.kafka.field_rules import (
     CONDITION_KEYS,
     VALUE,

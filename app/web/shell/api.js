@@ -2,7 +2,7 @@
 
 const KEPT = "nucleate-key";
 
-export class Refusal extends Error {
+export class ApiError extends Error {
   /** @param {string} message @param {number} status 0 if there was no answer. */
   constructor(message, status) {
     super(message);
@@ -10,27 +10,27 @@ export class Refusal extends Error {
   }
 }
 
-export function heldKey() {
+export function storedKey() {
   return sessionStorage.getItem(KEPT);
 }
 
 /** @param {string | null} key */
-export function holdKey(key) {
+export function storeKey(key) {
   if (key) sessionStorage.setItem(KEPT, key);
   else sessionStorage.removeItem(KEPT);
 }
 
 /** @param {string} name @param {Record<string, string | number>} query @param {RequestInit} options */
 export async function request(name, query, options = {}) {
-  const key = heldKey();
+  const key = storedKey();
   const search = new URLSearchParams(Object.entries(query).map(([field, value]) => [field, String(value)]));
   const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
   const response = await fetch(`v1/${name}?${search}`, { ...options, headers }).catch(() => {
-    throw new Refusal("The server does not answer.", 0);
+    throw new ApiError("The server does not answer.", 0);
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
-  throw new Refusal(problem.detail ?? `The server answered ${response.status}.`, response.status);
+  throw new ApiError(problem.detail ?? `The server answered ${response.status}.`, response.status);
 }
 
 /** @param {string} name @param {Record<string, string | number>} query @returns {Promise<any>} */
@@ -45,7 +45,7 @@ export async function post(name, space, body) {
 
 /** A command that the space rejects throws, as one that the server refuses does. @param {Receipt} receipt */
 export function accepted(receipt) {
-  if (receipt.rejected.length) throw new Refusal(receipt.rejected[0].reason, 409);
+  if (receipt.rejected.length) throw new ApiError(receipt.rejected[0].reason, 409);
   return receipt;
 }
 

@@ -93,6 +93,6 @@ export function folded(key, summary, ...children) {
   return h("details", { "data-key": key }, h("summary", { "data-key": `${key}:summary` }, summary), children);
 }
 
-export function prefersStillness() {
+export function prefersReducedMotion() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }

@@ -74,11 +74,11 @@ export function decisionsView(root, place) {
 
 /** A chain goes under the topic of its latest decision. The topic that moved last comes first. @param {Position[]} all */
 function byTopic(all) {
-  const heirs = new Map(all.map((each) => [/** @type {Decision} */ (each).previous, each]));
+  const successors = new Map(all.map((each) => [/** @type {Decision} */ (each).previous, each]));
   /** @type {(each: Position, left?: number) => string} */
   const topicOf = (each, left = LATEST) => {
-    const heir = left > 0 && heirs.get(each.id);
-    return heir ? topicOf(heir, left - 1) : each.topic.toLowerCase();
+    const successor = left > 0 && successors.get(each.id);
+    return successor ? topicOf(successor, left - 1) : each.topic.toLowerCase();
   };
   const latestFirst = d3.sort(
     all.filter((each) => each.status !== "corrected"),

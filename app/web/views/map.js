@@ -4,67 +4,67 @@ import { post } from "../shell/api.js";
 import { h, icon, redraw } from "../shell/dom.js";
 import { attempt } from "../shell/notices.js";
 import { capitalized, counted, weekday } from "../shell/words.js";
-import { Curator } from "../sky/curating.js";
-import { keepDetailed } from "../sky/detail.js";
-import { dossierOf, dossierParts } from "../sky/dossier.js";
-import { Panel } from "../sky/panel.js";
-import { Search } from "../sky/search.js";
-import { Stage } from "../sky/stage.js";
+import { Editor } from "../map/editing.js";
+import { keepDetailed } from "../map/level-of-detail.js";
+import { fetchDetails, detailSections } from "../map/node-details.js";
+import { Panel } from "../map/panel.js";
+import { Search } from "../map/search.js";
+import { Viewport } from "../map/viewport.js";
 
 const FLASHES_AT_ONCE = 8;
 
 /** @param {HTMLElement} root @param {Place} place @returns {View} */
 export function mapView(root, place) {
   const { space } = place;
-  const stage = new Stage(root);
-  const { atlas } = stage;
-  const [panel, curator, detail] = [
-    new Panel(stage),
-    new Curator(stage, place),
-    keepDetailed(stage, space, false),
+  const viewport = new Viewport(root);
+  const { model } = viewport;
+  const [panel, editor, detail] = [
+    new Panel(viewport),
+    new Editor(viewport, place),
+    keepDetailed(viewport, space, false),
   ];
-  const search = new Search(stage, space, drawPanel);
-  const caption = stage.element.appendChild(h("div", { class: "floats caption" }));
-  /** @type {import("../sky/dossier.js").Dossier | null} */
-  let dossier = null;
+  const search = new Search(viewport, space, drawPanel);
+  const caption = viewport.element.appendChild(h("div", { class: "floats caption" }));
+  /** @type {import("../map/node-details.js").NodeDetails | null} */
+  let details = null;
   /** Those that the map has yet to fetch. @type {Signal[]} */
   let crystallized = [];
   let news = "";
 
   function drawPanel() {
     const [figure, star] = [
-      atlas.figures.get(stage.chosen.node ?? ""),
-      atlas.stars.get(stage.chosen.star ?? ""),
+      model.figures.get(viewport.chosen.node ?? ""),
+      model.stars.get(viewport.chosen.star ?? ""),
     ];
     if (star) {
       const text = star.text ?? "";
       const buttons = [
-        curator.correct(star.id, text),
-        figure && curator.unlink(figure, star.id, text),
-        curator.forget([star.id], text),
+        editor.correct(star.id, text),
+        figure && editor.unlink(figure, star.id, text),
+        editor.forget([star.id], text),
       ];
       panel.draw({ lead: h("div", { class: "buttons" }, buttons) });
     } else {
       panel.draw(
-        figure && dossier?.id === figure.id ? dossierParts(figure, dossier, panel, curator) : {},
+        figure && details?.id === figure.id ? detailSections(figure, details, panel, editor) : {},
         search.sheet(),
       );
     }
   }
 
   async function study() {
-    const { node } = stage.chosen;
-    const found = node ? await dossierOf(space, node) : null;
-    if (node !== stage.chosen.node) return;
-    if ((dossier = found)) atlas.deepen(dossier.id, dossier.messages);
+    const { node } = viewport.chosen;
+    const found = node ? await fetchDetails(space, node) : null;
+    if (node !== viewport.chosen.node) return;
+    if ((details = found)) model.addOlderStars(details.id, details.messages);
     drawPanel();
   }
 
-  stage.onChoose = () => {
-    const { node, star, galaxy } = stage.chosen;
+  viewport.onChoose = () => {
+    const { node, star, galaxy } = viewport.chosen;
     if (!node && !star && !galaxy) search.clear();
     drawPanel();
-    if (node && node !== dossier?.id) attempt(study);
+    if (node && node !== details?.id) attempt(study);
   };
 
   return {
@@ -73,18 +73,18 @@ export function mapView(root, place) {
       crystallized = [];
       /** @type {Sky} */
       const sky = await post("sky", space, {});
-      if (atlas.overview && sky.generation !== atlas.overview.generation)
-        [dossier, news] = [(search.clear(), null), ""];
-      stage.show(sky);
+      if (model.overview && sky.generation !== model.overview.generation)
+        [details, news] = [(search.clear(), null), ""];
+      viewport.show(sky);
       const wanted = [
-        stage.chosen.node,
-        stage.chosen.star,
+        viewport.chosen.node,
+        viewport.chosen.star,
         ...heard.map((signal) => signal.node?.id),
       ].flatMap((id) => id ?? []);
       const holding = wanted.filter((id) => !sky.constellations.some((each) => each.id === id));
-      if (holding.length) atlas.add(await post("sky", space, { holding }));
+      if (holding.length) model.add(await post("sky", space, { holding }));
       for (const { node } of heard) {
-        if (node) stage.flash(node.id);
+        if (node) viewport.flash(node.id);
         news = `${capitalized(node?.type ?? "")} crystallized: ${node?.title}`;
       }
       const totals = [counted(sky.events, "event"), sky.as_of && weekday(sky.as_of)]
@@ -99,7 +99,7 @@ export function mapView(root, place) {
       await Promise.all([search.light(), study()]);
     },
     hear: (signal) => void (signal.type.endsWith(".crystallized") && crystallized.push(signal)),
-    close: () => (detail.stop(), stage.close()),
+    close: () => (detail.stop(), viewport.close()),
   };
 }
 

@@ -1,16 +1,16 @@
 /** Replay, in the dashboard. */
 
 import { post } from "../shell/api.js";
-import { prefersStillness } from "../shell/dom.js";
-import { keepDetailed } from "../sky/detail.js";
-import { Stage } from "../sky/stage.js";
-import { Timeline } from "../sky/timeline.js";
+import { prefersReducedMotion } from "../shell/dom.js";
+import { keepDetailed } from "../map/level-of-detail.js";
+import { Viewport } from "../map/viewport.js";
+import { Timeline } from "../map/timeline.js";
 
 /** @param {HTMLElement} root @param {Place} place @returns {View} */
 export function replayView(root, { space }) {
-  const stage = new Stage(root);
-  const [timeline, detail] = [new Timeline(stage), keepDetailed(stage, space, true)];
-  let starts = !prefersStillness();
+  const viewport = new Viewport(root);
+  const [timeline, detail] = [new Timeline(viewport), keepDetailed(viewport, space, true)];
+  let starts = !prefersReducedMotion();
   return {
     async refresh() {
       /** @type {Sky} */
@@ -24,7 +24,7 @@ export function replayView(root, { space }) {
       starts = false;
       timeline.pause();
       detail.stop();
-      stage.close();
+      viewport.close();
     },
   };
 }

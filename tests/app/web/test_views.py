@@ -20,7 +20,7 @@ def statuses(site, space):
 
 def test_an_intent_appears_without_a_reload_and_is_marked_done(site, space, visit):
     page = visit("now", space)
-    expect(page.locator(".gate")).to_contain_text(f"--space {space}")
+    expect(page.locator(".placeholder")).to_contain_text(f"--space {space}")
     page.evaluate("window.unreloaded = true")
     site.client.publish(said(space, "Lovely morning"))
     expect(page.locator("h1")).to_have_text("Nothing is open")
@@ -101,13 +101,13 @@ def test_it_says_when_the_server_is_away_and_catches_up(visitor, tmp_path):
         expect(card(page, "kettle")).to_be_visible()
         expect(page.locator("#link")).to_have_text("Live")
     expect(page.locator("#link")).to_have_text("Reconnecting")
-    expect(page.locator("#trouble")).to_contain_text("out of date")
+    expect(page.locator("#error-banner")).to_contain_text("out of date")
     with first.memory() as memory:
         memory.publish(said("ada", "I need to renew my passport"))
     with serving(int(first.url.rpartition(":")[2]), data=tmp_path):
         expect(card(page, "passport")).to_be_visible()
         expect(page.locator("#link")).to_have_text("Live")
-        expect(page.locator("#trouble")).to_be_hidden()
+        expect(page.locator("#error-banner")).to_be_hidden()
 
 
 def test_a_key_signs_in_to_its_own_spaces_until_it_is_revoked(visitor, tmp_path):

@@ -51,7 +51,7 @@ class Visitor:
         if self._kept:
             self._kept.evaluate("location.hash = 'now?space=nobody'")
             self._kept.locator(".notice, dialog").evaluate_all("all => all.forEach((each) => each.remove())")
-            expect(self._kept.locator(".gate")).to_contain_text("nobody")
+            expect(self._kept.locator(".placeholder")).to_contain_text("nobody")
         faults, self._faults, self.expects_refusals = self._faults, [], False
         return faults
 

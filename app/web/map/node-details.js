@@ -3,15 +3,15 @@
 import { get } from "../shell/api.js";
 import { h } from "../shell/dom.js";
 import { capitalized, day, moment, withDays } from "../shell/words.js";
-import { messagesOf } from "./detail.js";
+import { messagesOf } from "./level-of-detail.js";
 import { part } from "./panel.js";
 
 const LISTED = 30;
 
-/** @typedef {{id: string, node: GraphNode | null, facts: GraphNode[], episodes: GraphNode[], history: Rewrite[], messages: Star[]}} Dossier */
+/** @typedef {{id: string, node: GraphNode | null, facts: GraphNode[], episodes: GraphNode[], history: Rewrite[], messages: Star[]}} NodeDetails */
 
-/** @param {string} space @param {string} id @returns {Promise<Dossier>} */
-export async function dossierOf(space, id) {
+/** @param {string} space @param {string} id @returns {Promise<NodeDetails>} */
+export async function fetchDetails(space, id) {
   const near = (/** @type {string} */ kind) => get("browse", { space, kind, entity: id, limit: LISTED });
   const [messages, node, facts, episodes, history] = await Promise.all([
     messagesOf(space, id),
@@ -24,23 +24,23 @@ export async function dossierOf(space, id) {
 }
 
 /**
- * @param {Figure} figure @param {Dossier} dossier @param {import("./panel.js").Panel} panel
- * @param {import("./curating.js").Curator} curator @returns {import("./panel.js").Extras}
+ * @param {Figure} figure @param {NodeDetails} details @param {import("./panel.js").Panel} panel
+ * @param {import("./editing.js").Editor} editor @returns {import("./panel.js").Extras}
  */
-export function dossierParts(figure, { node, facts, episodes, history }, panel, curator) {
-  const { atlas } = panel.stage;
+export function detailSections(figure, { node, facts, episodes, history }, panel, editor) {
+  const { model } = panel.viewport;
   const drawn = figure.type === "concept" || figure.type === "entity";
   const profile =
     node?.profile || withDays(node?.why ?? "") || (node?.start && `It starts on ${moment(node.start)}.`);
-  const bridges = [...atlas.bridges.values()].flatMap(({ source, target, type, shared }) => {
-    const other = atlas.figures.get(source === figure.id ? target : target === figure.id ? source : "");
+  const bridges = [...model.bridges.values()].flatMap(({ source, target, type, shared }) => {
+    const other = model.figures.get(source === figure.id ? target : target === figure.id ? source : "");
     if (!other || other.merged_at) return [];
     const link = panel.link(other, shared ? `${shared} shared` : "linked");
-    return h("div", { class: "split" }, link, type && curator.unlink(figure, other.id, other.title));
+    return h("div", { class: "split" }, link, type && editor.unlink(figure, other.id, other.title));
   });
   const fact = (/** @type {GraphNode} */ { id, title, status }) =>
     status === "holds"
-      ? h("div", { class: "split" }, h("span", {}, title), curator.correct(id, title))
+      ? h("div", { class: "split" }, h("span", {}, title), editor.correct(id, title))
       : h("span", { class: "soft" }, `${title} (${status})`);
   return {
     print: node?.evidence?.length,
@@ -50,8 +50,8 @@ export function dossierParts(figure, { node, facts, episodes, history }, panel, 
       h(
         "div",
         { class: "buttons" },
-        drawn && [curator.rename(figure), curator.merge(figure)],
-        node?.evidence?.length ? curator.forget(node.evidence, figure.title, figure.size) : null,
+        drawn && [editor.rename(figure), editor.merge(figure)],
+        node?.evidence?.length ? editor.forget(node.evidence, figure.title, figure.size) : null,
       ),
       part("Facts", facts.map(fact)),
     ],

@@ -1,12 +1,12 @@
 /** The map on screen: its canvas, zoom, keys and clicks. It draws only when something has changed. */
 
-import { h, iconButton, prefersStillness } from "../shell/dom.js";
+import { h, iconButton, prefersReducedMotion } from "../shell/dom.js";
 import { useZone } from "../shell/words.js";
-import { Atlas } from "./atlas.js";
-import { Brush, OVERHANG_PIXELS } from "./brush.js";
+import { MapModel } from "./model.js";
+import { Renderer, OVERHANG_PIXELS } from "./renderer.js";
 import { Labels } from "./labels.js";
 import { CORE } from "./layout.js";
-import { wishesOf } from "./naming.js";
+import { labelCandidates } from "./label-candidates.js";
 import { FLASH_MS, STARS_FROM, paint } from "./paint.js";
 import { readPalette } from "./palette.js";
 
@@ -18,7 +18,7 @@ const MOST_PIXELS = 16_000_000;
 const [KEY_PIXELS, KEY_FACTOR, REACH_PIXELS, MARGIN_PIXELS] = [80, 1.6, 16, 34];
 const HINT = "Star map. Arrow keys pan, plus and minus zoom, and 0 shows the whole.";
 
-export class Stage {
+export class Viewport {
   time = Infinity;
   /** @type {Chosen} */ chosen = {};
   /** @type {Lit | null} */ lit = null;
@@ -48,13 +48,13 @@ export class Stage {
       iconButton("whole", "Show the whole", () => this.#press("0")),
     ];
     this.element = root.appendChild(
-      h("div", { class: "sky" }, this.#surface, h("div", { class: "floats zooms" }, buttons)),
+      h("div", { class: "star-map" }, this.#surface, h("div", { class: "floats zooms" }, buttons)),
     );
-    this.atlas = new Atlas(root.clientHeight > root.clientWidth);
+    this.model = new MapModel(root.clientHeight > root.clientWidth);
     this.#zoom
       .scaleExtent(SCALES)
       .clickDistance(4)
-      .duration(prefersStillness() ? 0 : FLIGHT_MS / 2);
+      .duration(prefersReducedMotion() ? 0 : FLIGHT_MS / 2);
     this.#zoom.extent(() => [
       [0, 0],
       [this.screen.w, this.screen.h],
@@ -94,9 +94,9 @@ export class Stage {
 
   /** @param {Sky} sky */
   show(sky) {
-    const first = !this.atlas.overview;
+    const first = !this.model.overview;
     useZone(sky.timezone);
-    this.atlas.renew(sky);
+    this.model.renew(sky);
     if (this.following) this.showWhole(first);
     this.draw();
   }
@@ -111,23 +111,23 @@ export class Stage {
   choose(chosen, far = true) {
     this.chosen = chosen;
     this.onChoose();
-    const spark = chosen.star ? this.atlas.spark(chosen.star, chosen.node) : undefined;
-    const around = spark
-      ? (spark.home ?? CORE)
-      : (this.atlas.figures.get(chosen.node ?? "") ?? (chosen.galaxy && this.atlas.discs.get(chosen.galaxy)));
+    const dot = chosen.star ? this.model.dot(chosen.star, chosen.node) : undefined;
+    const around = dot
+      ? (dot.home ?? CORE)
+      : (this.model.figures.get(chosen.node ?? "") ?? (chosen.galaxy && this.model.discs.get(chosen.galaxy)));
     if (around) this.flyTo(chosen.galaxy ? this.#widened(around) : [{ ...around, r: 1.2 * around.r }]);
     else if (far && !chosen.node && !chosen.star) this.showWhole();
     this.draw();
   }
 
   showWhole(atOnce = false) {
-    this.flyTo([CORE, ...[...this.atlas.discs.values()].flatMap((disc) => this.#widened(disc))], atOnce);
+    this.flyTo([CORE, ...[...this.model.discs.values()].flatMap((disc) => this.#widened(disc))], atOnce);
     this.following = true;
   }
 
   /** @param {Circle} disc */
   #widened(disc) {
-    return [-1, 1].map((side) => ({ ...disc, x: disc.x + side * (this.atlas.layout.widening - 1) * disc.r }));
+    return [-1, 1].map((side) => ({ ...disc, x: disc.x + side * (this.model.layout.widening - 1) * disc.r }));
   }
 
   /** Fit circles into the part of the screen that no panel covers. @param {Circle[]} circles */
@@ -150,7 +150,7 @@ export class Stage {
       .translate(-(left + right) / 2, -(top + bottom) / 2);
     if (String(view) === String(this.view)) return;
     const surface = d3.select(this.#surface);
-    if (atOnce || prefersStillness()) surface.interrupt().call(this.#zoom.transform, view);
+    if (atOnce || prefersReducedMotion()) surface.interrupt().call(this.#zoom.transform, view);
     else surface.transition().duration(FLIGHT_MS).ease(d3.easeCubicOut).call(this.#zoom.transform, view);
   }
 
@@ -167,23 +167,23 @@ export class Stage {
   }
 
   #paint() {
-    if (!this.atlas.overview) return;
-    const pen = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+    if (!this.model.overview) return;
+    const ctx = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
     const [ratio, covered] = [
       this.#canvas.width / (this.screen.w + 2 * OVERHANG_PIXELS),
       this.#boxes(".floats"),
     ];
-    pen.resetTransform();
-    pen.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
-    pen.setTransform(ratio, 0, 0, ratio, ratio * OVERHANG_PIXELS, ratio * OVERHANG_PIXELS);
+    ctx.resetTransform();
+    ctx.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
+    ctx.setTransform(ratio, 0, 0, ratio, ratio * OVERHANG_PIXELS, ratio * OVERHANG_PIXELS);
     this.#painted = this.view;
     this.#sheet.style.translate = "";
     for (const [id, began] of this.flashes) if (performance.now() - began > FLASH_MS) this.flashes.delete(id);
-    const { atlas, time, chosen, lit, flashes } = this;
-    const scene = { atlas, time, chosen, lit, flashes, still: prefersStillness() };
-    const brush = new Brush(pen, this.view, this.screen, this.#palette);
-    paint(brush, scene);
-    this.#labels.place(brush, wishesOf(brush, scene), covered);
+    const { model, time, chosen, lit, flashes } = this;
+    const scene = { model, time, chosen, lit, flashes, still: prefersReducedMotion() };
+    const renderer = new Renderer(ctx, this.view, this.screen, this.#palette);
+    paint(renderer, scene);
+    this.#labels.place(renderer, labelCandidates(renderer, scene), covered);
     if (flashes.size) this.draw();
   }
 
@@ -197,7 +197,7 @@ export class Stage {
       height: `${height}px`,
       margin: `${-OVERHANG_PIXELS}px`,
     });
-    if (this.following && this.atlas.overview) this.showWhole(true);
+    if (this.following && this.model.overview) this.showWhole(true);
     this.#paint();
   }
 
@@ -226,12 +226,12 @@ export class Stage {
   #under(event) {
     const [[x, y], { k }] = [this.view.invert(d3.pointer(event, this.#surface)), this.view];
     const distance = (/** @type {Point} */ point) => k * Math.hypot(point.x - x, point.y - y);
-    const figures = this.atlas.standing(this.time);
-    const sparks = [
-      ...figures.flatMap((each) => (each.r * k > 8 * STARS_FROM ? each.sparks : [])),
-      ...this.atlas.loose,
+    const figures = this.model.visibleAt(this.time);
+    const dots = [
+      ...figures.flatMap((each) => (each.r * k > 8 * STARS_FROM ? each.dots : [])),
+      ...this.model.loose,
     ];
-    const near = d3.least([...figures, ...sparks.filter((each) => each.at <= this.time)], distance);
+    const near = d3.least([...figures, ...dots.filter((each) => each.at <= this.time)], distance);
     if (near && distance(near) < REACH_PIXELS)
       return "home" in near ? { node: near.home?.id, star: near.id } : { node: near.id };
     const around = figures.find((each) => distance(each) < each.r * k);

@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 
-/** As in sky.css. */
+/** As in map.css. */
 const FONTS = { galaxy: "600 11px", core: "600 14px", figure: "500 12px", quote: "400 12px" };
 const GALAXY_LETTER_SPACING = 2;
 const [HEIGHT, PADDING, CLEARANCE] = [18, 8, 2];
@@ -31,9 +31,9 @@ export class Labels {
     this.choose = choose;
   }
 
-  /** @param {import("./brush.js").Brush} brush @param {import("./naming.js").Wish[]} wishes @param {Box[]} covered */
-  place(brush, wishes, covered) {
-    const { w, h: height } = brush.screen;
+  /** @param {import("./renderer.js").Renderer} renderer @param {import("./label-candidates.js").LabelCandidate[]} candidates @param {Box[]} covered */
+  place(renderer, candidates, covered) {
+    const { w, h: height } = renderer.screen;
     const [taken, before] = [[...covered], this.#shown];
     const fits = (/** @type {Box} */ box) =>
       box.x >= 0 &&
@@ -42,39 +42,43 @@ export class Labels {
       box.y + box.h <= height &&
       !taken.some((other) => touch(box, other));
     // The best few keep their own star uncovered, even by a label that is placed before theirs.
-    for (const wish of wishes
+    for (const candidate of candidates
       .filter((each) => each.kind !== "galaxy")
       .slice(0, (w * height) / PIXELS_A_GUARDED_STAR)) {
-      const [x, y] = brush.at(wish.point);
+      const [x, y] = renderer.at(candidate.point);
       taken.push({ x: x - 1, y: y - 1, w: 2, h: 2 });
     }
     this.#shown = new Map();
-    for (const wish of wishes) {
+    for (const candidate of candidates) {
       if (this.#shown.size > (w * height) / PIXELS_A_LABEL) break;
-      const box = brush.sees(wish.point, 0) && this.#choices(brush, wish).find(fits);
+      const box = renderer.sees(candidate.point, 0) && this.#choices(renderer, candidate).find(fits);
       if (!box) continue;
-      const [x, y] = brush.at(wish.point);
-      taken.push(box, ...(wish.kind === "galaxy" ? [] : [{ x: x - 2, y: y - 2, w: 4, h: 4 }]));
-      const label = before.get(wish.key) ?? this.layer.appendChild(this.#button(wish));
-      label.onclick = () => this.choose(wish.opens);
-      if (label.textContent !== wish.text) label.textContent = wish.text;
-      const classes = `label ${wish.kind} ${wish.tone}`;
+      const [x, y] = renderer.at(candidate.point);
+      taken.push(box, ...(candidate.kind === "galaxy" ? [] : [{ x: x - 2, y: y - 2, w: 4, h: 4 }]));
+      const label = before.get(candidate.key) ?? this.layer.appendChild(this.#button(candidate));
+      label.onclick = () => this.choose(candidate.opens);
+      if (label.textContent !== candidate.text) label.textContent = candidate.text;
+      const classes = `label ${candidate.kind} ${candidate.tone}`;
       if (label.className !== classes) label.className = classes;
       label.style.width = `${box.w}px`;
       label.style.transform = `translate(${Math.round(box.x)}px, ${Math.round(box.y)}px)`;
-      this.#shown.set(wish.key, label);
+      this.#shown.set(candidate.key, label);
     }
     for (const [key, label] of before) if (!this.#shown.has(key)) label.remove();
   }
 
-  /** Only galaxies are tab stops: the panel lists what is in each. @param {import("./naming.js").Wish} wish */
+  /** Only galaxies are tab stops: the panel lists what is in each. @param {import("./label-candidates.js").LabelCandidate} candidate */
   #button({ kind }) {
     return h("button", { tabindex: kind === "galaxy" ? 0 : -1 });
   }
 
-  /** @param {import("./brush.js").Brush} brush @param {import("./naming.js").Wish} wish @returns {Box[]} */
-  #choices(brush, wish) {
-    const [[x, y], w, gap] = [brush.at(wish.point), this.#width(brush.pen, wish), Math.abs(wish.gap)];
+  /** @param {import("./renderer.js").Renderer} renderer @param {import("./label-candidates.js").LabelCandidate} candidate @returns {Box[]} */
+  #choices(renderer, candidate) {
+    const [[x, y], w, gap] = [
+      renderer.at(candidate.point),
+      this.#width(renderer.ctx, candidate),
+      Math.abs(candidate.gap),
+    ];
     const [below, above] = [
       { x: x - w / 2, y: y + gap },
       { x: x - w / 2, y: y - gap - HEIGHT },
@@ -83,19 +87,19 @@ export class Labels {
       { x: x + gap, y: y - HEIGHT / 2 },
       { x: x - gap - w, y: y - HEIGHT / 2 },
     ];
-    const upright = wish.gap < 0 ? [above, below] : [below, above];
-    const beside = wish.gap < 0 ? [left, right] : [right, left];
-    const order = wish.kind === "quote" ? [...beside, ...upright] : [...upright, ...beside];
+    const upright = candidate.gap < 0 ? [above, below] : [below, above];
+    const beside = candidate.gap < 0 ? [left, right] : [right, left];
+    const order = candidate.kind === "quote" ? [...beside, ...upright] : [...upright, ...beside];
     return order.map((corner) => ({ ...corner, w, h: HEIGHT }));
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {import("./naming.js").Wish} wish */
-  #width(pen, { kind, text }) {
+  /** @param {CanvasRenderingContext2D} ctx @param {import("./label-candidates.js").LabelCandidate} candidate */
+  #width(ctx, { kind, text }) {
     let width = this.#widths.get(kind + text);
     if (width === undefined) {
-      pen.font = `${FONTS[kind]} ${getComputedStyle(this.layer).fontFamily}`;
+      ctx.font = `${FONTS[kind]} ${getComputedStyle(this.layer).fontFamily}`;
       const spacing = kind === "galaxy" ? GALAXY_LETTER_SPACING * text.length : 0;
-      width = Math.ceil(pen.measureText(spacing ? text.toUpperCase() : text).width + spacing + PADDING);
+      width = Math.ceil(ctx.measureText(spacing ? text.toUpperCase() : text).width + spacing + PADDING);
       this.#widths.set(kind + text, width);
     }
     return width;

@@ -20,31 +20,31 @@ export class Timeline {
   #news = h("span", { class: "soft" });
   #bars = h("div", { class: "activity" });
 
-  /** @param {import("./stage.js").Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
-    this.panel = new Panel(stage);
-    stage.onChoose = () => this.panel.draw();
+  /** @param {import("./viewport.js").Viewport} viewport */
+  constructor(viewport) {
+    this.viewport = viewport;
+    this.panel = new Panel(viewport);
+    viewport.onChoose = () => this.panel.draw();
     this.#slider.addEventListener(
       "input",
       () => (this.pause(), this.#go(this.#slider.valueAsNumber / STEPS)),
     );
     const track = h("div", { class: "track" }, h("p", {}, this.#date, this.#news), this.#bars, this.#slider);
-    stage.element.append(h("div", { class: "floats timeline" }, this.#button, track));
+    viewport.element.append(h("div", { class: "floats timeline" }, this.#button, track));
     this.pause();
   }
 
   /** A reader who has gone back stays at that moment. @param {Sky} sky */
   show(sky) {
-    const { stage } = this;
-    stage.show(sky);
+    const { viewport } = this;
+    viewport.show(sky);
     const times = [
       ...sky.stars.map((star) => star.at),
       ...sky.constellations.map((each) => each.appeared_at),
     ].map(Date.parse);
     const ends = sky.constellations.flatMap((each) => each.closed_at ?? each.merged_at ?? []).map(Date.parse);
-    this.#first = (d3.min(times) ?? stage.atlas.now) - 1;
-    this.#last = d3.max([...times, ...ends]) ?? stage.atlas.now;
+    this.#first = (d3.min(times) ?? viewport.model.now) - 1;
+    this.#last = d3.max([...times, ...ends]) ?? viewport.model.now;
     const counts = d3.rollup(
       times,
       (own) => own.length,
@@ -58,7 +58,7 @@ export class Timeline {
       this.#bars,
       svg("svg", { viewBox: `0 0 ${BINS} 1`, preserveAspectRatio: "none", "aria-hidden": "true" }, bars),
     );
-    this.#go(this.#share < 1 ? Math.max(0, this.#shareOf(stage.time)) : 1);
+    this.#go(this.#share < 1 ? Math.max(0, this.#shareOf(viewport.time)) : 1);
   }
 
   play() {
@@ -94,16 +94,16 @@ export class Timeline {
 
   /** @param {number} share */
   #go(share) {
-    const { stage } = this;
-    const [before, time] = [stage.time, this.#first + share * (this.#last - this.#first)];
-    [this.#share, stage.time] = [share, time];
-    const figures = [...stage.atlas.figures.values()];
+    const { viewport } = this;
+    const [before, time] = [viewport.time, this.#first + share * (this.#last - this.#first)];
+    [this.#share, viewport.time] = [share, time];
+    const figures = [...viewport.model.figures.values()];
     const born = d3.sort(
       figures.filter((each) => before < each.born && each.born <= time),
       (each) => -each.weight,
     );
-    for (const { id } of born.slice(0, stage.flashes.size > 4 * FLASHES_A_FRAME ? 0 : FLASHES_A_FRAME))
-      stage.flash(id);
+    for (const { id } of born.slice(0, viewport.flashes.size > 4 * FLASHES_A_FRAME ? 0 : FLASHES_A_FRAME))
+      viewport.flash(id);
     const changes = figures.flatMap(({ title, type, status, born: at, closed, merged }) => [
       { at, title, what: type === "intent" || type === "concept" ? "crystallized" : "appeared" },
       { at: closed, title, what: status },

@@ -3,7 +3,7 @@
 import { get, post } from "../shell/api.js";
 import { paced } from "../shell/pacing.js";
 import { GALAXIES } from "./layout.js";
-import { QUOTED_FROM } from "./naming.js";
+import { QUOTED_FROM } from "./label-candidates.js";
 
 /** The radius on screen, in pixels, from which a seat is worth fetching. */
 const FETCHED_FROM = 7;
@@ -23,49 +23,49 @@ export async function messagesOf(space, entity) {
   }));
 }
 
-/** @param {import("./stage.js").Stage} stage @param {string} space @param {boolean} words */
-export function keepDetailed(stage, space, words) {
-  const { atlas } = stage;
-  /** The seats, and the constellations' depths, that are as new as the overview. @type {Set<string>} */
+/** @param {import("./viewport.js").Viewport} viewport @param {string} space @param {boolean} words */
+export function keepDetailed(viewport, space, words) {
+  const { model } = viewport;
+  /** The seats, and the constellations' olderStars, that are as new as the overview. @type {Set<string>} */
   let fresh = new Set();
   /** @param {Circle} circle @param {number} least */
   const shows = ({ x, y, r }, least) => {
-    const [[left, top], radius] = [stage.view.apply([x, y]), r * stage.view.k];
+    const [[left, top], radius] = [viewport.view.apply([x, y]), r * viewport.view.k];
     return (
       radius >= least &&
       left > -radius &&
       top > -radius &&
-      left < stage.screen.w + radius &&
-      top < stage.screen.h + radius
+      left < viewport.screen.w + radius &&
+      top < viewport.screen.h + radius
     );
   };
   const fetching = paced(
     async () => {
       const known = fresh;
       const seats = GALAXIES.flatMap((galaxy) => {
-        const taken = atlas.overview?.seats[galaxy] ?? 0;
-        return atlas.layout
+        const taken = model.overview?.seats[galaxy] ?? 0;
+        return model.layout
           .seats(galaxy, taken)
           .flatMap((each, seat) => (seat < taken && shows(each, FETCHED_FROM) ? `${galaxy}:${seat}` : []));
       })
         .filter((seat) => !known.has(seat))
         .slice(0, SEATS_AT_ONCE);
-      if (seats.length) atlas.add(await post("sky", space, { seats, words }));
+      if (seats.length) model.add(await post("sky", space, { seats, words }));
       for (const seat of seats) known.add(seat);
-      const close = atlas
-        .standing(stage.time)
+      const close = model
+        .visibleAt(viewport.time)
         .filter((each) => shows(each, QUOTED_FROM) && !known.has(each.id));
       for (const { id } of close.slice(0, DEEPENED_AT_ONCE)) {
         const messages = await messagesOf(space, id);
-        if (known === fresh) atlas.deepen(id, messages);
+        if (known === fresh) model.addOlderStars(id, messages);
         known.add(id);
       }
-      stage.draw();
+      viewport.draw();
       if (seats.length === SEATS_AT_ONCE || close.length > DEEPENED_AT_ONCE) fetching.ask();
     },
     () => {},
   ); // The view's own refresh says when the server is away.
-  stage.onRest = fetching.ask;
+  viewport.onRest = fetching.ask;
   return {
     /** @param {Sky} overview */
     renewed(overview) {

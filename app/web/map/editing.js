@@ -8,10 +8,10 @@ import { clipped, counted, number } from "../shell/words.js";
 const QUOTED_CHARACTERS = 200;
 const CANNOT_UNDO = "All that was drawn from it goes too. This cannot be undone.";
 
-export class Curator {
-  /** @param {import("./stage.js").Stage} stage @param {Place} place */
-  constructor(stage, place) {
-    this.stage = stage;
+export class Editor {
+  /** @param {import("./viewport.js").Viewport} viewport @param {Place} place */
+  constructor(viewport, place) {
+    this.viewport = viewport;
     this.place = place;
   }
 
@@ -25,8 +25,8 @@ export class Curator {
   /** @param {string} name @param {object} body @param {string} told @param {Chosen} [then] */
   async #do(name, body, told, then) {
     await command(this.place, name, body);
-    this.stage.atlas.depths.clear();
-    if (then) this.stage.choose(then);
+    this.viewport.model.olderStars.clear();
+    if (then) this.viewport.choose(then);
     notify(told);
   }
 
@@ -72,7 +72,9 @@ export class Curator {
 
   /** @param {Figure} figure */
   merge({ id, type, title }) {
-    const alike = this.stage.atlas.standing(Infinity).filter((each) => each.type === type && each.id !== id);
+    const alike = this.viewport.model
+      .visibleAt(Infinity)
+      .filter((each) => each.type === type && each.id !== id);
     const options = () =>
       d3
         .sort(alike, (each) => each.title.toLowerCase())

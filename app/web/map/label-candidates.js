@@ -1,9 +1,9 @@
-/** What deserves a label in a frame, most deserving first. */
+/** The labels that a frame could show, in order of priority. */
 
 import { capitalized, clipped } from "../shell/words.js";
-import { isClosed, keyOf } from "./atlas.js";
+import { isClosed, keyOf } from "./model.js";
 import { CORE, CORE_SEATS } from "./layout.js";
-import { heartOf } from "./paint.js";
+import { centreRadius } from "./paint.js";
 
 /** Radii on screen, in pixels, from which a constellation is named, counts as close, and is quoted unasked. */
 const NAMED_FROM = 11;
@@ -21,7 +21,7 @@ const PIXELS_A_QUOTED_CHARACTER = 14;
 
 /**
  * @typedef {import("./paint.js").Scene} Scene
- * @typedef {object} Wish
+ * @typedef {object} LabelCandidate
  * @property {string} key
  * @property {"galaxy" | "core" | "figure" | "quote"} kind
  * @property {string} text
@@ -31,17 +31,17 @@ const PIXELS_A_QUOTED_CHARACTER = 14;
  * @property {Chosen} opens
  */
 
-/** @param {import("./brush.js").Brush} brush @param {Scene} scene @returns {Wish[]} */
-export function wishesOf(brush, scene) {
-  const { atlas, time, chosen, lit, flashes } = scene;
-  const { k } = brush.view;
-  const seen = atlas.standing(time).filter((figure) => brush.sees(figure, figure.r * k));
+/** @param {import("./renderer.js").Renderer} renderer @param {Scene} scene @returns {LabelCandidate[]} */
+export function labelCandidates(renderer, scene) {
+  const { model, time, chosen, lit, flashes } = scene;
+  const { k } = renderer.view;
+  const seen = model.visibleAt(time).filter((figure) => renderer.sees(figure, figure.r * k));
   const favoured = (/** @type {Figure} */ { id }) =>
     id === chosen.node || flashes.has(id) || Boolean(lit?.ids.has(id));
   const ranked = d3.sort(
     seen,
     (figure) => -Number(favoured(figure)),
-    (figure) => -figure.weight - Math.log2(standingOf(figure, time)),
+    (figure) => -figure.weight - Math.log2(labelRadius(figure, time)),
   );
   const named = worthNaming(ranked, favoured, scene, k);
   const first = named.filter(favoured).length;
@@ -52,13 +52,13 @@ export function wishesOf(brush, scene) {
     chosen.node ? figure.id === chosen.node && figure.r * k > CLOSE_FROM : figure.r * k > QUOTED_FROM,
   );
   const groups = [
-    ...close.map((figure) => [...figure.sparks].reverse()),
-    CORE.r * k > QUOTED_FROM ? atlas.loose : [],
+    ...close.map((figure) => [...figure.dots].reverse()),
+    CORE.r * k > QUOTED_FROM ? model.loose : [],
   ];
-  const quotes = groups.flatMap((sparks) => quoted(sparks, scene, brush.screen.w));
+  const quotes = groups.flatMap((dots) => quoted(dots, scene, renderer.screen.w));
   const [owner, assistant] = core(seen, scene, k);
   return [
-    ...[...atlas.discs].map(([name, disc]) => galaxy(name, disc)),
+    ...[...model.discs].map(([name, disc]) => galaxy(name, disc)),
     owner,
     ...quotes.filter((each) => each.tone),
     ...titles.slice(0, first),
@@ -69,7 +69,7 @@ export function wishesOf(brush, scene) {
 }
 
 /** Its radius, but an open intent counts as large however late it took its seat. @param {Figure} figure @param {number} time */
-function standingOf(figure, time) {
+function labelRadius(figure, time) {
   return figure.type === "intent" && !isClosed(figure, time)
     ? Math.max(figure.r, OPEN_INTENT_RADIUS)
     : figure.r;
@@ -82,7 +82,7 @@ function standingOf(figure, time) {
 function worthNaming(ranked, favoured, { time, lit }, k) {
   const names = new Set();
   return ranked.filter((figure, rank) => {
-    const [name, radius] = [figure.galaxy + figure.title, standingOf(figure, time) * k];
+    const [name, radius] = [figure.galaxy + figure.title, labelRadius(figure, time) * k];
     const repeated = names.has(name);
     names.add(name);
     if (figure.seat < 0) return false;
@@ -95,40 +95,36 @@ function worthNaming(ranked, favoured, { time, lit }, k) {
   });
 }
 
-/** @param {Figure} figure @param {boolean} prominent @param {Scene} scene @param {number} k @returns {Wish} */
+/** @param {Figure} figure @param {boolean} prominent @param {Scene} scene @param {number} k @returns {LabelCandidate} */
 function title(figure, prominent, { time, lit, chosen }, k) {
   const faint = lit ? !lit.ids.has(figure.id) : isClosed(figure, time);
-  const heart = heartOf(figure, figure.r * k) * (figure.type === "intent" ? 2.2 : 1);
+  const centre = centreRadius(figure, figure.r * k) * (figure.type === "intent" ? 2.2 : 1);
   return {
     key: figure.id,
     kind: "figure",
     text: clipped(figure.title, TITLE_CHARACTERS),
     point: figure,
-    gap: heart + (figure.id === chosen.node ? 9 : lit ? 6 : 3),
+    gap: centre + (figure.id === chosen.node ? 9 : lit ? 6 : 3),
     tone: `${figure.galaxy} ${faint ? "faint" : prominent ? "" : "minor"}`,
     opens: { node: figure.id },
   };
 }
 
-/** The fewer they are, the more of each is quoted. @param {Spark[]} sparks @param {Scene} scene @param {number} width @returns {Wish[]} */
-function quoted(sparks, { atlas, time, chosen }, width) {
-  const room = Math.min(
-    MOST_QUOTED,
-    QUOTED_A_CONSTELLATION / sparks.length,
-    width / PIXELS_A_QUOTED_CHARACTER,
-  );
-  return sparks.flatMap((spark) => {
-    const words = spark.at <= time && atlas.stars.get(spark.id)?.text;
+/** The fewer they are, the more of each is quoted. @param {Dot[]} dots @param {Scene} scene @param {number} width @returns {LabelCandidate[]} */
+function quoted(dots, { model, time, chosen }, width) {
+  const room = Math.min(MOST_QUOTED, QUOTED_A_CONSTELLATION / dots.length, width / PIXELS_A_QUOTED_CHARACTER);
+  return dots.flatMap((dot) => {
+    const words = dot.at <= time && model.stars.get(dot.id)?.text;
     if (!words) return [];
     const text = clipped(words, Math.max(FEWEST_QUOTED, Math.floor(room)));
-    const tone = spark.id === chosen.star ? "chosen" : "";
-    const opens = { node: spark.home?.id, star: spark.id };
-    const gap = spark.x < (spark.home ?? CORE).x ? -10 : 10;
-    return { key: keyOf(spark), kind: "quote", text, point: spark, gap, tone, opens };
+    const tone = dot.id === chosen.star ? "chosen" : "";
+    const opens = { node: dot.home?.id, star: dot.id };
+    const gap = dot.x < (dot.home ?? CORE).x ? -10 : 10;
+    return { key: keyOf(dot), kind: "quote", text, point: dot, gap, tone, opens };
   });
 }
 
-/** On the side away from the core. @param {Galaxy} name @param {Circle} disc @returns {Wish} */
+/** On the side away from the core. @param {Galaxy} name @param {Circle} disc @returns {LabelCandidate} */
 function galaxy(name, disc) {
   const side = Math.sign(disc.y);
   const point = { x: disc.x, y: disc.y + side * disc.r };
@@ -143,9 +139,9 @@ function galaxy(name, disc) {
   };
 }
 
-/** @param {Figure[]} seen @param {Scene} scene @param {number} k @returns {Wish[]} */
-function core(seen, { atlas }, k) {
-  const names = [atlas.overview?.owner ?? "You", atlas.overview?.assistant ?? "Assistant"];
+/** @param {Figure[]} seen @param {Scene} scene @param {number} k @returns {LabelCandidate[]} */
+function core(seen, { model }, k) {
+  const names = [model.overview?.owner ?? "You", model.overview?.assistant ?? "Assistant"];
   return CORE_SEATS.map((point, index) => ({
     key: `core ${index}`,
     kind: index ? "quote" : "core",

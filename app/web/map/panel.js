@@ -41,17 +41,20 @@ export class Panel {
   element = h("aside", { class: "floats panel", "aria-label": "Details", tabindex: -1, hidden: true });
   #subject = "";
 
-  /** @param {import("./stage.js").Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
-    stage.element.append(this.element);
+  /** @param {import("./viewport.js").Viewport} viewport */
+  constructor(viewport) {
+    this.viewport = viewport;
+    viewport.element.append(this.element);
   }
 
   /** @param {Extras} extras @param {Sheet | null} otherwise What to show when nothing is chosen. */
   draw(extras = {}, otherwise = null) {
-    const { stage, element } = this;
+    const { viewport, element } = this;
     const sheet = this.#sheet(extras) ?? otherwise;
-    const [subject, focused] = [JSON.stringify(stage.chosen), stage.element.contains(document.activeElement)];
+    const [subject, focused] = [
+      JSON.stringify(viewport.chosen),
+      viewport.element.contains(document.activeElement),
+    ];
     element.hidden = !sheet;
     const content = h("div", {}, sheet && this.#framed(sheet));
     redraw(element, [subject, content.textContent, extras.print], () => [...content.children]);
@@ -60,12 +63,12 @@ export class Panel {
       if (focused) element.focus({ preventScroll: true });
     }
     this.#subject = subject;
-    stage.draw();
+    viewport.draw();
   }
 
   /** @param {Sheet} sheet */
   #framed({ kind, title, back, body }) {
-    const leave = (/** @type {Chosen} */ chosen) => () => this.stage.choose(chosen);
+    const leave = (/** @type {Chosen} */ chosen) => () => this.viewport.choose(chosen);
     const heading = h("div", {}, h("small", {}, kind), h("h2", {}, title));
     return [
       h(
@@ -81,8 +84,8 @@ export class Panel {
 
   /** @param {Extras} extras @returns {Sheet | undefined} */
   #sheet(extras) {
-    const { atlas, chosen } = this.stage;
-    const [star, figure] = [atlas.stars.get(chosen.star ?? ""), atlas.figures.get(chosen.node ?? "")];
+    const { model, chosen } = this.viewport;
+    const [star, figure] = [model.stars.get(chosen.star ?? ""), model.figures.get(chosen.node ?? "")];
     if (star) return this.#message(star, extras);
     if (figure) return this.#constellation(figure, extras);
     return chosen.galaxy && this.#galaxy(chosen.galaxy);
@@ -93,24 +96,24 @@ export class Panel {
     const name = h("span", {}, h("i", { class: `pip ${figure.galaxy}` }), figure.title);
     return entry(
       figure.id,
-      () => this.stage.choose({ node: figure.id }),
+      () => this.viewport.choose({ node: figure.id }),
       h("span", { class: "split" }, name, h("small", {}, note)),
     );
   }
 
   /** In a replay, only whether it had closed is known. @param {Figure} figure */
   #status({ status, closed }) {
-    const { time } = this.stage;
+    const { time } = this.viewport;
     return time === Infinity || closed <= time ? status.replace("_", " ") : "open";
   }
 
   /** @param {Galaxy} galaxy @returns {Sheet} */
   #galaxy(galaxy) {
     const own = d3.sort(
-      this.stage.atlas.standing(this.stage.time).filter((each) => each.galaxy === galaxy),
+      this.viewport.model.visibleAt(this.viewport.time).filter((each) => each.galaxy === galaxy),
       (each) => -each.weight,
     );
-    const all = this.stage.time === Infinity ? (this.stage.atlas.overview?.seats[galaxy] ?? 0) : 0;
+    const all = this.viewport.time === Infinity ? (this.viewport.model.overview?.seats[galaxy] ?? 0) : 0;
     const links = own.slice(0, LISTED).map((each) => this.link(each));
     const rest =
       all > LISTED &&
@@ -126,12 +129,10 @@ export class Panel {
 
   /** @param {Figure} figure @param {Extras} extras @returns {Sheet} */
   #constellation(figure, { lead, more }) {
-    const { atlas, time } = this.stage;
-    const stars = figure.sparks
-      .flatMap((spark) => (spark.at <= time && atlas.stars.get(spark.id)) || [])
-      .reverse();
+    const { model, time } = this.viewport;
+    const stars = figure.dots.flatMap((dot) => (dot.at <= time && model.stars.get(dot.id)) || []).reverse();
     const open = (/** @type {Star} */ star) =>
-      entry(star.id, () => this.stage.choose({ node: figure.id, star: star.id }), said(star));
+      entry(star.id, () => this.viewport.choose({ node: figure.id, star: star.id }), said(star));
     const facts = [
       sizeOf(figure) + (time === Infinity ? "" : " today"),
       `appeared ${weekday(figure.born)}`,
@@ -155,10 +156,8 @@ export class Panel {
 
   /** @param {Star} star @param {Extras} extras @returns {Sheet} */
   #message(star, { lead }) {
-    const { atlas, time, chosen } = this.stage;
-    const homes = atlas
-      .standing(time)
-      .filter((figure) => figure.sparks.some((spark) => spark.id === star.id));
+    const { model, time, chosen } = this.viewport;
+    const homes = model.visibleAt(time).filter((figure) => figure.dots.some((dot) => dot.id === star.id));
     return {
       kind: moment(star.at),
       title: star.speaker ?? "Message",

@@ -5,7 +5,7 @@ import { h } from "../shell/dom.js";
 import { attempt } from "../shell/notices.js";
 import { rows } from "../shell/parts.js";
 import { capitalized, clipped, counted, weekday } from "../shell/words.js";
-import { keyOf } from "./atlas.js";
+import { keyOf } from "./model.js";
 import { entry } from "./panel.js";
 
 const HITS = 12;
@@ -22,20 +22,20 @@ export class Search {
     "aria-label": "Search this memory",
   });
 
-  /** @param {import("./stage.js").Stage} stage @param {string} space @param {() => void} changed */
-  constructor(stage, space, changed) {
-    this.stage = stage;
+  /** @param {import("./viewport.js").Viewport} viewport @param {string} space @param {() => void} changed */
+  constructor(viewport, space, changed) {
+    this.viewport = viewport;
     this.space = space;
     this.changed = changed;
     const onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), attempt(() => this.#search()));
     this.form = h("form", { class: "floats search", role: "search", onsubmit }, this.#input);
     this.#input.addEventListener("input", () => this.#input.value || (this.clear(), changed()));
-    stage.element.prepend(this.form);
+    viewport.element.prepend(this.form);
   }
 
   clear() {
     this.#input.value = "";
-    this.#found = this.stage.lit = null;
+    this.#found = this.viewport.lit = null;
   }
 
   async #search() {
@@ -50,25 +50,27 @@ export class Search {
     } finally {
       this.form.removeAttribute("aria-busy");
     }
-    this.stage.chosen = {};
+    this.viewport.chosen = {};
     this.changed();
-    const lit = [...(this.stage.lit?.ids ?? [])].flatMap((id) => this.stage.atlas.figures.get(id) ?? []);
-    if (lit.length) this.stage.flyTo(lit.map((figure) => ({ ...figure, r: SURROUNDINGS })));
-    else this.stage.showWhole();
+    const lit = [...(this.viewport.lit?.ids ?? [])].flatMap(
+      (id) => this.viewport.model.figures.get(id) ?? [],
+    );
+    if (lit.length) this.viewport.flyTo(lit.map((figure) => ({ ...figure, r: SURROUNDINGS })));
+    else this.viewport.showWhole();
   }
 
   /** Fetch whatever holds a hit or a hop. A hit that is no constellation lights its evidence. */
   async light() {
-    const [found, { atlas }] = [this.#found, this.stage];
+    const [found, { model }] = [this.#found, this.viewport];
     if (!found) return;
     const holding = found.hits.flatMap((hit) => [
       hit.id,
       ...hit.evidence.slice(-EVIDENCE_LIT),
       ...hit.path.map((hop) => hop.id),
     ]);
-    if (holding.length) atlas.add(await post("sky", this.space, { holding }));
+    if (holding.length) model.add(await post("sky", this.space, { holding }));
     if (found !== this.#found) return;
-    const placeOf = (/** @type {string} */ id) => atlas.figures.get(id) ?? atlas.spark(id);
+    const placeOf = (/** @type {string} */ id) => model.figures.get(id) ?? model.dot(id);
     const places = found.hits.flatMap(
       (hit) => placeOf(hit.id) ?? hit.evidence.slice(-EVIDENCE_LIT).flatMap((id) => placeOf(id) ?? []),
     );
@@ -76,7 +78,7 @@ export class Search {
     const all = [...places, ...paths.flat()];
     const ids = all.flatMap((each) => ("home" in each ? (each.home?.id ?? []) : each.id));
     const stars = all.flatMap((each) => ("home" in each ? keyOf(each) : []));
-    this.stage.lit = { ids: new Set(ids), stars: new Set(stars), paths };
+    this.viewport.lit = { ids: new Set(ids), stars: new Set(stars), paths };
   }
 
   /** @returns {import("./panel.js").Sheet | null} */
@@ -110,10 +112,10 @@ export class Search {
   /** @param {Hit} hit */
   #open({ id, type, evidence }) {
     const star = type === "event" ? id : evidence[evidence.length - 1];
-    this.stage.choose(
-      this.stage.atlas.figures.has(id)
+    this.viewport.choose(
+      this.viewport.model.figures.has(id)
         ? { node: id }
-        : { star, node: this.stage.atlas.spark(star)?.home?.id },
+        : { star, node: this.viewport.model.dot(star)?.home?.id },
     );
   }
 }

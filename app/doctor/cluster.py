@@ -8,7 +8,7 @@ from functools import partial
 
 from nucleate import wiring
 from nucleate.doctor.finding import Check, Finding
-from nucleate.doctor.local import key_fit
+from nucleate.doctor.local import check_key
 from nucleate.graph.core.clock import DAY
 from nucleate.settings import Settings
 from nucleate.streams.backup.dump import BACKED_UP_FACT
@@ -27,10 +27,10 @@ MEND_BACKUP = "Run `nucleate backup`, and schedule it daily."
 LONGEST_STAY_DAYS = 8
 
 
-def checks(settings: Settings, seconds: float, tell: Callable[[StoreFacts], None]) -> list[Check]:
+def checks(settings: Settings, seconds: float, on_store: Callable[[StoreFacts], None]) -> list[Check]:
     return [
         Check("kafka", partial(_kafka, settings), MEND.format("KAFKA")),
-        Check("neo4j", partial(_neo4j, settings, tell), MEND.format("NEO4J")),
+        Check("neo4j", partial(_neo4j, settings, on_store), MEND.format("NEO4J")),
         Check("redis", partial(_redis, settings, seconds), MEND.format("REDIS")),
     ]
 
@@ -56,9 +56,9 @@ def _kafka(settings: Settings) -> str:
     return f"{address.servers} answers. {topics}."
 
 
-def _neo4j(settings: Settings, tell: Callable[[StoreFacts], None]) -> Finding:
-    tell(recorded := probes.store_facts_in_neo4j(wiring.neo4j_address(settings)))
-    return key_fit("neo4j", f"The store at {settings.neo4j}", recorded, settings)
+def _neo4j(settings: Settings, on_store: Callable[[StoreFacts], None]) -> Finding:
+    on_store(recorded := probes.store_facts_in_neo4j(wiring.neo4j_address(settings)))
+    return check_key("neo4j", f"The store at {settings.neo4j}", recorded, settings)
 
 
 def _redis(settings: Settings, seconds: float) -> str:

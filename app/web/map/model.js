@@ -1,4 +1,4 @@
-/** As much of a sky as has been fetched, with each piece in its place. */
+/** As much of the star map as has been fetched, with each piece in its place. */
 
 import { CORE, CORE_SEATS, GALAXIES, Layout, starIn } from "./layout.js";
 
@@ -10,13 +10,13 @@ function timeOf(at) {
   return at ? Date.parse(at) : Infinity;
 }
 
-export class Atlas {
+export class MapModel {
   /** @type {Map<string, Figure>} */ figures = new Map();
   /** @type {Map<string, Star>} */ stars = new Map();
   /** @type {Map<string, Bridge & {born: number}>} */ bridges = new Map();
-  /** The stars that are in no constellation, which circle the core. @type {Spark[]} */ loose = [];
+  /** The stars that are in no constellation, which circle the core. @type {Dot[]} */ loose = [];
   /** @type {Map<Galaxy, Circle>} */ discs = new Map();
-  /** The older stars of those constellations that have been looked into. @type {Map<string, string[]>} */ depths =
+  /** The older stars of those constellations that have been looked into. @type {Map<string, string[]>} */ olderStars =
     new Map();
   /** @type {Sky | null} */ overview = null;
   now = 0;
@@ -30,7 +30,7 @@ export class Atlas {
   /** Take a new overview. After a refold nothing earlier may stay: it may have been forgotten. @param {Sky} sky */
   renew(sky) {
     if (sky.generation !== this.overview?.generation || this.figures.size > KEPT_FIGURES) {
-      for (const held of [this.figures, this.stars, this.depths]) held.clear();
+      for (const held of [this.figures, this.stars, this.olderStars]) held.clear();
     }
     this.overview = sky;
     this.now = sky.as_of ? timeOf(sky.as_of) : 0;
@@ -53,7 +53,7 @@ export class Atlas {
         closed: timeOf(each.closed_at),
         merged: timeOf(each.merged_at),
       };
-      this.figures.set(each.id, this.#joined({ ...each, ...seat, ...times, sparks: [] }));
+      this.figures.set(each.id, this.#joined({ ...each, ...seat, ...times, dots: [] }));
     }
     for (const each of sky.bridges)
       this.bridges.set(each.source + each.target, { ...each, born: timeOf(each.appeared_at) });
@@ -67,9 +67,9 @@ export class Atlas {
   }
 
   /** @param {string} id @param {Star[]} stars */
-  deepen(id, stars) {
+  addOlderStars(id, stars) {
     for (const star of stars) this.stars.set(star.id, star);
-    this.depths.set(
+    this.olderStars.set(
       id,
       stars.map((star) => star.id),
     );
@@ -79,7 +79,7 @@ export class Atlas {
 
   /** Each star's line leads to the nearest that came before it, so a new star redraws no old line. @param {Figure} figure */
   #joined(figure) {
-    const ids = new Set([...figure.stars, ...(this.depths.get(figure.id) ?? [])]);
+    const ids = new Set([...figure.stars, ...(this.olderStars.get(figure.id) ?? [])]);
     const stars = d3.sort(
       [...ids].flatMap((id) => this.stars.get(id) ?? []),
       (star) => timeOf(star.at),
@@ -90,7 +90,7 @@ export class Atlas {
       (each) => each.x,
       (each) => each.y,
     );
-    figure.sparks = stars.map(({ id, at }) => {
+    figure.dots = stars.map(({ id, at }) => {
       const place = starIn(figure, figure.id + id, 0.4);
       const from = earlier.find(place.x, place.y) ?? null;
       earlier.add(place);
@@ -100,29 +100,29 @@ export class Atlas {
   }
 
   /** Those that had appeared by then, and had not yet merged. @param {number} time */
-  standing(time) {
-    return [...this.figures.values()].filter((figure) => figure.born <= time && isApart(figure, time));
+  visibleAt(time) {
+    return [...this.figures.values()].filter((figure) => figure.born <= time && isUnmerged(figure, time));
   }
 
   /** A star, by preference in the named constellation. @param {string} id @param {string} [within] */
-  spark(id, within) {
-    const find = (/** @type {Spark[]} */ sparks) => sparks.find((spark) => spark.id === id);
+  dot(id, within) {
+    const find = (/** @type {Dot[]} */ dots) => dots.find((dot) => dot.id === id);
     const homes = d3.sort(
-      this.standing(Infinity).filter((figure) => find(figure.sparks)),
+      this.visibleAt(Infinity).filter((figure) => find(figure.dots)),
       (figure) => -figure.weight,
     );
     const home = homes.find((figure) => figure.id === within) ?? homes[0];
-    return find(home?.sparks ?? this.loose);
+    return find(home?.dots ?? this.loose);
   }
 }
 
-/** One message can be a star in several constellations. @param {Spark} spark */
-export function keyOf(spark) {
-  return `${spark.home?.id} ${spark.id}`;
+/** One message can be a star in several constellations. @param {Dot} dot */
+export function keyOf(dot) {
+  return `${dot.home?.id} ${dot.id}`;
 }
 
 /** @param {Figure} figure @param {number} time */
-export function isApart(figure, time) {
+export function isUnmerged(figure, time) {
   return !figure.merged_at || time < figure.merged;
 }
 

@@ -1,13 +1,13 @@
 /** What stands in for a view: the sign-in, and an empty space. */
 
-import { heldKey } from "./api.js";
+import { storedKey } from "./api.js";
 import { h } from "./dom.js";
 
 /** @param {string} title @param {Child[]} children */
-function gate(title, ...children) {
+function placeholder(title, ...children) {
   return h(
     "div",
-    { class: "gate" },
+    { class: "placeholder" },
     h("img", { src: "icon.svg", alt: "", width: 56, height: 56 }),
     h("h1", {}, title),
     children,
@@ -29,7 +29,7 @@ export function signIn(problem, enter) {
     enter(key.value.trim());
   };
   queueMicrotask(() => key.focus());
-  return gate(
+  return placeholder(
     "Sign in",
     h(
       "p",
@@ -48,13 +48,13 @@ export function welcome(space) {
   const plain = space && /^\w[\w.-]*$/.test(space) ? space : null;
   const name = plain ?? (space ? "SPACE" : "ada");
   const event = `{"type": "chat", "space": "${name}", "text": "I need to call Mum"}`;
-  const key = heldKey() ? ' -H "Authorization: Bearer $KEY"' : "";
+  const key = storedKey() ? ' -H "Authorization: Bearer $KEY"' : "";
   const ways = [
     ["Import a chat or a calendar", `nucleate ingest chat.txt calendar.ics --space ${name}`],
     ["Or publish one event", `curl ${new URL("v1/publish", location.href)}${key} \\\n  -d '${event}'`],
     ["Or watch an invented memory form", "nucleate demo --serve"],
   ];
-  return gate(
+  return placeholder(
     "Nothing here yet",
     h("p", { class: "soft" }, "This page fills by itself as soon as the first event arrives."),
     ways.map(([title, line]) => h("section", {}, h("h3", {}, title), h("pre", { tabindex: 0 }, line))),

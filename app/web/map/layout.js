@@ -31,7 +31,7 @@ const HALO_WIDTH = 0.7;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** From 0 to 1, and always the same for one text. @param {string} text */
-function chance(text) {
+function hashRandom(text) {
   let hash = 2166136261;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 16777619);
   hash = Math.imul(hash ^ (hash >>> 15), 2246822507);
@@ -42,7 +42,7 @@ function chance(text) {
 /** @param {Galaxy} galaxy @param {number} seat */
 function radiusOf(galaxy, seat) {
   return (
-    FIRST_RADIUS * (0.8 + 0.35 * chance(`${galaxy}${seat}`)) * (1 + seat / SHRINKS_FROM) ** -SHRINK_POWER
+    FIRST_RADIUS * (0.8 + 0.35 * hashRandom(`${galaxy}${seat}`)) * (1 + seat / SHRINKS_FROM) ** -SHRINK_POWER
   );
 }
 
@@ -70,7 +70,7 @@ export class Layout {
     const { seats } = this.#of(galaxy);
     const rim = count > seats.length && this.disc(galaxy, PACKED);
     for (let seat = seats.length; rim && seat < count; seat++) {
-      const distance = rim.r + HALO_WIDTH * (chance(`halo${seat}`) + chance(`${seat}halo`) - 1.2);
+      const distance = rim.r + HALO_WIDTH * (hashRandom(`halo${seat}`) + hashRandom(`${seat}halo`) - 1.2);
       const [across, down] = [Math.cos, Math.sin].map((part) => distance * part(seat * GOLDEN_ANGLE));
       seats.push({ x: rim.x + this.widening * across, y: rim.y + down, r: radiusOf(galaxy, seat) });
     }
@@ -92,7 +92,7 @@ export class Layout {
 
 /** A star's place in a circle, clear of its middle. @param {Circle} circle @param {string} name @param {number} hollow */
 export function starIn(circle, name, hollow) {
-  const angle = 2 * Math.PI * chance(`${name}@`);
-  const distance = 0.86 * circle.r * Math.sqrt(hollow ** 2 + (1 - hollow ** 2) * chance(name));
+  const angle = 2 * Math.PI * hashRandom(`${name}@`);
+  const distance = 0.86 * circle.r * Math.sqrt(hollow ** 2 + (1 - hollow ** 2) * hashRandom(name));
   return { x: circle.x + distance * Math.cos(angle), y: circle.y + distance * Math.sin(angle) };
 }

@@ -3,13 +3,13 @@
 /** The canvas is larger than the screen by this on each side, so that a pan can slide it without painting. */
 export const OVERHANG_PIXELS = 200;
 
-export class Brush {
+export class Renderer {
   /**
-   * @param {CanvasRenderingContext2D} pen @param {d3.ZoomTransform} view @param {Box} screen
+   * @param {CanvasRenderingContext2D} ctx @param {d3.ZoomTransform} view @param {Box} screen
    * @param {ReturnType<typeof import("./palette.js").readPalette>} palette
    */
-  constructor(pen, view, screen, palette) {
-    this.pen = pen;
+  constructor(ctx, view, screen, palette) {
+    this.ctx = ctx;
     this.view = view;
     this.screen = screen;
     this.palette = palette;
@@ -36,56 +36,56 @@ export class Brush {
   glow(point, radius, colour, alpha) {
     if (alpha < 0.01 || !this.reaches(point, radius)) return;
     const [x, y] = this.at(point);
-    this.pen.globalAlpha = Math.min(1, alpha * (this.palette.dark ? 1 : 0.6));
-    this.pen.drawImage(this.palette.glows[colour], x - radius, y - radius, 2 * radius, 2 * radius);
+    this.ctx.globalAlpha = Math.min(1, alpha * (this.palette.dark ? 1 : 0.6));
+    this.ctx.drawImage(this.palette.glows[colour], x - radius, y - radius, 2 * radius, 2 * radius);
   }
 
   /** @param {Point} point @param {number} radius @param {string} colour @param {number} alpha */
   dot(point, radius, colour, alpha) {
     const [x, y] = this.at(point);
-    this.pen.globalAlpha = alpha;
-    this.pen.fillStyle = this.palette.colours[colour];
-    if (radius < 0.9) return this.pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
-    this.pen.beginPath();
-    this.pen.arc(x, y, radius, 0, 2 * Math.PI);
-    this.pen.fill();
+    this.ctx.globalAlpha = alpha;
+    this.ctx.fillStyle = this.palette.colours[colour];
+    if (radius < 0.9) return this.ctx.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+    this.ctx.beginPath();
+    this.ctx.arc(x, y, radius, 0, 2 * Math.PI);
+    this.ctx.fill();
   }
 
   /** A four-pointed star. @param {Point} point @param {number} radius @param {string} colour @param {number} alpha */
   sparkle(point, radius, colour, alpha) {
     const [x, y] = this.at(point);
     const waist = 0.16 * radius;
-    this.pen.globalAlpha = alpha;
-    this.pen.fillStyle = this.palette.colours[colour];
-    this.pen.beginPath();
-    this.pen.moveTo(x, y - radius);
-    this.pen.quadraticCurveTo(x + waist, y - waist, x + radius, y);
-    this.pen.quadraticCurveTo(x + waist, y + waist, x, y + radius);
-    this.pen.quadraticCurveTo(x - waist, y + waist, x - radius, y);
-    this.pen.quadraticCurveTo(x - waist, y - waist, x, y - radius);
-    this.pen.fill();
+    this.ctx.globalAlpha = alpha;
+    this.ctx.fillStyle = this.palette.colours[colour];
+    this.ctx.beginPath();
+    this.ctx.moveTo(x, y - radius);
+    this.ctx.quadraticCurveTo(x + waist, y - waist, x + radius, y);
+    this.ctx.quadraticCurveTo(x + waist, y + waist, x, y + radius);
+    this.ctx.quadraticCurveTo(x - waist, y + waist, x - radius, y);
+    this.ctx.quadraticCurveTo(x - waist, y - waist, x, y - radius);
+    this.ctx.fill();
   }
 
   /** @param {Point} point @param {number} radius @param {string} colour @param {number} alpha */
   ring(point, radius, colour, alpha, width = 1) {
     this.#stroke(this.palette.colours[colour], alpha, width, () =>
-      this.pen.arc(...this.at(point), radius, 0, 2 * Math.PI),
+      this.ctx.arc(...this.at(point), radius, 0, 2 * Math.PI),
     );
   }
 
-  /** @param {Spark[]} sparks @param {string} colour @param {number} alpha */
-  lines(sparks, colour, alpha) {
+  /** @param {Dot[]} dots @param {string} colour @param {number} alpha */
+  lines(dots, colour, alpha) {
     this.#stroke(this.palette.colours[colour], alpha, 1, () => {
-      for (const spark of sparks) {
-        this.pen.moveTo(...this.at(spark));
-        this.pen.lineTo(...this.at(spark.from ?? spark));
+      for (const dot of dots) {
+        this.ctx.moveTo(...this.at(dot));
+        this.ctx.lineTo(...this.at(dot.from ?? dot));
       }
     });
   }
 
   /** @param {Point} from @param {Point} to @param {[string, string]} colours At each end. @param {number} alpha */
   arc(from, to, colours, alpha, width = 1) {
-    const blend = this.pen.createLinearGradient(...this.at(from), ...this.at(to));
+    const blend = this.ctx.createLinearGradient(...this.at(from), ...this.at(to));
     colours.forEach((colour, end) => blend.addColorStop(end, this.palette.colours[colour]));
     const side = from.x < to.x ? 0.16 : -0.16;
     const bend = {
@@ -93,18 +93,18 @@ export class Brush {
       y: (from.y + to.y) / 2 - side * (to.x - from.x),
     };
     this.#stroke(blend, alpha, width, () => {
-      this.pen.moveTo(...this.at(from));
-      this.pen.quadraticCurveTo(...this.at(bend), ...this.at(to));
+      this.ctx.moveTo(...this.at(from));
+      this.ctx.quadraticCurveTo(...this.at(bend), ...this.at(to));
     });
   }
 
   /** @param {string | CanvasGradient} style @param {number} alpha @param {number} width @param {() => void} trace */
   #stroke(style, alpha, width, trace) {
-    this.pen.globalAlpha = alpha;
-    this.pen.strokeStyle = style;
-    this.pen.lineWidth = width;
-    this.pen.beginPath();
+    this.ctx.globalAlpha = alpha;
+    this.ctx.strokeStyle = style;
+    this.ctx.lineWidth = width;
+    this.ctx.beginPath();
     trace();
-    this.pen.stroke();
+    this.ctx.stroke();
   }
 }

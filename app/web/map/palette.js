@@ -16,9 +16,9 @@ export function readPalette() {
 function glowOf(colour) {
   const canvas = document.createElement("canvas");
   canvas.width = canvas.height = GLOW_PIXELS;
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const middle = GLOW_PIXELS / 2;
-  const gradient = pen.createRadialGradient(middle, middle, 0, middle, middle, middle);
+  const gradient = ctx.createRadialGradient(middle, middle, 0, middle, middle, middle);
   for (const share of d3.ticks(0, 1, 10)) {
     gradient.addColorStop(
       share,
@@ -28,7 +28,7 @@ function glowOf(colour) {
         .formatRgb(),
     );
   }
-  pen.fillStyle = gradient;
-  pen.fillRect(0, 0, GLOW_PIXELS, GLOW_PIXELS);
+  ctx.fillStyle = gradient;
+  ctx.fillRect(0, 0, GLOW_PIXELS, GLOW_PIXELS);
   return canvas;
 }
