@@ -149,7 +149,7 @@ def entries(space: Space, now: datetime) -> Iterator[Candidate]:
 
 def _related_to_entry(space: Space, node: StoredTime, uid: str) -> list[str]:
     open_items, roots = space.index(OpenItems), roots_of(node.title)
-    related = [intent.id for intent in space.index(IntentsByEntry).having("anchor", uid)]
+    related = [intent.id for intent in space.index(IntentsByEntry).having(("anchor", uid))]
     related += [
         each
         for root in roots & open_items.by_root.keys()

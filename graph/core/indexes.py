@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from bisect import bisect_left, insort
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable
 
 from nucleate.graph.core.space import Index, NodeT
 
@@ -51,28 +51,30 @@ class SortedIndex(SortedIds, Index[NodeT]):
         self.place(node.id, None)
 
 
-class EvidenceIndex(Index[NodeT]):
-    """Finds the nodes that cite an event as evidence."""
+class KeyedIndex(Index[NodeT]):
+    """Finds nodes by keys that they have, such as the ids of the events that they cite."""
 
     def __init__(self) -> None:
-        self._by_event: dict[str, dict[str, NodeT]] = {}
-        self._cited: dict[str, set[str]] = {}
+        self._by_key: dict[Hashable, dict[str, NodeT]] = {}
+        self._keys: dict[str, set[Hashable]] = {}
 
     @abstractmethod
-    def evidence(self, node: NodeT) -> Sequence[str]:
-        """Return the producer's ids of the events that a node cites."""
+    def keys(self, node: NodeT) -> Iterable[Hashable]:
+        """Return the keys to find a node by."""
 
     def put(self, node: NodeT) -> None:
         self.drop(node)
-        self._cited[node.id] = set(self.evidence(node))
-        for event_id in self._cited[node.id]:
-            self._by_event.setdefault(event_id, {})[node.id] = node
+        self._keys[node.id] = set(self.keys(node))
+        for key in self._keys[node.id]:
+            self._by_key.setdefault(key, {})[node.id] = node
 
     def drop(self, node: NodeT) -> None:
-        for event_id in self._cited.pop(node.id, ()):
-            del self._by_event[event_id][node.id]
-            if not self._by_event[event_id]:
-                del self._by_event[event_id]
+        for key in self._keys.pop(node.id, ()):
+            del self._by_key[key][node.id]
+            if not self._by_key[key]:
+                del self._by_key[key]
 
-    def citing(self, event_id: str) -> list[NodeT]:
-        return [node for _, node in sorted(self._by_event.get(event_id, {}).items())]
+    def having(self, *keys: Hashable) -> list[NodeT]:
+        """Return the nodes that have any of these keys, in order of id."""
+        found = {node.id: node for key in keys for node in self._by_key.get(key, {}).values()}
+        return [found[node_id] for node_id in sorted(found)]

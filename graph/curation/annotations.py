@@ -76,7 +76,7 @@ def _add_fact(step: Step, found: FoundFact, annotation: Annotation) -> None:
     named = roots(content_words_in(claim.object))
     same_thing = [
         each
-        for each in step.space.index(Assertions).citing(event_id)
+        for each in step.space.index(Assertions).having(event_id)
         if isinstance(each, StoredFact) and named & roots(content_words_in(each.object))
     ]
     known = (each for fact in (*facts_in_slot(step.space, claim), *same_thing) for each in fact.sightings)
@@ -112,7 +112,7 @@ def _same_task(step: Step, event_id: str, found: FoundIntent) -> StoredIntent | 
     """An intent from the same message that shares a word, or an unfinished one with all the title's words."""
     title = roots(content_words_in(found.title))
     mentioned = title | roots(content_words_in(found.quote))
-    for intent in step.space.index(IntentsByEvidence).citing(event_id):
+    for intent in step.space.index(IntentsByEvidence).having(event_id):
         # The model's own findings in one message differ by their titles, and may share a quote.
         own = step.announced("intent.crystallized", intent)
         theirs = roots(content_words_in(intent.title) + (() if own else intent.words))

@@ -67,7 +67,7 @@ def correct(step: Step) -> None:
 def _false_facts(step: Step, right: Claim, named: list[str]) -> list[StoredFact]:
     """The named events' facts that the claim contradicts or restates, or else any that it contradicts."""
     index = step.space.index(Assertions)
-    stated = {each.id: each for event_id in named for each in index.citing(event_id)}.values()
+    stated = {each.id: each for event_id in named for each in index.having(event_id)}.values()
     facts = [each for each in stated if isinstance(each, StoredFact) and each.sightings]
     rivals = [each for each in facts_in_slot(step.space, right) if right.ends(each.predicate, each.object)]
     ours = _parts(right)
@@ -90,7 +90,7 @@ def _retract(step: Step, wrong: Collection[str], false_words: set[str]) -> None:
         return not false_words or not false_words.isdisjoint(roots(subjects_in(title)))
 
     assertions, intents = step.space.index(Assertions), step.space.index(IntentsByEvidence)
-    for node in {node.id: node for each in wrong for node in assertions.citing(each)}.values():
+    for node in {node.id: node for each in wrong for node in assertions.having(each)}.values():
         if isinstance(node, StoredFact):
             sightings = [each for each in node.sightings if each.annotated or not false_words]
             events = {each.event for each in sightings if each.event in wrong}
@@ -98,7 +98,7 @@ def _retract(step: Step, wrong: Collection[str], false_words: set[str]) -> None:
                 retract_fact(step, node, events)
         elif is_touched(node.title) and node.status != "corrected":
             _retract_assertion(step, node, wrong)
-    for intent in {intent.id: intent for each in wrong for intent in intents.citing(each)}.values():
+    for intent in {intent.id: intent for each in wrong for intent in intents.having(each)}.values():
         if intent.evidence[0] in wrong and (intent.why == BY_A_MODEL or is_touched(intent.title)):
             transition(step, intent, "cancel", WHY)
 

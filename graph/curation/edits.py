@@ -116,9 +116,8 @@ def alias(step: Step) -> None:
 def _cite_recent(step: Step, entity: StoredEntity, key: str) -> None:
     """Cite the recent events that used the name before it was known to be a name."""
     for logged in step.space.recent:
-        if logged.id not in entity.evidence and key in phrases_in(
-            logged.event.wording[:READ_CHARACTERS], key.count(" ") + 1
-        ):
+        text = logged.event.wording[:READ_CHARACTERS]
+        if logged.id not in entity.evidence and key in phrases_in(text, key.count(" ") + 1):
             entity.size += 1
             entity.extend_span(logged.at)
             step.cite(entity.id, entity.evidence, logged.id)

@@ -51,6 +51,6 @@ def keep_cancelled(step: Step) -> None:
     )
     localize(node, entry.zone or step.zone_name)
     step.save(node)
-    for intent in step.space.index(IntentsByEntry).having("anchor", entry.uid):
+    for intent in step.space.index(IntentsByEntry).having(("anchor", entry.uid)):
         if follow_entry(step, intent, entry.uid):
             update_intent(step, intent, "Its deadline follows a calendar entry.")

@@ -14,7 +14,6 @@ from nucleate.graph.decisions.positions import (
     StoredPosition,
     add_history,
     create_position,
-    things_of,
 )
 from nucleate.graph.decisions.summaries import (
     Words,
@@ -50,18 +49,14 @@ def limit_in(summary: str) -> Bound | None:
 
 def constrain(step: Step, stated: Stated, limit: Bound | None) -> None:
     """Record a constraint. A repeat adds evidence, and a new amount for the same thing replaces the old."""
-    own, earlier = things_in(f"{stated.topic or ''} {stated.summary}"), None
+    own, earlier = stated.things, None
     for known in current_assertions(step.space, StoredConstraint, tuning.COMPARED):
-        theirs = things_of(known)
+        theirs = known.things
         alike = roots(own) == roots(theirs)
         if limit and known.limit:
             measures = (limit.comparator[0], limit.unit) == (known.limit.comparator[0], known.limit.unit)
             alike = measures and (alike or same_topic(own, theirs) or (limit == known.limit and not own))
-        if (
-            alike
-            and limit == known.limit
-            and not undo_each_other(parse_summary(stated.summary), parse_summary(known.title))
-        ):
+        if alike and limit == known.limit and not undo_each_other(stated.summary, known.title):
             add_history(step, known, "reinforcement", stated)
             return
         earlier = earlier or (known if alike and bool(limit) == bool(known.limit) else None)
@@ -92,11 +87,10 @@ def constraints_on(space: Space, text: str, most: int) -> Iterator[tuple[StoredC
     """The constraints that apply to a text. An amount in a limit's unit needs only a loose relation."""
     own, amounts = things_in(text), amounts_in(text)
     for constraint in current_assertions(space, StoredConstraint, most):
-        limit, theirs = constraint.limit, things_of(constraint)
+        limit, theirs = constraint.limit, constraint.things
         kept = [allowed for each in amounts if limit and (allowed := limit.allows(each)) is not None]
-        if word_similarity(own, theirs) >= tuning.CLOSE or (
-            kept and _is_loosely_related(space, own, constraint)
-        ):
+        close = word_similarity(own, theirs) >= tuning.CLOSE
+        if close or (kept and _is_loosely_related(space, own, constraint)):
             undone = not limit and undoes(text, constraint.title, "")
             yield constraint, "violated" if undone or not all(kept) else "met" if kept else "applies"
 
@@ -106,8 +100,8 @@ def _is_loosely_related(space: Space, own: Words, constraint: StoredConstraint) 
     linked = (
         space.nodes[end] for key, _ in edges_of(space, constraint.id) for end in (key.source, key.target)
     )
-    around = [word for node in linked if isinstance(node, StoredPosition) for word in things_of(node)]
-    theirs = things_of(constraint)
+    around = [word for node in linked if isinstance(node, StoredPosition) for word in node.things]
+    theirs = constraint.things
     return (
         not theirs
         or word_similarity(own, theirs) >= tuning.LOOSELY_CLOSE

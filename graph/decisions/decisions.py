@@ -4,7 +4,7 @@ from nucleate.graph.core.history import record
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.decisions import tuning
-from nucleate.graph.decisions.positions import Stated, StoredDecision, add_history, create_position, things_of
+from nucleate.graph.decisions.positions import Stated, StoredDecision, add_history, create_position
 from nucleate.graph.decisions.summaries import (
     SHIFTING,
     Words,
@@ -55,12 +55,8 @@ def supersede(step: Step, old: StoredDecision, new: StoredDecision, *, reverses:
     step.link(new.id, EdgeType.DERIVED_FROM, old.id)
     record(step, old.id, "completion", old.status, why, new.id)
     if new.evidence[-1:] == [step.logged.id]:
-        step.announce(
-            f"decision.{old.status}",
-            old,
-            why,
-            evidence=[*old.evidence[1 - limits.EVIDENCE_IDS :], step.logged.id],
-        )
+        evidence = [*old.evidence[1 - limits.EVIDENCE_IDS :], step.logged.id]
+        step.announce(f"decision.{old.status}", old, why, evidence=evidence)
 
 
 def last_on_topic(space: Space, stated: Stated, *, hinted: bool = False) -> StoredDecision | None:
@@ -70,9 +66,12 @@ def last_on_topic(space: Space, stated: Stated, *, hinted: bool = False) -> Stor
     found = found or next((each for each in current if _shares_options(stated, each)), None)
     if found or not hinted:
         return found
-    own = things_in(f"{stated.topic or ''} {stated.summary}")
-    closest = max(current, key=lambda each: word_similarity(own, things_of(each)), default=None)
-    return closest if closest and word_similarity(own, things_of(closest)) >= tuning.LOOSELY_CLOSE else None
+    closest = max(current, key=lambda each: word_similarity(stated.things, each.things), default=None)
+    return (
+        closest
+        if closest and word_similarity(stated.things, closest.things) >= tuning.LOOSELY_CLOSE
+        else None
+    )
 
 
 def _shares_options(stated: Stated, earlier: StoredDecision) -> bool:
@@ -95,7 +94,7 @@ def relation_to(earlier: StoredDecision, stated: Stated) -> Relation:
     for one, other in ((new, old), (old, new)):
         if (roots(one.rejected) - roots(one.kept)) & (roots(other.kept) - roots(other.rejected)):
             return "reversal"
-    if opposed(new.kept, old.kept) or undo_each_other(new, old):
+    if opposed(new.kept, old.kept) or undo_each_other(stated.summary, earlier.title):
         return "reversal"
     ours, theirs = _without(new.kept, topic), _without(old.kept, topic)
     common = roots(ours) & roots(theirs)

@@ -27,6 +27,10 @@ class StoredPosition(Assertion):
     history: tuple[HistoryEntry, ...] = ()
 
     @property
+    def things(self) -> Words:
+        return things_in(f"{self.topic} {self.title} {' '.join(getattr(self, 'poles', ()))}")
+
+    @property
     def caption(self) -> str:
         topic = f"{self.topic}: " if self.topic.lower() not in self.title.lower() else ""
         return f"{topic}{super().caption}" + (f". Why: {self.context}" if self.context else "")
@@ -92,6 +96,10 @@ class Stated(NamedTuple):
     def topic_words(self) -> Words:
         return subjects_in(self.topic) if self.topic else parse_summary(self.summary).topic
 
+    @property
+    def things(self) -> Words:
+        return things_in(f"{self.topic or ''} {self.summary}")
+
 
 class Positions(SortedIndex[StoredPosition]):
     """The positions that are in force or resolved, in order of their latest event."""
@@ -105,10 +113,6 @@ class Positions(SortedIndex[StoredPosition]):
 def latest_positions(space: Space, most: int) -> list[StoredPosition]:
     nodes = (space.nodes[each] for each in reversed(space.index(Positions).last(most)))
     return [node for node in nodes if isinstance(node, StoredPosition)]
-
-
-def things_of(node: StoredPosition) -> Words:
-    return things_in(f"{node.topic} {node.title} {' '.join(getattr(node, 'poles', ()))}")
 
 
 def create_position(step: Step, kind: type[PositionT], stated: Stated, **fields: Any) -> PositionT:
@@ -141,7 +145,7 @@ def add_history(step: Step, node: StoredPosition, what: str, stated: Stated, **f
 def _cause_words(cause: StoredPosition, effect: StoredPosition) -> Words:
     """The words by which `effect` may name `cause`. A constraint may also share a decision's reason."""
     shares = (cause.type, effect.type) == ("decision", "constraint")
-    return things_of(cause) + (things_in(cause.context) if shares else ())
+    return cause.things + (things_in(cause.context) if shares else ())
 
 
 def _link(step: Step, node: StoredPosition) -> None:
@@ -159,7 +163,7 @@ def _link(step: Step, node: StoredPosition) -> None:
                 links.append((1 + close, cause.id, EdgeType.CAUSES, effect.id))
                 break
         else:
-            if (close := word_similarity(things_of(node), things_of(other))) >= tuning.CLOSE:
+            if (close := word_similarity(node.things, other.things)) >= tuning.CLOSE:
                 links.append((close, node.id, EdgeType.RELATED_TO, other.id))
     for _, source, kind, target in sorted(links, key=lambda each: -each[0])[: tuning.LINKS]:
         step.link(source, kind, target)

@@ -17,7 +17,6 @@ from nucleate.graph.decisions.positions import (
     StoredPosition,
     StoredTradeoff,
     latest_positions,
-    things_of,
 )
 from nucleate.graph.decisions.summaries import roots, subjects_in, things_in, undoes
 from nucleate.graph.facts.nodes import current_assertions
@@ -142,7 +141,7 @@ def positions_on(space: Space, topic: str) -> dict[str, float]:
     asked = subjects_in(topic)
     found = {}
     for node in latest_positions(space, CONSIDERED):
-        own = subjects_in(f"{node.topic} {node.title}") + things_of(node) + things_in(node.context)
+        own = subjects_in(f"{node.topic} {node.title}") + node.things + things_in(node.context)
         if (close := word_similarity(asked, own) if topic.strip() else 1.0) >= tuning.CLOSE:
             found[node.id] = close
     return found
@@ -154,6 +153,6 @@ def positions_near(space: Space, topic: str) -> dict[str, float]:
     around = {
         node.id: tuning.AROUND_SHARE * close
         for node in latest_positions(space, CONSIDERED)
-        if (close := word_similarity(asked, things_of(node))) >= tuning.AROUND
+        if (close := word_similarity(asked, node.things)) >= tuning.AROUND
     }
     return around | positions_on(space, topic)

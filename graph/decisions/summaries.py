@@ -96,18 +96,16 @@ def same_topic(one: Words, other: Words) -> bool:
     return whole and (len(shorter) == len(longer) or bool(shared_words(longer[-1:], shorter)))
 
 
-def undoes(step: str, current: str, reason: str) -> bool:
+def undoes(step: str, title: str, reason: str) -> bool:
     """Whether a step does the opposite to the very thing that a position, or its reason, names."""
-    theirs = heads_in(current) + heads_in(reason)
-    return (
-        undo_each_other(parse_summary(step), parse_summary(current))
-        and word_similarity(heads_in(step)[:1], theirs) >= tuning.CLOSE
-    )
+    theirs = heads_in(title) + heads_in(reason)
+    return undo_each_other(step, title) and word_similarity(heads_in(step)[:1], theirs) >= tuning.CLOSE
 
 
-def undo_each_other(one: ParsedSummary, other: ParsedSummary) -> bool:
+def undo_each_other(summary: str, other_summary: str) -> bool:
+    one, other = parse_summary(summary).plain, parse_summary(other_summary).plain
     return any(
         ours & doing and theirs & undoing and not (ours & undoing or theirs & doing)
         for doing, undoing in OPPOSITES
-        for ours, theirs in ((one.plain, other.plain), (other.plain, one.plain))
+        for ours, theirs in ((one, other), (other, one))
     )

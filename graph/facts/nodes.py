@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import Literal, NamedTuple, TypeVar
 
-from nucleate.graph.core.indexes import EvidenceIndex, SortedIds
+from nucleate.graph.core.indexes import KeyedIndex, SortedIds
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.space import Space
 from nucleate.graph.facts import tuning
@@ -167,7 +167,7 @@ class StoredCorrection(Assertion):
 AssertionT = TypeVar("AssertionT", bound=Assertion)
 
 
-class Assertions(EvidenceIndex[Assertion]):
+class Assertions(KeyedIndex[Assertion]):
     """Assertions by the events that they cite, and those that hold by their type."""
 
     of = Assertion
@@ -178,7 +178,7 @@ class Assertions(EvidenceIndex[Assertion]):
         self.corrections: dict[str, dict[str, StoredCorrection]] = {}
         """The corrections, by the id of each event that they replace."""
 
-    def evidence(self, node: Assertion) -> list[str]:
+    def keys(self, node: Assertion) -> list[str]:
         return node.evidence
 
     def put(self, node: Assertion) -> None:

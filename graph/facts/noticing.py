@@ -2,7 +2,7 @@
 
 from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.history import record
-from nucleate.graph.core.space import Index
+from nucleate.graph.core.indexes import KeyedIndex
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import text_reader
 from nucleate.graph.facts import tuning
@@ -39,7 +39,7 @@ def notice_pattern(step: Step) -> None:
         return
     subject, today = subject_of(step, None), step.local.date()
     habit = f"{subject}|{report[0]}"
-    pattern = step.space.index(PatternIndex).by_habit.get(habit) or StoredPattern(
+    pattern = next(iter(step.space.index(PatternsByHabit).having(habit)), None) or StoredPattern(
         id=step.new_id(StoredPattern),
         title=f"{subject} {report[1]}",
         subject=subject,
@@ -80,14 +80,8 @@ def _report_in(tokens: list[str]) -> tuple[str, str] | None:
     return (f"{verb} {root_of(thing)}", " ".join(words[: words.index(thing) + 1])) if thing in words else None
 
 
-class PatternIndex(Index[StoredPattern]):
+class PatternsByHabit(KeyedIndex[StoredPattern]):
     of = StoredPattern
 
-    def __init__(self) -> None:
-        self.by_habit: dict[str, StoredPattern] = {}
-
-    def put(self, node: StoredPattern) -> None:
-        self.by_habit[node.habit] = node
-
-    def drop(self, node: StoredPattern) -> None:
-        del self.by_habit[node.habit]
+    def keys(self, node: StoredPattern) -> list[str]:
+        return [node.habit]

@@ -135,11 +135,10 @@ def next_state_expiry(space: Space) -> float | None:
 
 
 def check_pin(space: Space, logged: LoggedEvent) -> str | None:
-    if len(current_assertions(space, StoredPin, tuning.PINS)) < tuning.PINS or _pinned(
-        space, logged.event.wording
-    ):
-        return None
-    return f"{tuning.PINS} notes are pinned already; unpin one"
+    full = len(current_assertions(space, StoredPin, tuning.PINS)) == tuning.PINS
+    if full and not _pinned(space, logged.event.wording):
+        return f"{tuning.PINS} notes are pinned already; unpin one"
+    return None
 
 
 def pin(step: Step) -> None:

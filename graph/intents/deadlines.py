@@ -1,13 +1,13 @@
 """Reading when a task is due, from its words or from a calendar entry, and setting that deadline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
 from nucleate.graph.calendar.entries import Entries, StoredTime, roots_of
 from nucleate.graph.core.clock import instant
-from nucleate.graph.core.space import Index
+from nucleate.graph.core.indexes import KeyedIndex
 from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
@@ -53,9 +53,8 @@ def deadline_of(message: Utterance, clauses: Sequence[Clause], *, moved: bool = 
 
 def phrase_of(message: Utterance, clauses: Sequence[Clause]) -> TimePhrase:
     start, stop = message.span_of(clauses)
-    return TimePhrase(
-        message.text, start, stop, message.at, any(map(message.asks_for_reminder, clauses))
-    ).trimmed()
+    reminder = any(map(message.asks_for_reminder, clauses))
+    return TimePhrase(message.text, start, stop, message.at, reminder).trimmed()
 
 
 def deadline_among(times: list[TimeMention], phrase: TimePhrase) -> Deadline | None:
@@ -212,30 +211,15 @@ def follow_entry(step: Step, intent: StoredIntent, uid: str, since: datetime | N
     return set_deadline(step, intent, Deadline(due, by=True, text=coming.entry.title))
 
 
-class IntentsByEntry(Index[StoredIntent]):
+class IntentsByEntry(KeyedIndex[StoredIntent]):
     """Intents by their to-do, by the entry that sets their deadline, or by the words of one they await."""
 
     of = StoredIntent
 
-    def __init__(self) -> None:
-        self._by_key: dict[tuple[str, str], dict[str, StoredIntent]] = {}
-        self._keys: dict[str, list[tuple[str, str]]] = {}
-
-    def put(self, node: StoredIntent) -> None:
-        self.drop(node)
-        keys = [("todo", node.todo)] if node.todo else []
-        if node.matchable:
-            keys += (
-                [("anchor", node.anchor)] if node.anchor else [("word", root) for root in node.anchor_words]
-            )
-        for key in keys:
-            self._keys.setdefault(node.id, []).append(key)
-            self._by_key.setdefault(key, {})[node.id] = node
-
-    def drop(self, node: StoredIntent) -> None:
-        for key in self._keys.pop(node.id, ()):
-            self._by_key[key].pop(node.id, None)
-
-    def having(self, kind: str, *values: str) -> list[StoredIntent]:
-        found = {key: node for value in values for key, node in self._by_key.get((kind, value), {}).items()}
-        return [found[key] for key in sorted(found)]
+    def keys(self, node: StoredIntent) -> Iterator[tuple[str, str]]:
+        if node.todo:
+            yield "todo", node.todo
+        if node.matchable and node.anchor:
+            yield "anchor", node.anchor
+        elif node.matchable:
+            yield from (("word", root) for root in node.anchor_words)

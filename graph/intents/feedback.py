@@ -92,9 +92,8 @@ def check_action(space: Space, logged: LoggedEvent) -> str | None:
     action = logged.event
     assert isinstance(action, Action)
     intent = space.get(StoredIntent, action.intent)
-    return (intent and _conflict(intent, action)) or check_transition(
-        space, logged, action.intent, ACTION_TRIGGERS[action.status]
-    )
+    conflict = intent and _conflict(intent, action)
+    return conflict or check_transition(space, logged, action.intent, ACTION_TRIGGERS[action.status])
 
 
 def apply_action(step: Step) -> None:

@@ -66,20 +66,16 @@ def _reschedule(step: Step, intent: StoredIntent, main: Link, links: list[Link])
     message = utterance_of(step)
     for link in (each for each in (main, *links) if each.may_change):
         clause, acts = link.clause, link.clause.acts
-        reminder, postponed = (
-            message.asks_for_reminder(clause),
-            link.postponing >= tuning.POSTPONING_PROBABILITY,
-        )
+        reminder = message.asks_for_reminder(clause)
+        postponed = link.postponing >= tuning.POSTPONING_PROBABILITY
         meant = reminder or postponed or acts.new + acts.postpone + acts.ack > acts.none + acts.about
-        if not meant and not (
-            message.times_in([clause]) and intent.due is None and acts.progress < acts.about
-        ):
+        takes_any_time = intent.due is None and acts.progress < acts.about
+        if not meant and not (takes_any_time and message.times_in([clause])):
             continue
         deadline = deadline_of(message, [clause], moved=postponed)
         # "I'll do it tonight", in answer to "by Friday", is a plan, and leaves the limit where it is.
-        if deadline and not (
-            intent.due and acts.ack > acts.postpone + acts.new and not (reminder or postponed)
-        ):
+        only_a_plan = intent.due and acts.ack > acts.postpone + acts.new and not (reminder or postponed)
+        if deadline and not only_a_plan:
             intent.reminder, intent.anchor, intent.anchor_words = intent.reminder or reminder, None, ()
             return set_deadline(step, intent, deadline)
     return False
@@ -88,17 +84,13 @@ def _reschedule(step: Step, intent: StoredIntent, main: Link, links: list[Link])
 def _withdraw_declined(step: Step, links: list[Link]) -> bool:
     """Remove the requests that the owner declines at once, and return whether there were any."""
     message = utterance_of(step)
-    if message.role != "user" or not any(
-        clause.acts.decline >= tuning.REPLY_PROBABILITY for clause in message.clauses
-    ):
+    declines = any(clause.acts.decline >= tuning.REPLY_PROBABILITY for clause in message.clauses)
+    if message.role != "user" or not declines:
         return False
     if any(clause.acts.ack + clause.acts.postpone >= tuning.REPLY_PROBABILITY for clause in message.clauses):
         return False
-    asked = (
-        each
-        for turn in turns_before(step)[:2]
-        for each in step.space.index(OpenItems).by_event.get(turn.id, ())
-    )
+    by_event = step.space.index(OpenItems).by_event
+    asked = (each for turn in turns_before(step)[:2] for each in by_event.get(turn.id, ()))
     open_requests = [
         each
         for key in sorted(asked)

@@ -29,7 +29,7 @@ def follow_todo(step: Step) -> None:
     assert isinstance(todo, Calendar)
     if todo.kind != "todo" or not version_wins(step):
         return
-    intent = next(iter(step.space.index(IntentsByEntry).having("todo", todo.uid)), None)
+    intent = next(iter(step.space.index(IntentsByEntry).having(("todo", todo.uid))), None)
     trigger = TODO_TRIGGERS.get(todo.status)
     if trigger in ("finish", "cancel"):
         if intent and (trigger == "finish" or not todo.recurrence_id):
@@ -70,8 +70,8 @@ def move_deadlines(step: Step) -> None:
     assert isinstance(entry, Calendar)
     if entry.kind != "event" or not version_wins(step):
         return
-    intents = anchored.having("anchor", entry.uid)
-    for intent in anchored.having("word", *roots_of(entry.title)):
+    intents = anchored.having(("anchor", entry.uid))
+    for intent in anchored.having(*(("word", root) for root in roots_of(entry.title))):
         coming = step.space.index(Entries).first_after(entry.uid, max(step.at, intent.crystallized_at))
         if coming and coming.start - intent.crystallized_at < ANCHOR_HORIZON:
             intents.append(intent)

@@ -79,10 +79,13 @@ def raise_intent(step: Step, evidence: Sequence[str], words: Sequence[str], **fi
         step.link(event_node_id(event_id), EdgeType.REINFORCES if number else EdgeType.GROUNDS, intent.id)
     if cluster := cluster_of(step):
         step.link(cluster.id, EdgeType.TRIGGERS, intent.id)
-    step.announce(
-        "intent.crystallized", intent, intent.why, density=intent.density, threshold=intent.threshold
-    )
+    announce_raised(step, intent)
     return intent
+
+
+def announce_raised(step: Step, intent: StoredIntent) -> None:
+    measured = {"density": intent.density, "threshold": intent.threshold}
+    step.announce("intent.crystallized", intent, intent.why, **measured)
 
 
 def transition(step: Step, intent: StoredIntent, trigger: Trigger, why: str) -> None:

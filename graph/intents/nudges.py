@@ -71,9 +71,8 @@ def _send_or_delay(step: Step, intent: StoredIntent, now: datetime) -> None:
     moment, allowed = send_time(intent, planned), may_be_late(step, intent)
     if step.space.single(Preferences).nudges and (allowed or latest - moment <= tuning.LATE_AFTER):
         late = allowed and _is_late(intent, reached, planned, latest)
-        if not planned.asked_for and (
-            later := _quiet_until(step, intent, now) or _spend_budget(step, intent, now)
-        ):
+        may_wait = not planned.asked_for
+        if may_wait and (later := _quiet_until(step, intent, now) or _spend_budget(step, intent, now)):
             # With a budget of 0, an expired intent would otherwise be delayed every day for ever.
             if intent.live or step.space.single(Preferences).daily_budget:
                 intent.held_until, intent.owed_at = later, planned.at if late else intent.owed_at

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nucleate.graph.core.indexes import EvidenceIndex, SortedIds, SortedIndex
+from nucleate.graph.core.indexes import KeyedIndex, SortedIds, SortedIndex
 from nucleate.graph.core.space import Index
 from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.intents import tuning
@@ -122,12 +122,12 @@ class Concerns(SortedIndex[Concern]):
         return node.mass.falls_to(1)
 
 
-class IntentsByEvidence(EvidenceIndex[StoredIntent]):
+class IntentsByEvidence(KeyedIndex[StoredIntent]):
     """Intents by the events that they cite. Only annotations and corrections cause it to be built."""
 
     of = StoredIntent
 
-    def evidence(self, node: StoredIntent) -> list[str]:
+    def keys(self, node: StoredIntent) -> list[str]:
         return node.evidence
 
 

@@ -163,27 +163,19 @@ def _clause_authority(step: Step, clause: Clause, item: OpenItem, task: TaskWord
     if asker and message.role != "assistant" and _is_same_name(name or "someone", name_of(asker)):
         return Authority.CHANGE
     if _is_possessed(tokens, SECOND_POSSESSIVES, task) or ("for", "you") in pairwise(tokens):
-        return (
-            Authority.MENTION
-            if message.role == "assistant" and "remind" in message.text.lower()
-            else Authority.CHANGE
-        )
+        reminding = message.role == "assistant" and "remind" in message.text.lower()
+        return Authority.MENTION if reminding else Authority.CHANGE
     if message.role == "assistant":
         return Authority.MENTION
-    if _is_an_order_not_to(tokens) or (
-        task.excusable and (FIRST_PERSON | FIRST_POSSESSIVES).isdisjoint(tokens)
-    ):
+    impersonal = (FIRST_PERSON | FIRST_POSSESSIVES).isdisjoint(tokens)
+    if _is_an_order_not_to(tokens) or (task.excusable and impersonal):
         return Authority.CHANGE
     doer = _before_verb(tokens, task.verb)
     if doer is not None and (SECOND_PERSON | THANKS).isdisjoint(doer):
         return Authority.MENTION if FIRST_PERSON.isdisjoint(doer) else Authority.NONE
     thanks = any(not THANKS.isdisjoint(each.tokens) for each in message.clauses)
     addressed = thanks or not SECOND_PERSON.union(SECOND_POSSESSIVES, item.owners).isdisjoint(tokens)
-    return (
-        Authority.CHANGE
-        if named or (addressed and (FIRST_PERSON | FIRST_POSSESSIVES).isdisjoint(tokens))
-        else Authority.MENTION
-    )
+    return Authority.CHANGE if named or (addressed and impersonal) else Authority.MENTION
 
 
 def _is_an_order_not_to(tokens: Sequence[str]) -> bool:
@@ -207,17 +199,15 @@ def _is_of_a_third_person(step: Step, clause: Clause, task: TaskWords) -> bool:
         if token in THIRD_PERSON or _is_person(step, name, said_now=True):
             # In "Bob's moved it", the "'s" is a verb.
             possessor = token != name and token not in THIRD_PERSON and not any(map(base_of, rest[:1]))
-            if _is_possessed(
-                tokens[at:], THIRD_POSSESSIVES | {token} if possessor else THIRD_POSSESSIVES, task
-            ):
+            possessives = THIRD_POSSESSIVES | {token} if possessor else THIRD_POSSESSIVES
+            if _is_possessed(tokens[at:], possessives, task):
                 return True
             before = _before_verb(rest, task.verb)
             does_it = before is not None and not task.roots.isdisjoint(_roots(rest[len(before) + 1 :]))
-            return (
-                does_it
-                and name not in HIRED
-                and (FIRST_OBJECTS | SECOND_PERSON | SECOND_POSSESSIVES).isdisjoint(rest)
+            for_us = name in HIRED or not (FIRST_OBJECTS | SECOND_PERSON | SECOND_POSSESSIVES).isdisjoint(
+                rest
             )
+            return does_it and not for_us
         if token in VERBS or base_of(token):
             return False
     return False

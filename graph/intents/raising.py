@@ -22,7 +22,7 @@ from nucleate.graph.intents.deadlines import (
     phrase_of,
     set_deadline,
 )
-from nucleate.graph.intents.lifecycle import least_threshold, raise_intent, threshold_for
+from nucleate.graph.intents.lifecycle import announce_raised, least_threshold, raise_intent, threshold_for
 from nucleate.graph.intents.matching import (
     REPEAT_WORDS,
     links_of,
@@ -82,9 +82,8 @@ def _routines_in(message: Utterance) -> list[Statement]:
             own = any(one in ("i", "we") and two in VERBS for one, two in pairwise(tokens))
             dated = any("BY" in (when.rule or "") for when in message.times_in([clause]))
             if dated and (own or clause.acts.new >= tuning.ROUTINE_PROBABILITY):
-                found.append(
-                    Statement([clause], max(clause.acts.new, tuning.REPLY_PROBABILITY), reminder=False)
-                )
+                probability = max(clause.acts.new, tuning.REPLY_PROBABILITY)
+                found.append(Statement([clause], probability, reminder=False))
     return found
 
 
@@ -101,25 +100,16 @@ def _is_for_someone_else(step: Step, message: Utterance, statement: Statement) -
 def _raise_accepted_request(step: Step, message: Utterance) -> None:
     """Raise "When is the rota going up?" as a task when the owner answers "Thursday, promise"."""
     agreement = max(message.clauses, key=lambda clause: clause.acts.ack, default=None)
-    if (
-        agreement is None
-        or agreement.acts.ack < tuning.REPLY_PROBABILITY
-        or not (turns := turns_before(step))
-    ):
+    if agreement is None or agreement.acts.ack < tuning.REPLY_PROBABILITY:
         return
-    if (
-        step.space.index(OpenItems).by_event.get(turns[0].id)
-        or (asked := Utterance(step, turns[0])).role != "other"
-    ):
+    if not (turns := turns_before(step)) or step.space.index(OpenItems).by_event.get(turns[0].id):
         return
-    if request := max(
-        statements_in(asked, tuning.REQUEST_PROBABILITY), key=lambda each: each.probability, default=None
-    ):
-        probability = 1 - (1 - request.probability) * (1 - agreement.acts.ack / 2)
-        if not _is_for_someone_else(step, asked, request):
-            _raise_stated(
-                step, asked, request._replace(probability=probability), deadline_of(message, [agreement])
-            )
+    asked = Utterance(step, turns[0])
+    requests = statements_in(asked, tuning.REQUEST_PROBABILITY) if asked.role == "other" else []
+    request = max(requests, key=lambda each: each.probability, default=None)
+    if request and not _is_for_someone_else(step, asked, request):
+        request = request._replace(probability=1 - (1 - request.probability) * (1 - agreement.acts.ack / 2))
+        _raise_stated(step, asked, request, deadline_of(message, [agreement]))
 
 
 def _raise_stated(
@@ -182,9 +172,7 @@ def _introduce(step: Step, intent: StoredIntent) -> None:
     elif intent.reminder and not intent.due:
         intent.new_at = instant(step.local.date() + timedelta(days=1), step.zone, tuning.MORNING)
     save_intent(step, intent)
-    step.announce(
-        "intent.crystallized", intent, intent.why, density=intent.density, threshold=intent.threshold
-    )
+    announce_raised(step, intent)
 
 
 def _text_before(step: Step, message: Utterance, statement: Statement) -> str:

@@ -97,11 +97,8 @@ def _deadline_from_title(step: Step, intent: StoredIntent, old: StoredIntent, ti
     if not old.zone_guessed:
         return kept._replace(exact=True)
     if old.todo:
-        return (
-            kept
-            if old.all_day or _has_offset(step, old.todo)
-            else Deadline(local.replace(tzinfo=None), old.by)
-        )
+        floating = not (old.all_day or _has_offset(step, old.todo))
+        return Deadline(local.replace(tzinfo=None), old.by) if floating else kept
     if before and after and before.due == kept.due:
         return kept._replace(due=after.due)
     fixed = old.all_day or (before and after and before.due == after.due)

@@ -42,7 +42,7 @@ def hit_of(retrieval: Retrieval, found: ScoredVertex) -> Hit:
 def _use(retrieval: Retrieval, found: ScoredVertex) -> dict[str, object]:
     """A contradicted hit is at best "cautious". A corrected one was never true, so it is "associate-only"."""
     vertex, assertions = found.vertex, retrieval.space.index(Assertions)
-    nodes = assertions.citing(vertex.id) if vertex.is_event else [retrieval.space.nodes[vertex.id]]
+    nodes = assertions.having(vertex.id) if vertex.is_event else [retrieval.space.nodes[vertex.id]]
     if correction := correction_of(retrieval.space, vertex):
         return {"use": USES[0], "corrected_by": correction}
     contradicted = any(isinstance(node, Assertion) and node.contradicted for node in nodes)

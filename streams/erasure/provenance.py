@@ -125,9 +125,7 @@ class Provenance:
         if not self._forgotten or not (node := signal.node) or signal.cause in self._earlier:
             return False
         if node.id in self._derived or (
-            self._was_shaped(signal, node)
-            if isinstance(node, Intent)
-            else self._has_forgotten_source(signal, node.id)
+            self._was_shaped(signal, node) if isinstance(node, Intent) else self._was_fed(signal, node.id)
         ):
             self._derived.add(node.id)
         return node.id in self._derived or (signal.type in QUOTING_TYPES and self._quotes(signal, node.id))
@@ -136,7 +134,8 @@ class Provenance:
         position = self._positions.get(signal.cause, self._meta.position)
         return [each for each in self._sources.get(node_id, ()) if each.position <= position]
 
-    def _has_forgotten_source(self, signal: Signal, node_id: str) -> bool:
+    def _was_fed(self, signal: Signal, node_id: str) -> bool:
+        """Whether a forgotten event was the node's evidence, or a command on it."""
         evidence = getattr(signal.node, "evidence", ())
         return any(each in self._forgotten for each in evidence) or bool(self._sources_then(signal, node_id))
 
