@@ -1,15 +1,14 @@
-"""TOML as editors save it: in UTF-8 or UTF-16, with or without a byte order mark, with any line ends."""
+"""Read TOML in whichever encoding, and with whichever line ends, an editor saved it."""
 
-import codecs
-import re
 import tomllib
 from typing import Any
 
+from nucleate.charsets import to_utf8
 
-def read_toml(saved: bytes) -> dict[str, Any]:
-    """It raises a `ValueError` for anything else."""
-    wide = saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+def read_toml(content: bytes) -> dict[str, Any]:
+    """Raises `ValueError` if the content is not TOML."""
     try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", saved.decode("utf-16" if wide else "utf-8-sig")))
+        return tomllib.loads(to_utf8(content).decode())
     except RecursionError:
         raise ValueError("it nests too deeply") from None

@@ -14,8 +14,8 @@ from nucleate.cli.output import UsageError, console, note, print_json, say
 
 if TYPE_CHECKING:
     from nucleate.backend import Backend
-    from nucleate.importers.hints import DateOrder, Home
-    from nucleate.importers.ingest import Progress, Tally
+    from nucleate.importers.ingest import IngestCounts, Progress
+    from nucleate.importers.source import DateOrder, SpaceDefaults
     from nucleate.schemas import Reject
 
 STDIN = Path("-")
@@ -41,7 +41,7 @@ def ingest(
     """Read chat exports, calendars, notes or JSON events. --space is for those that name no space."""
     from nucleate import wiring
     from nucleate.importers import Hints, SourceError
-    from nucleate.importers.ingest import Ingest
+    from nucleate.importers.ingest import Ingester
 
     if not files and sys.stdin.isatty():
         raise UsageError("Name a file to read, or pipe one in.")
@@ -49,19 +49,19 @@ def ingest(
     paths, unreadable = files or [STDIN], 0
     with wiring.open_backend(settings_for(data)) as backend, _progress(paths) as progress:
         names = tuple(filter(None, map(str.strip, me or ())))
-        hints = Hints(names, order, partial(_home, backend, space), note)
-        feeder = Ingest(backend, progress, space=space, timezone=timezone, hints=hints)
+        hints = Hints(names, order, partial(_space_defaults, backend, space), note)
+        ingester = Ingester(backend, progress, space=space, timezone=timezone, hints=hints)
         for path in paths:
             try:
                 if path == STDIN:
-                    feeder.feed(sys.stdin.buffer, "stdin", str(STDIN))
+                    ingester.feed(sys.stdin.buffer, "stdin", str(STDIN))
                 else:
-                    feeder.feed_path(path)
+                    ingester.feed_path(path)
             except (SourceError, OSError) as error:
                 note(f"{path}: {error.strerror}" if isinstance(error, OSError) else str(error))
                 unreadable += 1
-        feeder.flush()
-    _close(feeder.tally, unreadable, as_json=as_json)
+        ingester.flush()
+    _print_result(ingester.counts, unreadable, as_json=as_json)
 
 
 def _date_order(flags: dict["DateOrder", bool]) -> "DateOrder | None":
@@ -70,30 +70,29 @@ def _date_order(flags: dict["DateOrder", bool]) -> "DateOrder | None":
     return next(iter(given), None)
 
 
-def _home(backend: "Backend", space: str | None) -> "Home":
-    from nucleate.importers.hints import Home
-    from nucleate.importers.source import DEFAULT_SPACE
+def _space_defaults(backend: "Backend", space: str | None) -> "SpaceDefaults":
+    from nucleate.importers.source import DEFAULT_SPACE, SpaceDefaults
 
     configuration = backend.reader.configuration(space or DEFAULT_SPACE)
     guessed = configuration.timezone_guessed or not configuration.timezone
-    return Home(configuration.timezone or backend.machine_zone(), configuration.owner, guessed)
+    return SpaceDefaults(configuration.timezone or backend.machine_zone(), configuration.owner, guessed)
 
 
 def _report(reject: "Reject") -> None:
     note(f"{reject.origin}: {reject.reason}")
 
 
-def _close(tally: "Tally", unreadable: int, *, as_json: bool) -> None:
-    spaces = sorted(tally.spaces)
+def _print_result(counts: "IngestCounts", unreadable: int, *, as_json: bool) -> None:
+    spaces = sorted(counts.spaces)
     if as_json:
-        print_json(vars(tally) | {"spaces": spaces, "unreadable_files": unreadable})
+        print_json(vars(counts) | {"spaces": spaces, "unreadable_files": unreadable})
     else:
         where = ", ".join(map(repr, spaces)) if len(spaces) <= SPACES_NAMED else f"{len(spaces)} spaces"
-        counts = f"{tally.accepted} accepted, {tally.repeated} repeated, {tally.rejected} rejected"
-        say(f"{counts}; {tally.signals} signals in {where}." if spaces else f"{counts}.")
-        if tally.changed:
-            note(f"{tally.changed} of the repeated differ from their first version, which is kept.")
-    if tally.rejected or unreadable:
+        summary = f"{counts.accepted} accepted, {counts.repeated} repeated, {counts.rejected} rejected"
+        say(f"{summary}; {counts.signals} signals in {where}." if spaces else f"{summary}.")
+        if counts.changed:
+            note(f"{counts.changed} of the repeated differ from their first version, which is kept.")
+    if counts.rejected or unreadable:
         raise typer.Exit(1)
 
 

@@ -1,7 +1,6 @@
-"""Files that people already have, read as events."""
+"""Read the files that people already have as events. `registry.py` lists the formats."""
 
-from nucleate.importers.hints import Hints, Home
-from nucleate.importers.reading import read_events, read_folder
-from nucleate.importers.source import ImportedRecord, SourceError
+from nucleate.importers.files import read_events, read_folder
+from nucleate.importers.source import Hints, ImportedRecord, SourceError, SpaceDefaults
 
-__all__ = ["Hints", "Home", "ImportedRecord", "SourceError", "read_events", "read_folder"]
+__all__ = ["Hints", "ImportedRecord", "SourceError", "SpaceDefaults", "read_events", "read_folder"]

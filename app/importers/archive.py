@@ -9,12 +9,11 @@ from datetime import datetime, timedelta
 from pathlib import PurePath, PurePosixPath
 from typing import BinaryIO, cast
 
-from nucleate.importers.places import Place, is_hidden
-from nucleate.importers.scratch import ScratchFile
-from nucleate.importers.source import Source, SourceError
+from nucleate.importers.source import FileLocation, Source, SourceError
+from nucleate.importers.spool import ScratchFile
 
-MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
-GROWTH = 200
+ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+MAX_RATIO = 200
 """How many times its size a zip may unpack to. Exports grow 5 to 30 times."""
 
 HARMLESS_BYTES = 8 * 1024 * 1024
@@ -22,36 +21,43 @@ HARMLESS_BYTES = 8 * 1024 * 1024
 
 NESTED_ZIPS = 2
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-"""For the others, zipfile cannot bound what one read unpacks to."""
+"""For the other methods, zipfile cannot bound what one read unpacks to."""
 
 ENCRYPTED_FLAG, UTF8_FLAG = 0x1, 0x800
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, OverflowError)
-UNPACK = "unpack it yourself and ingest the folder"
+DAMAGE_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    UnicodeDecodeError,
+    OverflowError,
+)
+UNPACK_ADVICE = "unpack it yourself and ingest the folder"
 
 
 @dataclass
-class Allowance:
+class UnpackBudget:
     """How much may still be unpacked. A zip shares it with the zips inside it."""
 
-    unpacked_bytes: int
+    bytes_left: int
 
 
 class Archive:
     def __init__(self, source: Source, file: zipfile.ZipFile, size: int) -> None:
-        outer = source.place.archive if isinstance(source.place, InArchive) else None
+        outer = source.location.archive if isinstance(source.location, ArchiveMember) else None
         self.name, self.file = source.name, file
         self.depth: int = outer.depth + 1 if outer else 1
-        self.allowance: Allowance = outer.allowance if outer else Allowance(HARMLESS_BYTES + size * GROWTH)
+        self.budget: UnpackBudget = outer.budget if outer else UnpackBudget(HARMLESS_BYTES + size * MAX_RATIO)
         self.root = source.path
         self.entries = {self.root / path: info for info in file.infolist() if (path := _visible_path(info))}
         if self.depth > NESTED_ZIPS:
-            raise source.error(f"zips are nested more than {NESTED_ZIPS} deep here; {UNPACK}")
+            raise source.error(f"zips are nested more than {NESTED_ZIPS} deep here; {UNPACK_ADVICE}")
 
-    def members(self) -> Iterator[Place]:
-        return (InArchive(self, path) for path in sorted(self.entries))
+    def members(self) -> Iterator[FileLocation]:
+        return (ArchiveMember(self, path) for path in sorted(self.entries))
 
 
-class InArchive(Place):
+class ArchiveMember(FileLocation):
     def __init__(self, archive: Archive, path: PurePath) -> None:
         self.archive, self.path = archive, path
         self.name = f"{archive.name}/{path.relative_to(archive.root).as_posix()}"
@@ -59,13 +65,13 @@ class InArchive(Place):
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
-        if problem := self._objection():
+        if problem := self._problem():
             raise SourceError(f"{self.name}: {problem}")
-        self.archive.allowance.unpacked_bytes -= self._info.file_size
+        self.archive.budget.bytes_left -= self._info.file_size
         try:
             with self.archive.file.open(self._info) as stream:
                 yield cast("BinaryIO", stream)
-        except DAMAGE as error:
+        except DAMAGE_ERRORS as error:
             raise SourceError(f"{self.name}: the zip is damaged ({error}); download it again") from None
 
     def modified(self) -> datetime:
@@ -74,22 +80,22 @@ class InArchive(Place):
         first = datetime.fromisoformat(f"{year}-{min(max(month, 1), 12):02}-01")
         return first + timedelta(days=max(day, 1) - 1, hours=hours, minutes=minutes, seconds=seconds)
 
-    def at(self, path: PurePath) -> Place | None:
-        return InArchive(self.archive, path) if path in self.archive.entries else None
+    def find(self, path: PurePath) -> FileLocation | None:
+        return ArchiveMember(self.archive, path) if path in self.archive.entries else None
 
-    def _objection(self) -> str | None:
+    def _problem(self) -> str | None:
         info = self._info
         if info.flag_bits & ENCRYPTED_FLAG:
-            return f"the zip has a password; {UNPACK}"
+            return f"the zip has a password; {UNPACK_ADVICE}"
         if info.compress_type not in METHODS:
-            return f"the zip is compressed with another method than Deflate; {UNPACK}"
+            return f"the zip is compressed with another method than Deflate; {UNPACK_ADVICE}"
         if info.header_offset < 0:
             return "the zip is damaged (a part is missing); download it again"
-        most = min(self.archive.allowance.unpacked_bytes, max(HARMLESS_BYTES, info.compress_size * GROWTH))
+        most = min(self.archive.budget.bytes_left, max(HARMLESS_BYTES, info.compress_size * MAX_RATIO))
         if info.file_size > most:
             return (
-                f"the zip is absurdly compressed, like a zip bomb: it unpacks to over {GROWTH} times its "
-                f"size, this file to {info.file_size:,} bytes; if you trust it, {UNPACK}"
+                f"the zip is absurdly compressed, like a zip bomb: it unpacks to over {MAX_RATIO} times its "
+                f"size, this file to {info.file_size:,} bytes; if you trust it, {UNPACK_ADVICE}"
             )
         return None
 
@@ -99,26 +105,30 @@ def open_archive(source: Source) -> Iterator[Archive]:
     with ExitStack() as stack:
         stream = source.stream
         # The directory is at the end. A pipe cannot seek, and a zip's member seeks by unpacking again.
-        if isinstance(source.place, InArchive) or not stream.seekable():
+        if isinstance(source.location, ArchiveMember) or not stream.seekable():
             stream = cast("BinaryIO", stack.enter_context(ScratchFile()))
-            stream.writelines(source.chunks())
+            stream.writelines(source.raw.read())
         size = stream.seek(0, 2)
         try:
             file = stack.enter_context(zipfile.ZipFile(stream))
-        except (*DAMAGE, ValueError):
+        except (*DAMAGE_ERRORS, ValueError):
             raise source.error("the zip is truncated or damaged; copy or download it again") from None
         yield Archive(source, file, size)
 
 
 def _visible_path(info: zipfile.ZipInfo) -> PurePosixPath | None:
-    spelled = _spelling(info).replace("\\", "/")
-    parts = [part for part in spelled.split("/") if part not in ("", ".", "..")]
-    return None if spelled.endswith("/") or not parts or any(map(is_hidden, parts)) else PurePosixPath(*parts)
+    name = _file_name(info).replace("\\", "/")
+    parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+    return None if name.endswith("/") or not parts or any(map(is_hidden, parts)) else PurePosixPath(*parts)
 
 
-def _spelling(info: zipfile.ZipInfo) -> str:
+def _file_name(info: zipfile.ZipInfo) -> str:
     """Slack and macOS write names in UTF-8 without setting the flag that says so."""
     try:
         return info.filename if info.flag_bits & UTF8_FLAG else info.filename.encode("cp437").decode()
     except UnicodeError:
         return info.filename
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") or name in ("__MACOSX", "node_modules")

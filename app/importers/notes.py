@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from itertools import chain, islice
 
-from nucleate.importers.message import ContentIds, Message
-from nucleate.importers.pieces import pieces
+from nucleate.importers.messages import ContentIds, Message, split_text
 from nucleate.importers.source import Source
-from nucleate.importers.text import text_lines
 from nucleate.schemas import limits
 from nucleate.schemas.moments import read_moment
 from nucleate.streams.erasure.selection import HEADING, SECTION_CHARACTERS
@@ -23,24 +21,24 @@ FENCE = re.compile(r"\s*+(`{3,}+(?!.*`)|~{3,}+)")
 DAY_IN_NAME = re.compile(r"(?<![\da-f])((?:19|20)\d\d)([-_. ]?)([01]\d)\2([0-3]\d)")
 WIKI_LINK = re.compile(r"(!?)\[\[(?>(?:[^\[\]|\n]++\|)?)([^\[\]\n]++)\]\]")
 
-Numbered = tuple[int, str]
+NumberedText = tuple[int, str]
 
 
 def read(source: Source) -> Iterator[Message]:
-    properties, lines = _front_matter(enumerate(text_lines(source), 1))
-    at, ids, file = _written(source, properties), ContentIds(), source.path
+    properties, lines = _front_matter(enumerate(source.read_lines(), 1))
+    at, ids, file = _written_at(source, properties), ContentIds(), source.path
     title = properties.get("title", "")
     for number, section in _sections(lines):
         if title and not HEADING.match(section):
             section = f"# {title}\n{section}"
         title = ""
-        for text in pieces(section, SECTION_CHARACTERS):
+        for text in split_text(section, SECTION_CHARACTERS):
             # The folder is left out of the id, so that moving a note does not import it again.
             name = ids.next(file.stem, *text.split())
             yield Message(source.origin(number), "note", name, text, at, role="user", note=file.name)
 
 
-def _front_matter(lines: Iterator[Numbered]) -> tuple[dict[str, str], Iterator[Numbered]]:
+def _front_matter(lines: Iterator[NumberedText]) -> tuple[dict[str, str], Iterator[NumberedText]]:
     top = list(islice(lines, FRONT_MATTER_LINES))
     filled = [(index, text.rstrip()) for index, (_, text) in enumerate(top) if text.strip()]
     ends = FRONT_MATTER_ENDS.get(filled[0][1], ()) if filled else ()
@@ -50,41 +48,41 @@ def _front_matter(lines: Iterator[Numbered]) -> tuple[dict[str, str], Iterator[N
     return properties, chain(top[end + 1 :] if properties else top, lines)
 
 
-def _sections(lines: Iterable[Numbered]) -> Iterator[Numbered]:
+def _sections(lines: Iterable[NumberedText]) -> Iterator[NumberedText]:
     """A heading with nothing under it stays with the next one."""
     start, size, has_body, fence = 1, 0, False, ""
-    held: list[str] = []
+    section: list[str] = []
     for number, line in lines:
         is_heading = not fence and HEADING.match(line) is not None
         if (is_heading and has_body) or size > limits.EVENT_BYTES:
-            yield start, "".join(held)
-            held, size, has_body = [], 0, False
+            yield start, "".join(section)
+            section, size, has_body = [], 0, False
         if marks := FENCE.match(line):
             fence = ("" if marks[1].startswith(fence) else fence) if fence else marks[1]
         elif not fence:
             line = WIKI_LINK.sub(lambda link: "" if link[1] else link[2], line)
-        if held or line.strip():
-            start = start if held else number
-            held.append(line.rstrip() + "\n")
+        if section or line.strip():
+            start = start if section else number
+            section.append(line.rstrip() + "\n")
             size, has_body = size + len(line), has_body or (not is_heading and bool(line.strip()))
-    if held:
-        yield start, "".join(held)
+    if section:
+        yield start, "".join(section)
 
 
-def _written(source: Source, properties: dict[str, str]) -> datetime | None:
+def _written_at(source: Source, properties: dict[str, str]) -> datetime | None:
     """A date after the file was last saved is what the note is about, not when it was written."""
-    saved = source.place.modified() if source.place else None
+    saved = source.location.modified() if source.location else None
     stated = [(name, properties[name]) for name in DATE_PROPERTIES if properties.get(name)]
     in_name = [("", f"{day[1]}-{day[3]}-{day[4]}") for day in DAY_IN_NAME.finditer(source.path.stem)]
-    for name, spelled in stated + in_name:
+    for name, text in stated + in_name:
         try:
-            moment = read_moment(spelled)
+            moment = read_moment(text)
         except ValueError as error:
             if name:
                 source.note(f"'{name}' is not used: {error}")
             continue
         # Noon stays on the same day in nearly every zone.
-        at = source.placed(moment if isinstance(moment, datetime) else datetime.combine(moment, time(12)))
-        if saved is None or at <= source.placed(saved) + limits.CLOCK_LEAD / 2:
+        at = source.localize(moment if isinstance(moment, datetime) else datetime.combine(moment, time(12)))
+        if saved is None or at <= source.localize(saved) + limits.CLOCK_LEAD / 2:
             return at
-    return saved and source.placed(saved)
+    return saved and source.localize(saved)

@@ -7,17 +7,16 @@ from hashlib import sha256
 
 from pydantic_core import from_json
 
-from nucleate.importers.document import JsonDocument
-from nucleate.importers.event_list import defaults_of
+from nucleate.importers.json_lists import JsonDocument
 from nucleate.importers.source import DEFAULT_SPACE, ImportedRecord
 from nucleate.schemas import Event, InvalidEventError, limits
 from nucleate.schemas.decoding import decode, validate
 
 HASH_DIGITS = 24
-OWN_NAMES = {"'at'": "'timestamp'", "'tags'": "'event_type'", "'id'": "'event_id'"}
+FIELD_NAMES = {"'at'": "'timestamp'", "'tags'": "'event_type'", "'id'": "'event_id'"}
 
 
-def recognizes(document: JsonDocument) -> bool:
+def is_timeline(document: JsonDocument) -> bool:
     names = document.field_names()
     if "type" in names:
         return False
@@ -26,7 +25,9 @@ def recognizes(document: JsonDocument) -> bool:
 
 def read(document: JsonDocument) -> Iterator[ImportedRecord]:
     defaults = {"space": DEFAULT_SPACE, "source": document.label("source") or "timeline"}
-    return document.each(partial(_activity, document.label("timeline_id"), defaults | defaults_of(document)))
+    return document.parse_records(
+        partial(_activity, document.label("timeline_id"), defaults | document.defaults)
+    )
 
 
 def _activity(timeline_id: str | None, defaults: dict[str, str], record: bytes) -> Event:
@@ -44,7 +45,7 @@ def _activity(timeline_id: str | None, defaults: dict[str, str], record: bytes) 
         return validate(fields | {"data": entry or None}, defaults)
     except InvalidEventError as error:
         reason = str(error)
-        for ours, theirs in OWN_NAMES.items():
+        for ours, theirs in FIELD_NAMES.items():
             reason = reason.replace(f"{ours}:", f"{theirs}:")
         raise InvalidEventError(error.code, reason, defaults | fields) from None
 
@@ -55,7 +56,7 @@ def _entry(record: bytes) -> dict[str, object]:
     except ValueError:
         entry = None
     if not isinstance(entry, dict):
-        # The gate refuses it too, and says why in the same words as for any other record.
+        # `decode` refuses it too, and says why in the same words as for any other record.
         decode(record)
         raise InvalidEventError("invalid", "a timeline's entry is a JSON object")
     tidy = {name.strip().lower(): value for name, value in entry.items()}

@@ -1,15 +1,12 @@
-"""Downloading a followed calendar."""
+"""Download a followed calendar, without its secret address reaching an error message or the log."""
 
+import logging
 import socket
 import ssl
 import time
-from base64 import b64encode
-from http.client import HTTPException, HTTPMessage, HTTPResponse
-from string import punctuation
-from typing import IO
-from urllib.error import HTTPError, URLError
-from urllib.parse import quote, unquote_to_bytes, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from contextvars import ContextVar
+
+import httpx
 
 from nucleate.schemas.contract import NucleateError
 from nucleate.settings import CalendarFeed
@@ -17,66 +14,70 @@ from nucleate.settings import CalendarFeed
 SILENT_SECONDS = 20.0
 DOWNLOAD_SECONDS = 120
 MOST_BYTES = 32 * 1024 * 1024
-CHUNK_BYTES = 64 * 1024
 GONE = (401, 403, 404, 410)
 CUT_OFF = "the download was cut off"
-CAUSES: dict[type[Exception], str] = {
+HEADERS = {"Accept": "text/calendar, */*", "Accept-Encoding": "identity", "User-Agent": "nucleate"}
+CAUSES: dict[type[BaseException], str] = {
     socket.gaierror: "its host's name is unknown; check the address and the network",
     ssl.SSLCertVerificationError: "its server's certificate is not trusted; SSL_CERT_FILE names authorities",
     TimeoutError: "its server did not answer in time",
     ConnectionRefusedError: "its server refused the connection",
+    httpx.RemoteProtocolError: CUT_OFF,
 }
+
+# httpx logs each address, and httpcore each header of the answer.
+_downloading = ContextVar("downloading", default=False)
+for _name in ("httpx", "httpcore.connection", "httpcore.http11", "httpcore.proxy", "httpcore.socks"):
+    logging.getLogger(_name).addFilter(lambda _: not _downloading.get())
 
 
 class FeedError(NucleateError):
     """No whole copy of a calendar could be had. The message never holds any part of its address."""
 
 
-class _WebRedirects(HTTPRedirectHandler):
-    def redirect_request(
-        self, req: Request, fp: IO[bytes], code: int, msg: str, headers: HTTPMessage, newurl: str
-    ) -> Request | None:
-        if urlsplit(newurl).scheme not in ("https", req.type):
-            fp.close()
-            raise FeedError("its server redirects to a less secure kind of address")
-        return super().redirect_request(req, fp, code, msg, headers, newurl)
-
-
 def download(feed: CalendarFeed, silent_seconds: float = SILENT_SECONDS) -> bytes:
+    token = _downloading.set(True)
     try:
-        with build_opener(_WebRedirects).open(_request(feed), timeout=silent_seconds) as response:
-            return _body(response)
-    except HTTPError as error:
-        error.close()
-        advice = "; copy its address from the calendar's settings again" if error.code in GONE else ""
-        problem = f"its server answered with status {error.code}{advice}"
-    except (OSError, HTTPException, ValueError) as error:
-        cause = error.reason if isinstance(error, URLError) and isinstance(error.reason, OSError) else error
-        problem = CAUSES.get(type(cause), f"the download failed ({type(cause).__name__})")
+        # The default context trusts the system's authorities, where httpx would trust only certifi's.
+        verify = ssl.create_default_context()
+        with httpx.Client(headers=HEADERS, timeout=silent_seconds, verify=verify) as client:
+            return _fetch(client, client.build_request("GET", feed.url.get_secret_value()))
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+        problem = _known_cause(error) or f"the download failed ({type(error).__name__})"
+    finally:
+        _downloading.reset(token)
     # Raised out here, so that no traceback leads to an error that quotes the address.
     raise FeedError(problem)
 
 
-def _request(feed: CalendarFeed) -> Request:
-    parts = urlsplit(feed.url.get_secret_value())
-    login, _, host = parts.netloc.rpartition("@")
-    path, query = (quote(each, safe=punctuation) for each in (parts.path, parts.query))
-    url = parts._replace(netloc=host, path=path, query=query).geturl()
-    request = Request(url, headers={"Accept": "text/calendar, */*", "User-Agent": "nucleate"})
-    if login:
-        pair = unquote_to_bytes(login if ":" in login else f"{login}:")
-        request.add_unredirected_header("Authorization", f"Basic {b64encode(pair).decode()}")
-    return request
-
-
-def _body(response: HTTPResponse) -> bytes:
+def _fetch(client: httpx.Client, request: httpx.Request) -> bytes:
+    """Redirects are followed here, because httpx would read their bodies whole and accept any scheme."""
+    response = client.send(request, stream=True)
+    for _ in range(client.max_redirects):
+        if not (redirect := response.next_request):
+            break
+        if redirect.url.scheme not in ("https", response.url.scheme):
+            raise FeedError("its server redirects to a less secure kind of address")
+        response.close()
+        redirect.url = redirect.url.copy_with(userinfo=b"")
+        redirect.headers.pop("Authorization", None)
+        response = client.send(redirect, stream=True)
+    if not response.is_success:
+        advice = (
+            "; copy its address from the calendar's settings again" if response.status_code in GONE else ""
+        )
+        raise FeedError(f"its server answered with status {response.status_code}{advice}")
     body, deadline = bytearray(), time.monotonic() + DOWNLOAD_SECONDS
-    while chunk := response.read1(CHUNK_BYTES):
+    for chunk in response.iter_raw():
         body += chunk
-        if len(body) + (response.length or 0) > MOST_BYTES:
+        if max(len(body), int(response.headers.get("Content-Length", 0))) > MOST_BYTES:
             raise FeedError(f"it is larger than {MOST_BYTES // 2**20} MiB; `nucleate ingest` reads any size")
         if time.monotonic() > deadline:
             raise FeedError(f"the download took over {DOWNLOAD_SECONDS} s")
-    if response.length:
-        raise FeedError(CUT_OFF)
     return bytes(body)
+
+
+def _known_cause(error: BaseException | None) -> str | None:
+    if error is None:
+        return None
+    return CAUSES.get(type(error)) or _known_cause(error.__cause__ or error.__context__)

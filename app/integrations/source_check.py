@@ -13,9 +13,8 @@ from typing import Any, Literal
 from pydantic_core import from_json, to_json
 
 from nucleate import wiring
-from nucleate.importers.json_lines import is_comment
-from nucleate.importers.lines import plain_text, split_lines
-from nucleate.importers.source import CHUNK_BYTES, SourceError
+from nucleate.charsets import CHUNK_BYTES, stream_as_utf8
+from nucleate.importers.source import SourceError, is_comment, split_lines
 from nucleate.memory import Memory
 from nucleate.schemas import Intent, InvalidEventError
 from nucleate.settings import FILE_NAME, Settings, SettingsError
@@ -39,14 +38,15 @@ def samples_in(path: Path, count: int) -> list[tuple[int, bytes]]:
 
 def _document(content: bytes) -> list[tuple[int, bytes]]:
     try:
-        whole = from_json(b"".join(plain_text([content])).decode("utf-8-sig"))
+        whole = from_json(b"".join(stream_as_utf8([content], unicode_only=True)).decode("utf-8-sig"))
     except ValueError:
         return []
     return list(enumerate(map(to_json, whole if isinstance(whole, list) else [whole]), 1))
 
 
 def _lines(chunks: Iterator[bytes]) -> Iterator[tuple[int, bytes]]:
-    return (line for line in split_lines(chunks) if line.text.strip() and not is_comment(line.text))
+    lines = split_lines(stream_as_utf8(chunks, unicode_only=True))
+    return (line for line in lines if line.text.strip() and not is_comment(line.text))
 
 
 @dataclass

@@ -53,4 +53,4 @@ def _parsed(name: str, content: bytes, where: str) -> Profile:
             f"The profile {where}: {'.'.join(map(str, problem['loc']))}: {problem['msg']}."
         ) from None
     except ValueError as error:
-        raise ValueError(f"The profile {where} is not TOML in UTF-8: {error}.") from None
+        raise ValueError(f"The profile {where} is not TOML: {error}.") from None

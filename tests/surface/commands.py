@@ -9,7 +9,7 @@ from typer.main import get_command
 from nucleate import maintenance
 from nucleate.cli.main import app
 from nucleate.doctor import Finding
-from nucleate.importers.ingest import Tally
+from nucleate.importers.ingest import IngestCounts
 from nucleate.integrations.source_check import Trial
 from nucleate.streams.backup.dump import BackupResult
 from nucleate.streams.kafka.catch_up import PartitionsAdded
@@ -22,7 +22,7 @@ PRINTED = {
     "cursor list --json ": maintenance.CursorPosition,
     "cursor reset --json ": Gap,
     "doctor --json checks.": Finding,
-    "ingest --json ": Tally,
+    "ingest --json ": IngestCounts,
     "partitions --json ": PartitionsAdded,
     "restore --json ": maintenance.RestoreResult,
     "source check --json ": Trial,

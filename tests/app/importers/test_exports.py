@@ -39,6 +39,7 @@ def test_an_export_reads_alike_however_it_was_saved_and_arrives(app, encoding):
 
 
 def test_half_an_emoji_does_not_cost_the_message(app):
+    # Apps leave such halves when they shorten a text. ijson's C backend would give "twine ?".
     assert imported(json.dumps(each_app("twine \ud83e")[app]))[0].text == "twine \ufffd"
 
 
@@ -62,6 +63,20 @@ def test_the_messages_before_a_syntax_error_go_in():
         next(found)
 
 
+@pytest.mark.parametrize("bad", ["NaN", "[1,]", '"a\tb"', "1" * 5000], ids=["NaN", "comma", "tab", "number"])
+def test_what_is_not_json_is_named_by_its_line_and_the_messages_before_it_go_in(bad):
+    text = json.dumps(each_app("a", "b")["telegram"], indent=1).replace('"b"', bad)
+    found = read_events(Trickle([text.encode()]), "sample")
+    assert next(found).event.text == "a"
+    with pytest.raises(SourceError, match=r"not JSON on line 22: .*mend it"):
+        next(found)
+
+
+def test_an_export_may_stand_in_a_markdown_fence(app):
+    text = json.dumps(each_app(*TEXTS)[app], indent=1)
+    assert imported(f"```json\n{text}\n```\n") == imported(text)
+
+
 def test_a_bad_message_rejects_only_itself():
     chat = telegram_chat(None, telegram_message(1, "a", date_unixtime="soon"), telegram_message(2, "b"))
     no_object, no_time, good = imported(json.dumps(chat))
@@ -79,7 +94,9 @@ def test_a_large_export_is_not_held_in_memory(monkeypatch):
     imported(json.dumps(each_app("a")["telegram"]))
     tracemalloc.start()
     try:
-        count = sum(1 for _ in read_events(Trickle([b'{"messages": [', *[record] * 1000, b"]}"]), "-"))
+        count = sum(
+            1 for _ in read_events(Trickle([b'{"messages": [', *[record] * 999, record[:-1] + b"]}"]), "-")
+        )
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -70,6 +70,22 @@ def test_the_end(lines, end):
     assert json.loads(one(*lines).canonical()).get("end") == end
 
 
+@pytest.mark.parametrize(
+    ("line", "field", "value"),
+    [
+        ('ATTENDEE;CN="Robert "Bob" Lind":mailto:bob@example.org', "attendees", ["Robert"]),
+        ("ATTENDEE;CN=Bo;:mailto:bo@example.org", "attendees", ["Bo"]),
+        (r"SUMMARY:The \"Messiah\"", "title", 'The "Messiah"'),
+        ("DESCRIPTION:Bring\r\nthe score: both parts", "description", "Bring\nthe score: both parts"),
+        ("DTSTART:2025-06-09T10:00Z", "start", "2025-06-09T10:00:00Z"),
+        ("DTSTART;TZID=(UTC+01:00) Amsterdam:20250609T100000", "start", "2025-06-09T10:00:00+02:00"),
+    ],
+)
+def test_lines_that_the_library_refuses_or_misreads(line, field, value):
+    # icalendar raises on each of these, or drops or garbles a part, so our own code mends them.
+    assert json.loads(one(line).canonical())[field] == value
+
+
 def test_a_todo_is_open_until_completed():
     todo = one("DTSTART:20250609", "DURATION:P2D", name="VTODO")
     assert (todo.kind, todo.status, str(todo.due), todo.end) == ("todo", "needs_action", "2025-06-11", None)
@@ -138,6 +154,7 @@ def test_an_overlong_description_is_cut_to_fit(description):
     ],
 )
 def test_a_broken_entry_rejects_only_itself(broken, cause):
+    # icalendar's parser gives up on the whole file when an END or BEGIN is missing, and knows no lines.
     before, found, after = read(calendar(GOOD, broken, GOOD))
     assert (before.event.title, found.origin, after.event.title) == ("good", "sample:6", "good")
     assert cause in str(found.event)

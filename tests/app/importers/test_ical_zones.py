@@ -66,6 +66,11 @@ def test_the_flag_stands_in_for_an_unknown_zone():
     assert one("DTSTART;TZID=Nowhere:20250609T100000", timezone="Asia/Tokyo").zone == "Asia/Tokyo"
 
 
+def test_a_definition_whose_rules_are_not_yearly_is_not_expanded():
+    endless = zone("CET", "+0100", "+0200").replace("YEARLY", "SECONDLY")
+    assert one("DTSTART;TZID=CET:20250609T100000", top=endless).zone == "CET"
+
+
 def test_an_impossible_definition_yields_to_the_zones_name():
     broken = zone("CET", "+0100", "+0200", autumn="12;BYDAY=53SU")
     assert one("DTSTART;TZID=CET:20250609T100000", top=broken).zone == "CET"

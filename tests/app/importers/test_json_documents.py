@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from nucleate.importers import SourceError, json_documents
+from nucleate.importers import SourceError
 from tests.app.importers.reading import chat, events, outline, read
 
 A, B = chat('a "}]'), chat("b")
@@ -50,6 +50,7 @@ def test_the_documents_zone_is_a_default_wherever_it_stands():
     ids=range(8),
 )
 def test_a_bad_element_rejects_only_itself(frame, bad, code):
+    # Python writes NaN, and hands drop quotes. ijson stops at either, so lists of events do not use it.
     assert outline(frame % f"{B},\n{bad},\n{B}") == [(2, "b"), (3, code), (4, "b")]
     assert outline(frame % f"{bad},\n{B}") == [(2, code), (3, "b")]
 
@@ -70,6 +71,6 @@ def test_text_around_a_document_is_reported_and_comments_are_not():
 
 
 def test_a_document_past_the_limit_names_the_way_out(monkeypatch):
-    monkeypatch.setattr(json_documents, "HELD_BYTES", 2**20)
+    monkeypatch.setattr("nucleate.importers.events.DOCUMENT_BYTES", 2**20)
     with pytest.raises(SourceError, match=r"sample: .* at most 1 MiB; .* JSON Lines"):
         read("[\n" + f"{B},\n" * 50_000 + "]")

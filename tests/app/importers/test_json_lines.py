@@ -61,9 +61,9 @@ def test_a_bad_line_spoils_no_other_even_when_it_is_first(bad, code):
     assert read(b"\n".join([good, bad]))[1].record == bad[:4096]
 
 
-def test_damage_in_utf16_spoils_only_its_line():
+def test_damage_in_utf16_spoils_only_its_character():
     data = "\n".join([chat("a"), chat("\ud83e"), chat("b")]).encode("utf-16", "surrogatepass")
-    assert outline(data) == [(1, "a"), (2, "not_unicode"), (3, "b")]
+    assert outline(data) == [(1, "a"), (2, "\ufffd"), (3, "b")]
 
 
 def test_the_options_fill_only_what_a_record_lacks():

@@ -1,6 +1,6 @@
 import pytest
 
-from nucleate.importers import Home, SourceError
+from nucleate.importers import SourceError, SpaceDefaults
 from tests.app.importers.reading import imported, said, zipped
 
 MARK = "\u200e"
@@ -109,7 +109,7 @@ def test_the_owner_is_found_however_the_name_is_typed(me, owner):
 
 
 def test_the_owner_speaks_under_the_name_that_the_space_knows():
-    home = {"home": lambda: Home(owner="Ada")}
+    home = {"load_defaults": lambda: SpaceDefaults(owner="Ada")}
     assert said(ANDROID, **home)[1][:2] == ("user", "Ada Quill")
     assert said(ANDROID, me=("447700900123",), **home)[-1][:2] == ("user", "Ada")
 

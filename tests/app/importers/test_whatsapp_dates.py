@@ -1,6 +1,6 @@
 import pytest
 
-from nucleate.importers import Home, SourceError
+from nucleate.importers import SourceError, SpaceDefaults
 from tests.app.importers.reading import imported
 
 
@@ -108,7 +108,7 @@ def test_an_impossible_stamp_rejects_only_its_message():
 
 def test_the_zone_is_the_option_or_the_spaces_or_utc_and_never_changes_an_id():
     chat, notes = "19/06/25, 12:00 - Bo: hi", []
-    lisbon = {"home": lambda: Home(timezone="Europe/Lisbon")}
+    lisbon = {"load_defaults": lambda: SpaceDefaults(timezone="Europe/Lisbon")}
     events = imported(chat, timezone="asia/tokyo", **lisbon) + imported(chat, timezone=None, **lisbon)
     events += imported(chat, timezone=None, on_note=notes.append)
     assert [event.at.hour for event in events] == [3, 11, 12]

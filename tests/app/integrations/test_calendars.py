@@ -35,7 +35,7 @@ class Host(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body.encode())
+        self.wfile.write(body if isinstance(body, bytes) else body.encode())
 
     def log_message(self, *_):
         pass
@@ -149,7 +149,7 @@ FAILURES = [
     ((200, {}, WHOLE[: WHOLE.rindex("BEGIN:VEVENT")]), "cut off"),
     ((200, {}, WHOLE[:-40]), "cut off"),
     ((200, {"Content-Length": "9000"}, calendar()), "cut off"),
-    ((200, {"Transfer-Encoding": "chunked"}, "ff\r\nBEGIN:VCALENDAR"), "IncompleteRead"),
+    ((200, {"Transfer-Encoding": "chunked"}, "ff\r\nBEGIN:VCALENDAR"), "cut off"),
     ((200, {}, WHOLE[: WHOLE.index("END:VEVENT")] + "END:VCALENDAR"), "damaged"),
     ((200, {"Content-Length": str(2**30)}, calendar()), "larger than"),
     ((200, {}, ""), "no calendar"),
@@ -157,6 +157,7 @@ FAILURES = [
     ((404, {}, calendar()), "404"),
     ((503, {}, ""), "503"),
     ((302, {"Location": "home"}, ""), "302"),
+    ((302, {"Location": "ftp://127.0.0.1/home"}, ""), "less secure"),
 ]
 
 
@@ -168,6 +169,15 @@ def test_a_failed_download_cancels_nothing_and_its_error_keeps_the_address_secre
             CalendarFollower(memory, [feed]).refresh(feed)
         assert SECRET not in "".join(traceback.format_exception(caught.value))
     assert memory.export("ada") == before
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"), [("歯医者の予約", "shift_jis"), ("Café", "cp1252"), ("Café", "utf-16")]
+)
+def test_a_calendar_is_read_in_its_servers_encoding(memory, host, title, encoding):
+    host.pages["home"] = 200, {}, calendar(meeting(title)).encode(encoding)
+    CalendarFollower(memory, [feed_at(host)]).refresh(feed_at(host))
+    assert agenda(memory) == [(title, 3)]
 
 
 def test_a_login_in_the_address_is_sent_but_does_not_follow_a_redirect(memory, host):

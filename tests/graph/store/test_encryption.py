@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from nucleate import Memory, NucleateError, Settings
 from nucleate.cli.main import app
 from nucleate.graph.core.ids import event_node_id, hash_of
-from nucleate.importers import read_events, scratch, spool, staging
+from nucleate.importers import read_events, spool, staging
 from nucleate.schemas import Snapshot
 from nucleate.schemas.decoding import validate
 from tests.commands import eventually
@@ -134,7 +134,7 @@ def test_an_import_leaves_no_word_in_its_temporary_files(tmp_path, monkeypatch):
         return real(tmp_path / "stage", isolation_level=None, **options)
 
     monkeypatch.setattr(spool, "SpooledTemporaryFile", visible)
-    monkeypatch.setattr(scratch, "TemporaryFile", visible)
+    monkeypatch.setattr(spool, "TemporaryFile", visible)
     monkeypatch.setattr(staging.sqlite3, "connect", connect)
     inner, outer = BytesIO(), BytesIO()
     with zipfile.ZipFile(inner, "w") as packed:
@@ -143,7 +143,7 @@ def test_an_import_leaves_no_word_in_its_temporary_files(tmp_path, monkeypatch):
         packed.writestr("chat.zip", inner.getvalue())
     (found,) = read_events(BytesIO(outer.getvalue()), "chats.zip")
     assert found.event.text == "bring the xylophone"
-    assert sum(path.stat().st_size > 0 for path in tmp_path.iterdir()) == 3
+    assert sum(path.stat().st_size > 0 for path in tmp_path.iterdir()) == 4
     assert in_folder(tmp_path, "xylophone") == []
 
 

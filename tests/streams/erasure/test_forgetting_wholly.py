@@ -8,7 +8,7 @@ import pytest
 
 from nucleate import Memory
 from nucleate.graph.store.rows import Commit
-from nucleate.integrations.calendars import changes, held_entries, read_copy
+from nucleate.integrations.calendars import changed_entries, current_entries, read_copy
 from nucleate.schemas import InvalidEventError
 from nucleate.settings import CalendarFeed
 from nucleate.streams.core.codec import reject_of, reject_row
@@ -95,9 +95,9 @@ def test_a_followed_calendar_does_not_bring_a_forgotten_entry_back(story):
         lines = "UID:u", "DTSTAMP:20250501T080000Z", f"DTSTART:202506{day:02}T140000Z", "SUMMARY:Dentist"
         copy, held = (
             read_copy(feed, calendar(entry(*lines)).encode()),
-            held_entries(memory._backend.store, "ada"),
+            current_entries(memory._backend.store, "ada"),
         )
-        return memory.publish(changes(feed, copy, held, (), datetime.now(UTC))).accepted
+        return memory.publish(changed_entries(feed, copy, held, (), datetime.now(UTC))).accepted
 
     refresh(3)
     memory.forget("ada", refresh(5))

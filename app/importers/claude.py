@@ -1,34 +1,48 @@
 """Claude's `conversations.json`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 
-from nucleate.importers.exports.branches import as_turns, shown_branch, started, thread_name, unique_id
-from nucleate.importers.exports.conversations import Conversation, Fields
-from nucleate.importers.exports.fields import each, fields_of, list_of, moment_of, require, text_of
-from nucleate.importers.message import ContentIds, Message
-from nucleate.importers.source import ImportedRecord, Source
+from nucleate.importers.json_exports import Conversation
+from nucleate.importers.messages import (
+    ContentIds,
+    Fields,
+    Message,
+    Records,
+    fields_of,
+    link_turns,
+    list_of,
+    moment_of,
+    parse_each,
+    require,
+    shown_branch,
+    start_time,
+    text_of,
+    thread_name,
+    unique_id,
+)
+from nucleate.importers.source import Source
 from nucleate.schemas import InvalidEventError
 
 THINKING = re.compile(r"<antThinking>.*?(?:</antThinking>|\Z)", re.DOTALL)
 
 
-def recognizes(record: Fields) -> bool:
+def is_message(record: Fields) -> bool:
     return record.get("sender") in ("human", "assistant") and "uuid" in record
 
 
-def read(source: Source, conversation: Conversation) -> Iterator[ImportedRecord | Message]:
-    head = conversation.head
-    start = started(source, head, "created_at")
-    thread = thread_name("Claude", text_of(head.get("name")), start)
-    message = partial(_message, source, text_of(head.get("uuid"), thread), thread, ContentIds())
-    return as_turns(each(source, _shown(conversation), message), start)
+def read(source: Source, conversation: Conversation) -> Records:
+    fields = conversation.fields
+    start = start_time(source, fields, "created_at")
+    thread = thread_name("Claude", text_of(fields.get("name")), start)
+    message = partial(_message, source, text_of(fields.get("uuid"), thread), thread, ContentIds())
+    return link_turns(parse_each(source, _shown_records(conversation), message), start)
 
 
-def _shown(conversation: Conversation) -> Iterable[tuple[int, object]]:
+def _shown_records(conversation: Conversation) -> Iterable[tuple[int, object]]:
     """Only some exports say which branch is shown."""
-    if not (leaf := text_of(conversation.head.get("current_leaf_message_uuid"))):
+    if not (leaf := text_of(conversation.fields.get("current_leaf_message_uuid"))):
         return conversation.records
     nodes = {
         text_of(fields_of(record).get("uuid")): (index, text_of(fields_of(record).get("parent_message_uuid")))

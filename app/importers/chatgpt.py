@@ -1,14 +1,27 @@
 """ChatGPT's `conversations.json`."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
 
-from nucleate.importers.exports.branches import as_turns, shown_branch, started, thread_name, unique_id
-from nucleate.importers.exports.conversations import Conversation, Fields
-from nucleate.importers.exports.fields import each, fields_of, list_of, moment_of, require, text_of
-from nucleate.importers.message import ContentIds, Message
-from nucleate.importers.source import ImportedRecord, Source
+from nucleate.importers.json_exports import Conversation
+from nucleate.importers.messages import (
+    ContentIds,
+    Fields,
+    Message,
+    Records,
+    fields_of,
+    link_turns,
+    list_of,
+    moment_of,
+    parse_each,
+    require,
+    shown_branch,
+    start_time,
+    text_of,
+    thread_name,
+    unique_id,
+)
+from nucleate.importers.source import Source
 
 SHOWN_CONTENT = ("text", "multimodal_text", "code", "")
 ENTITY = re.compile('\ue200entity\ue202\\["[^"\ue200]*+", ?"([^"\ue200]*+)"[^\ue200\ue201]*+\ue201')
@@ -17,20 +30,22 @@ CITATION = re.compile(
 )
 
 
-def recognizes(record: Fields) -> bool:
+def is_message(record: Fields) -> bool:
     return "message" in record and ("parent" in record or "children" in record)
 
 
-def read(source: Source, conversation: Conversation) -> Iterator[ImportedRecord | Message]:
-    head = conversation.head
-    start = started(source, head, "create_time")
-    thread = thread_name("ChatGPT", text_of(head.get("title")), start)
-    key = text_of(head.get("conversation_id"), head.get("id"), thread)
-    records = map(conversation.records.__getitem__, _shown(conversation))
-    return as_turns(each(source, records, partial(_message, source, key, thread, ContentIds())), start)
+def read(source: Source, conversation: Conversation) -> Records:
+    fields = conversation.fields
+    start = start_time(source, fields, "create_time")
+    thread = thread_name("ChatGPT", text_of(fields.get("title")), start)
+    key = text_of(fields.get("conversation_id"), fields.get("id"), thread)
+    records = map(conversation.records.__getitem__, _shown_indexes(conversation))
+    return link_turns(
+        parse_each(source, records, partial(_message, source, key, thread, ContentIds())), start
+    )
 
 
-def _shown(conversation: Conversation) -> list[int]:
+def _shown_indexes(conversation: Conversation) -> list[int]:
     """Editing a question or regenerating an answer leaves the old one in the file."""
     nodes: dict[str, tuple[int, str]] = {}
     for index, (_, record) in enumerate(conversation.records):
@@ -41,7 +56,7 @@ def _shown(conversation: Conversation) -> list[int]:
     if "" in nodes or sum(parent not in nodes for _, parent in nodes.values()) != 1:
         # The links are damaged, so no branch can be trusted to be whole.
         return list(range(len(conversation.records)))
-    leaf = text_of(conversation.head.get("current_node"))
+    leaf = text_of(conversation.fields.get("current_node"))
     if leaf not in nodes:
         leaf = next((name for name in reversed(nodes) if name not in parents), "")
     return shown_branch(nodes, leaf)

@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from nucleate.importers.exports.conversations import Conversation, Fields
-from nucleate.importers.exports.directories import Directory, directory
-from nucleate.importers.exports.fields import (
-    each,
+from nucleate.importers.json_exports import Conversation, Directory, read_directory
+from nucleate.importers.messages import (
+    Fields,
+    Message,
+    Records,
     fields_of,
     list_of,
+    parse_each,
     require,
     required_moment,
     text_of,
     texts_of,
 )
-from nucleate.importers.message import Message
-from nucleate.importers.source import ImportedRecord, Source
+from nucleate.importers.source import Source
 
-SPOKEN = frozenset(
+MESSAGE_SUBTYPES = frozenset(
     {"", "bot_message", "me_message", "thread_broadcast", "reply_broadcast", "file_share", "file_comment"}
 )
 """Every other subtype is a notice."""
@@ -29,27 +30,29 @@ MARKUP = re.compile(r"<([^<>|\s]++)(?:\|([^<>]*+))?>")
 ESCAPES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 
-def recognizes(record: Fields) -> bool:
+def is_message(record: Fields) -> bool:
     return record.get("type") == "message" and "ts" in record
 
 
-def read(source: Source, conversation: Conversation) -> Iterator[ImportedRecord | Message]:
-    return each(source, conversation.records, Channel(source).message)
+def read(source: Source, conversation: Conversation) -> Records:
+    return parse_each(source, conversation.records, SlackChannel(source).parse)
 
 
-class Channel:
+class SlackChannel:
     def __init__(self, source: Source) -> None:
         self._source, path = source, source.path
         root = path.parent.parent
-        self._people: list[Directory] = [directory(source, root / file, _person) for file in PEOPLE_FILES]
+        self._people: list[Directory] = [
+            read_directory(source, root / file, _person) for file in PEOPLE_FILES
+        ]
         folder = (path.parent.name if DAY_FILE.fullmatch(path.stem) else "") or path.stem
-        listed = (directory(source, root / file, _channel).get(folder) for file in CHANNEL_FILES)
+        listed = (read_directory(source, root / file, _channel).get(folder) for file in CHANNEL_FILES)
         self._key, *members = next(filter(None, listed), (folder,))
         between = ", ".join(sorted(self._names(member)[0] for member in members))
         self._thread = f"Slack: {between or '#' + folder}"
 
-    def message(self, origin: str, record: Fields) -> Message | None:
-        if text_of(record.get("subtype")) not in SPOKEN or record.get("hidden"):
+    def parse(self, origin: str, record: Fields) -> Message | None:
+        if text_of(record.get("subtype")) not in MESSAGE_SUBTYPES or record.get("hidden"):
             return None
         require(record, "text", "attachments", "files", "blocks")
         at = required_moment(self._source, record, "ts")
@@ -59,7 +62,7 @@ class Channel:
             origin,
             "slack",
             f"{self._key}:{stamp}",
-            self._plain(_text(record)),
+            self._plain_text(_text(record)),
             at,
             self._thread,
             speaker,
@@ -72,19 +75,19 @@ class Channel:
         if len(names := self._names(user)) > 1:
             return names
         profile, bot = fields_of(record.get("user_profile")), fields_of(record.get("bot_profile"))
-        told = (profile.get("real_name"), profile.get("display_name"), profile.get("name"))
-        return texts_of(*told, record.get("username"), bot.get("name"), user, record.get("bot_id")) or ("",)
+        stated = (profile.get("real_name"), profile.get("display_name"), profile.get("name"))
+        return texts_of(*stated, record.get("username"), bot.get("name"), user, record.get("bot_id")) or ("",)
 
     def _names(self, user: str) -> tuple[str, ...]:
         return next((people[user] for people in self._people if user and user in people), (user,))
 
-    def _plain(self, text: str) -> str:
-        text = MARKUP.sub(self._shown, text)
+    def _plain_text(self, text: str) -> str:
+        text = MARKUP.sub(self._render_markup, text)
         for escape, character in ESCAPES.items():
             text = text.replace(escape, character)
         return text
 
-    def _shown(self, markup: re.Match[str]) -> str:
+    def _render_markup(self, markup: re.Match[str]) -> str:
         target, label = markup.groups("")
         if target.startswith("@"):
             name = self._names(target[1:])[0]
@@ -111,7 +114,7 @@ def _person(user: Fields) -> Iterator[tuple[str, tuple[str, ...]]]:
 
 
 def _channel(channel: Fields) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """By folder: the id, which survives a renaming, and the members if it has no name."""
+    """Map a channel's folder to its id, which survives a renaming, and to its members if it has no name."""
     if key := text_of(channel.get("id")):
         name = text_of(channel.get("name"))
         yield name or key, (key,) if name else texts_of(key, *list_of(channel.get("members")))
