@@ -14,7 +14,7 @@ demo: ## Play a few weeks of chat and calendar, with no server
 	@$(RUN) nucleate demo $(ARGS)
 
 quick: lint ## Lint, then run the tests that need no server, browser or installation
-	@$(RUN) pytest --numprocesses 2 --dist loadgroup -m "not (cluster or browser or install)" $(ARGS)
+	@$(RUN) pytest --numprocesses 2 --dist worksteal -m "not (cluster or browser or install)" $(ARGS)
 
 test: lint ## Lint, then run every test, those on real servers included
 	@$(RUN) pytest --numprocesses 2 --dist loadgroup $(ARGS)

@@ -9,7 +9,7 @@ import time
 from tests.forking import run_forked
 
 NUCLEATE = [sys.executable, "-m", "nucleate"]
-READ_AT_START = ("PYTHON", "TZ", "LC_", "LANG", "HF_")
+READ_AT_START = ("PYTHON", "LC_", "LANG", "HF_")
 """Variables that only a new interpreter heeds."""
 
 

@@ -3,6 +3,7 @@
 import os
 import runpy
 import sys
+import time
 from multiprocessing import get_context
 from pathlib import Path
 from subprocess import CompletedProcess
@@ -21,6 +22,7 @@ _forks.set_forkserver_preload(SLOW_IMPORTS)
 def _main(arguments, variables, cwd, folder):
     os.environ.clear()
     os.environ.update(variables)
+    time.tzset()
     os.chdir(cwd)
     for number, (name, mode) in enumerate(STREAMS.items()):
         with (folder / name).open(mode) as file:

@@ -34,8 +34,10 @@ PRIVATE = chat(
 )
 UNNAMED = chat("ada", "yes", at="2019-04-20T09:01:00Z")
 LOG = [*mixed_log("ada", 60), PRIVATE, UNNAMED]
-WORDS = ["xylophone", "quentin", "zebedee", "whisper", "lisbon", "marguerite", "hideaway", "confidant"]
-WORDS += ["purloined", "marmalade", "passport", "kettle"]
+WORDS = ["xylophone", "quentin", "zebedee", "whisper", "europe/lisbon", "marguerite", "hideaway"]
+WORDS += ["confidant", "purloined", "marmalade", "passport", "the kettle"]
+"""None is short, or base64 ciphertext would now and then spell it by chance."""
+
 DIGEST = hash_of(validate(UNNAMED).canonical())
 HASHES = [DIGEST, event_node_id(f"~{DIGEST}"), event_node_id("whisper")]
 """With these, a guess at a message could be confirmed."""

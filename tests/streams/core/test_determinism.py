@@ -36,8 +36,9 @@ def test_in_batches_of_any_size_and_in_either_mode(either, space, size, tmp_path
 
 @pytest.mark.parametrize("size", [1, 43])
 def test_reopened_midway(tmp_path, expected, size):
+    settings = Settings()
     for start in range(0, len(LOG), size):
-        with Memory(tmp_path) as memory:
+        with Memory(tmp_path, settings=settings) as memory:
             memory.publish(LOG[start : start + size])
     with Memory(tmp_path) as memory:
         assert seen(memory) == expected
