@@ -61,12 +61,12 @@ def store(settings: Settings, on_store: Callable[[StoreFacts], None]) -> Finding
     found = check_key("store", str(path), recorded, settings)
     free = shutil.disk_usage(nearest).free // MIB
     if found.status == "ok" and (needed := scrub_needs(path)):
-        owed = f"A scrub is owed: {path} may still hold the bytes of forgotten or erased events."
+        pending = f"A scrub is owed: {path} may still hold the bytes of forgotten or erased events."
         mend = (
             f"It needs {needed // MIB + 1} MiB of free disk, and there is {free} MiB. "
             "With that much free, read any space, for example with `nucleate intents`."
         )
-        return Finding("store", "fail", owed, mend)
+        return Finding("store", "fail", pending, mend)
     if found.status == "ok" and free < LOW_DISK_MIB:
         return Finding("store", "warn", f"The disk of {path} has {free} MiB left.", "Free some space.")
     return found

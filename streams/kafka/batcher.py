@@ -27,13 +27,13 @@ from nucleate.streams.kafka.routing import RouteResult
 from nucleate.streams.kafka.sender import OutgoingRecord, Sender
 from nucleate.streams.kafka.store_thread import StoreThread
 
+log = logging.getLogger(__name__)
+
 TURN_SECONDS = 0.15
 """A record waits for about three turns at worst: the one that it arrives in, a refold's, and its own."""
 
 LEAST_EVENTS = 32
 """With smaller batches, a slow store would spend its time on round trips."""
-
-log = logging.getLogger(__name__)
 
 RECOVERED_SIGNALS = 1000
 HOLD_FETCH_EVENTS = 16

@@ -60,14 +60,8 @@ class HealthMonitor:
             self._seen = {partition: cursor.offset for partition, cursor in batcher.cursors.items()}
         with suppress(ClusterError, errors.KafkaError, TimeoutError):
             spans = await self._offsets.spans(self._seen)
-            behind = {
-                partition: spans[partition].stop
-                for partition, offset in self._seen.items()
-                if offset < spans[partition].stop
-            }
-            lags = {
-                partition: behind.get(partition, offset) - offset for partition, offset in self._seen.items()
-            }
+            behind = {name: spans[name].stop for name, at in self._seen.items() if at < spans[name].stop}
+            lags = {name: behind.get(name, at) - at for name, at in self._seen.items()}
             waiting = batcher.guard.failing or self._relay.guard.failing
             working = self._feed.joined and batcher.claimed and not waiting
             read = working and self._seen == before and await self._feed.has_nothing_before(behind)

@@ -235,9 +235,8 @@ class SnapshotRefiller:
         wanted = {each.name: (each.generation, each.folded) for each in metas}
         left = [name for name in wanted if self._router.partition_of(name) in partitions]
         while left:
-            if not partitions <= set(self._partitions()) or instance != await asyncio.to_thread(
-                self._snapshots.instance_id
-            ):
+            current = await asyncio.to_thread(self._snapshots.instance_id)
+            if current != instance or not partitions <= set(self._partitions()):
                 return
             held = await asyncio.to_thread(self._snapshots.versions, names := left[:REFILL_SPACES])
             if missing := [name for name in names if held.get(name, (-1, 0)) < wanted[name]]:

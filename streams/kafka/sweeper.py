@@ -172,9 +172,7 @@ class Sweeper:
 
     async def _delete_read(self, state: SweepState, spans: Mapping[str, range], now: float) -> None:
         old, overdue = (state.reached_by(spans, now - age) for age in (self._keep, self._period))
-        before = {
-            topic_partition(partition): max(old[partition], span.start) for partition, span in spans.items()
-        }
+        before = {topic_partition(name): max(old[name], span.start) for name, span in spans.items()}
         behind = set()
         if any(max(old[partition], overdue[partition]) > span.start for partition, span in spans.items()):
             for group, offsets in (await admin.committed_offsets(self._address, before)).items():
@@ -200,11 +198,7 @@ class Sweeper:
 
     async def _close_segments(self, state: SweepState, spans: Mapping[str, range], now: float) -> None:
         """A partition that has no record as recent as `segment.ms` starts a new segment with its next."""
-        grown = {
-            partition: span
-            for partition, span in spans.items()
-            if 0 < span.stop == state.end_of(partition, span)
-        }
+        grown = {name: span for name, span in spans.items() if 0 < span.stop == state.end_of(name, span)}
         if not grown:
             return
         async with scanning(self._address) as scanner:

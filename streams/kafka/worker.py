@@ -41,6 +41,8 @@ from nucleate.streams.kafka.store_thread import StoreThread
 from nucleate.streams.kafka.sweeper import Sweeper
 from nucleate.streams.kafka.timer_service import TimerService
 
+log = logging.getLogger(__name__)
+
 GC_SECONDS = 0.25
 """Each collection walks only the objects made since the last, so frequent ones are short pauses."""
 
@@ -49,8 +51,6 @@ FULL_GC_EVERY = 2400
 
 FULL_GC_GROWTH = 1.25
 """Spaces hold no cycles, and eviction frees them. So a full collection needs this much heap growth."""
-
-log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 8
 POLL_SECONDS = 0.02
