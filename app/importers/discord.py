@@ -19,10 +19,7 @@ from nucleate.importers.messages import (
     text_of,
     texts_of,
 )
-from nucleate.importers.source import (
-    Line,
-    Source,
-)
+from nucleate.importers.source import Line, Source
 
 MESSAGE_TYPES = frozenset(
     {"", "default", "reply", "chatinputcommand", "contextmenucommand", "0", "19", "20", "23"}

@@ -35,7 +35,7 @@ COMPRESSED = {
     b"7z\xbc\xaf": "7z",
     b"Rar!\x1a": "RAR",
 }
-EVENT_FIELDS = re.compile(rb'"type"\s*:\s*"(?:chat|calendar|activity)"|"timeline_id"')
+EVENT_MARKERS = re.compile(rb'"type"\s*:\s*"(?:chat|calendar|activity)"|"timeline_id"')
 COMPANIONS = re.compile(
     r"(?:org_)?users?|channels?|groups|dms|mpims|index|integration_logs|canvases|lists|projects|memories"
     r"|message_feedback|model_comparisons|shared_conversations"
@@ -97,7 +97,7 @@ def _read_file(source: Source, *, is_member: bool = False) -> Records:
     # An export's other JSON, such as its list of users, is not a heap of bad events.
     if is_member and any(read is each.read for each in EVENT_FORMATS):
         lines = islice(source.opening_lines(), OPENING_LINES)
-        if not any(EVENT_FIELDS.search(line.text) for line in lines):
+        if not any(EVENT_MARKERS.search(line.text) for line in lines):
             refuse_if_cut_off(source)
             raise source.unknown_format("no events")
     yield from read(source)

@@ -23,6 +23,7 @@ USUAL_ZONES = (
 )
 """Among zones whose clocks agree, these are preferred."""
 
+FIRST_YEAR = 1900
 SETTLED_YEAR = 2037
 """A year in which every zone follows its latest rules."""
 
@@ -48,7 +49,7 @@ class CalendarZones:
 
     def at(self, tzid: str, wall: datetime) -> tzinfo:
         """The zone in which to read the wall-clock time `wall`."""
-        if name := self._zone(tzid, wall.year):
+        if name := self._zone(tzid, min(max(wall.year, FIRST_YEAR), SETTLED_YEAR)):
             return ZoneInfo(name)
         if definition := self._definition(tzid):
             return timezone(definition.utcoffset(wall) or timedelta())

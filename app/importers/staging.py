@@ -13,18 +13,8 @@ from contextlib import closing
 from datetime import UTC
 from difflib import get_close_matches
 
-from nucleate.importers.messages import (
-    Message,
-    Records,
-    normalize,
-    split_text,
-)
-from nucleate.importers.source import (
-    DEFAULT_SPACE,
-    ImportedRecord,
-    Source,
-    SourceError,
-)
+from nucleate.importers.messages import Message, Records, normalize, split_text
+from nucleate.importers.source import DEFAULT_SPACE, ImportedRecord, Source, SourceError
 from nucleate.importers.spool import Spool
 from nucleate.schemas import Event, InvalidEventError, limits
 from nucleate.schemas.decoding import validate

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import socket
 import threading
 import traceback
 from datetime import UTC, datetime, timedelta
@@ -10,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from nucleate import Memory, Settings
-from nucleate.integrations.calendar_feed import FeedError
+from nucleate.integrations.calendar_feed import FeedError, download
 from nucleate.integrations.calendars import CalendarFollower
 from nucleate.service import tasks
 from nucleate.service.service import Service
@@ -178,6 +179,17 @@ def test_a_calendar_is_read_in_its_servers_encoding(memory, host, title, encodin
     host.pages["home"] = 200, {}, calendar(meeting(title)).encode(encoding)
     CalendarFollower(memory, [feed_at(host)]).refresh(feed_at(host))
     assert agenda(memory) == [(title, 3)]
+
+
+def test_a_refusing_or_silent_server_is_named_as_the_cause():
+    with socket.socket() as server:
+        server.bind(("127.0.0.1", 0))
+        feed = CalendarFeed(url=f"http://127.0.0.1:{server.getsockname()[1]}/{SECRET}")
+        with pytest.raises(FeedError, match="refused the connection"):
+            download(feed)
+        server.listen()
+        with pytest.raises(FeedError, match="did not answer in time"):
+            download(feed, 0.05)
 
 
 def test_a_login_in_the_address_is_sent_but_does_not_follow_a_redirect(memory, host):
