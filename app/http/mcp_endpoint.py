@@ -61,7 +61,7 @@ class McpEndpoint:
             await self._sessions.handle_request(scope, await _with_checked_body(scope, receive), send)
 
     async def _stream(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """An older client's standing stream, which ends with its key or with the server."""
+        """An older client's long-lived stream, which ends with its key or with the server."""
         is_open = False
 
         async def noting(message: Message) -> None:

@@ -43,7 +43,7 @@ async def _subscribe(
     service, key = service_for(request, "read", space), key_of(request)
     if service.feed.subscribers >= MOST_SUBSCRIBERS:
         raise try_later(503, f"This server has {MOST_SUBSCRIBERS:,} streams open already.")
-    version = await service.feed.current_version(space)
+    version = await service.feed.prepare(space)
     start = next(each for each in (last_event_id, after, version.seq) if each is not None)
     response.headers.update(NO_STORE | {"X-After": str(start)})
 

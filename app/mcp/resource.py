@@ -46,7 +46,7 @@ class ContextResource:
         """Each listener has a bus of its own, because the one address means another space to each."""
         caller, bus = self._caller_of(request), InMemorySubscriptionBus()
         handler = ListenHandler(bus)
-        version = await self._service.feed.current_version(caller.space)
+        version = await self._service.feed.prepare(caller.space)
         task = asyncio.create_task(self._follow(caller, version, lambda: bus.publish(ResourceUpdated(URI))))
         task.add_done_callback(lambda _: handler.close())
         try:
@@ -58,7 +58,7 @@ class ContextResource:
         """Subscribe as clients of the older protocol do. The subscription lasts as long as the connection."""
         _require_ours(params.uri)
         caller = self._caller_of(request)
-        version = await self._service.feed.current_version(caller.space)
+        version = await self._service.feed.prepare(caller.space)
         # The SDK gives a handler no public way to its connection.
         connection = request.session._connection
         if URI not in connection.state:

@@ -60,8 +60,8 @@ class SignalFeed:
     def subscribers(self) -> int:
         return sum(map(len, self._subscriptions.values()))
 
-    async def current_version(self, space: str) -> SpaceVersion:
-        """Enforce the space's retention limit, and then read its version."""
+    async def prepare(self, space: str) -> SpaceVersion:
+        """Enforce the space's retention limit, and return the version that a subscriber starts from."""
         await self._pool.run(lambda connection: connection.backend.forget_expired(space, time.time()))
         return (await self._pool.run(partial(_versions_of, spaces=[space])))[space]
 

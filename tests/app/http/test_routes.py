@@ -113,7 +113,9 @@ def test_a_store_that_is_down_is_a_503_with_a_time_to_come_back(site, space, mon
 def test_a_slow_call_holds_up_neither_context_nor_streams(site, space, monkeypatch, owner, slow):
     site.client.publish(said(space))
     entered, released, real = Event(), Event(), getattr(owner, slow)
-    monkeypatch.setattr(owner, slow, lambda *args: (entered.set(), released.wait(30), real(*args))[-1])
+    monkeypatch.setattr(
+        owner, slow, lambda *args, **kwargs: (entered.set(), released.wait(30), real(*args, **kwargs))[-1]
+    )
     calls = {
         "append": lambda: site.client.pin(space, "Hello"),
         "recall": lambda: site.client.recall(space, "x"),
