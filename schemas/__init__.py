@@ -1,146 +1,39 @@
-"""The contracts: what goes in, what comes out, and the topics that carry it."""
+"""The contracts: what goes in, what comes out, and the topics that carry it.
+
+An event, a node or a result is public once the `__all__` of its own module names it.
+"""
 
 from nucleate.schemas.decoding import InvalidEventError
-from nucleate.schemas.events import Event
-from nucleate.schemas.events.commands import (
-    Action,
-    Alias,
-    Annotation,
-    Configure,
-    Erase,
-    Feedback,
-    Forget,
-    FoundFact,
-    FoundIntent,
-    Merge,
-    Rebuild,
-    Recalled,
-    Rename,
-    Separate,
-    Unlink,
-)
-from nucleate.schemas.events.observations import Activity, Calendar, Chat, Tick
-from nucleate.schemas.events.records import Constrain, Correct, Decide, Outcome, Pin, SetState, Unpin, Weigh
-from nucleate.schemas.nodes.base import Concept, Edge, EdgeType, EventNode, Intent, Node, Time
-from nucleate.schemas.nodes.knowledge import (
-    Constraint,
-    Decision,
-    Fact,
-    HistoryEntry,
-    Note,
-    Pattern,
-    State,
-    Tradeoff,
-)
-from nucleate.schemas.nodes.structure import Entity, Episode, Proposal, Rewrite, Saga, Thread
+from nucleate.schemas.events import Event, commands, observations, records
+from nucleate.schemas.events.commands import *
+from nucleate.schemas.events.observations import *
+from nucleate.schemas.events.records import *
+from nucleate.schemas.nodes import base, knowledge, structure
+from nucleate.schemas.nodes.base import *
+from nucleate.schemas.nodes.knowledge import *
+from nucleate.schemas.nodes.structure import *
 from nucleate.schemas.profile import Profile
-from nucleate.schemas.results.dashboard import (
-    Bridge,
-    Constellation,
-    ExplainedIntent,
-    Outlook,
-    Partition,
-    Pipeline,
-    Rise,
-    ServerState,
-    Sky,
-    Star,
-    Vitals,
-    WorkerState,
-)
-from nucleate.schemas.results.knowledge import Answer, Binding, Depth, Enrichment, Handover, Narrative, Usage
-from nucleate.schemas.results.planning import AgendaItem, Configuration, RankedIntent, TopicCalibration
-from nucleate.schemas.results.recall import Hit, Hop, Prompt
-from nucleate.schemas.results.snapshot import ContextItem, Snapshot, SpaceStats
+from nucleate.schemas.results import answers, dashboard, planning, recall, snapshot
+from nucleate.schemas.results.answers import *
+from nucleate.schemas.results.dashboard import *
+from nucleate.schemas.results.planning import *
+from nucleate.schemas.results.recall import *
+from nucleate.schemas.results.snapshot import *
 from nucleate.schemas.signals import Copy, Deletion, Nudge, Receipt, Reject, Signal
 from nucleate.schemas.topics import Topics
 
 __all__ = [
-    "Action",
-    "Activity",
-    "AgendaItem",
-    "Alias",
-    "Annotation",
-    "Answer",
-    "Binding",
-    "Bridge",
-    "Calendar",
-    "Chat",
-    "Concept",
-    "Configuration",
-    "Configure",
-    "Constellation",
-    "Constrain",
-    "Constraint",
-    "ContextItem",
     "Copy",
-    "Correct",
-    "Decide",
-    "Decision",
     "Deletion",
-    "Depth",
-    "Edge",
-    "EdgeType",
-    "Enrichment",
-    "Entity",
-    "Episode",
-    "Erase",
     "Event",
-    "EventNode",
-    "ExplainedIntent",
-    "Fact",
-    "Feedback",
-    "Forget",
-    "FoundFact",
-    "FoundIntent",
-    "Handover",
-    "HistoryEntry",
-    "Hit",
-    "Hop",
-    "Intent",
     "InvalidEventError",
-    "Merge",
-    "Narrative",
-    "Node",
-    "Note",
     "Nudge",
-    "Outcome",
-    "Outlook",
-    "Partition",
-    "Pattern",
-    "Pin",
-    "Pipeline",
     "Profile",
-    "Prompt",
-    "Proposal",
-    "RankedIntent",
-    "Rebuild",
-    "Recalled",
     "Receipt",
     "Reject",
-    "Rename",
-    "Rewrite",
-    "Rise",
-    "Saga",
-    "Separate",
-    "ServerState",
-    "SetState",
     "Signal",
-    "Sky",
-    "Snapshot",
-    "SpaceStats",
-    "Star",
-    "State",
-    "Thread",
-    "Tick",
-    "Time",
-    "TopicCalibration",
     "Topics",
-    "Tradeoff",
-    "Unlink",
-    "Unpin",
-    "Usage",
-    "Vitals",
-    "Weigh",
-    "WorkerState",
 ]
+__all__ += [*commands.__all__, *observations.__all__, *records.__all__]
+__all__ += [*base.__all__, *knowledge.__all__, *structure.__all__]
+__all__ += [*answers.__all__, *dashboard.__all__, *planning.__all__, *recall.__all__, *snapshot.__all__]
