@@ -15,7 +15,7 @@ IN_SMALL_BATCHES = """
 from unittest.mock import patch
 import nucleate.memory
 from nucleate.cli.main import main
-with patch("nucleate.streams.core.embedded.BATCH_EVENTS", 20):
+with patch("nucleate.streams.core.log.BATCH_EVENTS", 20):
     input("ready")
     main()
 """
