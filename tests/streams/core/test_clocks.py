@@ -97,7 +97,7 @@ def test_a_kafka_record_cannot_arrive_in_the_future():
 def test_rebuild_mends_a_space_that_holds_a_tick_from_a_wrong_clock(memory, monkeypatch):
     memory.publish(chat("ada", BEANS))
     with monkeypatch.context() as unchecked:
-        unchecked.setattr(processor, "refusal", lambda *_: None)
+        unchecked.setattr(processor, "check_event", lambda *_: None)
         unchecked.setattr("nucleate.graph.core.step.trusted_time", lambda logged, *_: logged.at)
         memory.publish([tick("ada", FAR), chat("ada", "lovely weather", at=FAR)])
     assert memory.intents("ada") == []
