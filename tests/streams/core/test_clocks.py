@@ -82,7 +82,7 @@ def test_a_cluster_refuses_a_future_tick_even_in_a_record_from_that_future(share
         memory.publish(chat(space, "remind me in 20 minutes to water the beans"))
         assert codes(memory.publish(tick(space, ahead))) == ["wrong_clock"]
         monkeypatch.setattr(
-            kafka_log, "Outgoing", lambda *fields: produce(*fields[:4], fields[4] + 1_800_000)
+            kafka_log, "OutgoingRecord", lambda *fields: produce(*fields[:4], fields[4] + 1_800_000)
         )
         assert codes(memory.publish(tick(space, ahead))) == ["wrong_clock"]
         assert nudged(memory.advance(space)) == []
