@@ -22,11 +22,11 @@ class StoreFacts(NamedTuple):
     def describe(self, key: str | None) -> str:
         """Say whether the store is encrypted. It raises if the key does not fit."""
         if self.encryption is None:
-            return f"holds nothing yet, and will be created {'sealed' if key else 'unsealed'}"
+            return f"holds nothing yet, and will be created {'encrypted' if key else 'unencrypted'}"
         return (
-            "is sealed, and the key fits"
+            "is encrypted, and the key fits"
             if keys.master_key(self.encryption, key)
-            else "opens, and is not sealed"
+            else "opens, and is not encrypted"
         )
 
 

@@ -49,7 +49,8 @@ class Ledger(BaseModel):
     claims: dict[str, float] = {}
     """For each job that a consumer has claimed, when the claim expires."""
 
-    def today(self, budget: int) -> Usage:
+    def open_today(self, budget: int) -> Usage:
+        """Add today's entry if it is missing, set its budget, and return it for the caller to update."""
         day = datetime.fromtimestamp(time.time(), UTC).date()
         if not self.days or self.days[-1].day < day:
             self.days = [*self.days, Usage(day=day, budget=budget)][-DAYS_KEPT:]
@@ -128,7 +129,7 @@ class Model:
 
     def _reserve(self, store: Store, tokens: int, *, urgent: bool) -> None:
         with editing_ledger(store) as ledger:
-            today = ledger.today(self.daily_tokens)
+            today = ledger.open_today(self.daily_tokens)
             if (until := max(ledger.retry_at, 0 if urgent else ledger.rests_until)) > time.time():
                 raise PausedError(ledger.trouble, until)
             if today.tokens + tokens > self.daily_tokens * (1 if urgent else ENRICHING_SHARE):
@@ -137,7 +138,7 @@ class Model:
 
     def _record_outcome(self, store: Store, more: int, failure: ModelError | None) -> None:
         with editing_ledger(store) as ledger:
-            today = ledger.today(self.daily_tokens)
+            today = ledger.open_today(self.daily_tokens)
             today.tokens, today.failures = max(0, today.tokens + more), today.failures + bool(failure)
             if failure:
                 wait = failure.retry_after if isinstance(failure, UnavailableError) else None

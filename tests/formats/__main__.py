@@ -39,7 +39,7 @@ def fill(settings):
                 keys.create(store, "phone", "read", (life.SPACE,))
         keys.revoke(store, kept.REVOKED_KEY)
         with editing_ledger(store) as ledger:
-            ledger.today(TOKEN_BUDGET).requests = 1
+            ledger.open_today(TOKEN_BUDGET).requests = 1
         life.live(seat)
         WebhookSender(kept.WEBHOOK, None)._poll(seat)
         require_every_type(seat)

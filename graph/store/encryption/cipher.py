@@ -23,7 +23,7 @@ ID_PARTS = re.compile(r"([^-]*-)([^:]+)(.*)", re.DOTALL)
 class DecryptionError(StoreError):
     def __init__(self, space: str) -> None:
         super().__init__(
-            f"A sealed record of the space {space!r} has been damaged, altered or moved. "
+            f"An encrypted record of the space {space!r} has been damaged, altered or moved. "
             "Restore the store from a backup."
         )
 

@@ -49,13 +49,14 @@ def master_key(recorded: str, key: str | None) -> bytes | None:
     if recorded == UNENCRYPTED:
         if key is not None:
             raise EncryptionKeyError(
-                "NUCLEATE_ENCRYPTION_KEY is set, but this store was created without a key and is not sealed. "
-                "Unset it, or use a new folder or database; `nucleate save` and `restore` move a space."
+                "NUCLEATE_ENCRYPTION_KEY is set, but this store was created without a key and is not "
+                "encrypted. Unset it, or use a new folder or database; `nucleate save` and `restore` move "
+                "a space."
             )
         return None
     scheme, salt, proof = [*recorded.split(":"), "", ""][:3]
     if scheme != SCHEME:
-        raise EncryptionKeyError("This store was sealed by a later release. Upgrade Nucleate to open it.")
+        raise EncryptionKeyError("This store was encrypted by a later release. Upgrade Nucleate to open it.")
     if key is None:
         raise EncryptionKeyError(
             "This store is sealed. Set NUCLEATE_ENCRYPTION_KEY to the key that it was created with."

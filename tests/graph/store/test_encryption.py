@@ -87,7 +87,7 @@ def test_forgetting_rebuilding_and_saving_work_encrypted_and_move_a_space_to_ano
 
 @pytest.mark.parametrize(
     ("created", "given", "said"),
-    [(KEY, KEY.upper(), "is not the key"), (KEY, None, "is sealed. Set"), (None, KEY, "is not sealed")],
+    [(KEY, KEY.upper(), "is not the key"), (KEY, None, "is sealed. Set"), (None, KEY, "is not encrypted")],
 )
 def test_a_key_that_does_not_fit_is_refused_and_changes_nothing(tmp_path, created, given, said):
     with opened(tmp_path, created) as memory:
@@ -100,7 +100,7 @@ def test_a_key_that_does_not_fit_is_refused_and_changes_nothing(tmp_path, create
 
 
 def test_a_store_cannot_be_encrypted_under_a_process_that_has_it_open_without_a_key(tmp_path):
-    with opened(tmp_path, None), pytest.raises(NucleateError, match="not sealed"):
+    with opened(tmp_path, None), pytest.raises(NucleateError, match="not encrypted"):
         opened(tmp_path)
 
 
