@@ -51,7 +51,7 @@ def test_a_store_is_checked_against_its_key_and_its_encoder(doctor, tmp_path):
     with Memory(tmp_path / "data", settings=Settings(encryption_key=KEY, encoder="lexical")) as memory:
         memory.publish({"type": "chat", "space": "ada", "text": "hello"})
     assert doctor(encryption_key=KEY) == {}
-    assert "is encrypted" in doctor()["store"]
+    assert "is sealed" in doctor()["store"]
     assert "is not the key" in doctor(encryption_key=KEY + "!")["store"]
     assert "folded with lexical" in doctor(encryption_key=KEY, encoder="minilm")["model"]
     assert "Could not read the model" in doctor(encoder="minilm", model=tmp_path)["model"]
