@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -11,8 +11,9 @@ from nucleate.enrichment import EnrichmentService
 from nucleate.graph.core.clock import instant
 from nucleate.graph.curation.retention import expired
 from nucleate.graph.store.base import Store
-from nucleate.queries.knowledge import KnowledgeQueries
+from nucleate.language.embedding.encoder import Encoder
 from nucleate.queries.nodes import NodeQueries
+from nucleate.queries.outdated import OutdatedSpaces
 from nucleate.queries.outlook import outlook_of
 from nucleate.queries.search import SearchService
 from nucleate.queries.spaces import SpaceQueries
@@ -29,33 +30,32 @@ if TYPE_CHECKING:
     from nucleate.streams.kafka.snapshots import Snapshots
 
 
-@dataclass(frozen=True)
+@dataclass
 class Backend:
-    """One mode's way to write and to read."""
+    """The fields are what the wiring chooses for a mode. The read models are the same in both."""
 
-    log: Log
-    reader: SpaceQueries
-    search: SearchService
-    nodes: NodeQueries
-    knowledge: KnowledgeQueries
-    enrichment: EnrichmentService
-    cache: SpaceCache
-    star_map: StarMap
-    pipeline: Callable[[], Pipeline]
     store: Store
-    context: Callable[[str], Snapshot]
+    cache: SpaceCache
+    encoder: Callable[[], Encoder]
+    enrichment: EnrichmentService
+    log: Log
+    pipeline: Callable[[], Pipeline]
+    probes: Mapping[str, Callable[[], object]]
+    """For each server, a call that raises unless it answers."""
+
+    snapshots: "Snapshots | None" = None
     wake: Callable[[], Receipt] = Receipt
     """Tick the spaces whose moment has come. On a cluster the workers do."""
 
-    retire_snapshot: Callable[[str], None] = lambda _: None
-    """Drop a kept snapshot from before a purge. The embedded mode keeps none."""
-
-    snapshots: "Snapshots | None" = None
-    probes: Mapping[str, Callable[[], object]] = field(default_factory=dict)
-    """For each server beside the store, a call that raises unless it answers."""
-
     machine_zone: Callable[[], str | None] = lambda: None
     """The guess for a space that has no zone. A cluster's machines say nothing of where its users are."""
+
+    def __post_init__(self) -> None:
+        self.reader = SpaceQueries(self.store, self.cache)
+        self.nodes = NodeQueries(self.store, self.cache)
+        self.search = SearchService(self.store, self.cache, self.encoder)
+        self.star_map = StarMap(self.store, self.cache)
+        self.outdated = OutdatedSpaces(self.store)
 
     def command(self, event_type: str, space: str, **fields: object) -> Receipt:
         """Append one event, and return once it is folded."""
@@ -67,9 +67,9 @@ class Backend:
         self.log.catch_up(space)
         if expire:
             self.forget_expired(space, time.time())
-        if self.search.outdated.shows_secrets(space):
+        if self.outdated.shows_secrets(space):
             self.command("rebuild", space)
-            self.search.outdated.mark_safe(space)
+            self.outdated.mark_safe(space)
 
     def forget_expired(self, space: str, now: float) -> Receipt:
         """Enforce the space's retention limit as of `now`, in seconds since 1970."""
@@ -82,6 +82,15 @@ class Backend:
             self.retire_snapshot(space)
             self.search.drop(space)
         return receipt
+
+    def retire_snapshot(self, space: str) -> None:
+        """Drop Redis's snapshot from before a purge."""
+        if self.snapshots:
+            self.snapshots.retire(self.reader.meta(space))
+
+    def context(self, space: str) -> Snapshot:
+        kept = self.snapshots.as_new_as(self.reader.meta(space)) if self.snapshots else None
+        return kept or self.reader.context(space)
 
     def moment(self, space: str, moment: date) -> datetime:
         """The instant that is meant, with a date or a naive time taken to be in the space's zone."""

@@ -21,11 +21,6 @@ from nucleate.graph.store.sqlite import SqliteStore
 from nucleate.graph.store.sqlite_file import PAGE_CACHE_BYTES
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.language.embedding.model import load_encoder
-from nucleate.queries.knowledge import KnowledgeQueries
-from nucleate.queries.nodes import NodeQueries
-from nucleate.queries.search import SearchService
-from nucleate.queries.spaces import SpaceQueries
-from nucleate.queries.star_map import StarMap
 from nucleate.queries.vitals import cluster_pipeline, embedded_pipeline
 from nucleate.schemas import Receipt, Topics
 from nucleate.settings import Settings, SettingsError
@@ -103,19 +98,12 @@ def open_backend(
     with ExitStack() as stack:
         store = stack.enter_context(closing(open_store(settings, pages)))
         cache = SpaceCache(store, shared_resources.budget)
-        reader, encoder = SpaceQueries(store, cache), cached(partial(shared_resources.encoder, store))
-        search, nodes = SearchService(store, cache, encoder), NodeQueries(store, cache)
+        encoder = cached(partial(shared_resources.encoder, store))
         queue = EnrichmentQueue(store, cache, encoder)
-        backend = partial(
-            Backend,
-            store=store,
-            cache=cache,
-            reader=reader,
-            search=search,
-            nodes=nodes,
-            knowledge=KnowledgeQueries(cache, nodes, search),
-            star_map=StarMap(store, cache),
-            enrichment=EnrichmentService(store, queue, _consumer(settings, queue)),
+        enrichment = EnrichmentService(store, queue, _consumer(settings, queue))
+        backend, reach_store = (
+            partial(Backend, store, cache, encoder, enrichment),
+            partial(store.fact, "format"),
         )
         if is_cluster(settings):
             from nucleate.streams.kafka.kafka_log import KafkaLog
@@ -126,14 +114,9 @@ def open_backend(
                 closing(KafkaLog(kafka_address(settings), store, copies(settings), settings.wait_seconds))
             )
             surveying = partial(survey, kafka_address(settings), [each.topic for each in settings.source])
-            yield backend(
-                log=log,
-                pipeline=partial(cluster_pipeline, store, surveying, snapshots.reach),
-                context=lambda name: snapshots.as_new_as(reader.meta(name)) or reader.context(name),
-                retire_snapshot=lambda name: snapshots.retire(reader.meta(name)),
-                snapshots=snapshots,
-                probes={"kafka": log.reach, "redis": snapshots.reach},
-            )
+            pipeline = partial(cluster_pipeline, store, surveying, snapshots.reach)
+            probes = {"kafka": log.reach, "neo4j": reach_store, "redis": snapshots.reach}
+            yield backend(log, pipeline, probes, snapshots)
         else:
             encoders.require_name(store, settings.encoder)
             cache.encoder = encoder
@@ -142,9 +125,7 @@ def open_backend(
             wake = embedded.wake if settings.timers else Receipt
             stack.enter_context(closing(embedded))
             pipeline = partial(embedded_pipeline, store)
-            yield backend(
-                log=embedded, pipeline=pipeline, context=reader.context, wake=wake, machine_zone=zone
-            )
+            yield backend(embedded, pipeline, {"sqlite": reach_store}, wake=wake, machine_zone=zone)
 
 
 def fetch_encoder(settings: Settings) -> None:
@@ -238,20 +219,19 @@ def _consumer(settings: Settings, queue: EnrichmentQueue) -> Consumer | None:
 def _snapshots(settings: Settings, store: Store) -> "Snapshots":
     from nucleate.streams.kafka.snapshots import Snapshots
 
-    return Snapshots(
-        _secret_value(settings.redis) or "",
-        _secret_value(settings.redis_password),
-        settings.topic_prefix,
-        store,
-    )
+    return Snapshots(*redis_login(settings), settings.topic_prefix, store)
 
 
 def copies(settings: Settings) -> "Copies":
     from nucleate.streams.kafka.copies import Copies
 
-    redis = _secret_value(settings.redis) or "", _secret_value(settings.redis_password)
     sources = [each.topic for each in settings.source]
-    return Copies(kafka_address(settings), neo4j_address(settings), *redis, sources)
+    return Copies(kafka_address(settings), neo4j_address(settings), *redis_login(settings), sources)
+
+
+def redis_login(settings: Settings) -> tuple[str, str | None]:
+    """The address and the password."""
+    return _secret_value(settings.redis) or "", _secret_value(settings.redis_password)
 
 
 def kafka_address(settings: Settings) -> KafkaAddress:

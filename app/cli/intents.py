@@ -16,11 +16,12 @@ from nucleate.cli.options import (
     SpaceOption,
     StatusOption,
     handling_stop,
-    settings_for,
+    open_backend,
 )
 from nucleate.cli.output import Output, describe, inert, note, print_json, say, signals_output, table
 
 if TYPE_CHECKING:
+    from nucleate.backend import Backend
     from nucleate.memory import Memory
 
 EVIDENCE_SHOWN = 4
@@ -138,15 +139,15 @@ def watch(
     --exec gives a shell command each nudge that is not stale: its sentence or, with --json, the signal.
     The same command goes on where it left off, and one that fails is tried again.
     """
-    from nucleate import wiring
     from nucleate.cli.nudge_command import NudgeCommand
-    from nucleate.queries.follower import SignalFollower
+    from nucleate.graph.store.errors import StoreUnavailableError
 
-    with wiring.open_backend(settings_for(data)) as backend, ExitStack() as stack:
-        for name in [space] if space else [meta.name for meta in backend.reader.metas()]:
-            backend.forget_expired(name, time.time())
-        follower = SignalFollower(backend.reader, space, after, note, backend.wake if follow else None)
-        stopped, runner = Event(), None
+    with open_backend(data) as backend, ExitStack() as stack:
+        names = None if space is None else [space]
+        for meta in backend.store.metas(names):
+            backend.forget_expired(meta.name, time.time())
+        printed = {meta.name: meta.seq for meta in backend.store.metas(names) if after is None}
+        stopped, runner, in_outage = Event(), None, False
         if command:
             # A running command finishes and is recorded first, so that a restart does not repeat it.
             stack.enter_context(handling_stop(lambda _: stopped.set()))
@@ -154,16 +155,34 @@ def watch(
         if follow:
             note("Watching. Press Ctrl-C to stop.")
         while not stopped.is_set():
-            for signal in follower.poll():
+            try:
+                if follow:
+                    backend.wake()
+                _print_new_signals(backend, names, printed, after or 0, as_json)
+                if runner:
+                    runner.catch_up()
+                in_outage = False
+            except StoreUnavailableError as error:
+                if not in_outage:
+                    note(str(error))
+                in_outage = True
+            if not follow:
+                return
+            time.sleep(POLL_SECONDS)
+
+
+def _print_new_signals(
+    backend: "Backend", names: list[str] | None, printed: dict[str, int], after: int, as_json: bool
+) -> None:
+    """`printed` has the seq that was printed last in each space. A space that it lacks starts past `after`."""
+    for meta in sorted(backend.store.metas(names), key=lambda meta: meta.name):
+        if meta.seq > printed.setdefault(meta.name, after):
+            for signal in backend.reader.signals(meta.name, printed[meta.name]):
+                printed[meta.name] = signal.seq
                 if as_json:
                     print_json(signal, indent=None)
                 else:
                     say(f"{signal.at:%Y-%m-%d %H:%M} {inert(signal.space)} #{signal.seq} {describe(signal)}")
-            if runner:
-                runner.catch_up()
-            if not follow:
-                return
-            time.sleep(POLL_SECONDS)
 
 
 def _latest_evidence(evidence: list[str]) -> str:

@@ -8,7 +8,6 @@ from nucleate.backend import Backend
 from nucleate.cli.output import inert, note
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.intents.nudges import deliverable
-from nucleate.graph.store.errors import StoreUnavailableError
 from nucleate.integrations.delivery import NUDGE, Delivery, DeliveryResult
 from nucleate.schemas import Intent, Signal
 from nucleate.streams.core.pages import signals_after
@@ -44,21 +43,13 @@ class NudgeCommand:
             defer_at_once=not follow,
         )
         self._delivery.poll(backend.store)
-        self._outage_reported = False
 
     def catch_up(self) -> None:
-        """Run the command for each nudge that waits. An outage is reported once, and loses nothing."""
+        """Run the command for each nudge that waits."""
         store = self._backend.store
-        try:
-            for space, seq in self._delivery.poll(store).items():
-                while self._delivery.deliver(store, space, seq, self._send):
-                    pass
-        except StoreUnavailableError as error:
-            if not self._outage_reported:
-                note(f"Nudges wait for the store: {error}")
-            self._outage_reported = True
-        else:
-            self._outage_reported = False
+        for space, seq in self._delivery.poll(store).items():
+            while self._delivery.deliver(store, space, seq, self._send):
+                pass
 
     def _send(self, body: str) -> DeliveryResult:
         if self._stopped.is_set():

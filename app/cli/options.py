@@ -4,7 +4,7 @@ import inspect
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Concatenate
 
@@ -13,6 +13,7 @@ import typer
 from nucleate.cli.output import Output, UsageError
 
 if TYPE_CHECKING:
+    from nucleate.backend import Backend
     from nucleate.memory import Memory
     from nucleate.settings import Settings
 
@@ -90,6 +91,12 @@ def open_memory(data: Path | None) -> "Memory":
     from nucleate.memory import Memory
 
     return Memory(settings=settings_for(data))
+
+
+def open_backend(data: Path | None) -> AbstractContextManager["Backend"]:
+    from nucleate import wiring
+
+    return wiring.open_backend(settings_for(data))
 
 
 def chosen_space(memory: "Memory", space: str | None) -> str:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from nucleate.cli.logs import start_log
-from nucleate.cli.options import Commands, DataOption, SpaceOption, chosen_space, settings_for
+from nucleate.cli.options import Commands, DataOption, SpaceOption, chosen_space, open_backend, settings_for
 from nucleate.cli.output import Output, UsageError, note, say, table
 
 if TYPE_CHECKING:
@@ -130,7 +130,6 @@ def create(
     data: DataOption = None,
 ) -> Output:
     """Print a new key, once. From the first key on, the server asks every caller for one."""
-    from nucleate import wiring
     from nucleate.schemas.decoding import require_name
     from nucleate.service import keys as stored
 
@@ -138,7 +137,7 @@ def create(
         raise UsageError("Give either --space NAME or --all-spaces.")
     for each in space or ():
         require_name(each)
-    with wiring.open_backend(settings_for(data)) as backend:
+    with open_backend(data) as backend:
         key, secret = stored.create(
             backend.store, name, access, tuple(dict.fromkeys(space)) if space else None
         )
@@ -150,10 +149,9 @@ def create(
 @keys.with_json
 def list_(data: DataOption = None) -> Output:
     """List the keys, without their secrets."""
-    from nucleate import wiring
     from nucleate.service import keys as stored
 
-    with wiring.open_backend(settings_for(data)) as backend:
+    with open_backend(data) as backend:
         found = stored.listed(backend.store)
     rows = [
         (
@@ -175,10 +173,9 @@ def list_(data: DataOption = None) -> Output:
 @keys.command()
 def revoke(key: Annotated[str, typer.Argument(help="Its id or name.")], data: DataOption = None) -> None:
     """Revoke a key. Running servers stop taking it, and end its streams."""
-    from nucleate import wiring
     from nucleate.service import keys as stored
 
-    with wiring.open_backend(settings_for(data)) as backend:
+    with open_backend(data) as backend:
         revoked = stored.revoke(backend.store, key)
     _wait_for_servers()
     say(f"Revoked {revoked.id}.")

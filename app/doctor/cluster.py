@@ -10,6 +10,7 @@ from nucleate import wiring
 from nucleate.doctor.finding import Check, Finding
 from nucleate.doctor.local import check_key
 from nucleate.graph.core.clock import DAY
+from nucleate.schemas.contract import NucleateError
 from nucleate.settings import Settings
 from nucleate.streams.backup.dump import BACKED_UP_FACT
 from nucleate.streams.core.inspection import StoreFacts
@@ -38,11 +39,10 @@ def checks(settings: Settings, seconds: float, on_store: Callable[[StoreFacts], 
 def later_checks(settings: Settings) -> list[Check]:
     """Those that need Kafka and Neo4j."""
     sources = [Check("sources", partial(_sources, settings), MEND_SOURCES)] if settings.source else []
-    workers = Check("workers", partial(_workers, settings), MEND_WORKERS)
     return [
         *sources,
         Check("progress", partial(_progress, settings), MEND_PROGRESS),
-        workers,
+        Check("workers", partial(_workers, settings), MEND_WORKERS),
         Check("forgetting", partial(_forgetting, settings), MEND_FORGETTING),
         Check("backup", partial(_backup, settings), MEND_BACKUP),
     ]
@@ -62,10 +62,7 @@ def _neo4j(settings: Settings, on_store: Callable[[StoreFacts], None]) -> Findin
 
 
 def _redis(settings: Settings, seconds: float) -> str:
-    url, password = (
-        each.get_secret_value() if each else None for each in (settings.redis, settings.redis_password)
-    )
-    return f"Redis {probes.redis_version(url or '', password, seconds)} answers."
+    return f"Redis {probes.redis_version(*wiring.redis_login(settings), seconds)} answers."
 
 
 def _sources(settings: Settings) -> str:
@@ -81,10 +78,10 @@ def _progress(settings: Settings) -> str:
     )
 
 
-def _workers(settings: Settings) -> str | Finding:
+def _workers(settings: Settings) -> str:
     if count := len(asyncio.run(group_members(wiring.kafka_address(settings)))):
         return f"{count} running."
-    return Finding("workers", "fail", "None is running, so no event is folded.", MEND_WORKERS)
+    raise NucleateError("None is running, so no event is folded.")
 
 
 def _forgetting(settings: Settings) -> str | Finding:

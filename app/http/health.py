@@ -3,14 +3,12 @@
 import asyncio
 import time
 from contextlib import suppress
-from functools import partial
 
 from fastapi import APIRouter, Request
 
 from nucleate import wiring
 from nucleate.http.problems import try_later
 from nucleate.http.routing import PROBLEM
-from nucleate.service.pools import PooledConnection
 from nucleate.service.service import Service
 
 PROBE_SECONDS = 3
@@ -39,13 +37,9 @@ class Probes:
 
     async def _probe(self, name: str) -> bool:
         with suppress(Exception):
-            await self._pools[name].run(partial(_reach, name=name))
+            await self._pools[name].run(lambda connection: connection.backend.probes[name]())
             return True
         return False
-
-
-def _reach(connection: PooledConnection, name: str) -> None:
-    connection.backend.probes.get(name, lambda: connection.backend.store.fact("format"))()
 
 
 @router.get("/healthz")

@@ -70,22 +70,22 @@ class DecisionOperations(OperationsBase):
     def handover(self, space: str, topic: str = "") -> Handover:
         """What is settled on a topic, what is open, what binds, and why. Without one, on all."""
         with self._reading(space) as backend:
-            return backend.knowledge.handover(space, topic)
+            return backend.reader.handover(space, topic)
 
     @Operation("read")
     def narrative(self, space: str, topic: str) -> Narrative:
         """The chain of decisions on a topic, and whether it converges or oscillates."""
         with self._reading(space) as backend:
-            return backend.knowledge.narrative(space, topic)
+            return backend.reader.narrative(space, topic)
 
     @Operation("search")
     def check(self, space: str, step: str) -> list[Binding]:
         """The constraints and decisions that bear on a proposed step, violations first."""
         with self._reading(space) as backend:
-            return backend.knowledge.check(space, step)
+            return backend.reader.check(space, step)
 
     @Operation("search", pool="search")
     def depth(self, space: str, topic: str) -> Depth:
         """Whether a topic has more structure to offer than its messages."""
         with self._reading(space) as backend:
-            return backend.knowledge.depth(space, topic)
+            return backend.search.depth(space, topic)

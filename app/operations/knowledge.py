@@ -27,7 +27,7 @@ class KnowledgeOperations(OperationsBase):
             then, heard = (
                 None if each is None else backend.moment(space, each) for each in (as_of, learned_by)
             )
-            return backend.knowledge.facts(space, then, about, known_to, heard)
+            return backend.nodes.facts(space, then, about, known_to, heard)
 
     @Operation("write", pool="search")
     def correct(

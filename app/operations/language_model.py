@@ -65,7 +65,7 @@ class ModelOperations(OperationsBase):
             metas = [meta for meta in backend.reader.metas() if not (meta.empty or meta.refolding)]
         for meta in metas:
             # Reading a space enforces its retention limit, and masks what an earlier release folded.
-            if meta.keep_days or backend.search.outdated.predates_masking(meta):
+            if meta.keep_days or backend.outdated.predates_masking(meta):
                 self._prepare_spaces(meta.name)
         return [meta.name for meta in metas]
 

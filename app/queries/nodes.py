@@ -12,13 +12,13 @@ from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.pipeline import NODE_TYPES
 from nucleate.graph.core.space import Space
 from nucleate.graph.entities.entity import entity_named
-from nucleate.graph.facts.queries import facts_by_entity
+from nucleate.graph.facts.queries import facts_by_entity, facts_in
 from nucleate.graph.recall.activation import evidence_of
 from nucleate.graph.recall.retrieval import EVENTS
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
 from nucleate.queries.evidence import absorbed_by, fill_evidence
-from nucleate.schemas import EdgeType, Entity, Node, Rewrite
+from nucleate.schemas import EdgeType, Entity, Fact, Node, Rewrite
 from nucleate.schemas.moments import EPOCH
 from nucleate.streams.core.cache import SpaceCache
 from nucleate.streams.core.codec import event_from, node_from
@@ -60,14 +60,25 @@ class NodeQueries:
         if about:
             near = self._near(space, about)
             nodes = [node for node in nodes if node.id in near]
-        return self.views(space, nodes[offset : offset + limit])
+        return self._views(space, nodes[offset : offset + limit])
 
     def node(self, name: str, node_id: str) -> Node | None:
         space = self._cache.current(name)
         node = merge_target(space, node_id) or entity_named(space, node_id)
-        return next(iter(self.views(space, [node])), None) if node else None
+        return next(iter(self._views(space, [node])), None) if node else None
 
-    def views(self, space: Space, nodes: list[StoredNode]) -> list[Node]:
+    def facts(
+        self, name: str, as_of: datetime | None, about: str | None, known_to: str | None, by: datetime | None
+    ) -> list[Fact]:
+        space = self._cache.current(name)
+        facts = facts_in(space, as_of, about, known_to, by)
+        if known_to is None and by is None:
+            views = self._views(space, [*facts])
+        else:  # their evidence stays limited to what was known
+            views = [each.view(space.meta.clock or EPOCH) for each in facts]
+        return [view for view in views if isinstance(view, Fact)]
+
+    def _views(self, space: Space, nodes: list[StoredNode]) -> list[Node]:
         now = space.meta.clock or EPOCH
         views = [view for node in nodes if (view := node.view(now))]
         fill_evidence(self._store, space.meta.name, views, _merges(space))

@@ -1,11 +1,12 @@
 """Recall, with each space's index of events kept up to date with the store."""
 
 from collections.abc import Callable, Collection
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from nucleate.graph.core.node import EdgeKey
 from nucleate.graph.core.space import Space
+from nucleate.graph.decisions.queries import depth
 from nucleate.graph.recall.activation import Adjacency
 from nucleate.graph.recall.hits import adjacent_nodes, hit_of
 from nucleate.graph.recall.indexes import NODE_BYTES, EventIndex
@@ -18,8 +19,7 @@ from nucleate.language.embedding.encoder import Encoder
 from nucleate.language.embedding.word_bags import content_words_in
 from nucleate.language.lexicon import root_of
 from nucleate.queries.nodes import kinds
-from nucleate.queries.outdated import OutdatedSpaces
-from nucleate.schemas import Hit, Prompt, limits
+from nucleate.schemas import Depth, Hit, Prompt, limits
 from nucleate.schemas.results.recall import RecallMode
 from nucleate.streams.core.cache import LruCache, SpaceCache, gc_paused
 from nucleate.streams.core.codec import event_from
@@ -30,13 +30,8 @@ class SearchService:
     """Indexes are built on first use, and evicted least recently used first."""
 
     def __init__(self, store: Store, cache: SpaceCache, encoder: Callable[[], Encoder]) -> None:
-        self._store, self._cache, self._load_encoder = store, cache, encoder
+        self._store, self._cache, self._encoder = store, cache, encoder
         self._indexes = LruCache[EventIndex](cache.budget)
-        self.outdated = OutdatedSpaces(store)
-
-    @cached_property
-    def _encoder(self) -> Encoder:
-        return self._load_encoder()
 
     def find(
         self,
@@ -90,12 +85,15 @@ class SearchService:
             ).wording
 
     def adjacent(self, space: str, topic: str, k: int) -> list[Hit]:
-        retrieval = self.retrieval(space)
-        return (
-            [hit_of(retrieval, each) for each in adjacent_nodes(retrieval, Question(topic, k))]
-            if retrieval
-            else []
-        )
+        if (retrieval := self.retrieval(space)) is None:
+            return []
+        return [hit_of(retrieval, each) for each in adjacent_nodes(retrieval, Question(topic, k))]
+
+    def depth(self, space: str, topic: str) -> Depth:
+        if (retrieval := self.retrieval(space)) is None:
+            return Depth(more=False, counts={})
+        found = retrieval.direct(Question(topic, only=kinds()), "", all_kinds=False)
+        return depth(retrieval.space, topic, (retrieval.space.nodes[each.vertex.id] for each in found))
 
     def prompt(self, space: str, message: str | None, thread: str | None, max_tokens: int) -> Prompt:
         if (retrieval := self.retrieval(space)) is None:
@@ -127,12 +125,12 @@ class SearchService:
 
     def retrieval(self, name: str) -> Retrieval | None:
         """A search over the space as the store has it now, or None if the space is empty."""
-        space = self._cache.current(name, self._encoder if name in self._indexes else None)
+        space = self._cache.current(name, self._encoder() if name in self._indexes else None)
         if space.meta.empty:
             self.drop(name)
             return None
         adjacency = Adjacency(space, partial(self._event_edges, name))
-        return Retrieval(space, self._index(space), adjacency, self._encoder)
+        return Retrieval(space, self._index(space), adjacency, self._encoder())
 
     def drop(self, name: str) -> None:
         self._indexes.drop([name])
@@ -143,7 +141,7 @@ class SearchService:
     def _index(self, space: Space) -> EventIndex:
         meta, index = space.meta, self._indexes.get(space.meta.name)
         if index is None or not index.is_valid_for(meta):
-            index = EventIndex(self._encoder, meta)
+            index = EventIndex(self._encoder(), meta)
         elif index.position >= meta.position:
             return index
         # One that an error has left half filled must not be found again.

@@ -11,15 +11,19 @@ from nucleate.graph.context.snapshot import snapshot_of
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.preferences import configuration_of
+from nucleate.graph.decisions.queries import check, handover, narrative
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.queries import ranked
 from nucleate.graph.store.base import Store
 from nucleate.queries.evidence import fill_evidence
 from nucleate.schemas import (
     AgendaItem,
+    Binding,
     Concept,
     Configuration,
+    Handover,
     Intent,
+    Narrative,
     Node,
     RankedIntent,
     Reject,
@@ -28,6 +32,7 @@ from nucleate.schemas import (
     SpaceStats,
     limits,
 )
+from nucleate.schemas.moments import EPOCH
 from nucleate.schemas.nodes.base import LIVE_INTENTS
 from nucleate.streams.core.cache import SpaceCache
 from nucleate.streams.core.codec import event_from, node_from
@@ -121,6 +126,18 @@ class SpaceQueries:
 
     def context(self, space: str) -> Snapshot:
         return snapshot_of(self._cache.current(space))
+
+    def handover(self, space: str, topic: str) -> Handover:
+        loaded = self._cache.current(space)
+        return handover(loaded, topic, loaded.meta.clock or EPOCH)
+
+    def narrative(self, space: str, topic: str) -> Narrative:
+        loaded = self._cache.current(space)
+        return narrative(loaded, topic, loaded.meta.clock or EPOCH)
+
+    def check(self, space: str, step: str) -> list[Binding]:
+        loaded = self._cache.current(space)
+        return check(loaded, step, loaded.meta.clock or EPOCH)
 
     def signals(self, space: str, after: int) -> Iterator[Signal]:
         return signals_after(self._store, space, after)
