@@ -1,7 +1,7 @@
 """What both clients share: building each request, and reading its response or its error."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial, update_wrapper
 from os import PathLike
@@ -22,6 +22,7 @@ from nucleate.schemas.files import import_name
 from nucleate.schemas.saved_file import opened
 
 R = TypeVar("R")
+Http = httpx.Client | httpx.AsyncClient
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 CONNECT_SECONDS = 10
@@ -46,14 +47,18 @@ class RefusedInputError(ServerError, ValueError):
 
 
 class Call(NamedTuple, Generic[R]):
+    """A request that can be sent again, and how to read its answer."""
+
     method: str
     name: str
     query: dict[str, Any]
-    body: bytes | None
+    body: bytes | Path | None
     read: Callable[[bytes], R]
 
-    def request(self, http: httpx.Client | httpx.AsyncClient) -> httpx.Request:
-        return http.build_request(self.method, self.name, params=self.query, content=self.body)
+    def request(self, http: Http) -> httpx.Request:
+        chunks = _chunks if isinstance(http, httpx.Client) else _async_chunks
+        content = chunks(self.body) if isinstance(self.body, Path) else self.body
+        return http.build_request(self.method, self.name, params=self.query, content=content)
 
     def result(self, response: httpx.Response) -> R:
         try:
@@ -109,17 +114,11 @@ def httpx_options(url: str, key: str | None, timeout: float | None) -> dict[str,
     }
 
 
-def retry_delay(response: httpx.Response, tries: int) -> float | None:
-    """How long to wait before asking again. Only a 429 is sure to have done nothing."""
-    if response.status_code != 429 or tries >= THROTTLED_TRIES:
-        return None
-    asked = response.headers.get("retry-after", "")
-    return min(int(asked), LONGEST_PAUSE_SECONDS) if asked.isdecimal() else 1
-
-
-def require_success(response: httpx.Response) -> None:
-    if response.is_success:
-        return
+def delay_or_raise(response: httpx.Response, tries: int) -> float:
+    """The seconds to wait before a failed request is sent again. Only a 429 is sure to have done nothing."""
+    if response.status_code == 429 and tries < THROTTLED_TRIES:
+        asked = response.headers.get("retry-after", "")
+        return min(int(asked), LONGEST_PAUSE_SECONDS) if asked.isdecimal() else 1
     message = _not_nucleate(response)
     with suppress(ValueError, KeyError, TypeError):
         message = str(response.json()["detail"])
@@ -128,7 +127,7 @@ def require_success(response: httpx.Response) -> None:
 
 
 @contextmanager
-def translating_errors(http: httpx.Client | httpx.AsyncClient) -> Iterator[None]:
+def translating_errors(http: Http) -> Iterator[None]:
     if http.is_closed:
         raise NucleateError("This client is closed.")
     try:
@@ -178,14 +177,23 @@ def _receipt(start: int, body: bytes) -> Receipt:
     return receipt
 
 
-def restored_as(path: Path, space: str | None) -> str:
-    """The space to fill, once the file has been checked to its end."""
+def save_call(space: str) -> Call[bytes]:
+    require_name(space)
+    return Call("GET", "save", {"space": space}, None, bytes)
+
+
+def restore_call(path: Path, space: str | None) -> Call[Receipt]:
+    """The file is checked to its end before any of it is sent."""
     with opened(path, events=None) as saved:
-        name = saved.space if space is None else space
-    require_name(name)
-    return name
+        require_name(name := saved.space if space is None else space)
+    return Call("POST", "restore", {"space": name}, path, Receipt.model_validate_json)
 
 
-def file_chunks(path: Path) -> Iterator[bytes]:
+def _chunks(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
         yield from iter(partial(file.read, CHUNK_BYTES), b"")
+
+
+async def _async_chunks(path: Path) -> AsyncIterator[bytes]:
+    for chunk in _chunks(path):
+        yield chunk

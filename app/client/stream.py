@@ -2,7 +2,7 @@
 
 import httpx
 
-from nucleate.client.calls import CONNECT_SECONDS, LONGEST_PAUSE_SECONDS, ServerError
+from nucleate.client.calls import CONNECT_SECONDS, LONGEST_PAUSE_SECONDS, Http, ServerError
 from nucleate.schemas import Signal
 from nucleate.schemas.backoff import Backoff
 from nucleate.schemas.decoding import require_name
@@ -21,7 +21,7 @@ class SignalStream:
         self._connected = False
         self._backoff = Backoff(FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS)
 
-    def request(self, http: httpx.Client | httpx.AsyncClient) -> httpx.Request:
+    def request(self, http: Http) -> httpx.Request:
         self._unread = b""
         query = {"space": self._space} | ({} if self._after is None else {"after": str(self._after)})
         timeout = httpx.Timeout(SILENT_SECONDS, connect=CONNECT_SECONDS)
@@ -46,13 +46,13 @@ class SignalStream:
                 self._after = int(fields[b"id"])
         return signals
 
-    def raise_unless_transient(self, error: ServerError) -> None:
-        """Only a stream that has worked is tried again: a wrong address should fail at once."""
-        passing = error.status is None or error.status == 429 or error.status >= 500
-        if not (self._connected and passing):
-            raise error
+    def delay_or_raise(self, error: ServerError | None) -> float:
+        """The seconds to wait before reconnecting, after the stream ended with this error or with none.
 
-    def next_delay(self) -> float:
+        Only a stream that has worked is tried again: a wrong address should fail at once.
+        """
         if not self._connected:
-            raise ServerError("That address answers, but not with Nucleate's signal stream.")
+            raise error or ServerError("That address answers, but not with Nucleate's signal stream.")
+        if error and error.status and error.status != 429 and error.status < 500:
+            raise error
         return self._backoff.fail()
