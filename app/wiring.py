@@ -101,10 +101,11 @@ def open_backend(
         encoder = cached(partial(shared_resources.encoder, store))
         queue = EnrichmentQueue(store, cache, encoder)
         enrichment = EnrichmentService(store, queue, _consumer(settings, queue))
-        backend, reach_store = (
-            partial(Backend, store, cache, encoder, enrichment),
-            partial(store.fact, "format"),
-        )
+        backend = partial(Backend, store, cache, encoder, enrichment)
+
+        def reach_store() -> object:
+            return store.fact("format")
+
         if is_cluster(settings):
             from nucleate.streams.kafka.kafka_log import KafkaLog
             from nucleate.streams.kafka.probes import survey
@@ -115,8 +116,9 @@ def open_backend(
             )
             surveying = partial(survey, kafka_address(settings), [each.topic for each in settings.source])
             pipeline = partial(cluster_pipeline, store, surveying, snapshots.reach)
-            probes = {"kafka": log.reach, "neo4j": reach_store, "redis": snapshots.reach}
-            yield backend(log, pipeline, probes, snapshots)
+            yield backend(
+                log, pipeline, {"kafka": log.reach, "neo4j": reach_store, "redis": snapshots.reach}, snapshots
+            )
         else:
             encoders.require_name(store, settings.encoder)
             cache.encoder = encoder

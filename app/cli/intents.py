@@ -174,7 +174,7 @@ def watch(
 def _print_new_signals(
     backend: "Backend", names: list[str] | None, printed: dict[str, int], after: int, as_json: bool
 ) -> None:
-    """`printed` has the seq that was printed last in each space. A space that it lacks starts past `after`."""
+    """`printed` has each space's last printed seq. A space that it lacks starts past `after`."""
     for meta in sorted(backend.store.metas(names), key=lambda meta: meta.name):
         if meta.seq > printed.setdefault(meta.name, after):
             for signal in backend.reader.signals(meta.name, printed[meta.name]):

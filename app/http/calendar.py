@@ -32,7 +32,7 @@ async def calendar(
     """The live intents that have a date, as iCalendar. A routine appears at its next occurrence."""
     service = service_for(request, "calendar", space)
     return CalendarResponse(
-        await service.read_pool.run(lambda s: _feed(space, s.intents(space))), 200, NO_STORE
+        await service.pools["read"].run(lambda s: _feed(space, s.intents(space))), 200, NO_STORE
     )
 
 

@@ -1,6 +1,5 @@
 """The server's descriptions of itself and of the topics."""
 
-import asyncio
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request
@@ -13,11 +12,8 @@ router = APIRouter(prefix="/v1", include_in_schema=False)
 
 
 @router.get("/openapi.json")
-async def openapi_document(request: Request) -> dict[str, Any]:
-    if not hasattr(request.app.state, "document"):
-        request.app.state.document = await asyncio.to_thread(openapi, request.app)
-    document: dict[str, Any] = request.app.state.document
-    return document
+def openapi_document(request: Request) -> dict[str, Any]:
+    return openapi(request.app)
 
 
 @router.get("/asyncapi.json")
@@ -26,6 +22,7 @@ def asyncapi_document(request: Request) -> dict[str, Any]:
 
 
 def openapi(app: FastAPI) -> dict[str, Any]:
+    """FastAPI builds its document once and keeps it, so each addition here may be made again."""
     document = app.openapi()
     components = document["components"]
     components["schemas"]["Problem"] = Problem.model_json_schema()

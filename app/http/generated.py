@@ -87,15 +87,9 @@ def _add(operation: Operation) -> None:
                 headers |= next_page(request, offset=arguments.get("offset", 0) + len(result))
             return Response(to_json(result), headers=headers, media_type=JSON)
 
-        usual = service.write_pool if writes else service.read_pool
-        pools = {
-            "search": service.search_pool,
-            "model": service.model_pool,
-            "dashboard": service.dashboard_pool,
-            None: usual,
-        }
-        pool = pools[operation.pool]
-        return await (service.write(spaces, work, pool) if writes else pool.run(work))
+        if writes:
+            return await service.write(spaces, work, operation.pool or "write")
+        return await service.pools[operation.pool or "read"].run(work)
 
     endpoint.__signature__ = _signature(operation, paged)  # type: ignore[attr-defined]
     router.add_api_route(

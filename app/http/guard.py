@@ -43,7 +43,7 @@ class Keyring:
     """A copy of the store's keys, so that a check costs no query and outlasts an outage."""
 
     def __init__(self, service: Service) -> None:
-        self._pool = service.pool("keys")
+        self._service, self._pool = service, service.pool("keys")
         configured = service.settings.server_key
         digests = [keys.digest_of(configured.get_secret_value())] if configured else []
         self._own = self._keys = {digest: Key(digest=digest, name="server_key") for digest in digests}
@@ -54,9 +54,10 @@ class Keyring:
         """Whether callers need a key. Revoked keys count, or revoking the last would let everyone in."""
         return bool(self._keys)
 
-    def accepts(self, key: Key) -> bool:
-        """Whether a caller who was let in earlier still would be."""
-        return not self.required or (key.digest in self._keys and not self._keys[key.digest].revoked)
+    def still_admits(self, key: Key) -> bool:
+        """Whether a stream that was opened with this key may go on. None may once the server is stopping."""
+        is_live = key.digest in self._keys and not self._keys[key.digest].revoked
+        return (is_live or not self.required) and not self._service.stopping
 
     async def find(self, secret: str) -> Key | None:
         digest = keys.digest_of(secret)

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import Any
 
 import anyio
@@ -48,11 +49,7 @@ class McpEndpoint:
         space = request.query_params.get("space") or await self._default_space(key)
         require_name(space)
         key.require("read", space)
-
-        def is_admitted() -> bool:
-            return not self._service.stopping and self._keyring.accepts(key)
-
-        scope["caller"] = Caller(space, key, is_admitted)
+        scope["caller"] = Caller(space, key, partial(self._keyring.still_admits, key))
         # The SDK lets only the user who opened a session use it.
         scope["user"] = AuthenticatedUser(AccessToken(token="", client_id=f"{key.digest}:{space}", scopes=[]))
         if request.method == "GET":
@@ -86,7 +83,9 @@ class McpEndpoint:
         if key.spaces and len(key.spaces) == 1:
             return key.spaces[0]
         if self._space is None and key.spaces is None:
-            metas = await self._service.read_pool.run(lambda connection: connection.backend.reader.metas())
+            metas = await self._service.pools["read"].run(
+                lambda connection: connection.backend.reader.metas()
+            )
             names = [meta.name for meta in metas if not meta.empty] or [DEFAULT_SPACE]
             self._space = names[0] if len(names) == 1 else DEFAULT_SPACE if DEFAULT_SPACE in names else None
         if self._space is None or (key.spaces and self._space not in key.spaces):

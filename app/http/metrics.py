@@ -78,7 +78,7 @@ async def metrics(request: Request) -> Response:
     for name, up in (await request.app.state.probes.answering()).items():
         BACKEND_UP.labels(name).set(up)
     with suppress(NucleateError, TimeoutError):
-        reading = service.read_pool.run(lambda connection: connection.backend.store.fact(BACKED_UP_FACT))
+        reading = service.pools["read"].run(lambda connection: connection.backend.store.fact(BACKED_UP_FACT))
         began = await asyncio.wait_for(reading, READ_SECONDS)
         LAST_BACKUP.set(float(began or 0))
     return Response(generate_latest(REGISTRY), media_type=CONTENT_TYPE_LATEST)

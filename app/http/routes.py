@@ -58,7 +58,7 @@ async def send(request: Request, events: Events) -> Response:
     """
     sent, spaces = await _checked(events)
     service = service_for(request, "write", *spaces)
-    ids = await service.send_pool.run(lambda connection: connection.backend.log.send(sent))
+    ids = await service.pools["send"].run(lambda connection: connection.backend.log.send(sent))
     service.feed.expect(spaces)
     return Response(to_json(ids), 202, media_type=JSON)
 
@@ -93,7 +93,7 @@ async def spaces(request: Request, limit: Limit = None, offset: Count = 0) -> Re
         items[shown] = map(backend.reader.stats, metas[shown])
         return page(request, items, limit, offset)
 
-    return await service_for(request, "read").read_pool.run(listed)
+    return await service_for(request, "read").pools["read"].run(listed)
 
 
 @router.get("/signals", response_model=list[Signal], tags=["Reads"])
@@ -110,7 +110,7 @@ async def signals(
         more = next_page(request, after=found[-1].seq) if found and len(found) == limit else {}
         return Response(to_json(found), headers=NO_STORE | more, media_type=JSON)
 
-    return await service_for(request, "read", space).read_pool.run(listed)
+    return await service_for(request, "read", space).pools["read"].run(listed)
 
 
 @router.get("/key", tags=["Reads"])
@@ -136,7 +136,7 @@ async def save(request: Request, space: Space) -> StreamingResponse:
         with file:
             yield from iter(partial(file.read, CHUNK_BYTES), b"")
 
-    file = await service_for(request, "read", space).search_pool.run(saved)
+    file = await service_for(request, "read", space).pools["search"].run(saved)
     return StreamingResponse(chunks(file), headers=NO_STORE, media_type=MEDIA_TYPE)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from anyio import BrokenResourceError
@@ -46,10 +47,7 @@ async def _subscribe(
     version = await service.feed.prepare(space)
     start = next(each for each in (last_event_id, after, version.seq) if each is not None)
     response.headers.update(NO_STORE | {"X-After": str(start)})
-
-    def is_admitted() -> bool:
-        return not service.stopping and request.app.state.keyring.accepts(key)
-
+    is_admitted = partial(request.app.state.keyring.still_admits, key)
     with service.feed.subscribe(space, version) as subscription:
         try:
             yield Subscriber(service.feed, subscription, space, start, is_admitted)

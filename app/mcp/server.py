@@ -86,8 +86,7 @@ class Toolbox:
 
         if tool.writes():
             return await self._service.write([space], work)
-        pool = self._service.search_pool if tool.effect == "searches" else self._service.read_pool
-        return await pool.run(work)
+        return await self._service.pools["search" if tool.effect == "searches" else "read"].run(work)
 
 
 def create_server(service: Service, caller_of: Callable[[Request], Caller]) -> Server[Any]:

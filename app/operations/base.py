@@ -1,6 +1,6 @@
 """What every operation needs: the backend, one thread at a time."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from threading import RLock
 from typing import TYPE_CHECKING
@@ -41,8 +41,8 @@ def require_range(name: str, value: float, least: float, most: float) -> None:
         raise ValueError(f"{name} is {value}, and must be from {least:,} to {most:,}.")
 
 
-def status_filter(status: str, statuses: Collection[str], live: Collection[str]) -> Callable[[str], bool]:
+def statuses_named(status: str, statuses: Collection[str], live: Collection[str]) -> Collection[str]:
     groups = {"live": live, "all": statuses} | {each: (each,) for each in statuses}
     if status not in groups:
         raise ValueError(f"There is no status {status!r}. Choose from {', '.join(groups)}.")
-    return groups[status].__contains__
+    return groups[status]

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from nucleate.operations.base import OperationsBase, require_range, status_filter
+from nucleate.operations.base import OperationsBase, require_range, statuses_named
 from nucleate.operations.operation import Operation
 from nucleate.schemas import Concept, Node, Proposal, Receipt, Rewrite, limits
 from nucleate.schemas.nodes.base import LIVE_CONCEPTS, ConceptStatus
@@ -14,10 +14,9 @@ class GraphOperations(OperationsBase):
         self, space: str, *, status: ConceptStatus | Literal["live", "all"] = "live"
     ) -> list[Concept]:
         """Concepts, densest first. The live ones are active or cooling."""
+        statuses = statuses_named(status, get_args(ConceptStatus), LIVE_CONCEPTS)
         with self._reading(space) as backend:
-            return backend.reader.concepts(
-                space, status_filter(status, get_args(ConceptStatus), LIVE_CONCEPTS)
-            )
+            return backend.reader.concepts(space, statuses)
 
     @Operation("read")
     def browse(

@@ -4,7 +4,7 @@ from datetime import date
 from os import PathLike
 from typing import Literal, get_args
 
-from nucleate.operations.base import OperationsBase, status_filter
+from nucleate.operations.base import OperationsBase, statuses_named
 from nucleate.operations.operation import Operation
 from nucleate.profiles import load_profile
 from nucleate.schemas import AgendaItem, Configuration, Intent, Profile, RankedIntent, Receipt
@@ -17,7 +17,7 @@ class IntentOperations(OperationsBase):
     def intents(self, space: str, *, status: IntentStatus | Literal["live", "all"] = "live") -> list[Intent]:
         """Intents, soonest due first. The live ones are open, in progress or snoozed."""
         with self._reading(space) as backend:
-            return backend.reader.intents(space, status_filter(status, get_args(IntentStatus), LIVE_INTENTS))
+            return backend.reader.intents(space, statuses_named(status, get_args(IntentStatus), LIVE_INTENTS))
 
     @Operation("read")
     def actions(self, space: str) -> list[RankedIntent]:

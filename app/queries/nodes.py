@@ -74,8 +74,8 @@ class NodeQueries:
         facts = facts_in(space, as_of, about, known_to, by)
         if known_to is None and by is None:
             views = self._views(space, [*facts])
-        else:  # their evidence stays limited to what was known
-            views = [each.view(space.meta.clock or EPOCH) for each in facts]
+        else:  # these are copies, which cite only what was known
+            views = [view for each in facts if (view := each.view(space.meta.clock or EPOCH))]
         return [view for view in views if isinstance(view, Fact)]
 
     def _views(self, space: Space, nodes: list[StoredNode]) -> list[Node]:

@@ -1,6 +1,6 @@
 """The read model. It asks only the store, so it is the same in both modes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from itertools import islice
 from typing import Any, TypeVar
@@ -73,22 +73,22 @@ class SpaceQueries:
             refolding=meta.refolding,
         )
 
-    def concepts(self, space: str, wanted: Callable[[str], bool]) -> list[Concept]:
+    def concepts(self, space: str, statuses: Collection[str]) -> list[Concept]:
         """Densest first."""
-        found = self._with_evidence(space, Cluster, Concept, wanted)
+        found = self._with_evidence(space, Cluster, Concept, statuses)
         return sorted(found, key=lambda each: (-each.density, -each.size, each.id))
 
-    def intents(self, space: str, wanted: Callable[[str], bool]) -> list[Intent]:
+    def intents(self, space: str, statuses: Collection[str]) -> list[Intent]:
         """Soonest due first, and then the undated, oldest first."""
-        found = self._with_evidence(space, StoredIntent, Intent, wanted)
+        found = self._with_evidence(space, StoredIntent, Intent, statuses)
         return sorted(found, key=lambda each: (not each.due, each.due or each.crystallized_at, each.id))
 
     def _with_evidence(
-        self, space: str, kind: type[StoredNode], public: type[Evidenced], wanted: Callable[[str], bool]
+        self, space: str, kind: type[StoredNode], public: type[Evidenced], statuses: Collection[str]
     ) -> list[Evidenced]:
         with self._store.reading(space):
             views = list(self._views(self.meta(space), kind.prefix))
-            found = [view for view in views if isinstance(view, public) and wanted(view.status)]
+            found = [view for view in views if isinstance(view, public) and view.status in statuses]
             merges = {view.id: target for view in views if (target := getattr(view, "merged_into", None))}
             fill_evidence(self._store, space, found, merges)
         return found

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from nucleate import wiring
 from nucleate.graph.core.meta import SpaceMeta
@@ -14,6 +14,8 @@ from nucleate.service.pools import Pool, PooledConnection
 from nucleate.settings import Settings
 
 T = TypeVar("T")
+PoolName = Literal["write", "send", "read", "search", "model", "dashboard"]
+
 CLUSTER_WRITERS = 16
 CLUSTER_SENDERS = 4
 READERS = 2
@@ -26,17 +28,18 @@ class Service:
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.shared_resources = settings, wiring.SharedResources(settings)
-        self._pools: list[Pool] = []
+        self._opened: list[Pool] = []
         cluster = wiring.is_cluster(settings)
         # Embedded writers would only take turns, and find each other's caches stale.
-        self.write_pool = self.pool("write", CLUSTER_WRITERS if cluster else 1, writer=True)
-        self.send_pool = self.pool("send", CLUSTER_SENDERS) if cluster else self.write_pool
-        self.read_pool = self.pool("read", READERS)
-        self.search_pool = self.pool("search", SEARCHERS)
-        self.model_pool = self.pool("ask", MODEL_CALLERS)
-        self.dashboard_pool = self.pool(
-            "dashboard"
-        )  # one thread, so that the dashboard loads a large space once
+        writers = self.pool("write", CLUSTER_WRITERS if cluster else 1, writer=True)
+        self.pools: dict[PoolName, Pool] = {
+            "write": writers,
+            "send": self.pool("send", CLUSTER_SENDERS) if cluster else writers,
+            "read": self.pool("read", READERS),
+            "search": self.pool("search", SEARCHERS),
+            "model": self.pool("model", MODEL_CALLERS),
+            "dashboard": self.pool("dashboard"),  # one thread, so that a large space is loaded once
+        }
         snapshot_pool, store_pool = self.pool("snapshot"), self.pool("context", READERS)
         self.contexts = ContextCache(snapshot_pool, store_pool, self.shared_resources.budget, cluster=cluster)
         self.feed = SignalFeed(self.pool("feed", READERS), self.contexts)
@@ -44,11 +47,11 @@ class Service:
 
     def pool(self, name: str, size: int = 1, *, writer: bool = False) -> Pool:
         """Open a pool, which is closed with the service. A background task that blocks opens its own."""
-        self._pools.append(Pool(name, size, self.shared_resources, writer=writer))
-        return self._pools[-1]
+        self._opened.append(Pool(name, size, self.shared_resources, writer=writer))
+        return self._opened[-1]
 
     async def write(
-        self, spaces: Collection[str], work: Callable[[PooledConnection], T], pool: Pool | None = None
+        self, spaces: Collection[str], work: Callable[[PooledConnection], T], pool: PoolName = "write"
     ) -> T:
         """Run a change to these spaces. The next read of their context sees it, and subscribers are told."""
 
@@ -58,7 +61,7 @@ class Service:
                 return result, connection.backend.store.metas(spaces)
             return result, []
 
-        result, metas = await (pool or self.write_pool).run(write_and_read_metas)
+        result, metas = await self.pools[pool].run(write_and_read_metas)
         for meta in metas:
             self.contexts.require(meta.name, version_of(meta))
         self.feed.notify()
@@ -70,4 +73,4 @@ class Service:
         self.feed.wake_all()
 
     async def close(self) -> None:
-        await asyncio.gather(*(asyncio.to_thread(pool.close) for pool in self._pools))
+        await asyncio.gather(*(asyncio.to_thread(pool.close) for pool in self._opened))

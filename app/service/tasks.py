@@ -27,7 +27,7 @@ async def run_timers(service: Service) -> None:
     guard = RetryGuard("Running the timers")
     while True:
         async with guard:
-            if (await service.write_pool.run(lambda connection: connection.backend.wake())).accepted:
+            if (await service.pools["write"].run(lambda connection: connection.backend.wake())).accepted:
                 service.feed.notify()
         await asyncio.sleep(timers.POLL_SECONDS)
 
@@ -64,7 +64,7 @@ async def running(service: Service, *more: Task) -> AsyncIterator[None]:
     tasks: list[asyncio.Task[None]] = []
     try:
         # A store that cannot be opened is reported now, and not to the first caller.
-        await service.read_pool.run(lambda _: None)
+        await service.pools["read"].run(lambda _: None)
         for each in (*TASKS, *more):
             tasks.append(asyncio.create_task(RetryGuard(f"The task {each.__name__}").retry(each, service)))
         yield
