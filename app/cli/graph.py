@@ -103,18 +103,15 @@ def replay(
     data: DataOption = None,
 ) -> None:
     """Write one self-contained HTML page that shows a memory forming. It holds the messages' words."""
-    from nucleate.schemas.files import private_file
+    from nucleate.schemas.saved_file import written_whole
     from nucleate.web.standalone import replay_page
 
     with open_memory(data) as memory:
         sky = memory.sky(name := chosen_space(memory, space), limit=limit, words=True)
     if not sky.events:
         raise UsageError(f"The space {name!r} is empty. `nucleate spaces` lists those that are not.")
-    try:
-        with private_file(file) as stream:
-            stream.write(replay_page(sky).encode())
-    except OSError as error:
-        raise UsageError(f"Cannot write {str(file)!r}: {error.strerror}. Name another file.") from None
+    with written_whole(file) as stream:
+        stream.write(replay_page(sky).encode())
     note(f"Wrote {file}, with {len(sky.constellations):,} constellations and {len(sky.stars):,} messages.")
 
 
