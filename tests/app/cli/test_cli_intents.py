@@ -1,3 +1,10 @@
+from unittest.mock import Mock
+
+from typer.testing import CliRunner
+
+from nucleate.cli.main import app
+from nucleate.graph.store.errors import StoreUnavailableError
+from nucleate.streams.core.embedded import EmbeddedLog
 from tests.commands import nucleate, nucleate_json
 from tests.logs import as_json, chat
 
@@ -25,3 +32,13 @@ def test_an_intent_is_steered_from_the_command_line(tmp_path):
     assert "the intent is done" in nucleate("feedback", "paint", "snooze", env=env, status=1).stderr
     assert nucleate("agenda", "--days", 3, env=env).stdout.count("Choir") == 3
     assert len(nucleate_json("agenda", "--start", "2025-06-09", "--end", "2025-06-11", env=env)) == 2
+
+
+def test_watch_reports_each_outage_once_and_loses_no_signal(tmp_path, monkeypatch):
+    nucleate("ingest", "--data", tmp_path, stdin=as_json(chat("ada", "I need to oil the gate")).encode())
+    down = StoreUnavailableError("The store is down.")
+    monkeypatch.setenv("NUCLEATE_TIMERS", "true")
+    monkeypatch.setattr(EmbeddedLog, "wake", Mock(side_effect=[down, down, None, down, None, SystemExit]))
+    result = CliRunner().invoke(app, ["watch", "--after", "0", "--data", str(tmp_path)])
+    assert result.stderr.count("The store is down.") == 2
+    assert result.stdout.count("intent.crystallized") == 1

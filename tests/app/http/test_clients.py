@@ -13,8 +13,11 @@ from typer.testing import CliRunner
 from nucleate import AsyncClient, Client, Memory, NucleateError, ServerError
 from nucleate.cli.main import app
 from nucleate.http.documents import openapi
+from nucleate.http.guard import Guard
+from nucleate.http.problems import try_later
 from nucleate.operations import OPERATIONS
 from nucleate.schemas import Chat, Entity
+from nucleate.service.keys import OWNER
 from tests.app.http.serving import said
 from tests.story import Story
 
@@ -167,6 +170,23 @@ def test_a_publish_larger_than_a_request_is_split(site, space):
     ]
     receipt = site.client.publish([*events, said(space, id="0")])
     assert (receipt.accepted, receipt.rejected[0].origin) == (["0", "1", "2"], "events[3]")
+
+
+@pytest.mark.parametrize("kind", ["client", "async"])
+def test_a_throttled_restore_is_sent_again_whole(doors, kind, space, tmp_path, monkeypatch):
+    door, refusals = doors[kind], [try_later(429, "Too many.", 0) for _ in range(2)]
+    door.publish(said(space))
+    door.save(space, tmp_path / "saved")
+    door.erase(space)
+
+    async def throttle(self, scope, headers):
+        if refusals:
+            raise refusals.pop()
+        return OWNER
+
+    monkeypatch.setattr(Guard, "_authenticate", throttle)
+    door.restore(tmp_path / "saved")
+    assert (refusals, len(door.intents(space))) == ([], 1)
 
 
 def test_an_address_that_is_not_nucleates_says_so(site):
