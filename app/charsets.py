@@ -11,7 +11,9 @@ ASCII = bytes(range(128))
 LONE_ZERO = re.compile(rb"(?<!\0)\0(?!\0)")
 WORDS = {
     "cp1251": re.compile(rb"[\xa8\xb2\xb3\xb8\xba\xbf-\xff]{3,}+"),
-    "cp932": re.compile(rb"(?:[\x91-\x97][\x40-\xfc])?[\x81-\x83\x88-\x90\x98][\x40-\xfc](?:[\x81-\x9f].)*+"),
+    "cp932": re.compile(
+        rb"(?:[\x91-\x97][\x40-\xfc])?[\x81-\x83\x88-\x90\x98][\x40-\xfc](?>(?:[\x81-\x9f].)*)"
+    ),
 }
 """The bytes of a word in Windows-1251 and in Shift-JIS. Western accents and quotes do not form them."""
 

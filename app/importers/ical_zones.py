@@ -30,7 +30,7 @@ SETTLED_YEAR = 2037
 LONGEST_NAME = 256
 OFFSET = re.compile(r"\(?(?:UTC|GMT)? ?([+-])([01]?\d):?([0-5]\d)?(?:\).*)?", re.IGNORECASE)
 OFFSET_LABEL = re.compile(r"^\((?:UTC|GMT)[^)]*\) *", re.IGNORECASE)
-OBSERVANCE = re.compile(r"^BEGIN:(STANDARD|DAYLIGHT)\s*$(?:\n(?!BEGIN:|END:).*)*+\nEND:\1", re.MULTILINE)
+OBSERVANCE = re.compile(r"^BEGIN:(STANDARD|DAYLIGHT)\s*$(?>(?:\n(?!BEGIN:|END:).*)*)\nEND:\1", re.MULTILINE)
 COSTLY_RULE = re.compile(r"FREQ=(?!YEARLY)|BY(?:HOUR|MINUTE|SECOND)=\d+,|INTERVAL=(?!0*[1-9])")
 """Clocks change by yearly rules. The library would expand any other from 1601 on, without a limit."""
 

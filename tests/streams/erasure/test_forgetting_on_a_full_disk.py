@@ -80,7 +80,7 @@ def test_a_rewrite_that_fails_all_the_same_is_still_owed(memory, tmp_path, monke
 
     def over_quota(file, sql, *parameters):
         if sql == "VACUUM":
-            raise file._translated(sqlite3.OperationalError("database or disk is full"))
+            raise file._store_error(sqlite3.OperationalError("database or disk is full"))
         return rows(file, sql, *parameters)
 
     fill(memory)
