@@ -234,20 +234,26 @@ class Entries(Index[StoredTime]):
 
 
 @cached_per_step
-def version_before(step: Step) -> StoredTime | None:
+def version_before(step: Step[Calendar]) -> StoredTime | None:
     """Return the node that the entry had before this event. It is cached, so later rules see it too."""
-    assert isinstance(step.event, Calendar)
     return step.space.index(Entries).by_uid.get(step.event.uid, {}).get(step.event.recurrence_id)
 
 
 @cached_per_step
-def version_wins(step: Step) -> bool:
+def version_wins(step: Step[Calendar]) -> bool:
     """Say whether the event replaces the stored version. The highest sequence wins, then the latest `at`."""
-    assert isinstance(step.event, Calendar)
     known = version_before(step)
     return not (
         known and known.entry and (known.entry.sequence, known.revised_at) > (step.event.sequence, step.at)
     )
+
+
+def save_entry(step: Step, node_id: str, entry: Calendar, revised_at: datetime, **fields: str | None) -> None:
+    """Save the node that shows a version of an entry."""
+    shown = {"id": node_id, "kind": "entry", "title": entry.title, "entry": entry, "revised_at": revised_at}
+    node = StoredTime.model_validate(shown | fields | {"start": None, "end": None, "all_day": False})
+    localize(node, entry.zone or step.zone_name)
+    step.save(node)
 
 
 def localize(node: StoredTime, zone_name: str | None) -> None:

@@ -6,7 +6,7 @@ from itertools import islice
 from nucleate.graph.calendar.entries import (
     Entries,
     StoredTime,
-    localize,
+    save_entry,
     takes_time,
     version_before,
     version_wins,
@@ -22,37 +22,23 @@ ZONES_APART = timedelta(days=2)
 """An override is read in its series' zone, so it can start up to this much later than its node says."""
 
 
-def store_entry(step: Step) -> None:
+def store_entry(step: Step[Calendar]) -> None:
     """Keep one node for each entry, which shows the winning version."""
     entry, known = step.event, version_before(step)
-    assert isinstance(entry, Calendar)
     node_id = known.id if known else step.new_id(StoredTime)
     step.link(step.logged.node_id, EdgeType.REINFORCES if known else EdgeType.GROUNDS, node_id)
     if not version_wins(step):
         return
     cluster = cluster_of(step)
-    node = StoredTime(
-        id=node_id,
-        kind="entry",
-        title=entry.title,
-        start=None,
-        end=None,
-        all_day=False,
-        entry=entry.model_copy(update={"description": "", "meta": None}),
-        event_id=step.logged.id,
-        revised_at=step.at,
-        cluster=cluster and cluster.id,
-    )
-    localize(node, entry.zone or step.zone_name)
-    step.save(node)
+    kept = entry.model_copy(update={"description": "", "meta": None})
+    save_entry(step, node_id, kept, step.at, event_id=step.logged.id, cluster=cluster.id if cluster else None)
     if cluster:
         step.link(node_id, EdgeType.PART_OF, cluster.id)
 
 
-def notice_clash(step: Step) -> None:
+def notice_clash(step: Step[Calendar]) -> None:
     """Announce the first clash among the next few occurrences of an entry that is new or has moved."""
     entry, known = step.event, version_before(step)
-    assert isinstance(entry, Calendar)
     unmoved = known and all(getattr(known.entry, name) == getattr(entry, name) for name in SCHEDULE_FIELDS)
     if unmoved or not version_wins(step):
         return

@@ -106,20 +106,6 @@ class Cluster(Mergeable):
     def rank_factor(self, now: datetime) -> float:
         return RANK_FACTORS.get(self.status_at(now.timestamp()), 1.0)
 
-    def view(self, now: datetime) -> Concept:
-        return Concept(
-            id=self.id,
-            title=self.title,
-            status=self.status_at(now.timestamp()),
-            density=0.0 if self.merged_into else round(self.density(now.timestamp()), 4),
-            threshold=self.threshold,
-            size=self.size,
-            first_at=self.first_at,
-            last_at=self.last_at,
-            crystallized_at=self.crystallized_at,
-            why=self.why,
-            emotion=self.emotion,
-            parent=self.parent,
-            merged_into=self.merged_into,
-            evidence=self.evidence,
-        )
+    def fields_at(self, now: datetime) -> dict[str, object]:
+        density = 0.0 if self.merged_into else round(self.density(now.timestamp()), 4)
+        return {"status": self.status_at(now.timestamp()), "density": density}

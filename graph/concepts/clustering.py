@@ -132,15 +132,9 @@ def choose_cluster(step: Step, topic: Topic, near: list[tuple[Cluster, float]]) 
 
 def create_cluster(step: Step) -> Cluster:
     profile = profile_of(step.space)
-    return Cluster(
-        threshold=profile.concept_threshold,
-        mass=DecayingWeight(half_life=profile.half_life_days * DAY),
-        id=step.new_id(Cluster),
-        slot=allocate_slot(step),
-        first_at=step.at,
-        last_at=step.at,
-        evidence=[],
-        samples={},
+    mass = DecayingWeight(half_life=profile.half_life_days * DAY)
+    return step.create(
+        Cluster, threshold=profile.concept_threshold, mass=mass, slot=allocate_slot(step), samples={}
     )
 
 
@@ -168,7 +162,7 @@ def add_member(step: Step, cluster: Cluster, topic: Topic, sample: str) -> None:
         del cluster.samples[next(iter(cluster.samples))]
     if cluster.size < RETITLE_EVERY or cluster.size % RETITLE_EVERY == 0:
         retitle(step, cluster)
-    step.cite(cluster.id, cluster.evidence)
+    step.cite(cluster)
 
 
 def retitle(step: Step, cluster: Cluster) -> None:

@@ -48,9 +48,8 @@ def revive_mentioned(step: Step) -> None:
         _revive(step, cluster, "It has come up again.")
 
 
-def revive_recalled(step: Step) -> None:
+def revive_recalled(step: Step[Recalled]) -> None:
     """Add weight to the recalled concepts, and to those that cite a recalled event as evidence."""
-    assert isinstance(step.event, Recalled)
     ids, space = dict.fromkeys(step.event.ids), step.space
     when = (step.at if step.event.at else step.now).timestamp()
     named = [merge_target_of_type(space, Cluster, each) for each in ids]

@@ -8,7 +8,6 @@ from nucleate.graph.concepts.clustering import LiveClusters, cluster_of, create_
 from nucleate.graph.concepts.merging import merge
 from nucleate.graph.core.derived import are_apart, connect, may_link, propose
 from nucleate.graph.core.history import record
-from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.language.embedding.vectors import LENGTH, Vector, cosine, direction_of, length_of
@@ -70,12 +69,8 @@ def _merge_duplicate(step: Step, cluster: Cluster, near: list[tuple[Cluster, flo
         )
         if same and not (kept_apart or opposed(cluster.words, other.words)):
             target, merged = _by_size(cluster, other)
-            merge(
-                step,
-                target,
-                merged,
-                f'"{merged.title}" and "{target.title}" say the same (cosine {similarity:.2f}).',
-            )
+            why = f'"{merged.title}" and "{target.title}" say the same (cosine {similarity:.2f}).'
+            merge(step, target, merged, why)
             return True
     return False
 
@@ -96,13 +91,8 @@ def _nest_or_link(step: Step, cluster: Cluster, near: list[tuple[Cluster, float]
             why = f'"{smaller.title}" is close to the broader "{larger.title}" (cosine {similarity:.2f}).'
             record(step, smaller.id, "compression", "nested", why, larger.id)
         elif smaller.parent != larger.id:
-            connect(
-                step,
-                cluster,
-                EdgeType.RELATED_TO,
-                other,
-                f"They are near neighbours (cosine {similarity:.2f}).",
-            )
+            why = f"They are near neighbours (cosine {similarity:.2f})."
+            connect(step, cluster, EdgeType.RELATED_TO, other, why)
 
 
 def _may_nest(step: Step, child: Cluster, parent: Cluster) -> bool:
@@ -153,9 +143,8 @@ def _split_off(step: Step, cluster: Cluster, moved: list[str], total: Vector) ->
     child = create_cluster(step)
     child.samples = samples
     for event_id in moved:
-        for kind in (EdgeType.GROUNDS, EdgeType.REINFORCES):
-            step.unlink(event_node_id(event_id), kind, cluster.id)
-        step.cite(child.id, child.evidence, event_id)
+        step.uncite(cluster.id, event_id)
+        step.cite(child, event_id)
     cluster.evidence = [each for each in cluster.evidence if each not in moved]
     child.quotes = tuple(quote for quote in cluster.quotes if quote.event in moved)
     cluster.quotes = tuple(quote for quote in cluster.quotes if quote.event not in moved)

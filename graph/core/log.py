@@ -3,9 +3,10 @@
 import json
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Generic, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from typing_extensions import TypeVar
 
 from nucleate.graph.core.ids import UNNAMED_PREFIX, event_node_id, hash_of
 from nucleate.graph.core.masking import masked, masked_data
@@ -57,13 +58,14 @@ StoredEvent = Event | Tombstone | Forgot
 STORED_EVENTS: TypeAdapter[StoredEvent] = TypeAdapter(
     Annotated[StoredEvent, Field(discriminator="type")], config=ConfigDict(defer_build=True)
 )
+EventT = TypeVar("EventT", bound=StoredEvent, default=StoredEvent, covariant=True)
 
 
 @dataclass(slots=True)
-class LoggedEvent:
+class LoggedEvent(Generic[EventT]):
     """An event with its id, its time of arrival and, once it is accepted, its position in the log."""
 
-    event: StoredEvent
+    event: EventT
     """The event with its secrets masked, so that nothing derived from it can hold one."""
 
     body: str
@@ -94,21 +96,21 @@ class LoggedEvent:
     readings: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
     """The result of each `Reader` that read the event ahead of its fold."""
 
-    unmasked: StoredEvent = field(init=False, compare=False, repr=False)
+    unmasked: EventT = field(init=False, compare=False, repr=False)
     """The event as it was sent. Only the store, the search index and a request for a secret use it."""
 
     def __post_init__(self) -> None:
         self.unmasked, self.event = self.event, masked(self.event)
 
-    @classmethod
-    def arrived(cls, event: Event, received: datetime, origin: str, imported: str | None = None) -> Self:
+    @staticmethod
+    def arrived(event: Event, received: datetime, origin: str, imported: str | None = None) -> "LoggedEvent":
         """Give an event its id. Without `id` and `at`, only a redelivery of its record gets the same one."""
         body = event.canonical()
         digest = hash_of(body)
         event_id = event.id or UNNAMED_PREFIX + (
             digest if event.at else hash_of(digest, origin, received.timestamp())
         )
-        return cls(
+        return LoggedEvent(
             event, body, digest, event_id, event_node_id(event_id), received, origin, imported=imported
         )
 

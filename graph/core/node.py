@@ -50,7 +50,12 @@ class StoredNode(Mutable):
         """Return the node's public model as of the space's time `now`."""
         if self.public is None:
             return None
-        return self.public.model_validate({name: getattr(self, name) for name in self.public.model_fields})
+        fields = {name: getattr(self, name) for name in self.public.model_fields}
+        return self.public.model_validate(fields | self.fields_at(now))
+
+    def fields_at(self, now: datetime) -> dict[str, object]:
+        """Return the public fields that are not stored, because they change as time passes."""
+        return {}
 
 
 class EdgeKey(NamedTuple):

@@ -93,8 +93,8 @@ from nucleate.schemas import (
 )
 from nucleate.schemas.events import BaseEvent
 
-Rule = Callable[[Step], None]
-Check = Callable[[Space, LoggedEvent], str | None]
+Rule = Callable[[Step[Any]], None]
+Check = Callable[[Space, LoggedEvent[Any]], str | None]
 
 EVERY_EVENT = (BaseEvent,)
 MESSAGES = (Chat, Activity)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from functools import wraps
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from nucleate.graph.core.clock import simulated_until, trusted_time, zone_or_offset
 from nucleate.graph.core.ids import event_node_id, hash_of, is_event
-from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.log import EventT, LoggedEvent
 from nucleate.graph.core.node import EdgeKey, StoredNode
 from nucleate.graph.core.space import NodeT, Space
 from nucleate.language.embedding.encoder import Encoder
@@ -30,6 +30,11 @@ class Changes:
         self.edges.update(later.edges)
 
 
+class HasEvidence(Protocol):
+    id: str
+    evidence: list[str]
+
+
 class Announcement(NamedTuple):
     """A signal that the processor has not yet given a sequence number."""
 
@@ -40,10 +45,13 @@ class Announcement(NamedTuple):
     details: dict[str, object]
 
 
-class Step:
-    """The event that is being folded, its space, and the changes and signals that the rules have made."""
+class Step(Generic[EventT]):
+    """The event that is being folded, its space, and the changes and signals that the rules have made.
 
-    def __init__(self, space: Space, logged: LoggedEvent, encoder: Encoder) -> None:
+    A rule that reads the fields of its event names the type, as in `Step[Calendar]`.
+    """
+
+    def __init__(self, space: Space, logged: LoggedEvent[EventT], encoder: Encoder) -> None:
         self.space = space
         self.logged = logged
         self.event = logged.event
@@ -100,6 +108,11 @@ class Step:
         count = self.cache[kind] = self.cache.get(kind, 0) + 1
         return kind.prefix + hash_of(kind.prefix, self.logged.id, count)
 
+    def create(self, kind: type[NodeT], **fields: object) -> NodeT:
+        """Return a new node with no evidence and, by default, this event's time. The caller saves it."""
+        defaults = {"id": self.new_id(kind), "first_at": self.at, "last_at": self.at, "evidence": []}
+        return kind.model_validate(defaults | fields)
+
     def save(self, node: StoredNode) -> None:
         """Record a node as new or changed. Call this after the change, as the indexes read the node now."""
         self.space.put(node)
@@ -121,9 +134,6 @@ class Step:
     def link(self, source: str, kind: EdgeType, target: str, strength: float = 1.0) -> None:
         self.set_edge(EdgeKey(source, kind.value, target), round(EDGE_WEIGHTS[kind] * strength, 4))
 
-    def unlink(self, source: str, kind: EdgeType, target: str) -> None:
-        self.set_edge(EdgeKey(source, kind.value, target), None)
-
     def set_edge(self, key: EdgeKey, weight: float | None) -> None:
         if is_event(key.target):
             raise ValueError("Edges lead from events, never to them: a refold would not remove this one.")
@@ -131,13 +141,18 @@ class Step:
             self.space.set_edge(key, weight)
         self.changes.edges[key] = (weight, self.logged.position)
 
-    def cite(self, node_id: str, evidence: list[str], event_id: str | None = None) -> None:
+    def cite(self, node: HasEvidence, event_id: str | None = None) -> None:
         """Link an event, by default this one, to a node, and append the event's id to the node's evidence."""
         source = event_node_id(event_id) if event_id else self.logged.node_id
-        if (event_id := event_id or self.logged.id) not in evidence:
-            self.link(source, EdgeType.REINFORCES if evidence else EdgeType.GROUNDS, node_id)
-            evidence.append(event_id)
-            del evidence[: -limits.EVIDENCE_IDS]
+        if (event_id := event_id or self.logged.id) not in node.evidence:
+            self.link(source, EdgeType.REINFORCES if node.evidence else EdgeType.GROUNDS, node.id)
+            node.evidence.append(event_id)
+            del node.evidence[: -limits.EVIDENCE_IDS]
+
+    def uncite(self, node_id: str, event_id: str) -> None:
+        """Remove the edge that `cite` made from an event to a node."""
+        for kind in (EdgeType.GROUNDS, EdgeType.REINFORCES):
+            self.set_edge(EdgeKey(event_node_id(event_id), kind.value, node_id), None)
 
     def announce(self, signal_type: str, node: StoredNode | None, why: str, **details: object) -> None:
         """Send a signal, with further fields of `Signal` as `details`.
@@ -161,11 +176,11 @@ class Step:
         ]
 
 
-def cached_per_step(compute: Callable[[Step], T]) -> Callable[[Step], T]:
+def cached_per_step(compute: Callable[[Step[EventT]], T]) -> Callable[[Step[EventT]], T]:
     """Run a function once in a step, and give the same result to every rule that calls it."""
 
     @wraps(compute)
-    def cached(step: Step) -> T:
+    def cached(step: Step[EventT]) -> T:
         cache: dict[object, T] = step.cache
         if compute not in cache:
             cache[compute] = compute(step)

@@ -25,22 +25,20 @@ from nucleate.schemas import Annotation
 from nucleate.schemas.events.commands import FoundFact, FoundIntent
 
 
-def check_annotation(space: Space, logged: LoggedEvent) -> str | None:
+def check_annotation(space: Space, logged: LoggedEvent[Annotation]) -> str | None:
     annotation = logged.event
-    assert isinstance(annotation, Annotation)
     if any(each in space.index(Assertions).corrections for each in annotation.evidence):
         return "its evidence has been corrected"
-    if annotation.node and not _described(space, logged, annotation):
+    if annotation.node and not _described(space, logged):
         return "the space has no such concept, episode or saga with that evidence"
     return None
 
 
-def annotate(step: Step) -> None:
+def annotate(step: Step[Annotation]) -> None:
     annotation = step.event
-    assert isinstance(annotation, Annotation)
     if check_annotation(step.space, step.logged):
         return
-    if annotation.node and (node := _described(step.space, step.logged, annotation)):
+    if annotation.node and (node := _described(step.space, step.logged)):
         _describe(step, node, annotation)
     if annotation.role != "assistant":
         for fact in annotation.facts:
@@ -49,9 +47,9 @@ def annotate(step: Step) -> None:
             _add_intent(step, intent, annotation)
 
 
-def _described(space: Space, logged: LoggedEvent, annotation: Annotation) -> Cluster | Summarised | None:
-    (node,) = resolve_nodes(space, logged, annotation.node or "")
-    if isinstance(node, Cluster | Summarised) and not set(node.evidence).isdisjoint(annotation.evidence):
+def _described(space: Space, logged: LoggedEvent[Annotation]) -> Cluster | Summarised | None:
+    (node,) = resolve_nodes(space, logged, logged.event.node or "")
+    if isinstance(node, Cluster | Summarised) and not set(node.evidence).isdisjoint(logged.event.evidence):
         return node
     return None
 
@@ -88,7 +86,7 @@ def _add_intent(step: Step, found: FoundIntent, annotation: Annotation) -> None:
     (event_id,) = annotation.evidence
     words = content_words_in(f"{found.title} {found.quote}")
     if known := _same_task(step, event_id, found):
-        step.cite(known.id, known.evidence, event_id)
+        step.cite(known, event_id)
         step.save(known)
         return
     asked = annotation.role == "other"

@@ -32,9 +32,8 @@ WHY = "An event that it rested on was corrected."
 SUPERSEDED = ("shifted", "reversed", "replaced")
 
 
-def correct(step: Step) -> None:
+def correct(step: Step[Correct]) -> None:
     """Retract what the wrong events gave rise to. The right fact holds from when the wrong one began."""
-    assert isinstance(step.event, Correct)
     named = [each for each in step.event.replaces if each != step.logged.id]
     claims = claims_in(text_of(step))[: tuning.CLAIMS_PER_EVENT]
     rights = [with_subject(step, claim) for claim in claims]
@@ -50,15 +49,8 @@ def correct(step: Step) -> None:
     _retract(step, wrong, false_words)
     for right, start in zip(rights, starts, strict=True):
         add_claim(step, right, start)
-    note = StoredCorrection(
-        id=step.new_id(StoredCorrection),
-        title=" ".join(step.event.text.split()),
-        replaces=(*wrong,),
-        first_at=step.at,
-        last_at=step.at,
-        evidence=[],
-    )
-    step.cite(note.id, note.evidence)
+    note = step.create(StoredCorrection, title=" ".join(step.event.text.split()), replaces=tuple(wrong))
+    step.cite(note)
     step.save(note)
     if wrong:
         _amend_derived(step, wrong)

@@ -12,7 +12,6 @@ from nucleate.graph.core.derived import (
     withdraw_proposal,
 )
 from nucleate.graph.core.history import record
-from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.space import Space
@@ -26,24 +25,22 @@ from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Alias, EdgeType, Merge, Rename, Separate, Unlink, limits
 
 
-def _pair(nodes: list[object]) -> tuple[Mergeable, Mergeable] | None:
+def _pair(nodes: list[StoredNode | None]) -> tuple[Mergeable, Mergeable] | None:
     one, other = nodes
     if isinstance(one, Mergeable) and isinstance(other, type(one)) and one is not other:
         return one, other
     return None
 
 
-def check_merge_or_separate(space: Space, logged: LoggedEvent) -> str | None:
-    assert isinstance(logged.event, Merge | Separate)
+def check_merge_or_separate(space: Space, logged: LoggedEvent[Merge | Separate]) -> str | None:
     ids = logged.event.node, logged.event.other
     fits = _pair([merge_target(space, each) for each in ids])
     return record_anchors(space, logged, *ids) or (None if fits else "it takes two concepts, or two entities")
 
 
-def merge_or_separate(step: Step) -> None:
+def merge_or_separate(step: Step[Merge | Separate]) -> None:
     command = step.event
-    assert isinstance(command, Merge | Separate)
-    if (pair := _pair([*resolve_nodes(step.space, step.logged, command.node, command.other)])) is None:
+    if (pair := _pair(resolve_nodes(step.space, step.logged, command.node, command.other))) is None:
         return
     node, other = pair
     if isinstance(command, Merge):
@@ -63,16 +60,14 @@ def _has_title(node: object) -> bool:
     return isinstance(node, DerivedNode) and not isinstance(node, StoredThread)
 
 
-def check_rename(space: Space, logged: LoggedEvent) -> str | None:
-    assert isinstance(logged.event, Rename)
+def check_rename(space: Space, logged: LoggedEvent[Rename]) -> str | None:
     fits = _has_title(merge_target(space, logged.event.node))
     return record_anchors(space, logged, logged.event.node) or (
         None if fits else "it is no concept, entity, episode or saga"
     )
 
 
-def rename(step: Step) -> None:
-    assert isinstance(step.event, Rename)
+def rename(step: Step[Rename]) -> None:
     (node,) = resolve_nodes(step.space, step.logged, step.event.node)
     if isinstance(node, DerivedNode) and _has_title(node):
         record(step, node.id, "compression", "renamed", f'The owner renamed it from "{node.title}".')
@@ -80,8 +75,7 @@ def rename(step: Step) -> None:
         step.save(node)
 
 
-def check_alias(space: Space, logged: LoggedEvent) -> str | None:
-    assert isinstance(logged.event, Alias)
+def check_alias(space: Space, logged: LoggedEvent[Alias]) -> str | None:
     names = logged.event.name, logged.event.alias
     if not all(key_of(one_line(name)) for name in names):
         return "a name needs a letter or a digit"
@@ -92,10 +86,9 @@ def check_alias(space: Space, logged: LoggedEvent) -> str | None:
     return None
 
 
-def alias(step: Step) -> None:
+def alias(step: Step[Alias]) -> None:
     """Make two names mean one entity. It uses names and not ids, so a refold gives the same result."""
     command = step.event
-    assert isinstance(command, Alias)
     if not all(key_of(one_line(name)) for name in (command.name, command.alias)):
         return
     entity, other = (entity_named(step.space, name) for name in (command.name, command.alias))
@@ -120,13 +113,12 @@ def _cite_recent(step: Step, entity: StoredEntity, key: str) -> None:
         if logged.id not in entity.evidence and key in phrases_in(text, key.count(" ") + 1):
             entity.size += 1
             entity.extend_span(logged.at)
-            step.cite(entity.id, entity.evidence, logged.id)
+            step.cite(entity, logged.id)
 
 
-def check_unlink(space: Space, logged: LoggedEvent) -> str | None:
+def check_unlink(space: Space, logged: LoggedEvent[Unlink]) -> str | None:
     """A loaded space knows only a node's latest events, so a link to an older event is assumed to exist."""
     command = logged.event
-    assert isinstance(command, Unlink)
     node, other = merge_target(space, command.node), merge_target(space, command.other)
     if node and other and not any(other.id in key for key, _ in edges_of(space, node.id)):
         return "no edge joins them"
@@ -141,14 +133,12 @@ def _lacks(node: StoredNode, event_id: str) -> bool:
     return complete and event_id not in evidence
 
 
-def unlink(step: Step) -> None:
-    command = step.event
-    assert isinstance(command, Unlink)
-    node, other = resolve_nodes(step.space, step.logged, command.node, command.other)
+def unlink(step: Step[Unlink]) -> None:
+    node, other = resolve_nodes(step.space, step.logged, step.event.node, step.event.other)
     if node and other and node is not other:
         _unlink_nodes(step, node, other)
     elif node:
-        _unlink_event(step, node, command.other)
+        _unlink_event(step, node, step.event.other)
 
 
 def _unlink_nodes(step: Step, node: StoredNode, other: StoredNode) -> None:
@@ -170,8 +160,7 @@ def _unlink_event(step: Step, node: StoredNode, event_id: str) -> None:
     """Remove the event's edge to the node, or to any node that was merged into it."""
     derived = [key.target for key in sorted(step.space.edges_at(node.id, EdgeType.DERIVED_FROM))]
     for target in {node.id, *(each for each in derived if merge_target(step.space, each) is node)}:
-        for kind in (EdgeType.GROUNDS, EdgeType.REINFORCES):
-            step.unlink(event_node_id(event_id), kind, target)
+        step.uncite(target, event_id)
     if event_id in (evidence := getattr(node, "evidence", [])):
         evidence.remove(event_id)
         if isinstance(node, Mergeable):

@@ -1,6 +1,6 @@
 """The end of a refold, and what forgetting must not undo: a dismissal, or a cancelled occurrence."""
 
-from nucleate.graph.calendar.entries import Entries, StoredTime, localize
+from nucleate.graph.calendar.entries import Entries, StoredTime, save_entry
 from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.log import Forgot, Tombstone
 from nucleate.graph.core.step import Step
@@ -18,9 +18,8 @@ def announce_erasure(step: Step) -> None:
     step.announce("space.erased", None, "All that the space held was removed.")
 
 
-def keep_dismissed(step: Step) -> None:
+def keep_dismissed(step: Step[Forgot]) -> None:
     """Dismiss an intent again if the refold raised it from evidence later than its dismissal."""
-    assert isinstance(step.event, Forgot)
     for left in map(set, step.event.dismissed):
         shares = {
             intent.id: (shared, intent)
@@ -32,25 +31,13 @@ def keep_dismissed(step: Step) -> None:
             transition(step, shares[successor][1], "dismiss", "The owner dismissed it.")
 
 
-def keep_cancelled(step: Step) -> None:
+def keep_cancelled(step: Step[Tombstone]) -> None:
     """Cancel an occurrence whose exception was forgotten, or the series would bring it back."""
-    assert isinstance(step.event, Tombstone)
     if (occurrence := step.event.occurrence) is None:
         return
     entry = Calendar(space=step.event.space, status="cancelled", **occurrence.model_dump())
     known = step.space.index(Entries).by_uid.get(entry.uid, {}).get(entry.recurrence_id)
-    node = StoredTime(
-        id=known.id if known else step.new_id(StoredTime),
-        kind="entry",
-        title="",
-        start=None,
-        end=None,
-        all_day=False,
-        entry=entry,
-        revised_at=occurrence.at,
-    )
-    localize(node, entry.zone or step.zone_name)
-    step.save(node)
+    save_entry(step, known.id if known else step.new_id(StoredTime), entry, occurrence.at)
     for intent in step.space.index(IntentsByEntry).having(("anchor", entry.uid)):
         if follow_entry(step, intent, entry.uid):
             update_intent(step, intent, "Its deadline follows a calendar entry.")

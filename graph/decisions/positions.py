@@ -116,16 +116,13 @@ def latest_positions(space: Space, most: int) -> list[StoredPosition]:
 
 
 def create_position(step: Step, kind: type[PositionT], stated: Stated, **fields: Any) -> PositionT:
-    node = kind(
-        id=step.new_id(kind),
+    node = step.create(
+        kind,
         title=" ".join(stated.summary.split()),
         topic=one_line(stated.topic) if stated.topic else " ".join(stated.topic_words),
         named_topic=bool(stated.topic),
         context=" ".join(stated.context.split()),
         agent=stated.agent,
-        first_at=step.at,
-        last_at=step.at,
-        evidence=[],
         **fields,
     )
     _link(step, node)
@@ -138,7 +135,7 @@ def add_history(step: Step, node: StoredPosition, what: str, stated: Stated, **f
     history = (*node.history, HistoryEntry.model_validate(entry | {"what": what} | fields))
     node.history = history[-limits.EVIDENCE_IDS :]
     node.last_at, node.context = max(node.last_at, step.at), node.context or " ".join(stated.context.split())
-    step.cite(node.id, node.evidence)
+    step.cite(node)
     step.save(node)
 
 

@@ -22,9 +22,8 @@ STANCES_PER_EVENT = 4
 read_stances = text_reader(stances_in)
 
 
-def record_position(step: Step) -> None:
+def record_position(step: Step[Decide | Weigh | Constrain]) -> None:
     event = step.event
-    assert isinstance(event, Decide | Weigh | Constrain)
     stated = Stated(event.summary, event.topic, event.context, event.agent)
     if isinstance(event, Decide):
         _decide(step, stated, event.confidence, event.hint)
@@ -34,9 +33,8 @@ def record_position(step: Step) -> None:
         constrain(step, stated, limit_in(event.summary))
 
 
-def notice_stances(step: Step) -> None:
+def notice_stances(step: Step[Chat | Correct]) -> None:
     """A message that takes no stance, but names two poles of an open tradeoff, engages it."""
-    assert isinstance(step.event, Chat | Correct)
     speaker, stances = step.event.speaker, read_stances(step)[:STANCES_PER_EVENT]
     watched = [] if stances else current_assertions(step.space, StoredTradeoff, WATCHED_TRADEOFFS)
     if not (stances or watched) or step.is_echo:
@@ -73,17 +71,15 @@ def _decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation |
                 step.link(decision.id, EdgeType.RELATED_TO, constraint.id)
 
 
-def check_outcome(space: Space, logged: LoggedEvent) -> str | None:
-    assert isinstance(logged.event, Outcome)
+def check_outcome(space: Space, logged: LoggedEvent[Outcome]) -> str | None:
     constraint = space.get(StoredConstraint, logged.event.constraint)
     if constraint is None or not constraint.holds:
         return f"the constraint is {constraint.status}" if constraint else "the space has no such constraint"
     return record_anchors(space, logged, constraint.id)
 
 
-def apply_outcome(step: Step) -> None:
+def apply_outcome(step: Step[Outcome]) -> None:
     event = step.event
-    assert isinstance(event, Outcome)
     (constraint,) = resolve_nodes(step.space, step.logged, event.constraint)
     if isinstance(constraint, StoredConstraint):
         record_outcome(step, constraint, event.verdict, Stated(event.note, agent=event.agent))

@@ -29,15 +29,14 @@ read_names = text_reader(names_in)
 GREETING_CHARACTERS = 40
 
 
-def create_speaker_entity(step: Step) -> None:
+def create_speaker_entity(step: Step[Chat]) -> None:
     """Make the speaker an active entity of the kind "person"."""
-    assert isinstance(step.event, Chat)
     name = step.event.speaker
     if not name or ((known := entity_named(step.space, name)) and known.speaks) or not key_of(name):
         return
     person = known or _create(step, Name(name, key_of(name), "person", sure=True))
     person.speaks, person.kind, person.status = True, "person", "active"
-    step.cite(person.id, person.evidence)
+    step.cite(person)
     step.save(person)
 
 
@@ -50,9 +49,8 @@ def learn_nickname(step: Step) -> None:
             step.save(speakers)
 
 
-def learn_speaker(step: Step) -> None:
+def learn_speaker(step: Step[Chat]) -> None:
     """Remember the first word of each new speaker's name, which is what others call them."""
-    assert isinstance(step.event, Chat)
     speakers = step.space.single(Speakers)
     for word in split_words(step.event.speaker or "")[:1]:
         if word not in speakers.words:
@@ -118,7 +116,7 @@ def mention_entities(step: Step) -> None:
         entity.size, entity.sittings = entity.size + 1, entity.sittings + (sitting != entity.sitting)
         entity.sitting = sitting
         entity.extend_span(step.at)
-        step.cite(entity.id, entity.evidence)
+        step.cite(entity)
         if quote := quote_about(step, [key.partition(" ")[0] for key in entity.keys]):
             entity.quotes = best_of(entity.quotes, [quote], tuning.PROFILE_QUOTES)
         established = entity.sittings >= tuning.ACTIVE_SITTINGS or entity.size >= tuning.ACTIVE_MENTIONS

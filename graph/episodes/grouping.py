@@ -74,13 +74,7 @@ def _are_related(space: Space, earlier: SittingSummary | StoredEpisode, sitting:
 
 def _create_episode(step: Step, sittings: list[SittingSummary], why: str) -> StoredEpisode:
     first = sittings[0]
-    episode = StoredEpisode(
-        id=step.new_id(StoredEpisode),
-        first_at=first.first_at,
-        last_at=first.last_at,
-        evidence=[],
-        subjects={},
-    )
+    episode = step.create(StoredEpisode, first_at=first.first_at, last_at=first.last_at, subjects={})
     _add_sittings(step, episode, *sittings)
     record(step, episode.id, "compression", "formed", why)
     step.announce("episode.formed", episode, why)
@@ -94,7 +88,7 @@ def _add_sittings(step: Step, episode: StoredEpisode, *sittings: SittingSummary)
         episode.emotion = max(episode.emotion, sitting.emotion)
         episode.quotes = best_of(episode.quotes, sitting.quotes, tuning.EPISODE_QUOTES)
         for quote in sorted(sitting.quotes, key=lambda each: each.at):
-            step.cite(episode.id, episode.evidence, quote.event)
+            step.cite(episode, quote.event)
     before = list(episode.subjects)[: tuning.MAIN_SUBJECTS]
     episode.subjects = main_subjects(
         step.space, episode.subjects, *(sitting.subjects for sitting in sittings)

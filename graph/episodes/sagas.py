@@ -42,13 +42,8 @@ def add_to_saga(step: Step, episode: StoredEpisode, entity: StoredEntity) -> Non
 
 def _create_saga(step: Step, episodes: list[StoredEpisode], entity: StoredEntity) -> None:
     first = episodes[0]
-    saga = StoredSaga(
-        id=step.new_id(StoredSaga),
-        title=entity.title,
-        entity=entity.id,
-        first_at=first.first_at,
-        last_at=first.last_at,
-        evidence=[],
+    saga = step.create(
+        StoredSaga, title=entity.title, entity=entity.id, first_at=first.first_at, last_at=first.last_at
     )
     entity.saga, entity.episodes = saga.id, ()
     for episode in episodes:
@@ -67,7 +62,7 @@ def _add_episode(step: Step, saga: StoredSaga, episode: StoredEpisode, entity: S
     during = [each for each in naming if episode.first_at <= each.at <= episode.last_at]
     for quote in (during or list(episode.quotes))[:1]:
         saga.quotes = best_of(saga.quotes, [quote._replace(score=quote.at.timestamp())], tuning.SAGA_QUOTES)
-        step.cite(saga.id, saga.evidence, quote.event)
+        step.cite(saga, quote.event)
     saga.episodes, saga.abstract, episode.sagas = saga.episodes + 1, "", (*episode.sagas, saga.id)
     saga.extend_span(episode.first_at, episode.last_at)
     step.save(saga)

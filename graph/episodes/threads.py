@@ -57,10 +57,8 @@ def _open_thread(step: Step) -> StoredThread:
     """Find the event's thread, or create it."""
     name = thread_name(step.event)
     if (thread := step.space.index(Threads).by_name.get(name)) is None:
-        thread = StoredThread(
-            id=step.new_id(StoredThread), title=name, first_at=step.at, last_at=step.at, evidence=[]
-        )
-        step.cite(thread.id, thread.evidence)
+        thread = step.create(StoredThread, title=name)
+        step.cite(thread)
         step.save(thread)
     return thread
 

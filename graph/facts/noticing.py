@@ -39,21 +39,15 @@ def notice_pattern(step: Step) -> None:
         return
     subject, today = subject_of(step, None), step.local.date()
     habit = f"{subject}|{report[0]}"
-    pattern = next(iter(step.space.index(PatternsByHabit).having(habit)), None) or StoredPattern(
-        id=step.new_id(StoredPattern),
-        title=f"{subject} {report[1]}",
-        subject=subject,
-        habit=habit,
-        first_at=step.at,
-        last_at=step.at,
-        evidence=[],
+    pattern = next(iter(step.space.index(PatternsByHabit).having(habit)), None) or step.create(
+        StoredPattern, title=f"{subject} {report[1]}", subject=subject, habit=habit
     )
     if today in pattern.dates:
         return
     pattern.days += 1
     pattern.dates = tuple(sorted((*pattern.dates, today))[-limits.EVIDENCE_IDS :])
     pattern.first_at, pattern.last_at = min(pattern.first_at, step.at), max(pattern.last_at, step.at)
-    step.cite(pattern.id, pattern.evidence)
+    step.cite(pattern)
     step.save(pattern)
     if pattern.days == tuning.PATTERN_DAYS:
         record(step, pattern.id, "accumulation", "formed", f"It was reported on {pattern.days} days.")

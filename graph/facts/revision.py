@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from nucleate.graph.core.history import record
-from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.indexes import SortedIds
 from nucleate.graph.core.space import Index, Space
 from nucleate.graph.core.step import Step
@@ -134,8 +133,8 @@ def _reconcile(step: Step, slot_facts: list[StoredFact], new: list[SightedClaim]
 
 
 def _create_fact(step: Step, claim: Claim, first: Sighting) -> StoredFact:
-    fact = StoredFact(
-        id=step.new_id(StoredFact),
+    fact = step.create(
+        StoredFact,
         title=f"{claim.subject} {claim.predicate} {claim.object}",
         subject=claim.subject,
         predicate=claim.predicate,
@@ -145,7 +144,6 @@ def _create_fact(step: Step, claim: Claim, first: Sighting) -> StoredFact:
         last_at=first.since,
         valid_from=first.since,
         learned_at=first.learned,
-        evidence=[],
     )
     for edge, name in ((EdgeType.PART_OF, claim.subject), (EdgeType.RELATED_TO, claim.object)):
         # A speaker has a great many facts, and an edge to each would lead from anything to everything.
@@ -156,11 +154,10 @@ def _create_fact(step: Step, claim: Claim, first: Sighting) -> StoredFact:
 
 def _move_evidence(step: Step, sighting: Sighting, owner: StoredFact | None, fact: StoredFact) -> None:
     if owner:
-        for kind in (EdgeType.GROUNDS, EdgeType.REINFORCES):
-            step.unlink(event_node_id(sighting.event), kind, owner.id)
+        step.uncite(owner.id, sighting.event)
         owner.evidence = [each for each in owner.evidence if each != sighting.event]
         step.save(owner)
-    step.cite(fact.id, fact.evidence, sighting.event)
+    step.cite(fact, sighting.event)
 
 
 def _set_period(step: Step, fact: StoredFact, period: ValidityPeriod) -> None:

@@ -35,9 +35,8 @@ def notice_states(step: Step) -> None:
             _save_state(step, known, subject, known.text if known else claim.text, claim.days)
 
 
-def check_set_state(space: Space, logged: LoggedEvent) -> str | None:
+def check_set_state(space: Space, logged: LoggedEvent[SetState]) -> str | None:
     event = logged.event
-    assert isinstance(event, SetState)
     if event.state:
         known = space.get(StoredState, event.state)
         return record_anchors(space, logged, event.state) if known else "the space has no such state"
@@ -49,9 +48,8 @@ def check_set_state(space: Space, logged: LoggedEvent) -> str | None:
     return None
 
 
-def set_state(step: Step) -> None:
+def set_state(step: Step[SetState]) -> None:
     event = step.event
-    assert isinstance(event, SetState)
     subject = subject_of(step, event.subject)
     named = resolve_nodes(step.space, step.logged, event.state)[0] if event.state else None
     state = named if isinstance(named, StoredState) else _similar_state(step.space, subject, event.text or "")
@@ -91,15 +89,11 @@ def _similar_state(space: Space, subject: str, text: str) -> StoredState | None:
 def _save_state(step: Step, state: StoredState | None, subject: str, text: str, days: float) -> None:
     """Create or renew a state. It expires at most `limits.STATE_DAYS` after its last mention."""
     until = step.at + timedelta(days=min(days, limits.STATE_DAYS))
-    if state is None:
-        common = {"first_at": step.at, "last_at": step.at, "expires_at": until, "evidence": []}
-        state = StoredState.model_validate(
-            common | {"id": step.new_id(StoredState), "title": "", "subject": subject, "text": text}
-        )
+    state = state or step.create(StoredState, title="", subject=subject, text=text, expires_at=until)
     if step.at >= state.last_at:
         state.text, state.title, state.status = text, f"{subject}: {text}", "holds"
         state.last_at, state.expires_at = step.at, until
-    step.cite(state.id, state.evidence)
+    step.cite(state)
     step.save(state)
 
 
@@ -108,7 +102,7 @@ def _resolve(step: Step, state: StoredState) -> None:
     step.save(state)
     record(step, state.id, "completion", "resolved", "It is over.")
     if isinstance(step.event, SetState):
-        step.cite(state.id, state.evidence)
+        step.cite(state)
 
 
 class Expiries(SortedIndex[StoredState]):
@@ -143,10 +137,8 @@ def check_pin(space: Space, logged: LoggedEvent) -> str | None:
 
 def pin(step: Step) -> None:
     text = " ".join(step.event.wording.split())
-    note = _pinned(step.space, text) or StoredPin(
-        id=step.new_id(StoredPin), title=text, first_at=step.at, last_at=step.at, evidence=[]
-    )
-    step.cite(note.id, note.evidence)
+    note = _pinned(step.space, text) or step.create(StoredPin, title=text)
+    step.cite(note)
     step.save(note)
 
 
@@ -155,14 +147,12 @@ def _pinned(space: Space, text: str) -> StoredPin | None:
     return next((each for each in pins if each.title.split() == text.split()), None)
 
 
-def check_unpin(space: Space, logged: LoggedEvent) -> str | None:
-    assert isinstance(logged.event, Unpin)
+def check_unpin(space: Space, logged: LoggedEvent[Unpin]) -> str | None:
     note = space.get(StoredPin, logged.event.pin)
     return record_anchors(space, logged, note.id) if note and note.holds else "the space has no such pin"
 
 
-def unpin(step: Step) -> None:
-    assert isinstance(step.event, Unpin)
+def unpin(step: Step[Unpin]) -> None:
     (note,) = resolve_nodes(step.space, step.logged, step.event.pin)
     if isinstance(note, StoredPin):
         note.status = "lifted"

@@ -37,14 +37,12 @@ VERDICT_TRIGGERS: dict[Verdict, Trigger] = {
 }
 
 
-def check_feedback(space: Space, logged: LoggedEvent) -> str | None:
-    assert isinstance(logged.event, Feedback)
+def check_feedback(space: Space, logged: LoggedEvent[Feedback]) -> str | None:
     return check_transition(space, logged, logged.event.intent, VERDICT_TRIGGERS[logged.event.verdict])
 
 
-def apply_feedback(step: Step) -> None:
+def apply_feedback(step: Step[Feedback]) -> None:
     feedback = step.event
-    assert isinstance(feedback, Feedback)
     if (intent := named_intent(step.space, step.logged, feedback.intent)) is None:
         return
     intent.priority = feedback.priority or intent.priority
@@ -88,18 +86,16 @@ def _apply_verdict(step: Step, intent: StoredIntent, verdict: Verdict, until: da
         transition(step, intent, VERDICT_TRIGGERS[verdict], VERDICT_REASONS[verdict])
 
 
-def check_action(space: Space, logged: LoggedEvent) -> str | None:
+def check_action(space: Space, logged: LoggedEvent[Action]) -> str | None:
     action = logged.event
-    assert isinstance(action, Action)
     intent = space.get(StoredIntent, action.intent)
     conflict = intent and _conflict(intent, action)
     return conflict or check_transition(space, logged, action.intent, ACTION_TRIGGERS[action.status])
 
 
-def apply_action(step: Step) -> None:
+def apply_action(step: Step[Action]) -> None:
     """Starting claims the intent, success closes it, and failure reopens it."""
     action = step.event
-    assert isinstance(action, Action)
     intent, trigger = named_intent(step.space, step.logged, action.intent), ACTION_TRIGGERS[action.status]
     if intent and trigger in TRANSITIONS[intent.status] and not _conflict(intent, action):
         intent.agent, intent.result = action.agent or intent.agent, action.result

@@ -34,14 +34,14 @@ def follow_up(step: Step) -> None:
 
 def _finish(step: Step, intent: StoredIntent, link: Link) -> None:
     if intent.rule:
-        step.cite(intent.id, intent.evidence)
+        step.cite(intent)
         record_mention(step, intent, link.clause)
     transition(step, intent, "finish", "A later message shows that it is done.")
 
 
 def _reinforce(step: Step, intent: StoredIntent, links: list[Link], main: Link) -> None:
     message = utterance_of(step)
-    step.cite(intent.id, intent.evidence)
+    step.cite(intent)
     moved = intent.kind != "emergent" and _reschedule(step, intent, main, links)
     record_mention(step, intent, main.clause)
     if message.role == "user" and owns(message, intent):
@@ -105,12 +105,12 @@ def _withdraw_declined(step: Step, links: list[Link]) -> bool:
     return bool(open_requests)
 
 
-def mark_echo(step: Step) -> None:
+def mark_echo(step: Step[Chat]) -> None:
     """Mark an assistant's message that only repeats a reminder, so that it does not reinforce anything.
 
     It is an echo if it speaks of reminding, or has half of the words of an intent.
     """
-    if not isinstance(step.event, Chat) or role_of(step.event, step.space) != "assistant":
+    if role_of(step.event, step.space) != "assistant":
         return
     message = utterance_of(step)
     roots = set(message.roots)

@@ -23,10 +23,9 @@ from nucleate.schemas import Calendar
 TODO_TRIGGERS: dict[str, Trigger] = {"completed": "finish", "cancelled": "cancel", "in_process": "start"}
 
 
-def follow_todo(step: Step) -> None:
+def follow_todo(step: Step[Calendar]) -> None:
     """Raise an intent for an open to-do, and update it with each later version of the to-do."""
     todo = step.event
-    assert isinstance(todo, Calendar)
     if todo.kind != "todo" or not version_wins(step):
         return
     intent = next(iter(step.space.index(IntentsByEntry).having(("todo", todo.uid))), None)
@@ -52,7 +51,7 @@ def _revise(step: Step, intent: StoredIntent, todo: Calendar, trigger: Trigger |
     due = todo.due or todo.start
     if isinstance(due, datetime):
         due = instant(due, zone_or_offset(todo.zone or step.zone_name, step.at))
-    step.cite(intent.id, intent.evidence)
+    step.cite(intent)
     intent.title, intent.last_at, intent.rule = one_line(todo.title), max(intent.last_at, step.at), None
     set_deadline(step, intent, Deadline(due, by=True, rule=todo.rrule) if due else None)
     intent.zone = todo.zone or intent.zone
@@ -64,10 +63,9 @@ def _revise(step: Step, intent: StoredIntent, todo: Calendar, trigger: Trigger |
         update_intent(step, intent, "The to-do has changed in the calendar.")
 
 
-def move_deadlines(step: Step) -> None:
+def move_deadlines(step: Step[Calendar]) -> None:
     """Give the entry's time to the intents that follow it, and to those that were waiting for it."""
     entry, anchored = step.event, step.space.index(IntentsByEntry)
-    assert isinstance(entry, Calendar)
     if entry.kind != "event" or not version_wins(step):
         return
     intents = anchored.having(("anchor", entry.uid))

@@ -125,9 +125,8 @@ def _send(step: Step, intent: StoredIntent, nudge: Nudge, now: datetime, *, sent
     step.save(nudges)
 
 
-def resend_nudges(step: Step) -> None:
+def resend_nudges(step: Step[Forgot]) -> None:
     """After a `forget` and its silent refold, send each recent nudge that the outbox lacks, and no other."""
-    assert isinstance(step.event, Forgot)
     if (nudged := step.event.nudged) is None:
         return
     for intent_id, at in sorted(nudged.kept.items()):

@@ -209,14 +209,8 @@ def _create_concern(step: Step, clause: Clause) -> None:
     if len(live) >= tuning.LIVE_CONCERNS:
         step.remove(step.space.nodes[live[0][1]])
     words = [word for word in content_words(clause.tokens) if word in message.words] or message.words
-    concern = Concern(
-        id=step.new_id(Concern),
-        words=tuple(words[: tuning.OWN_WORDS]),
-        evidence=[],
-        mass=DecayingWeight(half_life=profile_of(step.space).concern_half_life_days * DAY),
-        first_at=step.at,
-        last_at=step.at,
-    )
+    mass = DecayingWeight(half_life=profile_of(step.space).concern_half_life_days * DAY)
+    concern = step.create(Concern, words=tuple(words[: tuning.OWN_WORDS]), mass=mass)
     concern.learn(message.words)
     _add_to_concern(step, concern, clause)
 

@@ -47,7 +47,7 @@ def notice_habit(step: Step) -> None:
     habit = step.space.get(Habit, habit_id) or Habit(id=habit_id)
     if (routine := step.space.get(StoredIntent, habit.intent)) and routine.status != "done":
         if routine.matchable and routine.status != "dismissed" and owns(utterance_of(step), routine):
-            step.cite(routine.id, routine.evidence)
+            step.cite(routine)
             routine.last_at = max(routine.last_at, step.at)
             transition(step, routine, "finish", "It was done again.")
     elif not habit.sightings or today > habit.sightings[-1][0]:

@@ -4,10 +4,11 @@ import ast
 import inspect
 import pkgutil
 from importlib import import_module
+from typing import get_args
 
 from nucleate import graph
 from nucleate.graph.core.node import StoredNode
-from nucleate.graph.core.pipeline import NODE_TYPES, RULES
+from nucleate.graph.core.pipeline import CHECKS, NODE_TYPES, RULES
 
 
 def imported_by(module):
@@ -24,6 +25,14 @@ def test_no_file_with_a_rule_imports_another():
     rule_files = {rule.__module__ for rule, _ in RULES}
     imports = {(one, other) for one in rule_files for other in imported_by(one) if other in rule_files}
     assert not imports, "Move what these files share to a file with no rule."
+
+
+def test_each_rule_and_check_is_listed_only_for_events_that_its_annotation_allows():
+    listed = [(rule, "step", event) for rule, events in RULES for event in events]
+    listed += [(check, "logged", event) for event, check in CHECKS.items()]
+    for function, argument, event in listed:
+        (allowed,) = get_args(function.__annotations__[argument]) or [object]
+        assert issubclass(event, allowed), function
 
 
 def test_every_type_of_stored_node_is_listed():
