@@ -90,13 +90,9 @@ class Entries(Index[StoredTime]):
 
     def drop(self, node: StoredTime) -> None:
         if node.entry:
-            uid, nodes = node.entry.uid, self.by_uid[node.entry.uid]
-            nodes.pop(node.entry.recurrence_id, None)
-            if nodes:
-                self._masters[uid] = nodes.get(None) or min(nodes.values(), key=_BY_ID)
-            self._reindex(uid, node.entry.recurrence_id)
-            if not nodes:
-                del self.by_uid[uid], self._versions[uid], self._masters[uid]
+            raise ValueError(
+                "A calendar entry is never removed from a space: save a cancelled version of it."
+            )
 
     def _reindex(self, uid: str, recurrence_id: date | None) -> None:
         """Every version is read in the master's zone, so all are indexed again only if that zone changes."""
@@ -105,21 +101,19 @@ class Entries(Index[StoredTime]):
         zone = zone_or_offset(master.zone, master.revised_at)
         if uid not in self._versions or self._versions[uid].zone != zone:
             self._versions[uid] = EntryVersions(zone)
-            changed = list({*self.by_uid[uid], recurrence_id})
+            changed = list(self.by_uid[uid])
         for each in changed:
             self._index_version(uid, each)
         self._index_entry(uid)
 
     def _index_version(self, uid: str, recurrence_id: date | None) -> None:
-        versions, node = self._versions[uid], self.by_uid[uid].get(recurrence_id)
+        versions, entry = self._versions[uid], self.by_uid[uid][recurrence_id].entry
+        assert entry
         index, slots = self._slots.pop((uid, recurrence_id), (self._free, []))
         for slot in slots:
             index.remove(slot, uid)
-        if not (node and node.entry):
-            versions.drop(recurrence_id)
-            return
-        versions.put(node.entry)
-        if node.entry.kind == "event" and (written := as_written(node.entry, versions.zone)):
+        versions.put(entry)
+        if entry.kind == "event" and (written := as_written(entry, versions.zone)):
             index = self._busy if takes_time(written) else self._free
             slots = list(slots_of(written, None if recurrence_id else versions.series))
             self._slots[uid, recurrence_id] = index, slots
@@ -134,7 +128,7 @@ class Entries(Index[StoredTime]):
         single = plain and start and main and (main.end or start) - start <= WEEK
         self._singles.place(uid, start.timestamp() if single and start else None)
         self._series.pop(uid, None)
-        if versions and not single:
+        if not single:
             self._series[uid] = {}
         for root in self._roots.pop(uid, ()):
             self._by_root[root].place(uid, None)

@@ -7,7 +7,7 @@ import numpy as np
 from nucleate.graph.concepts import tuning
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.core.clock import DAY
-from nucleate.graph.core.indexes import SortedIds
+from nucleate.graph.core.indexes import grouped_index
 from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.sittings import DecayingWeight, enter_sitting
 from nucleate.graph.core.space import Index, Space
@@ -83,24 +83,13 @@ class LiveClusters(Index[Cluster]):
         return len(self._fade_times) if growing else slot
 
 
-class EvictedConcepts(Index[Cluster]):
-    """The concepts that were evicted from `LiveClusters`, by their first keyword."""
+def _evicted_place(cluster: Cluster) -> tuple[str, float] | None:
+    evicted = cluster.slot is None and cluster.status == "active"
+    return (cluster.words[0], cluster.mass.as_of) if evicted and cluster.words else None
 
-    of = Cluster
 
-    def __init__(self) -> None:
-        self.by_word: dict[str, SortedIds] = {}
-        self._words: dict[str, str] = {}
-
-    def put(self, node: Cluster) -> None:
-        self.drop(node)
-        if node.slot is None and node.status == "active" and node.words:
-            self._words[node.id] = node.words[0]
-            self.by_word.setdefault(node.words[0], SortedIds()).place(node.id, node.mass.as_of)
-
-    def drop(self, node: Cluster) -> None:
-        if word := self._words.pop(node.id, None):
-            self.by_word[word].place(node.id, None)
+EVICTED_CONCEPTS = grouped_index(Cluster, _evicted_place)
+"""The concepts that were evicted from `LiveClusters`, by their first keyword."""
 
 
 def cluster_of(step: Step) -> Cluster | None:
@@ -119,12 +108,9 @@ def choose_cluster(step: Step, topic: Topic, near: list[tuple[Cluster, float]]) 
     for cluster, similarity in near:
         if similarity >= tuning.JOIN_COSINE and not opposed(cluster.words, words):
             return cluster
-    by_word = step.space.index(EvictedConcepts).by_word
-    for node_id in [
-        each for word in words if word in by_word for each in by_word[word].last(EVICTED_CHECKED_PER_WORD)
-    ]:
-        evicted = step.space.get(Cluster, node_id)
-        if evicted and cosine(evicted.centroid, topic.vector) >= tuning.JOIN_COSINE:
+    by_word = step.space.index(EVICTED_CONCEPTS)
+    for evicted in [each for word in words for each in by_word.last(word, EVICTED_CHECKED_PER_WORD)]:
+        if cosine(evicted.centroid, topic.vector) >= tuning.JOIN_COSINE:
             evicted.slot = allocate_slot(step)
             return evicted
     return create_cluster(step)

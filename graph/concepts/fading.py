@@ -7,19 +7,15 @@ from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import LiveClusters, allocate_slot, cluster_of
 from nucleate.graph.core.derived import merge_target_of_type
 from nucleate.graph.core.history import record
-from nucleate.graph.core.indexes import SortedIndex
+from nucleate.graph.core.indexes import sorted_index
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.step import Step
 from nucleate.schemas import Recalled, limits
 
 NO_SITTING = 0
-
-
-class ConceptsByFadeTime(SortedIndex[Cluster]):
-    of = Cluster
-
-    def key(self, node: Cluster) -> float | None:
-        return node.fades_at if node.status == "active" and not node.faded else None
+CONCEPTS_BY_FADE_TIME = sorted_index(
+    Cluster, lambda cluster: cluster.fades_at if cluster.status == "active" and not cluster.faded else None
+)
 
 
 class Recalls(StoredNode):
@@ -32,9 +28,7 @@ class Recalls(StoredNode):
 
 def fade(step: Step) -> None:
     """Announce the concepts that have fallen dormant. Readers compute the status, so this needs no alarm."""
-    for node_id in step.space.index(ConceptsByFadeTime).up_to(step.now.timestamp()):
-        cluster = step.space.get(Cluster, node_id)
-        assert cluster
+    for cluster in step.space.index(CONCEPTS_BY_FADE_TIME).up_to(step.now.timestamp()):
         cluster.faded = True
         step.save(cluster)
         why = f"Nothing has been said of it since {cluster.last_at:%Y-%m-%d}."

@@ -17,14 +17,12 @@ from nucleate.graph.core.space import Space
 from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.core.topic import text_in
 from nucleate.graph.decisions.positions import StoredConstraint, StoredDecision, StoredTradeoff
-from nucleate.graph.entities.entity import EntitiesByName, StoredEntity
-from nucleate.graph.episodes.grouping import EpisodesByTime
-from nucleate.graph.episodes.nodes import StoredEpisode, StoredSaga
-from nucleate.graph.episodes.sagas import SagasByTime
+from nucleate.graph.entities.entity import ACTIVE_ENTITIES, StoredEntity
+from nucleate.graph.episodes.nodes import EPISODES_BY_TIME, SAGAS_BY_TIME, StoredEpisode, StoredSaga
 from nucleate.graph.episodes.tuning import INTENSE_EMOTION
 from nucleate.graph.facts.nodes import (
+    CORRECTIONS,
     Assertion,
-    Assertions,
     StoredCorrection,
     StoredFact,
     StoredPattern,
@@ -32,11 +30,10 @@ from nucleate.graph.facts.nodes import (
     StoredState,
     current_assertions,
 )
-from nucleate.graph.intents.deadlines import IntentsByEntry
-from nucleate.graph.intents.nodes import StoredIntent
+from nucleate.graph.intents.deadlines import INTENTS_BY_ENTRY
 from nucleate.graph.intents.open_items import OpenItems
 from nucleate.graph.intents.queries import urgency
-from nucleate.graph.intents.schedule import Schedule
+from nucleate.graph.intents.schedule import AWAKE_BY_DUE, AWAKE_BY_MENTION
 from nucleate.language.embedding.vectors import Vector
 from nucleate.language.embedding.word_bags import content_words, topicality
 from nucleate.language.lexicon import FUNCTION_WORDS, root_of
@@ -112,12 +109,10 @@ Titled = Iterator[tuple[str, Candidate]]
 
 def intents(space: Space, now: datetime) -> Iterator[Candidate]:
     """Offer the open intents that are overdue, due next, or most recently mentioned."""
-    schedule = space.index(Schedule)
-    overdue = schedule.by_due.up_to(now.timestamp())[-SHOWN_INTENTS:]
-    coming = schedule.by_due.between(now.timestamp(), math.inf)[:SHOWN_INTENTS]
-    for intent_id in {*overdue, *coming, *schedule.by_mention.last(SHOWN_INTENTS)}:
-        intent = space.get(StoredIntent, intent_id)
-        assert intent
+    overdue = space.index(AWAKE_BY_DUE).up_to(now.timestamp())[-SHOWN_INTENTS:]
+    coming = space.index(AWAKE_BY_DUE).first_from(now.timestamp(), SHOWN_INTENTS)
+    mentioned = space.index(AWAKE_BY_MENTION).last(SHOWN_INTENTS)
+    for intent in {each.id: each for each in overdue + coming + mentioned}.values():
         requester = (
             f", for {intent.asked_by}" if intent.asked_by and intent.asked_by not in intent.title else ""
         )
@@ -149,7 +144,7 @@ def entries(space: Space, now: datetime) -> Iterator[Candidate]:
 
 def _related_to_entry(space: Space, node: StoredTime, uid: str) -> list[str]:
     open_items, roots = space.index(OpenItems), roots_of(node.title)
-    related = [intent.id for intent in space.index(IntentsByEntry).having(("anchor", uid))]
+    related = [intent.id for intent in space.index(INTENTS_BY_ENTRY).having(("anchor", uid))]
     related += [
         each
         for root in roots & open_items.by_root.keys()
@@ -163,7 +158,7 @@ def _related_to_entry(space: Space, node: StoredTime, uid: str) -> list[str]:
 
 def messages(space: Space, now: datetime) -> Iterator[Candidate]:
     """Offer the last few messages that have a topic or a strong emotion."""
-    shown, speakers, corrected = 0, space.single(Speakers), space.index(Assertions).corrections
+    shown, speakers, corrected = 0, space.single(Speakers), space.index(CORRECTIONS).by_key
     for logged in reversed(space.recent):
         event = logged.event
         if (
@@ -249,24 +244,26 @@ def _concepts(space: Space, now: datetime) -> Titled:
 
 
 def _entities(space: Space, now: datetime) -> Titled:
-    for node_id in space.index(EntitiesByName).by_mention.last(SHOWN_ENTITIES):
-        if (entity := space.get(StoredEntity, node_id)) and entity.quotes and not entity.speaks:
+    for entity in space.index(ACTIVE_ENTITIES).last(SHOWN_ENTITIES):
+        if entity.quotes and not entity.speaks:
             kind = "Named" if entity.kind == "thing" else entity.kind.capitalize()
             text = f"{kind}: {entity.caption} (last {_format_day(entity.last_at, now)})"
             yield entity.title, _candidate(entity, text, ENTITY_PRIORITY, math.sqrt(max(1, entity.size)))
 
 
 def _episodes_and_sagas(space: Space, now: datetime) -> Titled:
-    for node_id in space.index(EpisodesByTime).last(SHOWN_EPISODES):
-        if episode := space.get(StoredEpisode, node_id):
-            text = f"Episode: {episode.title} ({_format_day(episode.last_at, now)})"
-            title = episode.title.partition(";")[0]
-            yield title, _candidate(episode, text, EPISODE_PRIORITY, 1 + episode.emotion)
-    for node_id in space.index(SagasByTime).last(SHOWN_SAGAS):
-        if saga := space.get(StoredSaga, node_id):
-            text = f"Saga: {saga.title} ({saga.episodes} episodes since {_format_day(saga.first_at, now)})"
-            prior = math.sqrt(MENTIONS_PER_EPISODE * saga.episodes)
-            yield saga.title, _candidate(saga, text, SAGA_PRIORITY, prior)
+    for episode in space.index(EPISODES_BY_TIME).last(SHOWN_EPISODES):
+        text = f"Episode: {episode.title} ({_format_day(episode.last_at, now)})"
+        yield (
+            episode.title.partition(";")[0],
+            _candidate(episode, text, EPISODE_PRIORITY, 1 + episode.emotion),
+        )
+    for saga in space.index(SAGAS_BY_TIME).last(SHOWN_SAGAS):
+        text = f"Saga: {saga.title} ({saga.episodes} episodes since {_format_day(saga.first_at, now)})"
+        yield (
+            saga.title,
+            _candidate(saga, text, SAGA_PRIORITY, math.sqrt(MENTIONS_PER_EPISODE * saga.episodes)),
+        )
 
 
 def _candidate(

@@ -1,10 +1,36 @@
-"""Base classes for the indexes that several features need."""
+"""The three shapes of index that most features need.
 
-from abc import abstractmethod
+A feature declares one with `sorted_index`, `grouped_index` or `keyed_index`, and reads it with `Space.index`.
+"""
+
+import math
 from bisect import bisect_left, insort
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from datetime import datetime
+from functools import partial
+from typing import Any
 
 from nucleate.graph.core.space import Index, NodeT
+
+SortKey = Callable[[NodeT], datetime | float | None]
+GroupAndTime = Callable[[NodeT], tuple[Hashable, float] | None]
+Keys = Callable[[NodeT], Iterable[Hashable]]
+
+
+def sorted_index(of: type[NodeT], key: SortKey[NodeT]) -> Callable[[], "SortedIndex[NodeT]"]:
+    """Declare an index of nodes in the order of a time or a number. A key of None leaves the node out."""
+    return partial(SortedIndex, of, key)
+
+
+def grouped_index(of: type[NodeT], place: GroupAndTime[NodeT]) -> Callable[[], "GroupedIndex[NodeT]"]:
+    """Declare an index of the latest nodes in each group. A place of None leaves the node out."""
+    return partial(GroupedIndex, of, place)
+
+
+def keyed_index(of: type[NodeT], keys: Keys[NodeT]) -> Callable[[], "KeyedIndex[NodeT]"]:
+    """Declare an index of nodes by keys that they have, such as the ids of the events that they cite."""
+    return partial(KeyedIndex, of, keys)
 
 
 class SortedIds:
@@ -37,44 +63,89 @@ class SortedIds:
         return [node_id for _, node_id in self.pairs[-count:]]
 
 
-class SortedIndex(SortedIds, Index[NodeT]):
-    """The ids of one type of node, in the order of a number."""
+class SortedIndex(Index[NodeT]):
+    """Nodes come in ascending order. Bounds on times are in seconds since 1970."""
 
-    @abstractmethod
-    def key(self, node: NodeT) -> float | None:
-        """Return the number to sort a node by, or None to leave the node out."""
+    def __init__(self, of: type[NodeT], key: SortKey[NodeT]) -> None:
+        self.of, self._key = of, key
+        self._order = SortedIds()
+        self._nodes: dict[str, NodeT] = {}
 
     def put(self, node: NodeT) -> None:
-        self.place(node.id, self.key(node))
+        if (key := self._key(node)) is None:
+            self.drop(node)
+        else:
+            self._nodes[node.id] = node
+            self._order.place(node.id, key.timestamp() if isinstance(key, datetime) else key)
 
     def drop(self, node: NodeT) -> None:
-        self.place(node.id, None)
+        if self._nodes.pop(node.id, None):
+            self._order.place(node.id, None)
+
+    def least_key(self) -> float | None:
+        return self._order.pairs[0][0] if self._nodes else None
+
+    def nodes(self) -> list[NodeT]:
+        return [self._nodes[each] for _, each in self._order.pairs]
+
+    def up_to(self, most: float) -> list[NodeT]:
+        return list(map(self._nodes.__getitem__, self._order.up_to(most)))
+
+    def first_from(self, least: float, count: int) -> list[NodeT]:
+        return [self._nodes[each] for each in self._order.between(least, math.inf)[:count]]
+
+    def last(self, count: int) -> list[NodeT]:
+        return [self._nodes[each] for each in self._order.last(count)]
 
 
-class KeyedIndex(Index[NodeT]):
-    """Finds nodes by keys that they have, such as the ids of the events that they cite."""
-
-    def __init__(self) -> None:
-        self._by_key: dict[Hashable, dict[str, NodeT]] = {}
-        self._keys: dict[str, set[Hashable]] = {}
-
-    @abstractmethod
-    def keys(self, node: NodeT) -> Iterable[Hashable]:
-        """Return the keys to find a node by."""
+class GroupedIndex(Index[NodeT]):
+    def __init__(self, of: type[NodeT], place: GroupAndTime[NodeT]) -> None:
+        self.of, self._place = of, place
+        self._groups: dict[Hashable, SortedIds] = defaultdict(SortedIds)
+        self._nodes: dict[str, NodeT] = {}
+        self._group_of: dict[str, Hashable] = {}
 
     def put(self, node: NodeT) -> None:
         self.drop(node)
-        self._keys[node.id] = set(self.keys(node))
+        if place := self._place(node):
+            group, seconds = place
+            self._groups[group].place(node.id, seconds)
+            self._nodes[node.id], self._group_of[node.id] = node, group
+
+    def drop(self, node: NodeT) -> None:
+        if self._nodes.pop(node.id, None):
+            self._groups[self._group_of.pop(node.id)].place(node.id, None)
+
+    def last(self, group: Hashable, count: int) -> list[NodeT]:
+        """Return the latest nodes of a group, latest last."""
+        return (
+            [self._nodes[each] for each in self._groups[group].last(count)] if group in self._groups else []
+        )
+
+
+class KeyedIndex(Index[NodeT]):
+    def __init__(self, of: type[NodeT], keys: Keys[NodeT]) -> None:
+        self.of, self._keys_of = of, keys
+        self.by_key: dict[Any, dict[str, NodeT]] = {}
+        self._keys: dict[str, set[Hashable]] = {}
+
+    def put(self, node: NodeT) -> None:
+        self.drop(node)
+        self._keys[node.id] = set(self._keys_of(node))
         for key in self._keys[node.id]:
-            self._by_key.setdefault(key, {})[node.id] = node
+            self.by_key.setdefault(key, {})[node.id] = node
 
     def drop(self, node: NodeT) -> None:
         for key in self._keys.pop(node.id, ()):
-            del self._by_key[key][node.id]
-            if not self._by_key[key]:
-                del self._by_key[key]
+            del self.by_key[key][node.id]
+            if not self.by_key[key]:
+                del self.by_key[key]
 
     def having(self, *keys: Hashable) -> list[NodeT]:
         """Return the nodes that have any of these keys, in order of id."""
-        found = {node.id: node for key in keys for node in self._by_key.get(key, {}).values()}
+        found = {node.id: node for key in keys for node in self.by_key.get(key, {}).values()}
         return [found[node_id] for node_id in sorted(found)]
+
+    def only(self, key: Hashable) -> NodeT | None:
+        """Return the node with a key that no two nodes share."""
+        return next(iter(self.by_key.get(key, {}).values()), None)

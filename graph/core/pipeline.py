@@ -195,7 +195,8 @@ must not rely on its check.
 """
 
 ALARMS: tuple[Callable[[Space], float | None], ...] = (
-    nudges.next_nudge_or_timeout,
+    expiry.next_timeout,
+    nudges.next_nudge,
     retention.next_retention_sweep,
     review.next_idle_review,
     states.next_state_expiry,

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from typing import Any, Generic, TypeVar, cast
 
@@ -53,7 +53,7 @@ class Space:
         self._edges: dict[tuple[str, str], dict[EdgeKey, float]] = {}
         self._singles: dict[type[StoredNode], Any] = {}
         self._indexes_by_type: dict[type[StoredNode], list[Index[Any]]] = {}
-        self._indexes: dict[type[Index[Any]], Any] = {}
+        self._indexes: dict[Callable[[], Index[Any]], Any] = {}
         for key, weight in edges:
             self.set_edge(key, weight)
 
@@ -80,7 +80,8 @@ class Space:
         """Scan for the nodes of a type, in no fixed order. A rule should use an `index` instead."""
         return (cast("NodeT", node) for node in self.nodes.values() if kind in type(node).__mro__)
 
-    def index(self, kind: type[IndexT]) -> IndexT:
+    def index(self, kind: Callable[[], IndexT]) -> IndexT:
+        """Return the space's index of this class, or of this declaration from `indexes`."""
         index: IndexT | None = self._indexes.get(kind)
         if index is None:
             index = self._indexes[kind] = kind()

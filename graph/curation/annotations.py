@@ -9,14 +9,14 @@ from nucleate.graph.core.step import Step
 from nucleate.graph.decisions.summaries import roots
 from nucleate.graph.entities.references import resolve_nodes
 from nucleate.graph.episodes.nodes import Summarised
-from nucleate.graph.facts.nodes import Assertions, StoredFact
+from nucleate.graph.facts.nodes import ASSERTIONS_BY_EVIDENCE, CORRECTIONS, StoredFact
 from nucleate.graph.facts.revision import add_claim, facts_in_slot, with_subject
 from nucleate.graph.facts.subjects import is_first_person
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.deadlines import Deadline, set_deadline
 from nucleate.graph.intents.lifecycle import raise_intent
 from nucleate.graph.intents.nodes import BY_A_MODEL, StoredIntent
-from nucleate.graph.intents.open_items import IntentsByEvidence, OpenItems
+from nucleate.graph.intents.open_items import INTENTS_BY_EVIDENCE, OpenItems
 from nucleate.graph.intents.schedule import save_intent
 from nucleate.language.embedding.word_bags import content_words_in
 from nucleate.language.reader.claims import Claim
@@ -27,7 +27,7 @@ from nucleate.schemas.events.commands import FoundFact, FoundIntent
 
 def check_annotation(space: Space, logged: LoggedEvent[Annotation]) -> str | None:
     annotation = logged.event
-    if any(each in space.index(Assertions).corrections for each in annotation.evidence):
+    if space.index(CORRECTIONS).having(*annotation.evidence):
         return "its evidence has been corrected"
     if annotation.node and not _described(space, logged):
         return "the space has no such concept, episode or saga with that evidence"
@@ -74,7 +74,7 @@ def _add_fact(step: Step, found: FoundFact, annotation: Annotation) -> None:
     named = roots(content_words_in(claim.object))
     same_thing = [
         each
-        for each in step.space.index(Assertions).having(event_id)
+        for each in step.space.index(ASSERTIONS_BY_EVIDENCE).having(event_id)
         if isinstance(each, StoredFact) and named & roots(content_words_in(each.object))
     ]
     known = (each for fact in (*facts_in_slot(step.space, claim), *same_thing) for each in fact.sightings)
@@ -110,7 +110,7 @@ def _same_task(step: Step, event_id: str, found: FoundIntent) -> StoredIntent | 
     """An intent from the same message that shares a word, or an unfinished one with all the title's words."""
     title = roots(content_words_in(found.title))
     mentioned = title | roots(content_words_in(found.quote))
-    for intent in step.space.index(IntentsByEvidence).having(event_id):
+    for intent in step.space.index(INTENTS_BY_EVIDENCE).having(event_id):
         # The model's own findings in one message differ by their titles, and may share a quote.
         own = step.announced("intent.crystallized", intent)
         theirs = roots(content_words_in(intent.title) + (() if own else intent.words))

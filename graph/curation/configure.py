@@ -7,7 +7,7 @@ from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.redating import redate
-from nucleate.graph.intents.schedule import Schedule, save_intent
+from nucleate.graph.intents.schedule import INTENTS_BY_ALARM, save_intent
 from nucleate.schemas import Calendar, Configure
 from nucleate.schemas.events import Command
 
@@ -23,8 +23,8 @@ def configure(step: Step) -> None:
         if (value := getattr(step.event, name)) is not None:
             setattr(preferences, name, value)
     step.save(preferences)
-    for _, intent_id in list(space.index(Schedule).alarms.pairs):
-        if (intent := space.get(StoredIntent, intent_id)) and intent.held_until:
+    for intent in space.index(INTENTS_BY_ALARM).nodes():
+        if intent.held_until:
             intent.held_until = min(intent.held_until, step.at)
             save_intent(step, intent)
 

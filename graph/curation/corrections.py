@@ -16,12 +16,18 @@ from nucleate.graph.entities.entity import StoredEntity
 from nucleate.graph.episodes.grouping import retitle_episode
 from nucleate.graph.episodes.nodes import LooseSittings, StoredEpisode, StoredSaga, StoredThread, Summarised
 from nucleate.graph.facts import tuning
-from nucleate.graph.facts.nodes import Assertion, Assertions, StoredCorrection, StoredFact, StoredPattern
+from nucleate.graph.facts.nodes import (
+    ASSERTIONS_BY_EVIDENCE,
+    Assertion,
+    StoredCorrection,
+    StoredFact,
+    StoredPattern,
+)
 from nucleate.graph.facts.revision import add_claim, facts_in_slot, retract_fact, with_subject
 from nucleate.graph.facts.subjects import valid_since
 from nucleate.graph.intents.lifecycle import transition
 from nucleate.graph.intents.nodes import BY_A_MODEL
-from nucleate.graph.intents.open_items import IntentsByEvidence
+from nucleate.graph.intents.open_items import INTENTS_BY_EVIDENCE
 from nucleate.language.reader.claims import Claim, claims_in
 from nucleate.language.reader.names import key_of
 from nucleate.language.wording.lines import one_line
@@ -58,7 +64,7 @@ def correct(step: Step[Correct]) -> None:
 
 def _false_facts(step: Step, right: Claim, named: list[str]) -> list[StoredFact]:
     """The named events' facts that the claim contradicts or restates, or else any that it contradicts."""
-    index = step.space.index(Assertions)
+    index = step.space.index(ASSERTIONS_BY_EVIDENCE)
     stated = {each.id: each for event_id in named for each in index.having(event_id)}.values()
     facts = [each for each in stated if isinstance(each, StoredFact) and each.sightings]
     rivals = [each for each in facts_in_slot(step.space, right) if right.ends(each.predicate, each.object)]
@@ -81,7 +87,7 @@ def _retract(step: Step, wrong: Collection[str], false_words: set[str]) -> None:
     def is_touched(title: str) -> bool:
         return not false_words or not false_words.isdisjoint(roots(subjects_in(title)))
 
-    assertions, intents = step.space.index(Assertions), step.space.index(IntentsByEvidence)
+    assertions, intents = step.space.index(ASSERTIONS_BY_EVIDENCE), step.space.index(INTENTS_BY_EVIDENCE)
     for node in {node.id: node for each in wrong for node in assertions.having(each)}.values():
         if isinstance(node, StoredFact):
             sightings = [each for each in node.sightings if each.annotated or not false_words]

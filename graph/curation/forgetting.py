@@ -4,7 +4,7 @@ from nucleate.graph.calendar.entries import Entries, StoredTime, save_entry
 from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.log import Forgot, Tombstone
 from nucleate.graph.core.step import Step
-from nucleate.graph.intents.deadlines import IntentsByEntry, follow_entry
+from nucleate.graph.intents.deadlines import INTENTS_BY_ENTRY, follow_entry
 from nucleate.graph.intents.lifecycle import transition, update_intent
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.schemas import Calendar
@@ -38,6 +38,6 @@ def keep_cancelled(step: Step[Tombstone]) -> None:
     entry = Calendar(space=step.event.space, status="cancelled", **occurrence.model_dump())
     known = step.space.index(Entries).by_uid.get(entry.uid, {}).get(entry.recurrence_id)
     save_entry(step, known.id if known else step.new_id(StoredTime), entry, occurrence.at)
-    for intent in step.space.index(IntentsByEntry).having(("anchor", entry.uid)):
+    for intent in step.space.index(INTENTS_BY_ENTRY).having(("anchor", entry.uid)):
         if follow_entry(step, intent, entry.uid):
             update_intent(step, intent, "Its deadline follows a calendar entry.")

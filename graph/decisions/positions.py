@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from nucleate.graph.concepts.clustering import cluster_of, neighbours_of
 from nucleate.graph.concepts.tuning import RELATED_COSINE
-from nucleate.graph.core.indexes import SortedIndex
+from nucleate.graph.core.indexes import sorted_index
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.decisions import tuning
@@ -101,18 +101,12 @@ class Stated(NamedTuple):
         return things_in(f"{self.topic or ''} {self.summary}")
 
 
-class Positions(SortedIndex[StoredPosition]):
-    """The positions that are in force or resolved, in order of their latest event."""
-
-    of = StoredPosition
-
-    def key(self, node: StoredPosition) -> float | None:
-        return None if node.contradicted else node.last_at.timestamp()
+POSITIONS = sorted_index(StoredPosition, lambda node: None if node.contradicted else node.last_at)
+"""The positions that are in force or resolved, in order of their latest event."""
 
 
 def latest_positions(space: Space, most: int) -> list[StoredPosition]:
-    nodes = (space.nodes[each] for each in reversed(space.index(Positions).last(most)))
-    return [node for node in nodes if isinstance(node, StoredPosition)]
+    return space.index(POSITIONS).last(most)[::-1]
 
 
 def create_position(step: Step, kind: type[PositionT], stated: Stated, **fields: Any) -> PositionT:

@@ -21,7 +21,7 @@ from nucleate.graph.decisions.positions import (
 from nucleate.graph.decisions.summaries import roots, subjects_in, things_in, undoes
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.graph.intents.nodes import StoredIntent
-from nucleate.graph.intents.schedule import Schedule
+from nucleate.graph.intents.schedule import AWAKE_BY_MENTION
 from nucleate.language.embedding.word_bags import word_similarity
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Binding, Depth, EdgeType, Handover, Narrative
@@ -65,12 +65,10 @@ def _line(node: StoredNode) -> str:
 
 def _intents(space: Space, topic: str, positions: list[StoredPosition]) -> list[StoredIntent]:
     asked, raised = subjects_in(topic), {getattr(each, "intent", None) for each in positions}
-    live = (space.get(StoredIntent, each) for each in space.index(Schedule).by_mention.last(CONSIDERED))
     return [
         each
-        for each in live
-        if each
-        and (each.id in raised or not topic.strip() or word_similarity(asked, each.words) >= tuning.CLOSE)
+        for each in space.index(AWAKE_BY_MENTION).last(CONSIDERED)
+        if each.id in raised or not topic.strip() or word_similarity(asked, each.words) >= tuning.CLOSE
     ]
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from nucleate.graph.core.derived import Mergeable
 from nucleate.graph.core.ids import hash_of
-from nucleate.graph.core.indexes import SortedIds
+from nucleate.graph.core.indexes import sorted_index
 from nucleate.graph.core.quotes import summary_of
 from nucleate.graph.core.space import Index, Space
 from nucleate.graph.core.step import Step
@@ -48,6 +48,9 @@ class StoredEntity(Mergeable):
         return "" if self.merged_into or refuted else ", ".join((self.title, *self.aliases))
 
 
+ACTIVE_ENTITIES = sorted_index(StoredEntity, lambda each: each.last_at if each.status == "active" else None)
+
+
 class EntitiesByName(Index[StoredEntity]):
     """Each key belongs to one entity. A merge moves the keys to the merge target."""
 
@@ -58,17 +61,13 @@ class EntitiesByName(Index[StoredEntity]):
         self.first_words: set[str] = set()
         """The first words of keys with several words. A stale word only costs time, so none is removed."""
 
-        self.by_mention = SortedIds()
-
     def put(self, node: StoredEntity) -> None:
-        self.by_mention.place(node.id, node.last_at.timestamp() if node.status == "active" else None)
         for key in node.keys:
             self.by_key[key] = node
             if " " in key:
                 self.first_words.add(key.partition(" ")[0])
 
     def drop(self, node: StoredEntity) -> None:
-        self.by_mention.place(node.id, None)
         for key in node.keys:
             del self.by_key[key]
 

@@ -4,26 +4,24 @@ from collections import defaultdict
 
 from nucleate.graph.core.derived import Mergeable, merge_target_of_type
 from nucleate.graph.core.history import record
-from nucleate.graph.core.indexes import SortedIndex
 from nucleate.graph.core.quotes import best_of
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.entities.entity import StoredEntity
 from nucleate.graph.episodes import tuning
-from nucleate.graph.episodes.nodes import LooseSittings, SittingSummary, StoredEpisode, StoredThread
+from nucleate.graph.episodes.nodes import (
+    EPISODES_BY_TIME,
+    LooseSittings,
+    SittingSummary,
+    StoredEpisode,
+    StoredThread,
+)
 from nucleate.graph.episodes.sagas import add_to_saga
 from nucleate.language.text import split_words
 from nucleate.schemas import EdgeType
 
 KEPT_SUBJECTS = 2 * tuning.MAIN_SUBJECTS
 TITLE_WORDS = 8
-
-
-class EpisodesByTime(SortedIndex[StoredEpisode]):
-    of = StoredEpisode
-
-    def key(self, node: StoredEpisode) -> float | None:
-        return node.last_at.timestamp()
 
 
 def close_sitting(step: Step, thread: StoredThread) -> None:
@@ -54,9 +52,8 @@ def create_intense_episode(step: Step, sitting: SittingSummary) -> None:
 
 
 def _related_episode(space: Space, sitting: SittingSummary) -> StoredEpisode | None:
-    for node_id in reversed(space.index(EpisodesByTime).last(tuning.OPEN_EPISODES)):
-        episode = space.get(StoredEpisode, node_id)
-        if episode and episode.sittings < tuning.EPISODE_SITTINGS and _are_related(space, episode, sitting):
+    for episode in reversed(space.index(EPISODES_BY_TIME).last(tuning.OPEN_EPISODES)):
+        if episode.sittings < tuning.EPISODE_SITTINGS and _are_related(space, episode, sitting):
             return episode
     return None
 

@@ -4,10 +4,9 @@ from datetime import datetime
 from typing import Literal
 
 from nucleate.graph.core.derived import DerivedNode
-from nucleate.graph.core.indexes import SortedIds
+from nucleate.graph.core.indexes import keyed_index, sorted_index
 from nucleate.graph.core.node import Mutable, StoredNode
 from nucleate.graph.core.quotes import Quotes, summary_of
-from nucleate.graph.core.space import Index
 from nucleate.schemas import Episode, Saga, Thread
 from nucleate.schemas.events import BaseEvent
 
@@ -44,23 +43,6 @@ class LooseSittings(StoredNode):
     prefix = "loose-"
     type: Literal["loose_sittings"] = "loose_sittings"
     digests: tuple[SittingSummary, ...] = ()
-
-
-class Threads(Index[StoredThread]):
-    of = StoredThread
-
-    def __init__(self) -> None:
-        self.by_name: dict[str, StoredThread] = {}
-        self.sitting = SortedIds()
-        """The threads with an open sitting, by the time of its latest event."""
-
-    def put(self, node: StoredThread) -> None:
-        self.by_name[node.title] = node
-        self.sitting.place(node.id, node.sitting.last_at.timestamp() if node.sitting else None)
-
-    def drop(self, node: StoredThread) -> None:
-        del self.by_name[node.title]
-        self.sitting.place(node.id, None)
 
 
 def thread_name(event: BaseEvent) -> str:
@@ -105,3 +87,10 @@ class StoredSaga(Summarised):
     type: Literal["saga"] = "saga"
     entity: str
     episodes: int = 0
+
+
+THREADS_BY_NAME = keyed_index(StoredThread, lambda thread: [thread.title])
+ACTIVE_THREADS = sorted_index(StoredThread, lambda thread: thread.sitting.last_at if thread.sitting else None)
+"""The threads with an open sitting, by the time of its latest event."""
+EPISODES_BY_TIME = sorted_index(StoredEpisode, lambda episode: episode.last_at)
+SAGAS_BY_TIME = sorted_index(StoredSaga, lambda saga: saga.last_at)

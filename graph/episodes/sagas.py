@@ -1,7 +1,6 @@
 """Grouping the episodes that share an entity over weeks into a saga."""
 
 from nucleate.graph.core.history import record
-from nucleate.graph.core.indexes import SortedIndex
 from nucleate.graph.core.quotes import best_of
 from nucleate.graph.core.step import Step
 from nucleate.graph.entities.entity import StoredEntity
@@ -10,13 +9,6 @@ from nucleate.graph.episodes.nodes import StoredEpisode, StoredSaga
 from nucleate.schemas import EdgeType
 
 WAITING_EPISODES = 8
-
-
-class SagasByTime(SortedIndex[StoredSaga]):
-    of = StoredSaga
-
-    def key(self, node: StoredSaga) -> float | None:
-        return node.last_at.timestamp()
 
 
 def add_to_saga(step: Step, episode: StoredEpisode, entity: StoredEntity) -> None:

@@ -8,7 +8,13 @@ from nucleate.graph.core.topic import emotion_of
 from nucleate.graph.entities.entity import entities_of
 from nucleate.graph.episodes import tuning
 from nucleate.graph.episodes.grouping import close_sitting, create_intense_episode, main_subjects
-from nucleate.graph.episodes.nodes import SittingSummary, StoredThread, Threads, thread_name
+from nucleate.graph.episodes.nodes import (
+    ACTIVE_THREADS,
+    THREADS_BY_NAME,
+    SittingSummary,
+    StoredThread,
+    thread_name,
+)
 from nucleate.schemas import Chat, EdgeType
 
 KNOWN_SPEAKERS = 256
@@ -22,9 +28,7 @@ def close_silent_sittings(step: Step) -> None:
 
     This uses the event's time and not the space's, so history imported after a tick is not cut into pieces.
     """
-    for node_id in step.space.index(Threads).sitting.up_to(step.timestamp - SITTING_SILENCE):
-        thread = step.space.get(StoredThread, node_id)
-        assert thread
+    for thread in step.space.index(ACTIVE_THREADS).up_to(step.timestamp - SITTING_SILENCE):
         close_sitting(step, thread)
 
 
@@ -56,7 +60,7 @@ def add_to_thread(step: Step) -> None:
 def _open_thread(step: Step) -> StoredThread:
     """Find the event's thread, or create it."""
     name = thread_name(step.event)
-    if (thread := step.space.index(Threads).by_name.get(name)) is None:
+    if (thread := step.space.index(THREADS_BY_NAME).only(name)) is None:
         thread = step.create(StoredThread, title=name)
         step.cite(thread)
         step.save(thread)
@@ -81,5 +85,4 @@ def link_orphan_to_thread(step: Step) -> None:
     event_node = step.logged.node_id
     linked = (step.space.nodes.get(key.target) for key in step.changes.edges if key.source == event_node)
     if all(node and not node.groups_events for node in linked):
-        thread = step.space.index(Threads).by_name[thread_name(step.event)]
-        step.link(event_node, EdgeType.PART_OF, thread.id)
+        step.link(event_node, EdgeType.PART_OF, _open_thread(step).id)

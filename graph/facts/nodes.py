@@ -1,12 +1,11 @@
-"""The stored facts, states, patterns, pins and corrections, and an index of the current ones."""
+"""The stored facts, states, patterns, pins and corrections, and their indexes."""
 
-from collections import defaultdict
 from datetime import date, datetime
 from itertools import pairwise
 from statistics import median_low
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar, cast
 
-from nucleate.graph.core.indexes import KeyedIndex, SortedIds
+from nucleate.graph.core.indexes import grouped_index, keyed_index
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.space import Space
 from nucleate.graph.facts import tuning
@@ -166,43 +165,24 @@ class StoredCorrection(Assertion):
 
 AssertionT = TypeVar("AssertionT", bound=Assertion)
 
-
-class Assertions(KeyedIndex[Assertion]):
-    """Assertions by the events that they cite, and those that hold by their type."""
-
-    of = Assertion
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.holding: dict[type[Assertion], SortedIds] = defaultdict(SortedIds)
-        self.corrections: dict[str, dict[str, StoredCorrection]] = {}
-        """The corrections, by the id of each event that they replace."""
-
-    def keys(self, node: Assertion) -> list[str]:
-        return node.evidence
-
-    def put(self, node: Assertion) -> None:
-        super().put(node)
-        self.holding[type(node)].place(node.id, node.last_at.timestamp() if node.holds else None)
-        if isinstance(node, StoredCorrection):
-            for event_id in node.replaces:
-                self.corrections.setdefault(event_id, {})[node.id] = node
-
-    def drop(self, node: Assertion) -> None:
-        super().drop(node)
-        self.holding[type(node)].place(node.id, None)
-
-    def correction_of(self, event_id: str) -> StoredCorrection | None:
-        """The latest correction of an event, following any corrections of that correction."""
-        found, seen = None, set()
-        while event_id not in seen and (own := self.corrections.get(event_id)):
-            seen.add(event_id)
-            found = max(own.values(), key=lambda each: (each.first_at, each.id))
-            event_id = "".join(found.evidence[:1])
-        return found
+ASSERTIONS_BY_EVIDENCE = keyed_index(Assertion, lambda node: node.evidence)
+CURRENT_BY_TYPE = grouped_index(
+    Assertion, lambda node: (type(node), node.last_at.timestamp()) if node.holds else None
+)
+CORRECTIONS = keyed_index(StoredCorrection, lambda correction: correction.replaces)
+"""The corrections, by the id of each event that they replace."""
 
 
 def current_assertions(space: Space, kind: type[AssertionT], most: int) -> list[AssertionT]:
     """The latest few of a kind that hold, latest first."""
-    ids = space.index(Assertions).holding[kind].last(most)
-    return [node for node_id in reversed(ids) if (node := space.get(kind, node_id))]
+    return cast("list[AssertionT]", space.index(CURRENT_BY_TYPE).last(kind, most)[::-1])
+
+
+def latest_correction(space: Space, event_id: str) -> StoredCorrection | None:
+    """The latest correction of an event, following any corrections of that correction."""
+    found, seen = None, set()
+    while event_id not in seen and (own := space.index(CORRECTIONS).having(event_id)):
+        seen.add(event_id)
+        found = max(own, key=lambda each: (each.first_at, each.id))
+        event_id = "".join(found.evidence[:1])
+    return found

@@ -2,7 +2,7 @@
 
 from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.history import record
-from nucleate.graph.core.indexes import KeyedIndex
+from nucleate.graph.core.indexes import keyed_index
 from nucleate.graph.core.step import Step
 from nucleate.graph.core.topic import text_reader
 from nucleate.graph.facts import tuning
@@ -24,6 +24,7 @@ LEAST_TOPICALITY = 0.5
 NOT_ACTIVITIES = frozenset(
     ("think", "tell", "have", "get", "see", "find", "make", "come", "learn", "start", "decide")
 )
+PATTERNS_BY_HABIT = keyed_index(StoredPattern, lambda pattern: [pattern.habit])
 
 
 def notice_facts(step: Step) -> None:
@@ -39,7 +40,7 @@ def notice_pattern(step: Step) -> None:
         return
     subject, today = subject_of(step, None), step.local.date()
     habit = f"{subject}|{report[0]}"
-    pattern = next(iter(step.space.index(PatternsByHabit).having(habit)), None) or step.create(
+    pattern = step.space.index(PATTERNS_BY_HABIT).only(habit) or step.create(
         StoredPattern, title=f"{subject} {report[1]}", subject=subject, habit=habit
     )
     if today in pattern.dates:
@@ -72,10 +73,3 @@ def _report_in(tokens: list[str]) -> tuple[str, str] | None:
         None,
     )
     return (f"{verb} {root_of(thing)}", " ".join(words[: words.index(thing) + 1])) if thing in words else None
-
-
-class PatternsByHabit(KeyedIndex[StoredPattern]):
-    of = StoredPattern
-
-    def keys(self, node: StoredPattern) -> list[str]:
-        return [node.habit]

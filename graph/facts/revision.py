@@ -4,14 +4,13 @@ Facts that could end one another share a slot. After each change, the slot's cla
 into periods of validity, and each period is one fact.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
 from nucleate.graph.core.history import record
-from nucleate.graph.core.indexes import SortedIds
-from nucleate.graph.core.space import Index, Space
+from nucleate.graph.core.indexes import grouped_index
+from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.entities.entity import entity_named
 from nucleate.graph.episodes.nodes import thread_name
@@ -25,6 +24,10 @@ from nucleate.schemas import EdgeType, limits
 
 SightedClaim = tuple[Sighting, Claim]
 
+FACTS_BY_SLOT = grouped_index(
+    StoredFact, lambda fact: (fact.rivalry, fact.last_at.timestamp()) if fact.sightings else None
+)
+
 
 @dataclass
 class ValidityPeriod:
@@ -33,19 +36,6 @@ class ValidityPeriod:
     claim: Claim
     sightings: list[Sighting]
     end: Sighting | None = None
-
-
-class FactsBySlot(Index[StoredFact]):
-    of = StoredFact
-
-    def __init__(self) -> None:
-        self.by_slot: dict[str, SortedIds] = defaultdict(SortedIds)
-
-    def put(self, node: StoredFact) -> None:
-        self.by_slot[node.rivalry].place(node.id, node.last_at.timestamp() if node.sightings else None)
-
-    def drop(self, node: StoredFact) -> None:
-        self.by_slot[node.rivalry].place(node.id, None)
 
 
 def add_claim(step: Step, claim: Claim, since: datetime, event_id: str | None = None) -> None:
@@ -79,10 +69,9 @@ def with_subject(step: Step, claim: Claim) -> Claim:
 
 def facts_in_slot(space: Space, claim: Claim) -> list[StoredFact]:
     """The latest facts that the claim could end or repeat, under any of its subject's names."""
-    entity, index = entity_named(space, claim.subject), space.index(FactsBySlot).by_slot
+    entity, index = entity_named(space, claim.subject), space.index(FACTS_BY_SLOT)
     slots = [_slot(key, claim) for key in (entity.keys if entity else [key_of(claim.subject)])]
-    ids = [each for slot in slots if slot in index for each in index[slot].last(tuning.COMPARED_FACTS)]
-    return [fact for each in ids if (fact := space.get(StoredFact, each))]
+    return [fact for slot in slots for fact in index.last(slot, tuning.COMPARED_FACTS)]
 
 
 def _slot(subject_key: str, claim: Claim) -> str:

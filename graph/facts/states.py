@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from nucleate.graph.core.history import record
-from nucleate.graph.core.indexes import SortedIndex
+from nucleate.graph.core.indexes import sorted_index
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
@@ -17,6 +17,8 @@ from nucleate.language.lexicon import root_of
 from nucleate.language.reader.claims import states_in
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import SetState, Unpin, limits
+
+STATES_BY_EXPIRY = sorted_index(StoredState, lambda state: state.expires_at if state.holds else None)
 
 read_states = text_reader(states_in)
 
@@ -105,17 +107,8 @@ def _resolve(step: Step, state: StoredState) -> None:
         step.cite(state)
 
 
-class Expiries(SortedIndex[StoredState]):
-    of = StoredState
-
-    def key(self, node: StoredState) -> float | None:
-        return node.expires_at.timestamp() if node.holds else None
-
-
 def expire_states(step: Step) -> None:
-    for node_id in step.space.index(Expiries).up_to(step.now.timestamp()):
-        state = step.space.get(StoredState, node_id)
-        assert state
+    for state in step.space.index(STATES_BY_EXPIRY).up_to(step.now.timestamp()):
         state.status = "expired"
         step.save(state)
         record(
@@ -124,8 +117,7 @@ def expire_states(step: Step) -> None:
 
 
 def next_state_expiry(space: Space) -> float | None:
-    pairs = space.index(Expiries).pairs
-    return pairs[0][0] if pairs else None
+    return space.index(STATES_BY_EXPIRY).least_key()
 
 
 def check_pin(space: Space, logged: LoggedEvent) -> str | None:

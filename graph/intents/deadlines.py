@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nucleate.graph.calendar.entries import Entries, StoredTime, roots_of
 from nucleate.graph.core.clock import instant
-from nucleate.graph.core.indexes import KeyedIndex
+from nucleate.graph.core.indexes import keyed_index
 from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
@@ -211,15 +211,14 @@ def follow_entry(step: Step, intent: StoredIntent, uid: str, since: datetime | N
     return set_deadline(step, intent, Deadline(due, by=True, text=coming.entry.title))
 
 
-class IntentsByEntry(KeyedIndex[StoredIntent]):
-    """Intents by their to-do, by the entry that sets their deadline, or by the words of one they await."""
+def _entry_keys(intent: StoredIntent) -> Iterator[tuple[str, str]]:
+    if intent.todo:
+        yield "todo", intent.todo
+    if intent.matchable and intent.anchor:
+        yield "anchor", intent.anchor
+    elif intent.matchable:
+        yield from (("word", root) for root in intent.anchor_words)
 
-    of = StoredIntent
 
-    def keys(self, node: StoredIntent) -> Iterator[tuple[str, str]]:
-        if node.todo:
-            yield "todo", node.todo
-        if node.matchable and node.anchor:
-            yield "anchor", node.anchor
-        elif node.matchable:
-            yield from (("word", root) for root in node.anchor_words)
+INTENTS_BY_ENTRY = keyed_index(StoredIntent, _entry_keys)
+"""Intents by their to-do, by the entry that sets their deadline, or by the words of one they await."""

@@ -7,14 +7,15 @@ skipped and their stale routines expire.
 from datetime import datetime
 from itertools import islice
 
-from nucleate.graph.core.indexes import SortedIndex
+from nucleate.graph.core.indexes import sorted_index
+from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.lifecycle import JUST_BEFORE, transition, update_intent
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.schedule import (
+    INTENTS_BY_TIMEOUT,
     JUST_AFTER,
-    Schedule,
     may_be_late,
     miss_occurrences,
     missed_moment,
@@ -25,14 +26,18 @@ from nucleate.graph.intents.schedule import (
 from nucleate.graph.intents.utterance import utterance_of
 from nucleate.schemas import Activity, Chat, Tick
 
+FROM_HISTORY = sorted_index(StoredIntent, lambda intent: intent.imported_at if intent.live else None)
+"""The live intents that history raised, until `end_history` has handled them."""
+
 
 def expire_intents(step: Step) -> None:
-    timeouts = step.space.index(Schedule).timeouts
-    while timeouts.pairs and (due := timeouts.up_to(step.present.timestamp())):
-        for intent_id in due:
-            intent = step.space.get(StoredIntent, intent_id)
-            assert intent
+    while due := step.space.index(INTENTS_BY_TIMEOUT).up_to(step.present.timestamp()):
+        for intent in due:
             _time_out(step, intent)
+
+
+def next_timeout(space: Space) -> float | None:
+    return space.index(INTENTS_BY_TIMEOUT).least_key()
 
 
 def _time_out(step: Step, intent: StoredIntent) -> None:
@@ -91,9 +96,7 @@ def end_history(step: Step) -> None:
     today = step.event.moves_clock and not step.logged.historic
     if not today and not (isinstance(step.event, Tick) and step.event.simulated and not _is_old(step)):
         return
-    for _, intent_id in list(step.space.index(FromHistory).pairs):
-        intent = step.space.get(StoredIntent, intent_id)
-        assert intent
+    for intent in step.space.index(FROM_HISTORY).nodes():
         assert intent.imported_at
         if today and _is_old_routine(intent):
             transition(step, intent, "expire", "It comes from old history. Accept it to take it up again.")
@@ -102,15 +105,6 @@ def end_history(step: Step) -> None:
             intent.nudged_through = max(intent.nudged_through, intent.imported_at - tuning.LATE_AFTER)
         intent.imported_at, intent.old = None, intent.old and today
         save_intent(step, intent)
-
-
-class FromHistory(SortedIndex[StoredIntent]):
-    """The live intents that history raised, until `end_history` has handled them."""
-
-    of = StoredIntent
-
-    def key(self, node: StoredIntent) -> float | None:
-        return node.imported_at.timestamp() if node.imported_at and node.live else None
 
 
 def _is_old(step: Step) -> bool:

@@ -9,8 +9,8 @@ from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.deadlines import (
     ANCHOR_HORIZON,
+    INTENTS_BY_ENTRY,
     Deadline,
-    IntentsByEntry,
     follow_entry,
     set_deadline,
 )
@@ -28,7 +28,7 @@ def follow_todo(step: Step[Calendar]) -> None:
     todo = step.event
     if todo.kind != "todo" or not version_wins(step):
         return
-    intent = next(iter(step.space.index(IntentsByEntry).having(("todo", todo.uid))), None)
+    intent = step.space.index(INTENTS_BY_ENTRY).only(("todo", todo.uid))
     trigger = TODO_TRIGGERS.get(todo.status)
     if trigger in ("finish", "cancel"):
         if intent and (trigger == "finish" or not todo.recurrence_id):
@@ -65,7 +65,7 @@ def _revise(step: Step, intent: StoredIntent, todo: Calendar, trigger: Trigger |
 
 def move_deadlines(step: Step[Calendar]) -> None:
     """Give the entry's time to the intents that follow it, and to those that were waiting for it."""
-    entry, anchored = step.event, step.space.index(IntentsByEntry)
+    entry, anchored = step.event, step.space.index(INTENTS_BY_ENTRY)
     if entry.kind != "event" or not version_wins(step):
         return
     intents = anchored.having(("anchor", entry.uid))

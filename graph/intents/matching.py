@@ -17,8 +17,8 @@ from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.nodes import ANY_OWNER, Concern, Nudges, OpenItem, StoredIntent
 from nucleate.graph.intents.open_items import (
+    CONCERNS,
     Candidates,
-    Concerns,
     OpenItems,
     Similarity,
     candidates_of,
@@ -128,7 +128,7 @@ def _least_probability(step: Step, link: Link) -> float:
     """A concern needs several sittings, so a doubtful link to one does little harm while there are few."""
     if not isinstance(link.item, Concern) or link.clause.acts.trouble < tuning.TROUBLE_PROBABILITY:
         return tuning.LINK_PROBABILITY
-    crowding = len(step.space.index(Concerns).pairs) / tuning.FEW_CONCERNS
+    crowding = len(step.space.index(CONCERNS).nodes()) / tuning.FEW_CONCERNS
     return min(tuning.EXTRA_LINK_PROBABILITY, tuning.CONCERN_LINK_PROBABILITY * max(1, crowding))
 
 

@@ -12,8 +12,8 @@ from nucleate.graph.intents import tuning
 from nucleate.graph.intents.nodes import Nudges, SentNudge, StoredIntent
 from nucleate.graph.intents.queries import day_and_time, on_day, score, why_now
 from nucleate.graph.intents.schedule import (
+    INTENTS_BY_ALARM,
     PlannedNudge,
-    Schedule,
     may_be_late,
     pending_nudges,
     save_intent,
@@ -27,19 +27,17 @@ A_DAY = timedelta(days=1)
 
 def send_nudges(step: Step) -> None:
     """Send the nudges that are due, most pressing first, so that the budget is spent on those."""
-    meta, schedule = step.space.meta, step.space.index(Schedule)
+    meta = step.space.meta
     if isinstance(step.event, Tick):
         meta.last_folded_tick = max(step.at, meta.last_folded_tick or step.at)
-    if schedule.alarms.pairs:
+    if next_nudge(step.space) is not None:
         for intent in sorted(_due_intents(step), key=lambda each: (-score(each, step.present), each.id)):
             _send_or_delay(step, intent, step.present)
             save_intent(step, intent)
 
 
-def next_nudge_or_timeout(space: Space) -> float | None:
-    schedule = space.index(Schedule)
-    soonest = schedule.alarms.pairs[:1] + schedule.timeouts.pairs[:1]
-    return min(soonest)[0] if soonest else None
+def next_nudge(space: Space) -> float | None:
+    return space.index(INTENTS_BY_ALARM).least_key()
 
 
 def _due_intents(step: Step) -> list[StoredIntent]:
@@ -54,8 +52,7 @@ def _due_intents(step: Step) -> list[StoredIntent]:
         if came_through_kafka(step.logged):
             changed = (each for each in step.saved(StoredIntent) if each.last_at == step.at)
             return [each for each in changed if each.alarm and step.at <= each.alarm <= step.present]
-    due = step.space.index(Schedule).alarms.up_to(step.present.timestamp())
-    return [intent for each in due if (intent := step.space.get(StoredIntent, each))]
+    return step.space.index(INTENTS_BY_ALARM).up_to(step.present.timestamp())
 
 
 def _send_or_delay(step: Step, intent: StoredIntent, now: datetime) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nucleate.graph.core.indexes import KeyedIndex, SortedIds, SortedIndex
+from nucleate.graph.core.indexes import SortedIds, keyed_index, sorted_index
 from nucleate.graph.core.space import Index
 from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.intents import tuning
@@ -26,6 +26,10 @@ from nucleate.language.reader.acts import Clause
 
 VERB_ROOTS = frozenset(map(root_of, VERBS))
 MANUAL_VERBS = frozenset(map(root_of, word_list("handiwork")))
+
+CONCERNS = sorted_index(Concern, lambda concern: concern.mass.falls_to(1))
+"""The concerns, lowest weight first."""
+INTENTS_BY_EVIDENCE = keyed_index(StoredIntent, lambda intent: intent.evidence)
 
 
 class IndexKeys(NamedTuple):
@@ -111,24 +115,6 @@ class OpenItems(Index[OpenItem]):
         products = np.vecdot(vectors, vector).tolist()
         nearest = sorted(zip(products, ids, strict=True))[-tuning.NEAREST_BY_MEANING :]
         return [(item_id, product / LENGTH**2) for product, item_id in nearest]
-
-
-class Concerns(SortedIndex[Concern]):
-    """The concerns, lowest weight first."""
-
-    of = Concern
-
-    def key(self, node: Concern) -> float | None:
-        return node.mass.falls_to(1)
-
-
-class IntentsByEvidence(KeyedIndex[StoredIntent]):
-    """Intents by the events that they cite. Only annotations and corrections cause it to be built."""
-
-    of = StoredIntent
-
-    def keys(self, node: StoredIntent) -> list[str]:
-        return node.evidence
 
 
 class Candidates(NamedTuple):

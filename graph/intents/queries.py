@@ -11,7 +11,7 @@ from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Announcement
 from nucleate.graph.intents.lifecycle import SIGNALS
 from nucleate.graph.intents.nodes import StoredIntent
-from nucleate.graph.intents.schedule import Schedule
+from nucleate.graph.intents.schedule import AWAKE_BY_MENTION
 from nucleate.schemas import Intent, Node, RankedIntent
 
 NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
@@ -31,7 +31,6 @@ def ranked(space: Space) -> list[RankedIntent]:
     """The intents that are open or in progress, most pressing first."""
     now = space.meta.clock
     assert now
-    awake = (space.get(StoredIntent, intent_id) for _, intent_id in space.index(Schedule).by_mention.pairs)
     found = [
         RankedIntent(
             intent=Intent.model_validate(each.view(now)),
@@ -40,8 +39,7 @@ def ranked(space: Space) -> list[RankedIntent]:
             importance=round(importance(each), 4),
             why=why_now(each, now),
         )
-        for each in awake
-        if each
+        for each in space.index(AWAKE_BY_MENTION).nodes()
     ]
     return sorted(found, key=lambda each: -each.score)
 

@@ -31,7 +31,7 @@ from nucleate.graph.intents.matching import (
     strongest_links,
 )
 from nucleate.graph.intents.nodes import Concern, StoredIntent
-from nucleate.graph.intents.open_items import Concerns, OpenItems
+from nucleate.graph.intents.open_items import CONCERNS, OpenItems
 from nucleate.graph.intents.schedule import save_intent
 from nucleate.graph.intents.task_classifier import Statement, statements_in, task_text
 from nucleate.graph.intents.utterance import Utterance, turns_before, utterance_of
@@ -205,9 +205,9 @@ def track_concerns(step: Step) -> None:
 
 
 def _create_concern(step: Step, clause: Clause) -> None:
-    message, live = utterance_of(step), step.space.index(Concerns).pairs
+    message, live = utterance_of(step), step.space.index(CONCERNS).nodes()
     if len(live) >= tuning.LIVE_CONCERNS:
-        step.remove(step.space.nodes[live[0][1]])
+        step.remove(live[0])
     words = [word for word in content_words(clause.tokens) if word in message.words] or message.words
     mass = DecayingWeight(half_life=profile_of(step.space).concern_half_life_days * DAY)
     concern = step.create(Concern, words=tuple(words[: tuning.OWN_WORDS]), mass=mass)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from nucleate.graph.calendar.recurrence.starts import repeats
 from nucleate.graph.core.clock import instant
-from nucleate.graph.core.indexes import SortedIds
-from nucleate.graph.core.space import Index
+from nucleate.graph.core.indexes import sorted_index
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.nodes import StoredIntent
@@ -23,35 +22,17 @@ LONGEST_GRACE = timedelta(days=3)
 EARLY_SHARE = 0.3
 """A report within this share of the interval before an occurrence completes that occurrence early."""
 
+INTENTS_BY_ALARM = sorted_index(StoredIntent, lambda intent: intent.alarm)
+INTENTS_BY_TIMEOUT = sorted_index(StoredIntent, lambda intent: intent.lapse)
+AWAKE_BY_DUE = sorted_index(StoredIntent, lambda intent: intent.due if intent.awake else None)
+AWAKE_BY_MENTION = sorted_index(StoredIntent, lambda intent: intent.last_at if intent.awake else None)
+
 
 class PlannedNudge(NamedTuple):
     at: datetime
     reason: NudgeReason
     asked_for: bool = False
     """The owner asked for it, so neither quiet hours nor the daily budget delay it."""
-
-
-class Schedule(Index[StoredIntent]):
-    """The intents in order of their next nudge, their next timeout, their deadline and their last mention."""
-
-    of = StoredIntent
-
-    def __init__(self) -> None:
-        self.alarms, self.timeouts = SortedIds(), SortedIds()
-        self.by_due, self.by_mention = SortedIds(), SortedIds()
-
-    def put(self, node: StoredIntent) -> None:
-        for order, moment in (
-            (self.alarms, node.alarm),
-            (self.timeouts, node.lapse),
-            (self.by_due, node.due if node.awake else None),
-            (self.by_mention, node.last_at if node.awake else None),
-        ):
-            order.place(node.id, moment.timestamp() if moment else None)
-
-    def drop(self, node: StoredIntent) -> None:
-        for order in (self.alarms, self.timeouts, self.by_due, self.by_mention):
-            order.place(node.id, None)
 
 
 def save_intent(step: Step, intent: StoredIntent) -> None:

@@ -3,7 +3,7 @@
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import neighbours
 from nucleate.graph.entities.entity import StoredEntity
-from nucleate.graph.facts.nodes import Assertion, Assertions
+from nucleate.graph.facts.nodes import ASSERTIONS_BY_EVIDENCE, Assertion
 from nucleate.graph.recall.activation import Vertex, evidence_of
 from nucleate.graph.recall.retrieval import Question, Retrieval, ScoredVertex, correction_of
 from nucleate.language.wording.lines import one_line
@@ -41,7 +41,7 @@ def hit_of(retrieval: Retrieval, found: ScoredVertex) -> Hit:
 
 def _use(retrieval: Retrieval, found: ScoredVertex) -> dict[str, object]:
     """A contradicted hit is at best "cautious". A corrected one was never true, so it is "associate-only"."""
-    vertex, assertions = found.vertex, retrieval.space.index(Assertions)
+    vertex, assertions = found.vertex, retrieval.space.index(ASSERTIONS_BY_EVIDENCE)
     nodes = assertions.having(vertex.id) if vertex.is_event else [retrieval.space.nodes[vertex.id]]
     if correction := correction_of(retrieval.space, vertex):
         return {"use": USES[0], "corrected_by": correction}

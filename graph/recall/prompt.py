@@ -5,7 +5,7 @@ from collections.abc import Callable
 from nucleate.graph.concepts.fading import Recalls
 from nucleate.graph.context.snapshot import snapshot_of
 from nucleate.graph.entities.entity import StoredEntity
-from nucleate.graph.episodes.nodes import Threads
+from nucleate.graph.episodes.nodes import THREADS_BY_NAME
 from nucleate.graph.recall import tuning
 from nucleate.graph.recall.activation import Vertex
 from nucleate.graph.recall.hits import hit_of
@@ -46,16 +46,9 @@ def prompt_for(
     recalled = fitted([(heading, [lines[each] for each in ids]) for heading, ids in groups.items()], room)
     used = [each for each, line in lines.items() if f"- {line}" in recalled]
 
-    thread_node = space.index(Threads).by_name.get(thread or "")
-    quotes = (
-        [
-            each
-            for each in sorted(thread_node.quotes, key=lambda each: each.at)
-            if each.event not in {*used, *recent_ids}
-        ]
-        if thread_node
-        else []
-    )
+    thread_node = space.index(THREADS_BY_NAME).only(thread or "")
+    said = sorted(thread_node.quotes if thread_node else (), key=lambda each: each.at)
+    quotes = [each for each in said if each.event not in {*used, *recent_ids}]
     summary_lines = [str(each) for each in quotes if each.text not in message]
     summary = fitted([("This conversation so far", summary_lines)], int(max_tokens * tuning.SUMMARY_SHARE))
 

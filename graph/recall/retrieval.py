@@ -9,7 +9,13 @@ from nucleate.graph.core.clock import zone_or_offset
 from nucleate.graph.core.space import Space
 from nucleate.graph.decisions.queries import positions_near
 from nucleate.graph.decisions.tuning import CLOSE
-from nucleate.graph.facts.nodes import Assertion, Assertions, StoredCorrection
+from nucleate.graph.facts.nodes import (
+    CORRECTIONS,
+    Assertion,
+    StoredCorrection,
+    current_assertions,
+    latest_correction,
+)
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.recall import tuning
 from nucleate.graph.recall.activation import Activation, Adjacency, Vertex, evidence_of, spread
@@ -174,21 +180,20 @@ class Retrieval:
 
 def correction_of(space: Space, vertex: Vertex) -> str | None:
     """Return the id of the event that corrects this event, or the evidence of this node."""
-    assertions = space.index(Assertions)
-    if not assertions.corrections:
+    if not space.index(CORRECTIONS).by_key:
         return None
     if vertex.is_event:
         wrong = [vertex.id]
     else:
         node = space.nodes[vertex.id]
         wrong = evidence_of(node) if getattr(node, "status", "") == "corrected" else []
-    correction = next(filter(None, map(assertions.correction_of, wrong)), None)
+    correction = next(filter(None, (latest_correction(space, each) for each in wrong)), None)
     return "".join(correction.evidence[:1]) if correction else None
 
 
 def corrections_first(space: Space, events: EventIndex, found: list[ScoredVertex]) -> list[ScoredVertex]:
     """Put a correction first if it, or the event that it corrects, is a good direct match."""
-    if not space.index(Assertions).holding[StoredCorrection].pairs:
+    if not current_assertions(space, StoredCorrection, 1):
         return found
     first: dict[Vertex, ScoredVertex] = {}
     for each in found:

@@ -14,7 +14,7 @@ from nucleate.graph.core.preferences import profile_of
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.speakers import role_of
 from nucleate.graph.episodes.nodes import Summarised, thread_name
-from nucleate.graph.facts.nodes import Assertions
+from nucleate.graph.facts.nodes import CORRECTIONS
 from nucleate.graph.store.base import Store
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.language.embedding.word_bags import content_words
@@ -95,7 +95,7 @@ class EnrichmentQueue:
             elif row.text and _is_worth_reading(space, event_from(row)):
                 progress.unread[READ + hash_of(row.event_id)] = row.position
             progress.through = row.position
-        for event_id in space.index(Assertions).corrections.keys() - progress.corrected:
+        for event_id in space.index(CORRECTIONS).by_key.keys() - progress.corrected:
             progress.corrected.add(event_id)
             progress.unread.pop(READ + hash_of(event_id), None)
         if meta.position:

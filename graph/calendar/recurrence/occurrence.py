@@ -162,25 +162,19 @@ class EntryVersions:
         original = (
             self.series.original(named) if self.series else to_instant(named, zone_of(entry, self.zone))
         )
-        if self._originals.get(named) != original:
-            self.drop(named)
+        if (before := self._originals.get(named)) and before != original:
+            del self._overrides[before][named]
+            self._overridden_run = EARLIEST, EARLIEST
+            self._choose(before)
         self._originals[named] = original
         self._overrides.setdefault(original, {})[named] = entry
         self._choose(original)
 
-    def drop(self, recurrence_id: date | None) -> None:
-        if recurrence_id is None:
-            self._set_master(None)
-        elif original := self._originals.pop(recurrence_id, None):
-            del self._overrides[original][recurrence_id]
-            self._overridden_run = EARLIEST, EARLIEST
-            self._choose(original)
-
-    def _set_master(self, master: Calendar | None, *, overridden: bool = False) -> None:
+    def _set_master(self, master: Calendar, *, overridden: bool = False) -> None:
         before = self.series and self.series.original_inputs
-        self._master, self._template = master, as_written(master, self.zone) if master else None
+        self._master, self._template = master, as_written(master, self.zone)
         self.series, self._overridden_run = None, (EARLIEST, EARLIEST)
-        if master and self._template and (overridden or self._originals or not _is_single(master)):
+        if self._template and (overridden or self._originals or not _is_single(master)):
             anchor = master.start or master.due
             assert anchor
             self.series = Series(master, anchor, self.zone)

@@ -102,8 +102,6 @@ def test_the_index_finds_what_expanding_every_entry_finds(seed):
         node.id = nodes.get(key, node).id
         nodes[key] = node
         entries.put(node)
-        if number % 7 == 6:
-            entries.drop(nodes.pop(chance.choice(list(nodes))))
     reloaded, clashes = Entries(), 0
     for node in reversed(nodes.values()):
         reloaded.put(node)
