@@ -7,7 +7,6 @@ from typing import Any
 from nucleate.graph.core.node import EdgeKey
 from nucleate.graph.core.space import Space
 from nucleate.graph.decisions.queries import depth
-from nucleate.graph.recall.activation import Adjacency
 from nucleate.graph.recall.hits import adjacent_nodes, hit_of
 from nucleate.graph.recall.indexes import NODE_BYTES, EventIndex
 from nucleate.graph.recall.prompt import prompt_for
@@ -129,8 +128,7 @@ class SearchService:
         if space.meta.empty:
             self.drop(name)
             return None
-        adjacency = Adjacency(space, partial(self._event_edges, name))
-        return Retrieval(space, self._index(space), adjacency, self._encoder())
+        return Retrieval(space, self._index(space), partial(self._event_edges, name), self._encoder())
 
     def drop(self, name: str) -> None:
         self._indexes.drop([name])

@@ -9,7 +9,7 @@ from functools import partial
 from benchmarks.quality.cases import SPACE, Case, Table, mean, plain_vectors, remembered, text_in
 from nucleate import Memory
 from nucleate.graph.recall.retrieval import EVENTS, Question
-from nucleate.graph.recall.search.index import CHANNELS
+from nucleate.graph.recall.search.query import CHANNELS
 from nucleate.language.text import split_words
 from nucleate.schemas.results.recall import RecallMode
 

@@ -32,61 +32,50 @@ class Neighbour(NamedTuple):
     weight: float
 
 
-class Activation(NamedTuple):
-    activation: float
-    path: tuple[tuple[Vertex, EdgeType | None], ...]
+class ScoredVertex(NamedTuple):
+    vertex: Vertex
+    score: float
+    channels_matched: int = 0
+    """Whether words and meaning matched it: 2 for both, 1 for either, and 0 for neither."""
+    path: tuple[tuple[Vertex, EdgeType | None], ...] = ()
 
 
-Links = Callable[[Collection[Vertex]], Mapping[Vertex, Iterable[Neighbour]]]
-
-
-def spread(seeds: Mapping[Vertex, float], links_of: Links) -> dict[Vertex, Activation]:
+def spread(
+    space: Space, event_edges: EventEdges, seeds: Iterable[ScoredVertex]
+) -> dict[Vertex, ScoredVertex]:
     """Return all that the seeds activate, even other seeds, with the strongest path to each."""
-    frontier = {vertex: Activation(score, ((vertex, None),)) for vertex, score in seeds.items()}
-    reached: dict[Vertex, Activation] = {}
-    fired = set(frontier)
+    frontier = [seed._replace(path=((seed.vertex, None),)) for seed in seeds]
+    reached: dict[Vertex, ScoredVertex] = {}
+    fired: set[Vertex] = set()
     for _ in range(tuning.HOPS):
-        arriving = _inhibit(_propagate(frontier, links_of(frontier)))
-        reached = arriving | reached
-        ranked = [vertex for vertex in arriving if vertex not in fired][: tuning.FRONTIER_SIZE]
-        frontier = {vertex: arriving[vertex] for vertex in ranked}
-        fired.update(ranked)
+        fired.update(vertices := [each.vertex for each in frontier])
+        arriving = _inhibit(_propagate(frontier, links_of(space, event_edges, vertices)))
+        reached = {each.vertex: each for each in arriving} | reached
+        frontier = [each for each in arriving if each.vertex not in fired][: tuning.FRONTIER_SIZE]
     return reached
 
 
-def _propagate(
-    frontier: Mapping[Vertex, Activation], links: Mapping[Vertex, Iterable[Neighbour]]
-) -> dict[Vertex, Activation]:
+def _propagate(frontier: list[ScoredVertex], links: Mapping[Vertex, list[Neighbour]]) -> list[ScoredVertex]:
     """Pass activation on by one hop. Paths that meet add up, with diminishing returns."""
     sums: dict[Vertex, float] = {}
-    strongest: dict[Vertex, Activation] = {}
-    for vertex, state in frontier.items():
-        on_path = {each for each, _ in state.path}
-        onward = sorted(link for link in links.get(vertex, ()) if link.to not in on_path)
+    strongest: dict[Vertex, ScoredVertex] = {}
+    for source in frontier:
+        on_path = {each for each, _ in source.path}
+        onward = sorted(link for link in links.get(source.vertex, ()) if link.to not in on_path)
         for link in onward:
-            passed = state.activation * link.weight * tuning.HOP_DECAY / len(onward) ** tuning.FAN_EXPONENT
+            passed = source.score * link.weight * tuning.HOP_DECAY / len(onward) ** tuning.FAN_EXPONENT
             sums[link.to] = sums.get(link.to, 0.0) + passed**3
-            if link.to not in strongest or passed > strongest[link.to].activation:
-                strongest[link.to] = Activation(passed, (*state.path, (link.to, link.edge)))
-    return {
-        vertex: Activation(min(1.0, sums[vertex] ** (1 / 3)), state.path)
-        for vertex, state in strongest.items()
-    }
+            if link.to not in strongest or passed > strongest[link.to].score:
+                strongest[link.to] = ScoredVertex(link.to, passed, 0, (*source.path, (link.to, link.edge)))
+    return [each._replace(score=min(1.0, sums[each.vertex] ** (1 / 3))) for each in strongest.values()]
 
 
-def _inhibit(arriving: dict[Vertex, Activation]) -> dict[Vertex, Activation]:
+def _inhibit(arriving: list[ScoredVertex]) -> list[ScoredVertex]:
     """Lower each activation by its distance from the strongest, drop the weak, and sort the rest."""
-    top = max((state.activation for state in arriving.values()), default=0.0)
-    left = {
-        vertex: state.activation - tuning.INHIBITION * (top - state.activation)
-        for vertex, state in arriving.items()
-    }
-    ranked = sorted(left, key=lambda vertex: (-left[vertex], vertex))
-    return {
-        vertex: Activation(left[vertex], arriving[vertex].path)
-        for vertex in ranked
-        if left[vertex] >= tuning.LEAST_ACTIVATION
-    }
+    top = max((each.score for each in arriving), default=0.0)
+    left = (each._replace(score=each.score - tuning.INHIBITION * (top - each.score)) for each in arriving)
+    strong = (each for each in left if each.score >= tuning.LEAST_ACTIVATION)
+    return sorted(strong, key=lambda each: (-each.score, each.vertex))
 
 
 def evidence_of(node: StoredNode) -> list[str]:
@@ -94,36 +83,29 @@ def evidence_of(node: StoredNode) -> list[str]:
     return cited
 
 
-class Adjacency:
-    """The neighbours of events and nodes, from the loaded space and from the store."""
+def links_of(space: Space, event_edges: EventEdges, vertices: list[Vertex]) -> dict[Vertex, list[Neighbour]]:
+    """Return the neighbours of events and nodes, from the loaded space and from the store."""
+    links: dict[Vertex, list[Neighbour]] = defaultdict(list)
+    events = {event_node_id(vertex.id): vertex for vertex in vertices if vertex.is_event}
+    for key, weight in event_edges(events) if events else ():
+        links[events[key.source]] += _to_node(space, key.target, key, weight)
+    for vertex in vertices:
+        if not vertex.is_event:
+            links[vertex] = list(_of_node(space, space.nodes[vertex.id]))
+    return links
 
-    def __init__(self, space: Space, event_edges: EventEdges) -> None:
-        self._space, self._event_edges = space, event_edges
 
-    def links_of(self, vertices: Collection[Vertex]) -> dict[Vertex, list[Neighbour]]:
-        links: dict[Vertex, list[Neighbour]] = defaultdict(list)
-        events = {event_node_id(vertex.id): vertex for vertex in vertices if vertex.is_event}
-        for key, weight in self._event_edges(events) if events else ():
-            links[events[key.source]] += self._to_node(key.target, key, weight)
-        for vertex in vertices:
-            if not vertex.is_event:
-                links[vertex] = list(self._of_node(self._space.nodes[vertex.id]))
-        return links
+def _to_node(space: Space, node_id: str, key: EdgeKey, weight: float) -> Iterator[Neighbour]:
+    if (node := merge_target(space, node_id)) and node.type not in SKIPPED_TYPES:
+        yield Neighbour(Vertex(node.id, False), EdgeType(key.type), weight)
 
-    def _to_node(self, node_id: str, key: EdgeKey, weight: float) -> list[Neighbour]:
-        node = merge_target(self._space, node_id)
-        return (
-            [Neighbour(Vertex(node.id, False), EdgeType(key.type), weight)]
-            if node and node.type not in SKIPPED_TYPES
-            else []
-        )
 
-    def _of_node(self, node: StoredNode) -> Iterator[Neighbour]:
-        """Yield a node's neighbours: the nodes that it is linked to, and its latest events."""
-        for key, weight in edges_of(self._space, node.id):
-            yield from self._to_node(key.target if key.source == node.id else key.source, key, weight)
-        evidence = evidence_of(node)
-        for number, event_id in enumerate(evidence):
-            founding = number == 0 and len(evidence) < limits.EVIDENCE_IDS
-            edge = EdgeType.GROUNDS if founding else EdgeType.REINFORCES
-            yield Neighbour(Vertex(event_id, True), edge, EDGE_WEIGHTS[edge])
+def _of_node(space: Space, node: StoredNode) -> Iterator[Neighbour]:
+    """Yield a node's neighbours: the nodes that it is linked to, and its latest events."""
+    for key, weight in edges_of(space, node.id):
+        yield from _to_node(space, key.target if key.source == node.id else key.source, key, weight)
+    evidence = evidence_of(node)
+    for number, event_id in enumerate(evidence):
+        founding = number == 0 and len(evidence) < limits.EVIDENCE_IDS
+        edge = EdgeType.GROUNDS if founding else EdgeType.REINFORCES
+        yield Neighbour(Vertex(event_id, True), edge, EDGE_WEIGHTS[edge])

@@ -4,8 +4,8 @@ from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import neighbours
 from nucleate.graph.entities.entity import StoredEntity
 from nucleate.graph.facts.nodes import ASSERTIONS_BY_EVIDENCE, Assertion
-from nucleate.graph.recall.activation import Vertex, evidence_of
-from nucleate.graph.recall.retrieval import Question, Retrieval, ScoredVertex, correction_of
+from nucleate.graph.recall.activation import ScoredVertex, Vertex, evidence_of
+from nucleate.graph.recall.retrieval import Question, Retrieval, correction_of
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Hit, Hop
 from nucleate.schemas.results.recall import Use
@@ -59,12 +59,7 @@ def _type_and_text(retrieval: Retrieval, vertex: Vertex) -> tuple[str, str]:
 def adjacent_nodes(retrieval: Retrieval, question: Question) -> list[ScoredVertex]:
     """Return the little-mentioned concepts and entities that are near a topic but are not the topic."""
     first = [each for each in retrieval.direct(question, "", all_kinds=True) if each.channels_matched]
-    activated = retrieval.activate(first)
-    found = {
-        vertex: ScoredVertex(vertex, each.activation, 0, each.path)
-        for vertex, each in activated.items()
-        if not vertex.is_event
-    }
+    found = {vertex: each for vertex, each in retrieval.activate(first).items() if not vertex.is_event}
     on_topic = {each.vertex for each in first}
     for each in list(found.values()):
         cluster = retrieval.space.get(Cluster, each.vertex.id)

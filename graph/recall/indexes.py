@@ -1,7 +1,7 @@
 """The search indexes of a space: one for its events, and one for its nodes."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -14,8 +14,7 @@ from nucleate.graph.core.space import Index
 from nucleate.graph.episodes.nodes import thread_name
 from nucleate.graph.recall import tuning
 from nucleate.graph.recall.search.columns import with_capacity
-from nucleate.graph.recall.search.corpus import ANYWHERE, Document, Filter, Match
-from nucleate.graph.recall.search.index import TextIndex
+from nucleate.graph.recall.search.corpus import ANYWHERE, Corpus, Document, Filter, Match
 from nucleate.graph.recall.search.postings import key_of
 from nucleate.graph.recall.search.query import Query
 from nucleate.language.embedding.encoder import Encoder, Term
@@ -34,7 +33,7 @@ class EventIndex:
     """The text index of a space's events, and the start of each event's masked text."""
 
     def __init__(self, encoder: Encoder, meta: SpaceMeta) -> None:
-        self.index = TextIndex(encoder)
+        self.corpus = Corpus(encoder)
         self._generation, self._zone = meta.generation, meta.timezone
         self.position = meta.start
         self.documents: dict[str, Document] = {}
@@ -52,7 +51,7 @@ class EventIndex:
         return (meta.generation, meta.timezone) == (self._generation, self._zone)
 
     def add(self, events: Iterable[LoggedEvent]) -> None:
-        self.index.add(self._register(events))
+        self.corpus.add(self._register(events))
 
     def _register(self, events: Iterable[LoggedEvent]) -> Iterator[Document]:
         """Keep the start of each masked text, and yield the unmasked text so that secrets can be found."""
@@ -84,11 +83,8 @@ class EventIndex:
 
     def hint(self, thread: str | None) -> str:
         """Return the text of the last few turns of a thread."""
-        return (
-            ""
-            if thread is None
-            else " ".join(self.documents[each].text for each in self.latest.get(thread, ()))
-        )
+        turns = () if thread is None else self.latest.get(thread, ())
+        return " ".join(self.documents[each].text for each in turns)
 
     def fits(self, event_id: str, where: Filter) -> bool:
         if (document := self.documents.get(event_id)) is None:
@@ -105,7 +101,7 @@ class EventIndex:
     @property
     def nbytes(self) -> int:
         """An estimate of the memory that the index takes."""
-        return self.index.nbytes + DOCUMENT_BYTES * len(self.documents) + self._characters
+        return self.corpus.nbytes + DOCUMENT_BYTES * len(self.documents) + self._characters
 
 
 class NodeIndex(Index[StoredNode]):
@@ -150,10 +146,10 @@ class NodeIndex(Index[StoredNode]):
         self._captions.append("")
         return row
 
-    def search(self, query: Query, channels: Collection[str], encoder: Encoder) -> list[Match]:
+    def search(self, query: Query, encoder: Encoder) -> list[Match]:
         """Return every relevant node, in no fixed order."""
         self._apply_changes(encoder)
-        terms = [each for each in query.terms if each.is_content]
+        terms, channels = [each for each in query.terms if each.is_content], query.channels
         shares, total = defaultdict[int, float](float), sum(each.weight for each in terms)
         for each in terms if "words" in channels else ():
             for row in self._by_root.get(key_of(each.word), ()):

@@ -7,7 +7,7 @@ from nucleate.graph.context.snapshot import snapshot_of
 from nucleate.graph.entities.entity import StoredEntity
 from nucleate.graph.episodes.nodes import THREADS_BY_NAME
 from nucleate.graph.recall import tuning
-from nucleate.graph.recall.activation import Vertex
+from nucleate.graph.recall.activation import Vertex, links_of
 from nucleate.graph.recall.hits import hit_of
 from nucleate.graph.recall.retrieval import Question, Retrieval
 from nucleate.language.secrets import mask
@@ -86,7 +86,7 @@ def _line(hit: Hit, message: str) -> str:
 def _by_entity(retrieval: Retrieval, hits: list[Hit]) -> dict[str, list[str]]:
     """Group each hit under its entity that the most hits share. The group of the best hit comes first."""
     vertices = {hit.id: Vertex(hit.id, hit.type == "event") for hit in hits}
-    links = retrieval.adjacency.links_of(list(vertices.values()))
+    links = links_of(retrieval.space, retrieval.event_edges, list(vertices.values()))
     named = {
         hit_id: sorted(
             entity.title

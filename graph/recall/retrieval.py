@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from nucleate.graph.core.clock import zone_or_offset
 from nucleate.graph.core.space import Space
@@ -18,12 +17,12 @@ from nucleate.graph.facts.nodes import (
 )
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.recall import tuning
-from nucleate.graph.recall.activation import Activation, Adjacency, Vertex, evidence_of, spread
+from nucleate.graph.recall.activation import EventEdges, ScoredVertex, Vertex, evidence_of, spread
 from nucleate.graph.recall.indexes import EventIndex, NodeIndex
 from nucleate.graph.recall.search.corpus import ANYWHERE, Filter, Match
-from nucleate.graph.recall.search.index import channels_for
+from nucleate.graph.recall.search.query import channels_for, read_query
+from nucleate.graph.recall.search.ranking import rank
 from nucleate.language.embedding.encoder import Encoder
-from nucleate.schemas import EdgeType
 from nucleate.schemas.moments import EPOCH
 from nucleate.schemas.results.recall import RecallMode
 
@@ -49,20 +48,11 @@ class Question:
         return not self.only or EVENTS in self.only
 
 
-class ScoredVertex(NamedTuple):
-    vertex: Vertex
-    score: float
-    channels_matched: int = 0
-    """Whether words and meaning matched it: 2 for both, 1 for either, and 0 for neither."""
-
-    path: tuple[tuple[Vertex, EdgeType | None], ...] = ()
-
-
 class Retrieval:
     """A space with its indexes, ready to be searched."""
 
-    def __init__(self, space: Space, events: EventIndex, adjacency: Adjacency, encoder: Encoder) -> None:
-        self.space, self.events, self.adjacency, self._encoder = space, events, adjacency, encoder
+    def __init__(self, space: Space, events: EventIndex, event_edges: EventEdges, encoder: Encoder) -> None:
+        self.space, self.events, self.event_edges, self._encoder = space, events, event_edges, encoder
         clock = space.meta.clock or EPOCH
         self.now = clock.astimezone(zone_or_offset(space.meta.timezone, clock))
 
@@ -102,19 +92,19 @@ class Retrieval:
 
     def direct(self, question: Question, hint: str, *, all_kinds: bool) -> list[ScoredVertex]:
         """Return the best events and every relevant node, without following any edge."""
-        index, only = self.events.index, () if all_kinds else question.only
+        corpus, only = self.events.corpus, () if all_kinds else question.only
         channels = channels_for("hybrid" if question.mode == "deep" else question.mode, question.without)
-        if not question.text.strip() or not len(index):
+        if not question.text.strip() or not len(corpus):
             return []
-        query, found = index.read(question.text, hint, self.now, channels), list[ScoredVertex]()
+        query, found = read_query(question.text, hint, self.now, corpus, channels), list[ScoredVertex]()
         if not only or EVENTS in only:
             count = max(question.k, tuning.SEEDS) if all_kinds else question.k
-            matches = index.rank(query, channels, count, question.where, question.current_thread)
+            matches = rank(corpus, query, count, question.where, question.current_thread)
             found += [
                 ScoredVertex(Vertex(each.key, True), each.score, _channels_matched(each)) for each in matches
             ]
         if set(only) != {EVENTS}:
-            nodes = sorted(self.space.index(NodeIndex).search(query, channels, self._encoder))
+            nodes = sorted(self.space.index(NodeIndex).search(query, self._encoder))
             found += [self._node_found(each, question.current_thread) for each in nodes]
         return found
 
@@ -136,9 +126,8 @@ class Retrieval:
         where = question.where
         return where == ANYWHERE or any(self.events.fits(each, where) for each in evidence_of(node))
 
-    def activate(self, first: list[ScoredVertex]) -> dict[Vertex, Activation]:
-        seeds = _best_first(first)[: tuning.SEEDS]
-        return spread({each.vertex: each.score for each in seeds}, self.adjacency.links_of)
+    def activate(self, first: list[ScoredVertex]) -> dict[Vertex, ScoredVertex]:
+        return spread(self.space, self.event_edges, _best_first(first)[: tuning.SEEDS])
 
     def _deep(self, question: Question, hint: str) -> list[ScoredVertex]:
         """Spread activation from the direct hits, then search again with the most active nodes' titles."""
@@ -150,9 +139,7 @@ class Retrieval:
             if node_id not in matched and question.text.strip()
         ]
         activated = self.activate(first)
-        found = {
-            vertex: ScoredVertex(vertex, each.activation, 0, each.path) for vertex, each in activated.items()
-        }
+        found = dict(activated)
         nodes = _best_first(each for each in found.values() if not each.vertex.is_event)
         titles = [
             getattr(self.space.nodes[each.vertex.id], "title", "")
@@ -161,9 +148,8 @@ class Retrieval:
         second = self.direct(question, " ".join([hint, *titles]), all_kinds=True) if titles else []
         for share, hits in ((tuning.SECOND_ROUND, second), (1.0, first)):
             for each in hits:
-                score = share * each.score + tuning.GRAPH_SHARE * (
-                    activated[each.vertex].activation if each.vertex in activated else 0
-                )
+                activation = activated[each.vertex].score if each.vertex in activated else 0
+                score = share * each.score + tuning.GRAPH_SHARE * activation
                 before = found.get(each.vertex, ScoredVertex(each.vertex, 0.0))
                 path = before.path if before.path and not each.channels_matched else ((each.vertex, None),)
                 found[each.vertex] = ScoredVertex(

@@ -98,9 +98,6 @@ class RowLists(dict[str, "array[int]"]):
         rows = self[label] = array("i")
         return rows
 
-    def count(self, label: str) -> int:
-        return len(self.get(label, ()))
-
     def rows(self, *labels: str) -> Rows:
         """Return the rows of each label in turn."""
         return joined([self[label] for label in labels if label in self])

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from hashlib import blake2b
 from typing import NamedTuple
@@ -32,6 +32,8 @@ TURN_WEIGHTS = np.array([1, *tuning.FROM_EARLIER, *tuning.FROM_LATER], np.float3
 PREVIOUS, NEXT = 1, 1 + len(tuning.FROM_EARLIER)
 """The positions in a passage of the turn just before the document, and of the turn just after it."""
 
+BATCH_CHARACTERS = 256_000
+"""A large batch takes more memory, but repeats less of the work for each distinct word."""
 KEY_BYTES = 48
 FULL_NOVELTY = math.log1p(tuning.FULL_NOVELTY_WORDS)
 
@@ -140,6 +142,11 @@ class ThreadLinks:
 
 
 class Corpus:
+    """Indexes documents without keeping their texts. All words are indexed, but only the start is embedded.
+
+    Searches change nothing, and may run at the same time as each other but not as `add`.
+    """
+
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
         self.keys: list[str] = [""]
@@ -165,7 +172,15 @@ class Corpus:
         self.by_kind = RowLists()
         self.by_tag = RowLists()
 
-    def add(self, documents: Sequence[Document]) -> None:
+    def __len__(self) -> int:
+        return len(self.keys) - 1
+
+    def add(self, documents: Iterable[Document]) -> None:
+        """Append documents in the order of the log."""
+        for batch in _batches(documents):
+            self._add_batch(batch)
+
+    def _add_batch(self, documents: Sequence[Document]) -> None:
         seconds = [seconds_of(document.at, "at") for document in documents]
         texts = [document.text[:READ_CHARACTERS] for document in documents]
         word_lists = [split_words(text) for text in texts]
@@ -224,8 +239,21 @@ class Corpus:
 
     @property
     def nbytes(self) -> int:
+        """An estimate of the memory held, without the encoder's."""
         parts = [part for part in vars(self).values() if hasattr(part, "nbytes")]
         return KEY_BYTES * len(self.keys) + sum(int(part.nbytes) for part in parts)
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        if (size := size + len(document.text)) >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def digest_of(text: str) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from nucleate.graph.recall.search import tuning
 from nucleate.graph.recall.search.corpus import Corpus, digest_of
@@ -12,6 +12,29 @@ from nucleate.graph.recall.search.postings import Postings, key_of
 from nucleate.language import TimeMention, find_times
 from nucleate.language.lexicon import EMPTY_WORDS, FUNCTION_WORDS
 from nucleate.language.text import READ_CHARACTERS, literals_of, split_words
+
+Mode = Literal["keyword", "semantic", "hybrid"]
+
+CHANNELS = (
+    "words",  # the query's words, by root
+    "exact",  # the very text, every content word, or a rare name or code
+    "related",  # words whose vectors are near those of the query's words
+    "meaning",  # the document's vector
+    "neighbours",  # words and meaning of the turns around it
+    "speaker",  # said by someone whom the query names
+    "time",  # said in or soon after a time that the query names
+    "dating",  # has a word of time, when the query is about one
+    "novelty",  # brings up words that have not been used lately
+    "personal",  # in the first person
+    "hint",
+    "thread",
+)
+
+_OFF_BY_MODE = {
+    "keyword": {"related", "meaning"},
+    "semantic": {"words", "exact"},
+    "hybrid": set(),
+}
 
 REFERS_BACK = frozenset(
     {"he", "her", "him", "his", "it", "it's", "its", "she", "that", "their", "them", "there", "they", "those"}
@@ -40,9 +63,24 @@ class Query(NamedTuple):
     times: list[TimeMention]
     about_time: bool
     digest: int
+    channels: Collection[str]
+    """Those of `CHANNELS` to search with."""
+
+
+def channels_for(mode: Mode, without: Collection[str]) -> frozenset[str]:
+    """Return the channels that a mode uses, except those in `without`."""
+    if mode not in _OFF_BY_MODE:
+        raise ValueError(f"There is no search mode {mode!r}. Choose from {', '.join(_OFF_BY_MODE)}.")
+    if unknown := sorted(set(without).difference(CHANNELS)):
+        raise ValueError(f"There is no search channel {unknown[0]!r}. Choose from {', '.join(CHANNELS)}.")
+    return frozenset(CHANNELS).difference(without, _OFF_BY_MODE[mode])
 
 
 def read_query(text: str, hint: str, now: datetime, corpus: Corpus, channels: Collection[str]) -> Query:
+    """Parse a query. `hint` is the recent text of the thread.
+
+    The hint affects only the order, unless the query refers back to it ("how much was it?").
+    """
     text = text[:READ_CHARACTERS]
     words = split_words(text) + literals_of(text)
     names = _names_in(text, words, corpus) if "speaker" in channels else []
@@ -57,7 +95,7 @@ def read_query(text: str, hint: str, now: datetime, corpus: Corpus, channels: Co
     if not has_topic:
         terms = _literal_terms(words, names_and_times, corpus.postings)
     about_time = bool(times or ASKS_WHEN.search(text[: tuning.TIME_CHARACTERS]))
-    return Query(terms, has_topic, names, times, about_time, digest_of(text))
+    return Query(terms, has_topic, names, times, about_time, digest_of(text), channels)
 
 
 def _names_in(text: str, words: list[str], corpus: Corpus) -> list[str]:

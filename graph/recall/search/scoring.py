@@ -1,7 +1,5 @@
 """Scoring each document alone against a query: its words, its meaning, its speaker and its time."""
 
-from collections.abc import Collection
-
 import numpy as np
 
 from nucleate.graph.recall.search import tuning
@@ -16,9 +14,8 @@ from nucleate.language.embedding.vectors import LIMIT, direction_of
 class DocumentScores:
     """Each array has a value for every document. `word_matches` has such a line for each query term."""
 
-    def __init__(self, query: Query, corpus: Corpus, channels: Collection[str]) -> None:
-        self.query = query
-        self._corpus = corpus
+    def __init__(self, query: Query, corpus: Corpus) -> None:
+        self.query, self.corpus, channels = query, corpus, query.channels
         self._weights = np.array([each.weight for each in query.terms], np.float32)
         own_weight = sum(each.weight for each in query.terms if not each.hinted)
         self.shares: Values = self._weights / (own_weight or 1)
@@ -39,7 +36,7 @@ class DocumentScores:
             self._match_words(exact="exact" in channels)
         if "exact" in channels:
             self.verbatim = corpus.digests.values == np.uint64(query.digest)
-        self._match_meaning(channels)
+        self._match_meaning()
         self.word_matches *= corpus.postings.length_factor
         self.share = weighted_sum(self.shares, self.word_matches)
 
@@ -50,7 +47,7 @@ class DocumentScores:
 
     def _match_words(self, *, exact: bool) -> None:
         query_terms = self.query.terms
-        rows = [self._corpus.postings.rows(each.word) for each in query_terms]
+        rows = [self.corpus.postings.rows(each.word) for each in query_terms]
         for line, having in zip(self.word_matches, rows, strict=True):
             line[having] = 1
         own = [number for number, each in enumerate(query_terms) if each.is_content and not each.hinted]
@@ -73,12 +70,12 @@ class DocumentScores:
 
     def _is_rare(self, word: str) -> bool:
         """Say whether a word is a name or a code, and not just a common word that has seldom come up."""
-        if self._corpus.postings.count(word) > tuning.FEW_DOCUMENTS:
+        if self.corpus.postings.count(word) > tuning.FEW_DOCUMENTS:
             return False
-        return not word.isalpha() or any(map(_is_out_of_vocabulary, self._corpus.encoder.terms([word])))
+        return not word.isalpha() or any(map(_is_out_of_vocabulary, self.corpus.encoder.terms([word])))
 
-    def _match_meaning(self, channels: Collection[str]) -> None:
-        encoder, postings = self._corpus.encoder, self._corpus.postings
+    def _match_meaning(self) -> None:
+        encoder, postings, channels = self.corpus.encoder, self.corpus.postings, self.query.channels
         terms = {
             number: term
             for number, each in enumerate(self.query.terms)
@@ -95,7 +92,7 @@ class DocumentScores:
         if "meaning" in channels:
             weights = shares * np.sqrt([term.weight for term in terms.values()], dtype=np.float32)
             direction = direction_of(weighted_sum(np.rint(LIMIT * weights), vectors))
-            (self.cosine,) = self._corpus.vectors.cosines(direction[None])
+            (self.cosine,) = self.corpus.vectors.cosines(direction[None])
             self.by_meaning |= self.cosine >= tuning.LEAST_COSINE
             self.over_floor |= self.cosine * trusted.sum() >= tuning.FLOOR_COSINE
         if "related" in channels:

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nucleate.graph.recall.search import columns
-from nucleate.graph.recall.search.corpus import ANYWHERE, Document, Filter
-from nucleate.graph.recall.search.index import CHANNELS, TextIndex, channels_for
+from nucleate.graph.recall.search.corpus import ANYWHERE, Corpus, Document, Filter
+from nucleate.graph.recall.search.query import CHANNELS, channels_for, read_query
+from nucleate.graph.recall.search.ranking import rank
 from nucleate.language.embedding.encoder import LexicalEncoder
 
 NOW = datetime(2025, 6, 11, 12, tzinfo=UTC)
@@ -36,14 +37,14 @@ def talk(*texts, **fields):
 
 
 def indexed(encoder, documents):
-    index = TextIndex(encoder)
+    index = Corpus(encoder)
     index.add(documents)
     return index
 
 
 def search(index, query, *, k=10, mode="hybrid", where=ANYWHERE, hint="", favoured_thread=None, without=()):
     channels = channels_for(mode, without)
-    return index.rank(index.read(query, hint, NOW, channels), channels, k, where, favoured_thread)
+    return rank(index, read_query(query, hint, NOW, index, channels), k, where, favoured_thread)
 
 
 def keys(index, query, **options):
@@ -224,7 +225,7 @@ def test_a_verbatim_match_leaves_the_others_a_fair_score(each_encoder):
 
 
 def test_the_next_search_sees_a_new_document(each_encoder):
-    index = TextIndex(each_encoder)
+    index = Corpus(each_encoder)
     assert (len(index), keys(index, "kayak")) == (0, [])
     before = index.nbytes
     index.add(apart("hired a kayak"))
@@ -237,7 +238,7 @@ def test_batches_blocks_and_earlier_searches_change_no_result(each_encoder, monk
     query = "when did Ada mend the bicycle?"
     at_once = search(indexed(each_encoder, documents), query)
     monkeypatch.setattr(columns, "BLOCK_ROWS", 32)
-    one_by_one = TextIndex(each_encoder)
+    one_by_one = Corpus(each_encoder)
     for document in documents:
         one_by_one.add([document])
         search(one_by_one, query)
@@ -263,15 +264,14 @@ def test_any_documents_added_in_any_two_batches_are_found_as_if_added_singly(dat
 def test_the_hash_seed_changes_no_result():
     program = f"""
 from datetime import UTC, datetime
-from nucleate.graph.recall.search.corpus import ANYWHERE
-from nucleate.graph.recall.search.index import CHANNELS
-from nucleate.graph.recall.search.corpus import Document
-from nucleate.graph.recall.search.index import TextIndex
+from nucleate.graph.recall.search.corpus import ANYWHERE, Corpus, Document
+from nucleate.graph.recall.search.query import CHANNELS, read_query
+from nucleate.graph.recall.search.ranking import rank
 from nucleate.language.embedding.encoder import LexicalEncoder
-index, now = TextIndex(LexicalEncoder()), datetime(2025, 1, 1, tzinfo=UTC)
+index, now = Corpus(LexicalEncoder()), datetime(2025, 1, 1, tzinfo=UTC)
 index.add([Document(text, text, now) for text in {EVERYDAY}])
-query = index.read("piano basil train brakes", "boiler shelter", now, CHANNELS)
-print(index.rank(query, CHANNELS, 9, ANYWHERE, None))
+query = read_query("piano basil train brakes", "boiler shelter", now, index, CHANNELS)
+print(rank(index, query, 9, ANYWHERE, None))
 """
     run = [sys.executable, "-c", program]
     assert (
