@@ -29,10 +29,8 @@ def merge(step: Step, target: Mergeable, merged: Mergeable, why: str) -> None:
     target.extend_span(merged.first_at, merged.last_at)
     target.size += merged.size
     target.evidence = list(dict.fromkeys(merged.evidence + target.evidence))[-limits.EVIDENCE_IDS :]
-    target.quotes, merged.quotes = (
-        best_of(target.quotes, merged.quotes, max(len(target.quotes), len(merged.quotes))),
-        (),
-    )
+    target.quotes = best_of(target.quotes, merged.quotes, max(len(target.quotes), len(merged.quotes)))
+    merged.quotes = ()
     _move_exclusions(step, target, merged)
     if merged.named and not target.named:
         target.title, target.named = merged.title, True
@@ -96,10 +94,8 @@ def _merge_clusters(step: Step, target: Cluster, merged: Cluster) -> None:
 
 def _merge_entities(step: Step, target: StoredEntity, merged: StoredEntity) -> None:
     names = dict.fromkeys((*target.aliases, merged.title, *merged.aliases))
-    target.keys, target.aliases = (
-        target.keys + merged.keys,
-        tuple(name for name in names if name != target.title),
-    )
+    target.keys += merged.keys
+    target.aliases = tuple(name for name in names if name != target.title)
     target.kind = merged.kind if target.kind == "thing" else target.kind
     target.speaks, target.sittings = target.speaks or merged.speaks, target.sittings + merged.sittings
     target.saga, target.episodes = target.saga or merged.saga, target.episodes or merged.episodes

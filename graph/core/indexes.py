@@ -54,11 +54,6 @@ class SortedIds:
         first, stop = (bisect_left(self.pairs, (bound, "")) for bound in (least, below))
         return [node_id for _, node_id in self.pairs[first:stop]]
 
-    def up_to(self, most: float) -> list[str]:
-        if not self.pairs or self.pairs[0][0] > most:
-            return []
-        return [node_id for _, node_id in self.pairs[: bisect_left(self.pairs, (most, "~"))]]
-
     def last(self, count: int) -> list[str]:
         return [node_id for _, node_id in self.pairs[-count:]]
 
@@ -72,11 +67,11 @@ class SortedIndex(Index[NodeT]):
         self._nodes: dict[str, NodeT] = {}
 
     def put(self, node: NodeT) -> None:
-        if (key := self._key(node)) is None:
-            self.drop(node)
-        else:
+        if (key := self._key(node)) is not None:
             self._nodes[node.id] = node
             self._order.place(node.id, key.timestamp() if isinstance(key, datetime) else key)
+        elif node.id in self._nodes:
+            self.drop(node)
 
     def drop(self, node: NodeT) -> None:
         if self._nodes.pop(node.id, None):
@@ -89,7 +84,10 @@ class SortedIndex(Index[NodeT]):
         return [self._nodes[each] for _, each in self._order.pairs]
 
     def up_to(self, most: float) -> list[NodeT]:
-        return list(map(self._nodes.__getitem__, self._order.up_to(most)))
+        pairs = self._order.pairs
+        if not pairs or pairs[0][0] > most:
+            return []
+        return [self._nodes[each] for _, each in pairs[: bisect_left(pairs, (most, "~"))]]
 
     def first_from(self, least: float, count: int) -> list[NodeT]:
         return [self._nodes[each] for each in self._order.between(least, math.inf)[:count]]
@@ -106,7 +104,8 @@ class GroupedIndex(Index[NodeT]):
         self._group_of: dict[str, Hashable] = {}
 
     def put(self, node: NodeT) -> None:
-        self.drop(node)
+        if node.id in self._nodes:
+            self.drop(node)
         if place := self._place(node):
             group, seconds = place
             self._groups[group].place(node.id, seconds)
@@ -130,9 +129,10 @@ class KeyedIndex(Index[NodeT]):
         self._keys: dict[str, set[Hashable]] = {}
 
     def put(self, node: NodeT) -> None:
-        self.drop(node)
-        self._keys[node.id] = set(self._keys_of(node))
-        for key in self._keys[node.id]:
+        if (keys := set(self._keys_of(node))) != self._keys.get(node.id):
+            self.drop(node)
+            self._keys[node.id] = keys
+        for key in keys:
             self.by_key.setdefault(key, {})[node.id] = node
 
     def drop(self, node: NodeT) -> None:

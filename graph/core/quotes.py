@@ -76,13 +76,9 @@ def _best_sentence(step: Step, subject: str) -> Quote | None:
 def _style_factor(sentence: str) -> float:
     if "?" in sentence:
         return QUESTION_FACTOR
-    return (
-        FIRST_PERSON_FACTOR
-        if FIRST_PERSON.search(sentence)
-        else SECOND_PERSON_FACTOR
-        if "you" in sentence
-        else 1.0
-    )
+    if FIRST_PERSON.search(sentence):
+        return FIRST_PERSON_FACTOR
+    return SECOND_PERSON_FACTOR if "you" in sentence else 1.0
 
 
 def best_of(quotes: Quotes, added: Iterable[Quote], most: int) -> Quotes:

@@ -132,10 +132,8 @@ def authority_of(step: Step, clause: Clause, item: OpenItem, *, cancels: bool) -
     words = split_words(item.title) if isinstance(item, StoredIntent) else item.words
     verb = root_of(words[0]) if words and not is_trouble(item) else None
     shared = isinstance(item, StoredIntent) and not item.reminder and item.thread == thread_of(step)
-    task, message = (
-        TaskWords(words, _roots([*words, *item.words]), verb, cancels and shared),
-        utterance_of(step),
-    )
+    task = TaskWords(words, _roots([*words, *item.words]), verb, cancels and shared)
+    message = utterance_of(step)
     nearby = message.clauses[max(0, clause.number - NEARBY_CLAUSES) : clause.number + NEARBY_CLAUSES + 1]
     naming = [each for each in nearby if not task.roots.isdisjoint(_roots(each.tokens))]
     own = _clause_authority(step, clause, item, task)

@@ -149,10 +149,8 @@ def features(
 def _adjusted_for_form(message: Utterance, statement: Statement) -> Statement:
     if statement.reminder:
         return statement
-    text, tokens = (
-        task_text(message, statement.clauses),
-        [t for each in statement.clauses for t in each.tokens],
-    )
+    text = task_text(message, statement.clauses)
+    tokens = [token for clause in statement.clauses for token in clause.tokens]
     if message.role != "user":
         return statement._replace(probability=statement.probability * _request_factor(text, tokens))
     if _is_declared(text, tokens, opens=statement.clauses[0].number == 0):

@@ -67,15 +67,18 @@ def _propagate(frontier: list[ScoredVertex], links: Mapping[Vertex, list[Neighbo
             sums[link.to] = sums.get(link.to, 0.0) + passed**3
             if link.to not in strongest or passed > strongest[link.to].score:
                 strongest[link.to] = ScoredVertex(link.to, passed, 0, (*source.path, (link.to, link.edge)))
-    return [each._replace(score=min(1.0, sums[each.vertex] ** (1 / 3))) for each in strongest.values()]
+    return [ScoredVertex(to, min(1.0, sums[to] ** (1 / 3)), 0, each.path) for to, each in strongest.items()]
 
 
 def _inhibit(arriving: list[ScoredVertex]) -> list[ScoredVertex]:
     """Lower each activation by its distance from the strongest, drop the weak, and sort the rest."""
     top = max((each.score for each in arriving), default=0.0)
-    left = (each._replace(score=each.score - tuning.INHIBITION * (top - each.score)) for each in arriving)
-    strong = (each for each in left if each.score >= tuning.LEAST_ACTIVATION)
-    return sorted(strong, key=lambda each: (-each.score, each.vertex))
+    left = [
+        ScoredVertex(each.vertex, score, 0, each.path)
+        for each in arriving
+        if (score := each.score - tuning.INHIBITION * (top - each.score)) >= tuning.LEAST_ACTIVATION
+    ]
+    return sorted(left, key=lambda each: (-each.score, each.vertex))
 
 
 def evidence_of(node: StoredNode) -> list[str]:
@@ -95,9 +98,10 @@ def links_of(space: Space, event_edges: EventEdges, vertices: list[Vertex]) -> d
     return links
 
 
-def _to_node(space: Space, node_id: str, key: EdgeKey, weight: float) -> Iterator[Neighbour]:
+def _to_node(space: Space, node_id: str, key: EdgeKey, weight: float) -> list[Neighbour]:
     if (node := merge_target(space, node_id)) and node.type not in SKIPPED_TYPES:
-        yield Neighbour(Vertex(node.id, False), EdgeType(key.type), weight)
+        return [Neighbour(Vertex(node.id, False), EdgeType(key.type), weight)]
+    return []
 
 
 def _of_node(space: Space, node: StoredNode) -> Iterator[Neighbour]:
