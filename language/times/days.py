@@ -13,7 +13,6 @@ from nucleate.language.times.gregorian import (
     SUNDAY,
     DayRange,
     add_length,
-    add_months,
     add_workdays,
     holiday_in,
     in_week_of,
@@ -185,7 +184,7 @@ def _edge(days: DayRange, edge: str | None, today: date) -> DayRange:
 def _third(days: DayRange, edge: str) -> DayRange:
     first, stop, grain = days
     if grain == "year":
-        early, late = add_months(first, 4), add_months(stop, -4)
+        early, late = month_start(first, 4), month_start(stop, -4)
     else:
         size = timedelta(max(round((stop - first).days / 3), 1))
         early, late = first + size, stop - size

@@ -4,6 +4,7 @@ from datetime import MAXYEAR, date, timedelta
 from typing import NamedTuple
 
 from dateutil.easter import easter
+from dateutil.relativedelta import relativedelta
 
 from nucleate.language.lexicon import table
 from nucleate.language.times.model import Duration, Grain, Slots
@@ -50,13 +51,6 @@ def month_start(day: date, later: int = 0) -> date:
     return date(year, month + 1, 1)
 
 
-def add_months(day: date, months: int) -> date:
-    """The same day of another month, or that month's last."""
-    if not months:
-        return day
-    return min(month_start(day, months) + timedelta(day.day - 1), month_start(day, months + 1) - DAY)
-
-
 def add_workdays(day: date, count: int) -> date:
     if not count:
         return day
@@ -71,7 +65,7 @@ def add_workdays(day: date, count: int) -> date:
 
 
 def add_length(day: date, length: Duration, sign: int) -> date:
-    day = add_months(day, sign * length.months) + timedelta(sign * length.days)
+    day += relativedelta(months=sign * length.months, days=sign * length.days)
     return add_workdays(day, sign * length.workdays)
 
 
@@ -131,4 +125,4 @@ def _first_islamic_day(year: int, day_of_year: int) -> date:
 
 def is_movable(holiday: str | None, day: date) -> bool:
     """Whether a holiday that falls on `day` has another date a year on, which no yearly rule can follow."""
-    return holiday is not None and holiday_in(day.year + 1, holiday) != add_months(day, 12)
+    return holiday is not None and holiday_in(day.year + 1, holiday) != day + relativedelta(years=1)
