@@ -4,7 +4,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import PurePath, PurePosixPath
 from typing import BinaryIO, cast
@@ -35,26 +34,34 @@ DAMAGE_ERRORS = (
 UNPACK_ADVICE = "unpack it yourself and ingest the folder"
 
 
-@dataclass
-class UnpackBudget:
-    """How much may still be unpacked. A zip shares it with the zips inside it."""
-
-    bytes_left: int
+def members_of(source: Source) -> Iterator[FileLocation]:
+    """The files of a zip in the order of their names. They can be opened until the iteration ends."""
+    with ExitStack() as stack:
+        stream = source.stream
+        # The directory is at the end. A pipe cannot seek, and a zip's member seeks by unpacking again.
+        if isinstance(source.location, ArchiveMember) or not stream.seekable():
+            stream = cast("BinaryIO", stack.enter_context(ScratchFile()))
+            stream.writelines(source.raw.read())
+        size = stream.seek(0, 2)
+        try:
+            file = stack.enter_context(zipfile.ZipFile(stream))
+        except (*DAMAGE_ERRORS, ValueError):
+            raise source.error("the zip is truncated or damaged; copy or download it again") from None
+        archive = Archive(source, file, size)
+        yield from (ArchiveMember(archive, path) for path in sorted(archive.entries))
 
 
 class Archive:
     def __init__(self, source: Source, file: zipfile.ZipFile, size: int) -> None:
         outer = source.location.archive if isinstance(source.location, ArchiveMember) else None
-        self.name, self.file = source.name, file
-        self.depth: int = outer.depth + 1 if outer else 1
-        self.budget: UnpackBudget = outer.budget if outer else UnpackBudget(HARMLESS_BYTES + size * MAX_RATIO)
-        self.root = source.path
+        self.name, self.root, self.file = source.name, source.path, file
         self.entries = {self.root / path: info for info in file.infolist() if (path := _visible_path(info))}
+        self.depth: int = outer.depth + 1 if outer else 1
+        # The zips inside a zip all draw on the outermost one's `bytes_left`.
+        self.outermost: Archive = outer.outermost if outer else self
+        self.bytes_left = HARMLESS_BYTES + size * MAX_RATIO
         if self.depth > NESTED_ZIPS:
             raise source.error(f"zips are nested more than {NESTED_ZIPS} deep here; {UNPACK_ADVICE}")
-
-    def members(self) -> Iterator[FileLocation]:
-        return (ArchiveMember(self, path) for path in sorted(self.entries))
 
 
 class ArchiveMember(FileLocation):
@@ -67,7 +74,7 @@ class ArchiveMember(FileLocation):
     def open(self) -> Iterator[BinaryIO]:
         if problem := self._problem():
             raise SourceError(f"{self.name}: {problem}")
-        self.archive.budget.bytes_left -= self._info.file_size
+        self.archive.outermost.bytes_left -= self._info.file_size
         try:
             with self.archive.file.open(self._info) as stream:
                 yield cast("BinaryIO", stream)
@@ -91,29 +98,13 @@ class ArchiveMember(FileLocation):
             return f"the zip is compressed with another method than Deflate; {UNPACK_ADVICE}"
         if info.header_offset < 0:
             return "the zip is damaged (a part is missing); download it again"
-        most = min(self.archive.budget.bytes_left, max(HARMLESS_BYTES, info.compress_size * MAX_RATIO))
+        most = min(self.archive.outermost.bytes_left, max(HARMLESS_BYTES, info.compress_size * MAX_RATIO))
         if info.file_size > most:
             return (
                 f"the zip is absurdly compressed, like a zip bomb: it unpacks to over {MAX_RATIO} times its "
                 f"size, this file to {info.file_size:,} bytes; if you trust it, {UNPACK_ADVICE}"
             )
         return None
-
-
-@contextmanager
-def open_archive(source: Source) -> Iterator[Archive]:
-    with ExitStack() as stack:
-        stream = source.stream
-        # The directory is at the end. A pipe cannot seek, and a zip's member seeks by unpacking again.
-        if isinstance(source.location, ArchiveMember) or not stream.seekable():
-            stream = cast("BinaryIO", stack.enter_context(ScratchFile()))
-            stream.writelines(source.raw.read())
-        size = stream.seek(0, 2)
-        try:
-            file = stack.enter_context(zipfile.ZipFile(stream))
-        except (*DAMAGE_ERRORS, ValueError):
-            raise source.error("the zip is truncated or damaged; copy or download it again") from None
-        yield Archive(source, file, size)
 
 
 def _visible_path(info: zipfile.ZipInfo) -> PurePosixPath | None:

@@ -2,23 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-from nucleate.importers.json_exports import Conversation, read_directory, read_objects
-from nucleate.importers.messages import (
-    ContentIds,
-    Fields,
-    Message,
-    Records,
-    fields_of,
-    list_of,
-    parse_each,
-    require,
-    required_moment,
-    text_of,
-    texts_of,
-)
+from nucleate.importers.fields import Fields, Rows, parse_each, text_of, texts_of
+from nucleate.importers.json_exports import Conversation, Directory, read_directory, read_objects
+from nucleate.importers.messages import ContentIds, Message, Records
 from nucleate.importers.source import Line, Source
 
 MESSAGE_TYPES = frozenset(
@@ -38,52 +27,50 @@ def is_message(record: Fields) -> bool:
 
 
 def read_json(source: Source, conversation: Conversation) -> Records:
-    guild, channel = (fields_of(conversation.fields.get(name)) for name in ("guild", "channel"))
-    name = text_of(channel.get("name"))
-    if name and text_of(guild.get("id"), DIRECT_GUILD) != DIRECT_GUILD:
-        name = f"{text_of(guild.get('name'))} #{name}"
+    fields = conversation.fields
+    name = fields.text("channel.name")
+    if name and fields.text("guild.id") not in ("", DIRECT_GUILD):
+        name = f"{fields.text('guild.name')} #{name}"
     return parse_each(source, conversation.records, partial(_message, source, name, ContentIds()))
 
 
 def _message(source: Source, channel: str, ids: ContentIds, origin: str, record: Fields) -> Message | None:
-    if text_of(record.get("type")).strip().lower() not in MESSAGE_TYPES:
+    if record.keyword("type") not in MESSAGE_TYPES:
         return None
-    require(record, "content")
-    at = required_moment(source, record, "timestamp")
-    speaker, *aliases = _names(fields_of(record.get("author"))) or ("",)
-    text = _plain_text(text_of(record["content"]) or _embedded(record), list_of(record.get("mentions")))
-    reference = fields_of(record.get("reference") or record.get("message_reference"))
+    record.require("content")
+    at = record.required_moment(source, "timestamp")
+    speaker, *aliases = _names(Fields(record.get("author"))) or ("",)
+    text = _plain_text(record.text("content") or _embedded(record), record.objects("mentions"))
+    reference = Fields(record.get("reference") or record.get("message_reference"))
     return Message(
         origin,
         "discord",
-        text_of(record.get("id")) or ids.next(at.timestamp(), speaker, text),
+        record.text("id") or ids.next(at.timestamp(), speaker, text),
         text,
         at,
-        f"Discord: {text_of(channel, record.get('channel_id'), source.path.stem)}",
+        f"Discord: {channel or record.text('channel_id') or source.path.stem}",
         speaker,
         tuple(aliases),
-        reply_to=text_of(reference.get("messageId"), reference.get("message_id")) or None,
+        reply_to=reference.text("messageId", "message_id") or None,
     )
 
 
-def _plain_text(text: str, mentions: list[object]) -> str:
-    people = {text_of(person.get("id")): _names(person) for person in map(fields_of, mentions)}
+def _plain_text(text: str, mentions: list[Fields]) -> str:
+    people = {person.text("id"): _names(person) for person in mentions}
     named = MENTION.sub(lambda mention: f"@{people.get(mention[1], (mention[1],))[0]}", text)
     return CUSTOM_EMOJI.sub(r"\1", named)
 
 
 def _names(person: Fields) -> tuple[str, ...]:
-    handle, number = text_of(person.get("name"), person.get("username")), text_of(person.get("discriminator"))
+    handle, number = person.text("name", "username"), person.text("discriminator")
     tagged = handle and number and f"{handle}#{number}"
     return texts_of(person.get("nickname"), person.get("global_name"), handle, tagged, person.get("id"))
 
 
 def _embedded(record: Fields) -> str:
     """A bot often says it all in an embed."""
-    embeds = map(fields_of, list_of(record.get("embeds")))
-    return "\n".join(
-        text for embed in embeds for text in texts_of(embed.get("title"), embed.get("description"))
-    )
+    embeds = record.objects("embeds")
+    return "\n".join(text for embed in embeds for text in embed.texts("title", "description"))
 
 
 # Discord's data package holds only what its owner wrote, in a folder for each channel.
@@ -97,33 +84,33 @@ def read_package(source: Source, conversation: Conversation) -> Records:
     return _read_package_rows(source, conversation.records)
 
 
-def _read_package_rows(source: Source, rows: Iterable[tuple[int, object]]) -> Records:
+def _read_package_rows(source: Source, rows: Rows) -> Records:
     return parse_each(source, rows, partial(_package_message, source, f"Discord: {_channel_name(source)}"))
 
 
 def _channel_name(source: Source) -> str:
     folder = source.path.parent
-    channel: Fields = {}
+    channel = Fields()
     for fields in read_objects(source, folder / "channel.json"):
-        channel |= fields
-    if (guild := text_of(fields_of(channel.get("guild")).get("name"))) and channel.get("name"):
-        return f"{guild} #{text_of(channel['name'])}"
-    key = text_of(channel.get("id"), folder.name.removeprefix("c"), source.path.stem)
-    return text_of(*read_directory(source, folder.parent / "index.json", _channel_names).get(key, ()), key)
+        channel.update(fields)
+    if (guild := channel.text("guild.name")) and channel.get("name"):
+        return f"{guild} #{channel.text('name')}"
+    key = channel.text("id") or folder.name.removeprefix("c") or source.path.stem
+    return read_directory(source, folder.parent / "index.json", _channel_names).get(key, (key,))[0]
 
 
-def _channel_names(index: Fields) -> Iterator[tuple[str, tuple[str, ...]]]:
-    return ((key, texts_of(name)) for key, name in index.items())
+def _channel_names(index: Fields) -> Directory:
+    return {key: (text_of(name) or key,) for key, name in index.items()}
 
 
 def _package_message(source: Source, thread: str, origin: str, record: Fields) -> Message:
-    require(record, "Contents")
-    require(record, "ID")
+    record.require("Contents")
+    record.require("ID")
     # Newer packages leave out the offset, but still mean UTC.
-    if len(written := text_of(record.get("Timestamp"))) == BARE_TIME_CHARACTERS:
-        record = record | {"Timestamp": f"{written}Z"}
-    at, text = required_moment(source, record, "Timestamp"), _plain_text(text_of(record["Contents"]), [])
-    return Message(origin, "discord", text_of(record["ID"]), text, at, thread, role="user")
+    if len(written := record.text("Timestamp")) == BARE_TIME_CHARACTERS:
+        record["Timestamp"] = f"{written}Z"
+    at, text = record.required_moment(source, "Timestamp"), _plain_text(record.text("Contents"), [])
+    return Message(origin, "discord", record.text("ID"), text, at, thread, role="user")
 
 
 # Older data packages are CSV, and so is DiscordChatExporter's table.
@@ -146,7 +133,7 @@ def read_csv(source: Source) -> Records:
     return parse_each(source, rows, partial(_csv_message, source, ContentIds()))
 
 
-def _csv_rows(source: Source, lines: Iterator[str], above: int, header: str) -> Iterator[tuple[int, Fields]]:
+def _csv_rows(source: Source, lines: Iterator[str], above: int, header: str) -> Rows:
     delimiter = max(",;\t", key=header.count)
     names = [name.strip('" \n') for name in header.split(delimiter)]
     table, line = csv.reader(lines, delimiter=delimiter, strict=True), above + 1
@@ -162,8 +149,8 @@ def _csv_rows(source: Source, lines: Iterator[str], above: int, header: str) -> 
 
 
 def _csv_message(source: Source, ids: ContentIds, origin: str, row: Fields) -> Message:
-    require(row, "Content")
-    at, text = required_moment(source, row, "Date"), _plain_text(text_of(row["Content"]), [])
-    author, key = text_of(row["Author"]), row["AuthorID"]
+    row.require("Content")
+    at, text = row.required_moment(source, "Date"), _plain_text(row.text("Content"), [])
+    author, key = row.text("Author"), row["AuthorID"]
     name, thread = ids.next(at.timestamp(), key, text), f"Discord: {source.path.stem}"
     return Message(origin, "discord", name, text, at, thread, author, texts_of(author.partition("#")[0], key))

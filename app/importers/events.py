@@ -11,7 +11,6 @@ from nucleate.importers.json_lists import (
     NAME,
     DocumentFile,
     JsonBytes,
-    JsonDocument,
     Span,
     elements,
     list_at,
@@ -20,7 +19,7 @@ from nucleate.importers.json_lists import (
     value_at,
 )
 from nucleate.importers.source import ImportedRecord, Line, Source, is_comment, split_lines
-from nucleate.schemas import Event, InvalidEventError
+from nucleate.schemas import InvalidEventError
 from nucleate.schemas.decoding import decode
 
 DOCUMENT_BYTES = 256 * 1024 * 1024
@@ -29,10 +28,13 @@ DOCUMENT_BYTES = 256 * 1024 * 1024
 EVENT_FIELDS = frozenset({"type", "space", "text", "uid"})
 """JSON without any of these is some other program's, not events with a mistake in them."""
 
+SAMPLED_RECORDS = 100
+
 OBJECT = re.compile(rb"""\s*\{\s*["'}]""")
 LIST = re.compile(rb'\[\s*+(?>(?:(?:"[^"]*+"|[\w.+-]++)\s*+,\s*+)*)(?:\{|\Z)|\[\s*+\]')
 REST_OF_LINE = re.compile(rb".*")
 CUT_SHORT = "the JSON breaks off here, so records may be missing; copy or export the file again"
+PROSE = InvalidEventError("not_json", "not JSON: each line must hold one event, {...}")
 UNKNOWN = 'unknown format; this JSON holds no events, such as {"type": "chat", "text": "..."}'
 
 
@@ -46,16 +48,11 @@ def read_lines(source: Source) -> Iterator[ImportedRecord]:
     defaults = source.defaults
     for line in split_lines(source.read_utf8(unicode_only=True)):
         if line.overlong or (line.text.strip() and not is_comment(line.text)):
-            yield source.parse_record(line.number, line.text, partial(_parse_line, line.text, defaults))
-
-
-def _parse_line(text: bytes, defaults: dict[str, str]) -> Event:
-    try:
-        return decode(text, defaults)
-    except InvalidEventError as error:
-        if error.code == "not_json" and b"{" not in text:
-            raise InvalidEventError("not_json", "not JSON: each line must hold one event, {...}") from None
-        raise
+            try:
+                yield source.accept(line.number, line.text, decode(line.text, defaults))
+            except InvalidEventError as error:
+                is_prose = error.code == "not_json" and b"{" not in line.text
+                yield source.reject(line.number, line.text, PROSE if is_prose else error)
 
 
 def starts_document(line: Line, source: Source) -> bool:
@@ -116,7 +113,7 @@ def _read_value(file: DocumentFile, start: int) -> Generator[ImportedRecord, Non
     else:
         yield file.reject(line, "not JSON: this text stands outside the document")
         return line.end
-    yield from _read_document(JsonDocument(file, records, members))
+    yield from _read_list(file, records, members)
     if whole.closed:
         return whole.end
     # A record that the cut runs through has been reported already.
@@ -134,9 +131,21 @@ def _read_event(file: DocumentFile, span: Span, members: dict[str, Span]) -> Imp
     return file.parse_record(span, partial(decode, defaults=file.source.defaults))
 
 
-def _read_document(document: JsonDocument) -> Iterator[ImportedRecord]:
-    if timeline.is_timeline(document):
-        return timeline.read(document)
-    if (names := document.field_names()) and names.isdisjoint(EVENT_FIELDS):
-        raise document.file.source.unknown_format(UNKNOWN)
-    return document.parse_records(partial(decode, defaults=document.defaults))
+def _read_list(file: DocumentFile, records: Span, members: dict[str, Span]) -> Iterator[ImportedRecord]:
+    """`members` are those of the object around the list. Its space and zone win over the caller's."""
+    sample = map(file.parsed, islice(elements(file.text, records.start), SAMPLED_RECORDS))
+    names = {name.strip().lower() for record in sample if isinstance(record, dict) for name in record}
+    defaults = file.source.defaults | _labels(file, members, "space", "timezone")
+    if timeline.is_timeline(members, names):
+        parse = partial(timeline.parse_entry, _labels(file, members, "timeline_id", "source"), defaults)
+    elif names and names.isdisjoint(EVENT_FIELDS):
+        raise file.source.unknown_format(UNKNOWN)
+    else:
+        parse = partial(decode, defaults=defaults)
+    return (file.parse_record(span, parse) for span in elements(file.text, records.start))
+
+
+def _labels(file: DocumentFile, members: dict[str, Span], *names: str) -> dict[str, str]:
+    """Those of the named members that are strings or whole numbers."""
+    values = {name: file.parsed(members[name]) for name in names if name in members}
+    return {name: str(each) for name, each in values.items() if isinstance(each, str | int) and each != ""}

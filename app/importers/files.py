@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from nucleate.importers.archive import ZIP_MAGIC, is_hidden, open_archive
+from nucleate.importers.archive import ZIP_MAGIC, is_hidden, members_of
 from nucleate.importers.json_exports import refuse_if_cut_off
 from nucleate.importers.messages import Records
 from nucleate.importers.registry import EVENT_FORMATS, KNOWN_FORMATS, OPENING_LINES, SUFFIXES, choose_reader
@@ -87,8 +87,7 @@ def _run_import(source: Source, records: Records) -> Iterator[ImportedRecord]:
 
 def _read_file(source: Source, *, is_member: bool = False) -> Records:
     if _starts_with(source, ZIP_MAGIC):
-        with open_archive(source) as archive:
-            yield from _read_members(source, archive.members())
+        yield from _read_members(source, members_of(source))
         return
     for magic, method in COMPRESSED.items():
         if _starts_with(source, (magic,)):

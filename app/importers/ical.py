@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from datetime import UTC, date, datetime, time, timedelta
-from functools import partial
 from hashlib import sha256
 from itertools import chain
 from zoneinfo import ZoneInfo
@@ -65,8 +64,10 @@ def read(source: Source) -> Iterator[ImportedRecord]:
             shared = {"space": source.job.space or DEFAULT_SPACE, "timezone": zones.own or default_zone}
             cancels = calendar.text("METHOD").upper() == "CANCEL"
             for entry in entries:
-                parse = partial(_event, entry, zones, shared, cancels)
-                yield source.parse_record(entry.line, entry.record, parse)
+                try:
+                    yield source.accept(entry.line, entry.record, _event(entry, zones, shared, cancels))
+                except InvalidEventError as error:
+                    yield source.reject(entry.line, entry.record, error)
 
 
 def _collect_calendar(

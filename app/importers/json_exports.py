@@ -13,7 +13,8 @@ import ijson
 # The C backend turns half an emoji into "?" or stops at it, and crashes the process on a very long number.
 from ijson.backends.python import basic_parse_coro
 
-from nucleate.importers.messages import ContentIds, Fields, Records, fields_of
+from nucleate.importers.fields import Fields
+from nucleate.importers.messages import ContentIds, Records
 from nucleate.importers.source import OPENING_BYTES, RECORD_CHARACTERS, Line, Source, is_comment
 from nucleate.importers.spool import Spool
 from nucleate.schemas import InvalidEventError
@@ -52,12 +53,15 @@ class Conversation:
     file_ids: ContentIds
     """Shared by all the conversations of one file."""
 
-    fields: Fields = field(default_factory=dict)
+    fields: Fields = field(default_factory=Fields)
     """The members beside the messages. They may come last, which is why the messages are spooled."""
 
     list_name: str | None = None
     records: Spool[tuple[int, object]] = field(default_factory=Spool)
     """Each message with its line."""
+
+    def messages(self) -> Iterator[Fields]:
+        return (Fields(record) for _, record in self.records)
 
 
 class JsonExport(NamedTuple):
@@ -85,7 +89,7 @@ def starts_at(apps: Sequence[JsonExport], line: Line, source: Source) -> bool:
         kinds = (kind for kind, _ in islice(reader.tokens, LIST_LEVELS + 1))
         if next((kind for kind in kinds if kind != "start_array"), None) != "start_map":
             return False
-        first: Fields = {}
+        first = Fields()
         for name, token in reader.children():
             if name in EXPORT_MEMBERS or name in EVENT_MEMBERS:
                 return name in EXPORT_MEMBERS
@@ -101,7 +105,7 @@ def read(apps: Sequence[JsonExport], source: Source) -> Records:
     app = None
     try:
         with closing(JsonReader(source.read_utf8(), start)) as reader:
-            for conversation in ConversationFinder(reader, apps).find_in(reader.tokens, {}, 0):
+            for conversation in ConversationFinder(reader, apps).find_in(reader.tokens, Fields(), 0):
                 app = _app_of(conversation, apps) or app
                 yield from _read_conversation(source, conversation, app)
     except BrokenJsonError as error:
@@ -109,7 +113,7 @@ def read(apps: Sequence[JsonExport], source: Source) -> Records:
 
 
 def _app_of(conversation: Conversation, apps: Sequence[JsonExport]) -> JsonExport | None:
-    sample = (fields_of(record) for _, record in islice(conversation.records, SAMPLED_RECORDS))
+    sample = islice(conversation.messages(), SAMPLED_RECORDS)
     by_name = (app for app in apps if app.list_name == conversation.list_name)
     return next(chain(by_name, (app for record in sample for app in apps if app.is_message(record))), None)
 
@@ -148,18 +152,17 @@ def read_objects(source: Source, path: PurePath) -> Iterator[Fields]:
             with closing(JsonReader(Source(stream, location.name, source.job).read_utf8())) as reader:
                 first = next(reader.tokens)
                 for _, token in reader.children() if first[0] == "start_array" else [("", first)]:
-                    yield fields_of(reader.read_value(token))
+                    yield Fields(reader.read_value(token))
         except BrokenJsonError as error:
             raise source.error(f"{location.name} is needed for its names, but {error}") from None
 
 
-def read_directory(
-    source: Source, path: PurePath, entries: Callable[[Fields], Iterator[tuple[str, tuple[str, ...]]]]
-) -> Directory:
+def read_directory(source: Source, path: PurePath, entries: Callable[[Fields], Directory]) -> Directory:
     """The file is read once for the whole import, since thousands of files may ask for it."""
     known = source.job.directories
     if path not in known:
-        known[path] = {key: names for fields in read_objects(source, path) for key, names in entries(fields)}
+        found = map(entries, read_objects(source, path))
+        known[path] = {key: names for each in found for key, names in each.items()}
     return known[path]
 
 
@@ -269,7 +272,9 @@ class ConversationFinder:
                             found.records.append((reader.line, reader.read_value(first)))
                     elif name in CONVERSATION_LISTS and token[0] in STARTS:
                         is_wrapper = True
-                        yield from self.find_in([token], found.export_fields | found.fields, level + 1)
+                        yield from self.find_in(
+                            [token], Fields(found.export_fields | found.fields), level + 1
+                        )
                     else:
                         found.fields[name] = reader.read_value(token)
             except BrokenJsonError:

@@ -4,10 +4,7 @@ A streaming parser would stop at the first error. The price is that the file is 
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pydantic_core import from_json
@@ -24,7 +21,6 @@ SCALAR = re.compile(rb"(?:" + STRING + rb'|.)[^,"\[\]{}\n]*+')
 GAP = re.compile(rb"(?>(?:[\s,]++|\xef\xbb\xbf|(?://|#|```)[^{}\n]*+(?![{}])|/\*[^{}]{0,1000}?\*/)*)")
 NAME = re.compile(rb'"((?>(?:[^"\\\n]++|\\.)*))"\s*+:\s*+')
 OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT = b"[]{}"
-SAMPLED_RECORDS = 100
 ERROR_LINE = re.compile(r"(?<=at line )\d+(?= column)")
 
 
@@ -55,7 +51,13 @@ class DocumentFile:
 
     def parse_record(self, span: Span, parse: Callable[[bytes], Event]) -> ImportedRecord:
         line, record = self._line_at(span.start), self.excerpt(span)
-        return self.source.parse_record(line, record, partial(_parse_with_file_lines, parse, record, line))
+        try:
+            return self.source.accept(line, record, parse(record))
+        except InvalidEventError as error:
+            if error.code != "invalid":
+                # The parser counts lines from the top of the record, and not of the file.
+                error.args = (ERROR_LINE.sub(lambda number: str(int(number[0]) + line - 1), str(error)),)
+            return self.source.reject(line, record, error)
 
     def reject(self, span: Span, reason: str) -> ImportedRecord:
         error = InvalidEventError("not_json", reason)
@@ -65,47 +67,6 @@ class DocumentFile:
         self._line += self.text.count(b"\n", self._position, position)
         self._position = max(position, self._position)
         return self._line
-
-
-def _parse_with_file_lines(parse: Callable[[bytes], Event], record: bytes, line: int) -> Event:
-    """Make the parser's line numbers, which count from the record, count from the top of the file."""
-    try:
-        return parse(record)
-    except InvalidEventError as error:
-        if error.code != "invalid":
-            error.args = (ERROR_LINE.sub(lambda number: str(int(number[0]) + line - 1), str(error)),)
-        raise
-
-
-@dataclass(frozen=True)
-class JsonDocument:
-    """A list of records, and the members of the object around it, if there is one."""
-
-    file: DocumentFile
-    records: Span
-    members: Mapping[str, Span]
-
-    def label(self, name: str) -> str | None:
-        """The member `name`, if it is a string or a whole number."""
-        value = self.file.parsed(self.members[name]) if name in self.members else None
-        return str(value) if isinstance(value, str | int) and value != "" else None
-
-    @property
-    def defaults(self) -> dict[str, str]:
-        """The fields for records that lack them: the document's own, and then the caller's."""
-        own = {name: value for name in ("space", "timezone") if (value := self.label(name))}
-        return self.file.source.defaults | own
-
-    def field_names(self) -> set[str]:
-        """The lower-case names that the first records use."""
-        sample = map(self.file.parsed, islice(self._spans(), SAMPLED_RECORDS))
-        return {name.strip().lower() for record in sample if isinstance(record, dict) for name in record}
-
-    def parse_records(self, parse: Callable[[bytes], Event]) -> Iterator[ImportedRecord]:
-        return (self.file.parse_record(span, parse) for span in self._spans())
-
-    def _spans(self) -> Iterator[Span]:
-        return elements(self.file.text, self.records.start)
 
 
 def skip(pattern: re.Pattern[bytes], text: JsonBytes, position: int) -> int:

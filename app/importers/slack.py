@@ -1,21 +1,11 @@
 """A Slack export: `users.json`, `channels.json`, and a file for each channel and day."""
 
 import re
-from collections.abc import Iterator
+from collections import ChainMap
 
+from nucleate.importers.fields import Fields, list_of, parse_each, texts_of
 from nucleate.importers.json_exports import Conversation, Directory, read_directory
-from nucleate.importers.messages import (
-    Fields,
-    Message,
-    Records,
-    fields_of,
-    list_of,
-    parse_each,
-    require,
-    required_moment,
-    text_of,
-    texts_of,
-)
+from nucleate.importers.messages import Message, Records
 from nucleate.importers.source import Source
 
 MESSAGE_SUBTYPES = frozenset(
@@ -25,6 +15,7 @@ MESSAGE_SUBTYPES = frozenset(
 
 PEOPLE_FILES = ("org_users.json", "users.json")
 CHANNEL_FILES = ("channels.json", "groups.json", "mpims.json", "dms.json")
+NAME_FIELDS = ("profile.real_name", "real_name", "profile.display_name", "name", "profile.email", "id")
 DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d")
 MARKUP = re.compile(r"<([^<>|\s]++)(?:\|([^<>]*+))?>")
 ESCAPES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
@@ -42,9 +33,7 @@ class SlackChannel:
     def __init__(self, source: Source) -> None:
         self._source, path = source, source.path
         root = path.parent.parent
-        self._people: list[Directory] = [
-            read_directory(source, root / file, _person) for file in PEOPLE_FILES
-        ]
+        self._people = ChainMap(*(read_directory(source, root / file, _person) for file in PEOPLE_FILES))
         folder = (path.parent.name if DAY_FILE.fullmatch(path.stem) else "") or path.stem
         listed = (read_directory(source, root / file, _channel).get(folder) for file in CHANNEL_FILES)
         self._key, *members = next(filter(None, listed), (folder,))
@@ -52,11 +41,11 @@ class SlackChannel:
         self._thread = f"Slack: {between or '#' + folder}"
 
     def parse(self, origin: str, record: Fields) -> Message | None:
-        if text_of(record.get("subtype")) not in MESSAGE_SUBTYPES or record.get("hidden"):
+        if record.text("subtype") not in MESSAGE_SUBTYPES or record.get("hidden"):
             return None
-        require(record, "text", "attachments", "files", "blocks")
-        at = required_moment(self._source, record, "ts")
-        stamp, root = text_of(record.get("ts")), text_of(record.get("thread_ts"))
+        record.require("text", "attachments", "files", "blocks")
+        at = record.required_moment(self._source, "ts")
+        stamp, root = record.text("ts"), record.text("thread_ts")
         speaker, *aliases = self._speaker(record)
         return Message(
             origin,
@@ -71,15 +60,15 @@ class SlackChannel:
         )
 
     def _speaker(self, record: Fields) -> tuple[str, ...]:
-        user = text_of(record.get("user"), fields_of(record.get("comment")).get("user"))
+        user = record.text("user", "comment.user")
         if len(names := self._names(user)) > 1:
             return names
-        profile, bot = fields_of(record.get("user_profile")), fields_of(record.get("bot_profile"))
-        stated = (profile.get("real_name"), profile.get("display_name"), profile.get("name"))
-        return texts_of(*stated, record.get("username"), bot.get("name"), user, record.get("bot_id")) or ("",)
+        stated = Fields(record.get("user_profile")).texts("real_name", "display_name", "name")
+        stated += record.texts("username", "bot_profile.name")
+        return texts_of(*stated, user, record.get("bot_id")) or ("",)
 
     def _names(self, user: str) -> tuple[str, ...]:
-        return next((people[user] for people in self._people if user and user in people), (user,))
+        return self._people.get(user, (user,))
 
     def _plain_text(self, text: str) -> str:
         text = MARKUP.sub(self._render_markup, text)
@@ -101,20 +90,16 @@ class SlackChannel:
 
 def _text(record: Fields) -> str:
     """An app often leaves `text` empty and says it all in attachments."""
-    cards = map(fields_of, list_of(record.get("attachments")))
-    summaries = (text_of(card.get("fallback"), card.get("text"), card.get("title")) for card in cards)
-    return text_of(record.get("text")) or "\n".join(filter(None, summaries))
+    summaries = (card.text("fallback", "text", "title") for card in record.objects("attachments"))
+    return record.text("text") or "\n".join(filter(None, summaries))
 
 
-def _person(user: Fields) -> Iterator[tuple[str, tuple[str, ...]]]:
-    profile = fields_of(user.get("profile"))
-    names = (profile.get("real_name"), user.get("real_name"), profile.get("display_name"), user.get("name"))
-    if key := text_of(user.get("id")):
-        yield key, texts_of(*names, profile.get("email"), key)
+def _person(user: Fields) -> Directory:
+    return {key: user.texts(*NAME_FIELDS)} if (key := user.text("id")) else {}
 
 
-def _channel(channel: Fields) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _channel(channel: Fields) -> Directory:
     """Map a channel's folder to its id, which survives a renaming, and to its members if it has no name."""
-    if key := text_of(channel.get("id")):
-        name = text_of(channel.get("name"))
-        yield name or key, (key,) if name else texts_of(key, *list_of(channel.get("members")))
+    key, name = channel.text("id"), channel.text("name")
+    members = [] if name else list_of(channel.get("members"))
+    return {name or key: texts_of(key, *members)} if key else {}

@@ -191,12 +191,8 @@ class Source:
         if size:
             yield "".join(pending)
 
-    def parse_record(self, line: int, record: bytes, parse: Callable[[], Event]) -> ImportedRecord:
-        """Call `parse` for the record that starts on `line`, and turn its error into a reject."""
-        try:
-            return ImportedRecord(self.origin(line), record[: limits.REJECT_EXCERPT_BYTES], parse())
-        except InvalidEventError as error:
-            return self.reject(line, record, error)
+    def accept(self, line: int, record: bytes, event: Event) -> ImportedRecord:
+        return ImportedRecord(self.origin(line), record[: limits.REJECT_EXCERPT_BYTES], event)
 
     def reject(self, line: int, record: bytes, error: InvalidEventError) -> ImportedRecord:
         reason = "; ".join([str(error), *(advice for cause, advice in ADVICE.items() if cause in str(error))])

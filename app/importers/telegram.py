@@ -6,20 +6,9 @@ from dataclasses import dataclass, field
 from html import escape
 from html.parser import HTMLParser
 
+from nucleate.importers.fields import Fields, parse_each, parts_of, texts_of
 from nucleate.importers.json_exports import Conversation
-from nucleate.importers.messages import (
-    ContentIds,
-    Fields,
-    Message,
-    Records,
-    fields_of,
-    list_of,
-    parse_each,
-    require,
-    required_moment,
-    text_of,
-    texts_of,
-)
+from nucleate.importers.messages import ContentIds, Message, Records
 from nucleate.importers.source import RECORD_CHARACTERS, ImportedRecord, Line, Source
 from nucleate.schemas import InvalidEventError
 
@@ -48,22 +37,21 @@ class TelegramChat:
         fields = conversation.fields
         self._source, self._ids = source, ContentIds()
         self._saved = fields.get("type") == "saved_messages"
-        self._key = text_of(fields.get("id"), fields.get("name"))
-        self._thread = (
-            f"Telegram: {text_of(fields.get('name'), 'Saved Messages' * self._saved, self._key, 'chat')}"
-        )
-        account = fields_of(conversation.export_fields.get("personal_information"))
-        self._owner = text_of(account.get("user_id")) or _owner_of_private_chat(conversation)
-        self._handles = texts_of(account.get("username"), account.get("phone_number"))
+        self._key = fields.text("id", "name")
+        title = fields.text("name") or ("Saved Messages" if self._saved else self._key or "chat")
+        self._thread = f"Telegram: {title}"
+        account = Fields(conversation.export_fields.get("personal_information"))
+        self._owner = account.text("user_id") or _owner_of_private_chat(conversation)
+        self._handles = account.texts("username", "phone_number")
 
     def parse(self, origin: str, record: Fields) -> Message | None:
-        if text_of(record.get("type")).strip().lower() in ("service", "unsupported"):
+        if record.keyword("type") in ("service", "unsupported"):
             return None
-        require(record, "text", "text_entities", "poll", "photo", "file")
-        at = required_moment(self._source, record, "date_unixtime", "date")
+        record.require("text", "text_entities", "poll", "photo", "file")
+        at = record.required_moment(self._source, "date_unixtime", "date")
         text, sender = _text(record), _sender(record)
-        speaker = text_of(record.get("from"), record.get("from_id"), "Deleted Account")
-        number, reply_to = text_of(record.get("id")), text_of(record.get("reply_to_message_id"))
+        speaker = record.text("from", "from_id") or "Deleted Account"
+        number, reply_to = record.text("id"), record.text("reply_to_message_id")
         numbered = bool(self._key and number)
         name = (
             f"{self._key}:{number}" if numbered else self._ids.next(self._key, at.timestamp(), speaker, text)
@@ -85,25 +73,23 @@ class TelegramChat:
 
 
 def _sender(record: Fields) -> str:
-    return text_of(record.get("from_id")).removeprefix("user")
+    return record.text("from_id").removeprefix("user")
 
 
 def _owner_of_private_chat(conversation: Conversation) -> str:
     """A private chat has the id of the other person, so the remaining sender is the owner."""
     if conversation.fields.get("type") not in PRIVATE_CHATS:
         return ""
-    senders = {_sender(fields_of(record)) for _, record in conversation.records}
-    others = senders - {"", text_of(conversation.fields.get("id"))}
+    others = set(map(_sender, conversation.messages())) - {"", conversation.fields.text("id")}
     return others.pop() if len(others) == 1 else ""
 
 
 def _text(record: Fields) -> str:
     """Text with any formatting is a list of strings and objects."""
-    if poll := fields_of(record.get("poll")):
-        answers = (fields_of(answer).get("text") for answer in list_of(poll.get("answers")))
+    if poll := Fields(record.get("poll")):
+        answers = (answer.get("text") for answer in poll.objects("answers"))
         return "\n".join(texts_of(poll.get("question"), *answers))
-    written = record.get("text") or record.get("text_entities")
-    return "".join(text_of(part, fields_of(part).get("text")) for part in list_of(written) or [written])
+    return "".join(part.text("text") for part in parts_of(record.get("text") or record.get("text_entities")))
 
 
 def starts_html(line: Line, source: Source) -> bool:
@@ -127,8 +113,9 @@ def read_html(source: Source) -> Records:
 
 def _from_html(source: Source, chat: str, speaker: str, message: "HtmlMessage") -> ImportedRecord | Message:
     text = "".join(message.text).strip()
+    written = Fields({"date": HTML_TIME.sub(r"\3-\2-\1T\4\5", message.time)})
     try:
-        at = required_moment(source, {"date": HTML_TIME.sub(r"\3-\2-\1T\4\5", message.time)}, "date")
+        at = written.required_moment(source, "date")
     except InvalidEventError as error:
         return source.reject(message.line, text.encode(), error)
     return Message(

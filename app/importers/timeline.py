@@ -1,14 +1,12 @@
 """Timelines: `{"timeline_id": ..., "events": [{"event_id", "timestamp", "event_type", "title"}]}`."""
 
 import json
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Collection
 from hashlib import sha256
 
 from pydantic_core import from_json
 
-from nucleate.importers.json_lists import JsonDocument
-from nucleate.importers.source import DEFAULT_SPACE, ImportedRecord
+from nucleate.importers.source import DEFAULT_SPACE
 from nucleate.schemas import Event, InvalidEventError, limits
 from nucleate.schemas.decoding import decode, validate
 
@@ -16,25 +14,20 @@ HASH_DIGITS = 24
 FIELD_NAMES = {"'at'": "'timestamp'", "'tags'": "'event_type'", "'id'": "'event_id'"}
 
 
-def is_timeline(document: JsonDocument) -> bool:
-    names = document.field_names()
+def is_timeline(members: Collection[str], names: set[str]) -> bool:
+    """Judge by the members of the object around a list, and by the names that its first records use."""
     if "type" in names:
         return False
-    return "timeline_id" in document.members or {"timestamp", "title"} <= names or "event_type" in names
+    return "timeline_id" in members or {"timestamp", "title"} <= names or "event_type" in names
 
 
-def read(document: JsonDocument) -> Iterator[ImportedRecord]:
-    defaults = {"space": DEFAULT_SPACE, "source": document.label("source") or "timeline"}
-    return document.parse_records(
-        partial(_activity, document.label("timeline_id"), defaults | document.defaults)
-    )
-
-
-def _activity(timeline_id: str | None, defaults: dict[str, str], record: bytes) -> Event:
+def parse_entry(header: dict[str, str], defaults: dict[str, str], record: bytes) -> Event:
+    """`header` has the timeline's `timeline_id` and `source`, if it names them."""
+    defaults = {"space": DEFAULT_SPACE, "source": header.get("source", "timeline")} | defaults
     entry = _entry(record)
     fields = {
         "type": "activity",
-        "id": _id(timeline_id, entry),
+        "id": _id(header.get("timeline_id"), entry),
         "at": entry.pop("timestamp", None),
         "text": _text(entry.pop("title", ""), entry.pop("description", "")),
         "tags": [kind] if (kind := str(entry.pop("event_type", "")).strip()) else [],

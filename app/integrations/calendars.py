@@ -161,16 +161,15 @@ class CurrentEntry(NamedTuple):
 
     entry: Calendar
     event_id: str
-    revised_at: datetime
 
 
 def current_entries(store: Store, space: str) -> dict[EntryKey, CurrentEntry]:
     with store.reading(space):
         nodes = list(map(node_from, store.nodes(space, StoredTime.prefix)))
     return {
-        (node.entry.uid, node.entry.recurrence_id): CurrentEntry(node.entry, node.event_id, node.revised_at)
+        (node.entry.uid, node.entry.recurrence_id): CurrentEntry(node.entry, node.event_id)
         for node in nodes
-        if isinstance(node, StoredTime) and node.entry and node.event_id and node.revised_at
+        if isinstance(node, StoredTime) and node.entry and node.event_id
     }
 
 
