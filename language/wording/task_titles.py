@@ -12,6 +12,7 @@ TITLE_WORDS = 12
 READ_CHARACTERS = 300
 BEFORE_VERBS = (" to ", "you ", "'ll ", "must ", "gotta ", "please ")
 JOINING = COORDINATORS | SUBORDINATORS | {"which", "though", "except", "as", "oh", "ugh", "btw"}
+I_WITH_VERB = re.compile(r"\b[Ii]\W(?:ll|a?m|ve|d)\s")
 PERSON = re.compile(r"\b(?:me|my|your|yours|yourself)\b", re.IGNORECASE)
 
 
@@ -93,9 +94,10 @@ def _follow_up(statement: str, before: str) -> str:
 
 def _without_opening(statement: str) -> str:
     opening = PHRASES["opening"].match(statement)
-    rest = statement[opening.end() if opening else 0 :]
+    end = opening.end() if opening else 0
     # "I'll" must not lose its "I".
-    return statement[len(statement) - len(rest) - 2 :] if re.match(r"(?:ll|a?m|ve|d)\s", rest) else rest
+    subject = I_WITH_VERB.match(statement, max(end - 2, 0))
+    return statement[subject.start() if subject else end :]
 
 
 def _with_its_object(task: str, before: str) -> str:
