@@ -10,10 +10,12 @@ from nucleate.importers.json_exports import Conversation, Directory, read_direct
 from nucleate.importers.messages import ContentIds, Message, Records
 from nucleate.importers.source import Line, Source
 
-MESSAGE_TYPES = frozenset(
-    {"", "default", "reply", "chatinputcommand", "contextmenucommand", "0", "19", "20", "23"}
-)
-"""Every other type is a notice."""
+NOTICE_TYPES = {
+    *("recipientadd", "recipientremove", "call", "channelnamechange", "channeliconchange"),
+    *("channelpinnedmessage", "guildmemberjoin", "threadcreated", "pollresult"),
+    *(str(number) for number in range(1, 47) if number not in (19, 20, 23)),
+}
+"""DiscordChatExporter's names and the API's numbers, of which 19 is a reply, and 20 and 23 are commands."""
 
 DIRECT_GUILD = "0"
 MENTION = re.compile(r"<@!?(\d+)>")
@@ -35,7 +37,7 @@ def read_json(source: Source, conversation: Conversation) -> Records:
 
 
 def _message(source: Source, channel: str, ids: ContentIds, origin: str, record: Fields) -> Message | None:
-    if record.keyword("type") not in MESSAGE_TYPES:
+    if record.keyword("type") in NOTICE_TYPES:
         return None
     record.require("content")
     at = record.required_moment(source, "timestamp")

@@ -137,6 +137,18 @@ def test_a_discord_channel():
     assert (second.text, second.reply_to, second.thread) == ("Rota", first.id, "Discord: Choir #altos")
 
 
+def test_a_discord_message_of_an_unknown_type_is_imported_and_a_notice_is_not():
+    types = ["Default", "Call", "Announcement", 0, 6, "46", 19, 999]
+    channel = discord_channel(*(discord_message(n, str(kind), type=kind) for n, kind in enumerate(types)))
+    assert [event.text for event in imported(json.dumps(channel))] == [
+        "Default",
+        "Announcement",
+        "0",
+        "19",
+        "999",
+    ]
+
+
 @pytest.mark.parametrize(
     "messages",
     [
