@@ -6,7 +6,7 @@ from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents.nodes import StoredIntent
-from nucleate.graph.intents.redating import redate
+from nucleate.graph.intents.redating import follow_owner, redate
 from nucleate.graph.intents.schedule import INTENTS_BY_ALARM, save_intent
 from nucleate.schemas import Calendar, Configure
 from nucleate.schemas.events import Command
@@ -53,7 +53,7 @@ def update_zone(step: Step) -> None:
 def _adopt(step: Step, zone: str, *, guessed: bool) -> None:
     """Read the calendar and the intents again in this zone. A guess skips times that had an offset."""
     space, meta = step.space, step.space.meta
-    was_known = meta.zone_known
+    was_known, changed = meta.zone_known, zone != meta.timezone
     meta.timezone, meta.guessed_zone = zone, zone if guessed else None
     for node in sorted(space.every(StoredTime), key=lambda each: each.id):
         floating = node.entry and not (node.entry.zone or node.entry.timezone)
@@ -66,3 +66,5 @@ def _adopt(step: Step, zone: str, *, guessed: bool) -> None:
         read_at_offset = not intent.zone and intent.crystallized_at.utcoffset()
         if (intent.live or intent.status == "expired") and not confirmed and not (guessed and read_at_offset):
             redate(step, intent, zone)
+        elif confirmed and changed:
+            follow_owner(step, intent, zone)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from nucleate.graph.calendar.entries import Entries, StoredTime, roots_of
-from nucleate.graph.core.clock import instant
+from nucleate.graph.core.clock import instant, zone_or_offset
 from nucleate.graph.core.indexes import keyed_index
 from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
@@ -38,6 +38,9 @@ class Deadline(NamedTuple):
     phrase: TimePhrase | None = None
     exact: bool = False
     """It was given with an offset, so it is right in any zone."""
+
+    zoned: bool = False
+    """Its words name a zone."""
 
 
 def deadline_of(message: Utterance, clauses: Sequence[Clause], *, moved: bool = False) -> Deadline | None:
@@ -117,14 +120,17 @@ def _deadline(when: TimeMention, at: datetime, reminder: bool) -> Deadline:
         due = friday
     else:
         due = last
-    return Deadline(due, when.role == "by", when.rule, when.text)
+    return Deadline(due, when.role == "by", when.rule, when.text, zoned=when.zoned)
 
 
 def set_deadline(step: Step, intent: StoredIntent, deadline: Deadline | None) -> bool:
     """Set or clear the deadline, and return whether that changed it. The caller saves the intent."""
     before, note, guessing = (intent.due, intent.rule), intent.guess_note, is_zone_guessed(step)
-    intent.zone = _zone_for(step, deadline) or intent.zone
-    intent.due = deadline and instant(deadline.due, intent.tz, tuning.END_OF_DAY)
+    zone = _zone_for(step, deadline) or intent.zone
+    clock = zone_or_offset(zone, intent.crystallized_at)
+    intent.due = deadline and instant(deadline.due, clock, tuning.END_OF_DAY)
+    if not (intent.rule and intent.own_zone) or (deadline and deadline.rule):
+        intent.zone = zone
     intent.all_day = deadline is not None and not isinstance(deadline.due, datetime)
     intent.by = bool(deadline and deadline.by)
     mark_guessed(intent, note, guessed=bool(guessing and deadline and not deadline.exact))
@@ -133,6 +139,8 @@ def set_deadline(step: Step, intent: StoredIntent, deadline: Deadline | None) ->
         intent.passage = deadline.phrase if deadline and guessing else None
     if deadline and deadline.rule:
         intent.kind, intent.rule, intent.first, intent.habit = "routine", deadline.rule, intent.due, False
+        elsewhere = zone != step.space.meta.timezone and not is_owners(step.event, step.space)
+        intent.own_zone = deadline.zoned or elsewhere
     if (intent.due, intent.rule) == before:
         return False
     intent.held_until = None

@@ -124,6 +124,12 @@ class StoredIntent(OpenItem, Intent):
     habit: bool = False
     """The routine was inferred from the owner's reports. Nobody stated it."""
 
+    own_zone: bool = False
+    """It was stated in a zone other than the owner's, so it stays when the owner moves."""
+
+    nudged_due: datetime | None = None
+    """An occurrence that had been nudged when the owner moved. Its new time must not be nudged too."""
+
     done_through: datetime | None = None
     missed_due: datetime | None = None
     missed_at: datetime | None = None

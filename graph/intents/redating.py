@@ -1,9 +1,10 @@
-"""Moving an intent from the zone that was guessed to the space's own."""
+"""Moving an intent from the zone that was guessed to the space's own, and a routine when the owner moves."""
 
 from datetime import datetime, timedelta, tzinfo
+from functools import partial
 
 from nucleate.graph.calendar.entries import Entries, StoredTime
-from nucleate.graph.core.clock import instant
+from nucleate.graph.core.clock import instant, named_zone
 from nucleate.graph.core.preferences import Preferences
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
@@ -16,7 +17,7 @@ from nucleate.graph.intents.deadlines import (
 )
 from nucleate.graph.intents.lifecycle import update_intent
 from nucleate.graph.intents.nodes import StoredIntent, TimePhrase
-from nucleate.graph.intents.schedule import JUST_AFTER, occurrences_from, save_intent, snooze_end
+from nucleate.graph.intents.schedule import JUST_AFTER, is_nudged, occurrences_from, save_intent, snooze_end
 from nucleate.language import TimeMention
 
 ELAPSED_RULES = ("FREQ=HOURLY", "FREQ=MINUTELY")
@@ -42,6 +43,27 @@ def redate(step: Step, intent: StoredIntent, zone: str) -> None:
         save_intent(step, intent)
     else:
         update_intent(step, intent, f"Its time was read again in {zone}.")
+
+
+def follow_owner(step: Step, intent: StoredIntent, zone: str) -> None:
+    """Give each occurrence of a routine the same date and clock time in the zone that the owner moved to."""
+    if not (intent.rule and intent.first and intent.due) or intent.zone == zone:
+        return
+    if intent.own_zone or intent.todo or intent.rule.startswith(ELAPSED_RULES):
+        return
+    old_due, nudged = intent.due, is_nudged(intent, intent.due)
+    moved = partial(_same_clock_time, old=intent.tz, new=named_zone(zone))
+    intent.zone, intent.first, intent.due = zone, moved(intent.first), moved(intent.due)
+    intent.done_through = intent.done_through and moved(intent.done_through)
+    intent.missed_due = intent.missed_due and moved(intent.missed_due)
+    intent.nudged_due = intent.due if nudged else None
+    intent.held_until = intent.held_until and min(intent.held_until, step.now)
+    if intent.due < old_due:
+        _move_nudges(step, intent, intent.due - old_due)
+    if intent.live:
+        update_intent(step, intent, f"It now repeats in {zone}.")
+    else:
+        save_intent(step, intent)
 
 
 def _public_times(intent: StoredIntent) -> tuple[object, ...]:

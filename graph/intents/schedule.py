@@ -86,8 +86,14 @@ def _planned(intent: StoredIntent) -> Iterator[PlannedNudge]:
     # Someone who never reports doing what they are reminded of has not missed it.
     if intent.missed_at and (intent.done_through or not intent.reminder):
         yield PlannedNudge(intent.missed_at, "missed")
-    if intent.due and not intent.habit:
+    if intent.due and not intent.habit and intent.due != intent.nudged_due:
         yield from _around_due(intent, intent.due)
+
+
+def is_nudged(intent: StoredIntent, due: datetime) -> bool:
+    """Whether the nudges for this occurrence have been sent."""
+    unsent = (each.at > intent.nudged_through for each in _around_due(intent, due))
+    return due == intent.nudged_due or not any(unsent)
 
 
 def _around_due(intent: StoredIntent, due: datetime) -> Iterator[PlannedNudge]:
@@ -128,7 +134,7 @@ def complete_occurrence(intent: StoredIntent, at: datetime) -> bool:
         today = intent.all_day and coming.astimezone(intent.tz).date() == at.astimezone(intent.tz).date()
         if (
             today
-            or coming == intent.first
+            or coming in (intent.first, intent.nudged_due)
             or (following and coming - at <= EARLY_SHARE * (following - coming))
         ):
             through = coming

@@ -73,7 +73,8 @@ def _mention(tokens: TaggedTokens, phrase: Phrase, slots: Slots, reference: Refe
     dated = fields.relative or not DATE_SLOTS.isdisjoint(phrase.slots)
     inside = tokens.words[first:stop]
     span = tokens.span(first, stop + (tokens.words[stop] == ")" and inside.count("(") > inside.count(")")))
-    return TimeMention(tokens.text[span[0] : span[1]], span, start, end, grain, dated, role, rule)
+    text = tokens.text[span[0] : span[1]]
+    return TimeMention(text, span, start, end, grain, dated, role, rule, zoned=bool(fields.zone))
 
 
 def _form_a_range(tokens: TaggedTokens, opening: ResolvedPhrase, closing: Phrase) -> bool:

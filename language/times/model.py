@@ -26,6 +26,8 @@ class TimeMention:
     role: Role = "at"
     rule: str | None = None
     """The body of an RFC 5545 RRULE whose first occurrence is `start`."""
+    zoned: bool = False
+    """The words name a zone, as in "3pm EST"."""
 
 
 class Duration(NamedTuple):

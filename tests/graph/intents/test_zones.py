@@ -300,7 +300,7 @@ def test_a_space_with_no_zone_takes_the_guess_with_its_next_message(memory, mach
     assert (signal.node.due, signal.node.zone_guessed) == (moment("2025-06-11T09:00+09:00"), True)
 
 
-def test_a_known_zone_that_changes_moves_nothing(memory):
+def test_a_deadline_keeps_its_moment_when_the_owner_moves(memory):
     say(memory, BEANS, timezone=LISBON)
     memory.configure("ada", timezone=TOKYO)
     assert only(memory).due == moment("2025-06-10T09:00+01:00")
@@ -329,3 +329,66 @@ def test_a_routine_that_was_expired_when_the_zone_became_known_resumes_in_it(mem
     (expired,) = memory.intents("ada", status="expired")
     memory.feedback("ada", expired.id, "accept")
     assert (f"{only(memory).due:%H:%M%z}", only(memory).zone_guessed) == ("09:00+0900", False)
+
+
+def move(memory, zone):
+    return memory.publish({"type": "configure", "space": "ada", "timezone": zone}).signals
+
+
+@pytest.mark.parametrize(
+    ("home", "hours", "zones", "expected"),
+    [
+        (LISBON, 10, [LOS_ANGELES], ["10 16", "11 16", "12 16"]),
+        (LISBON, 14, [LOS_ANGELES], ["10 08", "11 16", "12 16"]),
+        (LISBON, 14, ["America/New_York", LOS_ANGELES], ["10 08", "11 16", "12 16"]),
+        (LISBON, 14, [LOS_ANGELES, LISBON], ["10 08", "11 08", "12 08"]),
+        (LISBON, 34, [TOKYO], ["10 08", "11 07", "12 00"]),
+        (LISBON, 14, [TOKYO], ["10 08", "11 00", "12 00"]),
+        (LOS_ANGELES, 30, [TOKYO], ["10 16", "11 03", "12 00"]),
+        (TOKYO, 6, [LOS_ANGELES], ["10 00", "11 16", "12 16"]),
+    ],
+)
+def test_a_routine_follows_an_owner_who_moves_and_each_day_is_nudged_once(
+    memory, home, hours, zones, expected
+):
+    say(memory, PILLS, timezone=home)
+    start = moment("2025-06-09T21:00Z")
+    sent = nudged(memory, start.isoformat(), hours)
+    for zone in zones:
+        assert [each.type for each in move(memory, zone)] == ["intent.updated"]
+    assert sent + nudged(memory, (start + timedelta(hours=hours)).isoformat(), 72 - hours) == expected
+    before = only(memory)
+    memory.rebuild("ada")
+    assert only(memory) == before
+
+
+def test_a_report_after_a_move_west_finishes_the_occurrence_that_was_nudged(memory):
+    say(memory, PILLS, timezone=LISBON)
+    assert nudged(memory, "2025-06-10T08:00Z", 1) == ["10 08"]
+    move(memory, LOS_ANGELES)
+    say(memory, "I took the pills", at="2025-06-10T08:10Z")
+    assert only(memory).due == moment("2025-06-11T09:00-07:00")
+
+
+@pytest.mark.parametrize(
+    "text", ["remind me every Tuesday at 3pm EST to call Bo", "remind me every 2 hours to drink water"]
+)
+def test_a_routine_that_is_not_on_the_owners_clock_stays(memory, text):
+    say(memory, text, timezone=LISBON)
+    before = only(memory)
+    assert (move(memory, TOKYO), only(memory)) == ([], before)
+
+
+def test_a_routine_keeps_its_own_zone_when_one_occurrence_is_moved(memory):
+    say(memory, "remind me every Tuesday at 3pm EST to call Bo", timezone=LISBON)
+    move(memory, TOKYO)
+    moved = {"intent": only(memory).id, "verdict": "modify", "due": "2025-06-11T08:00"}
+    memory.publish({"type": "feedback", "space": "ada", "at": MONDAY} | moved)
+    assert nudged(memory, "2025-06-10T18:00Z", 7 * 24 + 3) == ["10 23", "17 19"]
+
+
+def test_a_repeating_to_do_stays_when_the_owner_moves(memory):
+    move(memory, LISBON)
+    book(memory, "pills", kind="todo", due="2025-06-10T09:00", rrule="FREQ=DAILY")
+    move(memory, TOKYO)
+    assert only(memory).due == moment("2025-06-10T09:00+01:00")
