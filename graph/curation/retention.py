@@ -21,6 +21,14 @@ def track_oldest(step: Step) -> None:
         meta.oldest = stamp if meta.oldest is None else min(meta.oldest, stamp)
 
 
+def schedule_sweep(meta: SpaceMeta, stamp: float) -> None:
+    """Have a sweep run once text from this time is past the limit. It is for text that the fold never sees."""
+    meta.oldest = stamp if meta.oldest is None else min(meta.oldest, stamp)
+    if (expiry := _expiry(meta)) is not None:
+        moment = datetime.fromtimestamp(expiry, UTC)
+        meta.wake_at = min(moment, meta.wake_at or moment)
+
+
 def is_exempt(intent: StoredIntent | None) -> bool:
     """Whether the intent is live and scheduled, so that the limit spares the messages that it needs."""
     if not (intent and intent.live):

@@ -12,11 +12,12 @@ from nucleate.graph.core.ids import ARCHIVE_PREFIX
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.pipeline import read_ahead
+from nucleate.graph.curation.retention import schedule_sweep
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import FencedError, RefusedError
 from nucleate.graph.store.rows import Commit, Cursor, RejectRow, SignalRow, SpaceWrite, StoredDigest
 from nucleate.language.embedding.encoder import Encoder
-from nucleate.schemas import Erase, Receipt
+from nucleate.schemas import Configure, Erase, Receipt
 from nucleate.streams.core import encoders
 from nucleate.streams.core.admission import (
     OptimisticDedup,
@@ -31,7 +32,12 @@ from nucleate.streams.core.machine_zone import append_zone_guess
 from nucleate.streams.core.unit_of_work import FoldError, UnitOfWork
 from nucleate.streams.erasure.forgetting import forget, redoes, renamed
 from nucleate.streams.erasure.purge import Purge, erase, purges, wipe
-from nucleate.streams.erasure.redaction import without_forgotten
+from nucleate.streams.erasure.redaction import (
+    blanked_rejects,
+    limited_spaces,
+    without_forgotten,
+    without_unswept,
+)
 from nucleate.streams.erasure.selection import SelectionError
 
 log = logging.getLogger(__name__)
@@ -149,10 +155,12 @@ class Processor:
         ids: dict[str, list[str]] = defaultdict(list)
         for logged in events:
             ids[logged.event.space] += logged.node_id, *evidence_nodes(logged)
+        own = [row for row in rejects if row.space and row.partition == self._partition_of(row.space)]
+        limited = limited_spaces(self._store, own)
         receipt, rows, touched = Receipt(), list(rejects), {}
         known, purge = {} if all_new else self._known(ids), None
         self._free_ids([each for each in events if redoes(each, known.get((each.event.space, each.node_id)))])
-        with self._units_of_work(ids) as units:
+        with self._units_of_work([*ids, *limited.difference(ids)]) as units:
             for logged in read_ahead(events, lambda each: (each.event.space, each.node_id) not in known):
                 space = logged.event.space
                 unit, seen = units[space], known.get((space, logged.node_id))
@@ -176,9 +184,16 @@ class Processor:
                     receipt.accepted.append(logged.id)
                     receipt.signals += append_zone_guess(unit, logged, self.machine_zone)
                     receipt.signals += [] if purge else unit.append(logged)
+                    sets_limit = isinstance(logged.event, Configure) and logged.event.keep_days
+                    if sets_limit and blanked_rejects(self._store, space, []):
+                        schedule_sweep(unit.space.meta, 0)
                 # A refusal rests on the cached meta, and a refold may be due, so those pass the fence too.
                 if not seen or unit.space.meta.refolding:
                     touched[space] = unit
+            for name in units.keys() & {row.space for row in rows}:
+                if units[name].space.meta.keep_days:
+                    schedule_sweep(units[name].space.meta, time.time())
+                    touched[name] = units[name]
             writes = [
                 unit.write(self._partition_of(name))
                 for name, unit in touched.items()
@@ -269,6 +284,7 @@ class Processor:
         cursors: Sequence[Cursor] = (),
         purge: Purge | None = None,
     ) -> BatchResult:
+        rejects = without_unswept(self._store, rejects, swept={write.meta.name for write in writes})
         if writes or rejects or cursors:
             commit = Commit(time.time(), writes, list(rejects), list(cursors))
             if purge:

@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -97,6 +97,18 @@ def without_forgotten(store: Store, rows: Sequence[RejectRow]) -> Sequence[Rejec
             ids[row.space].append(event_node_id(event_id))
     gone = {key for key, known in store.known(ids).items() if not known.digest} if ids else set()
     return [_blank_reject(row) if keys.get(row.id) in gone else row for row in rows]
+
+
+def limited_spaces(store: Store, rows: Sequence[RejectRow]) -> set[str]:
+    """Those of the rejects' spaces that have a retention limit."""
+    names = {row.space for row in rows if row.space}
+    return {meta.name for meta in store.metas(names) if meta.keep_days} if names else set()
+
+
+def without_unswept(store: Store, rows: Sequence[RejectRow], swept: Collection[str]) -> list[RejectRow]:
+    """Blank the new rejects of spaces that have a retention limit, except those that will be `swept`."""
+    unswept = limited_spaces(store, [row for row in rows if row.space not in swept])
+    return [_blank_reject(row) if row.space in unswept else row for row in rows]
 
 
 def _reject(row: RejectRow) -> Reject:

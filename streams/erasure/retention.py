@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import attrgetter
 
 from nucleate.graph.core.ids import ARCHIVE_PREFIX, event_node_id
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
+from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.curation.retention import cutoff, is_exempt
 from nucleate.graph.intents.deadlines import NEIGHBOURS
 from nucleate.graph.intents.lifecycle import VERDICT_REASONS
 from nucleate.graph.intents.nodes import Nudges, StoredIntent
+from nucleate.graph.intents.schedule import occurrences_from
 from nucleate.graph.intents.tuning import EXPIRES_AFTER, OLD_AFTER, STALE_AFTER
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
@@ -73,7 +75,7 @@ def _needed(
             raised_by.setdefault(event_id, []).append(intent)
     needed_by: dict[str, set[str]] = {}
     for intent in exempt:
-        own = _of_routine(store, name, intent, evidence[intent.id]) if intent.rule else evidence[intent.id]
+        own = _of_routine(store, space, intent, evidence[intent.id]) if intent.rule else evidence[intent.id]
         needs = {*own, *_answers(store, name, intent), *_context(store, space, intent)}
         # A spared message may state a second task, which must not reopen for want of what closed it.
         others = [other for event_id in needs for other in raised_by.get(event_id, ()) if other.closed_by]
@@ -83,15 +85,13 @@ def _needed(
     return needed_by
 
 
-def _of_routine(store: Store, space: str, routine: StoredIntent, evidence: list[str]) -> Iterator[str]:
+def _of_routine(store: Store, space: Space, routine: StoredIntent, evidence: list[str]) -> Iterator[str]:
     """The events that a routine needs. It may never close, so only reports that keep it open are spared."""
-    mentions = sorted(
-        map(event_from, store.events_named(space, list(map(event_node_id, evidence)))), key=attrgetter("at")
-    )
-    # Any later mention may be the reason why a routine from old history is still live.
-    if not mentions or mentions[0].received - mentions[0].at > OLD_AFTER:
-        yield from evidence
+    rows = store.events_named(space.meta.name, list(map(event_node_id, evidence)))
+    mentions = sorted(map(event_from, rows), key=attrgetter("at"))
+    if not mentions:
         return
+    yield from _ending_history(space, routine, mentions)
     kept = mentions[0]
     for each, following in pairwise(mentions):
         bridges = not routine.reminder and following.at - kept.at > EXPIRES_AFTER
@@ -100,6 +100,24 @@ def _of_routine(store: Store, space: str, routine: StoredIntent, evidence: list[
             kept = each
             yield each.id
     yield mentions[-1].id
+
+
+def _ending_history(space: Space, routine: StoredIntent, mentions: list[LoggedEvent]) -> Iterator[str]:
+    """The mentions that may be why a routine from old history did not expire when it was imported.
+
+    They were recent when they arrived. None counts after the owner has spoken of the routine in the present.
+    """
+    old = {each.id for each in mentions if each.received - each.at > OLD_AFTER}
+    if mentions[0].id not in old:
+        return
+    renewed = [each.received for each in mentions if each.id not in old and is_owners(each.event, space)]
+    for each in mentions:
+        if renewed and each.at > min(renewed):
+            return
+        # The first occurrence after a report may be the one that it finished early.
+        unreported = next(islice(occurrences_from(routine, each.at), 1, None), each.received)
+        if each.id not in old or unreported >= each.received:
+            yield each.id
 
 
 def _answers(store: Store, space: str, intent: StoredIntent) -> Iterator[str]:

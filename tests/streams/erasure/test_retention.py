@@ -1,11 +1,14 @@
 """The retention limit counts from today, and spares what an open, dated intent needs."""
 
+import time
 from datetime import UTC, datetime, timedelta
 from unittest.mock import Mock
 
 import pytest
 
 from nucleate.graph.core.log import LoggedEvent
+from nucleate.schemas import Reject
+from nucleate.streams.core.codec import reject_row
 from tests.app.http.serving import serving
 from tests.commands import nucleate
 from tests.logs import chat
@@ -171,3 +174,60 @@ def test_a_late_nudge_outlives_the_limit_though_its_intent_expires_as_it_is_sent
     (late,) = [each for each in memory.signals("ada") if each.nudge]
     assert (late.nudge.late, late.node.title, late.node.status) == (True, "Water the beans", "expired")
     assert texts(memory) == ["remind me in 2 hours to water the beans"]
+
+
+@pytest.mark.parametrize(
+    ("stated", "kept"),
+    [
+        ("remind me every Monday at 9am to water the ferns", [11]),
+        ("I need to water the ferns every Monday", [4, 8, 11]),
+    ],
+)
+def test_a_routine_from_old_history_does_not_keep_every_report(memory, monkeypatch, stated, kept):
+    """Seven weeks are imported at once. The last of them, which is recent, is why the routine is live."""
+    story = Story(memory, monday=MONDAY - timedelta(weeks=10))
+    with monkeypatch.context() as patch:
+        patch.setattr("nucleate.streams.core.embedded.datetime", clock := Mock())
+        for week in range(12):
+            arrival = f"mon+{week} 10:00" if week > 6 else "thu+6 10:00"
+            clock.now.return_value = story.time(arrival).astimezone(UTC)
+            story.says(f"mon+{week} 10:00", f"I watered the ferns, round {week}" if week else stated)
+    before = story.intent()
+    assert (before.status, len(before.evidence)) == ("open", 12)
+    memory.configure("ada", keep_days=7)
+    reports = [f"I watered the ferns, round {week}" for week in (5, 6, *kept)]
+    assert sorted(texts(memory)) == sorted([stated, *reports])
+    after = story.intent()
+    assert (after.id, after.status, after.due) == (before.id, "open", before.due)
+
+
+def refuse(memory):
+    receipt = memory.publish(chat("ada", "the zqxplum", at=ago(-9)))
+    assert "zqxplum" in receipt.rejected[0].record
+
+
+def test_a_reject_loses_its_record_at_the_limit_though_no_message_does(memory, monkeypatch, tmp_path):
+    memory.configure("ada", keep_days=7)
+    refuse(memory)
+    assert "zqxplum" in memory.rejects("ada")[0].record
+    (meta,) = memory._backend.store.metas(["ada"])
+    assert ago(-7) < meta.wake_at <= ago(-8)
+    monkeypatch.setattr(time, "time", ago(-8).timestamp)
+    assert [(each.code, each.record) for each in memory.rejects("ada")] == [("wrong_clock", "")]
+    assert in_folder(tmp_path / "memory", "zqxplum") == []
+
+
+def test_setting_a_limit_blanks_earlier_rejects(memory):
+    refuse(memory)
+    memory.configure("ada", keep_days=7)
+    assert [each.record for each in memory.rejects("ada")] == [""]
+
+
+@pytest.mark.parametrize(("partition", "quoted"), [(None, True), ("elsewhere", False)])
+def test_an_undecodable_record_is_quoted_only_if_a_sweep_will_follow(memory, partition, quoted):
+    memory.configure("ada", keep_days=7)
+    reject = Reject(id="r", origin="o", code="invalid", reason="no", record="the zqxplum", space="ada")
+    backend = memory._backend
+    backend.log._processor.process([], [reject_row(reject, partition)])
+    (meta,) = backend.store.metas(["ada"])
+    assert (bool(memory.rejects("ada")[0].record), bool(meta.wake_at)) == (quoted, quoted)
