@@ -107,7 +107,11 @@ def _event(entry: Component, zones: CalendarZones, shared: dict[str, str | None]
     description = _truncate(
         entry.text("DESCRIPTION"), limits.EVENT_BYTES - len(content.encode()) - SPARE_BYTES
     )
-    return validate(dict(event) | {"id": f"ics-{_hash(content, description)}", "description": description})
+    # The range is left out of the id too, so that the ids of stored and of forgotten exceptions hold.
+    replaces = entry.first("RECURRENCE-ID")
+    ranged = bool(replaces and replaces.parameter("RANGE").upper() == "THISANDFUTURE")
+    rest = {"id": f"ics-{_hash(content, description)}", "description": description, "this_and_future": ranged}
+    return validate(dict(event) | rest)
 
 
 def _hash(*texts: str) -> str:

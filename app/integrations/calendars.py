@@ -231,7 +231,8 @@ def _version_when_missing(entry: Calendar, copy: CalendarCopy) -> Calendar:
             if each.original == start:
                 times = {"recurrence_id": named, "start": named, "end": named + (each.end - each.start)}
                 return series.model_copy(update=times | {"rrule": None, "rdates": [], "exdates": []})
-    return entry.model_copy(update={"status": "cancelled", "tags": [*entry.tags[: limits.TAGS - 1], DROPPED]})
+    tags = [*entry.tags[: limits.TAGS - 1], DROPPED]
+    return entry.model_copy(update={"status": "cancelled", "this_and_future": False, "tags": tags})
 
 
 def _digest(entry: Calendar) -> str:

@@ -17,7 +17,7 @@ from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Calendar, EdgeType
 
 CHECKED_OCCURRENCES = 10
-SCHEDULE_FIELDS = ("start", "end", "zone", "rrule", "rdates", "exdates", "status")
+SCHEDULE_FIELDS = ("start", "end", "zone", "rrule", "rdates", "exdates", "status", "this_and_future")
 ZONES_APART = timedelta(days=2)
 """An override is read in its series' zone, so it can start up to this much later than its node says."""
 
@@ -45,7 +45,7 @@ def notice_clash(step: Step[Calendar]) -> None:
     entries = step.space.index(Entries)
     node = entries.by_uid[entry.uid][entry.recurrence_id]
     since = max(step.now, node.start or step.now)
-    until = since + ZONES_APART if entry.recurrence_id else None
+    until = since + ZONES_APART if entry.recurrence_id and not entry.this_and_future else None
     for ours in islice(entries.of_entry(entry.uid, since, until), CHECKED_OCCURRENCES):
         if entries.node_of(ours) is node and takes_time(ours) and (other := entries.first_clash(ours)):
             at = max(ours.start, other.start).astimezone(step.zone)

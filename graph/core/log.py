@@ -20,6 +20,7 @@ class CancelledOccurrence(BaseModel):
 
     uid: str
     recurrence_id: Moment
+    this_and_future: bool = False
     kind: Literal["event", "todo"]
     zone: str | None
     sequence: int

@@ -35,6 +35,7 @@ class Calendar(BaseEvent):
     type: Literal["calendar"] = "calendar"
     uid: Label
     recurrence_id: Moment | None = Field(default=None, description="The occurrence that this replaces.")
+    this_and_future: bool = Field(default=False, description="The later occurrences change in the same way.")
     sequence: int = Field(default=0, ge=0, lt=2**63)
     kind: Literal["event", "todo"] = "event"
     title: str = ""

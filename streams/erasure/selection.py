@@ -169,7 +169,9 @@ def _prevent_return(found: CalendarSelection, last: EntryVersion, *, series_stay
     if name := first_sighting_id(last.row.event_id):
         found.reserved_ids.append(name)
     if entry.recurrence_id and series_stays:
-        kept = entry.model_dump(include={"uid", "recurrence_id", "sequence", "zone", "kind"})
+        kept = entry.model_dump(
+            include={"uid", "recurrence_id", "this_and_future", "sequence", "zone", "kind"}
+        )
         found.cancelled[last.row.position] = CancelledOccurrence(**kept, at=last.at)
 
 

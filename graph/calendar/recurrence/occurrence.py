@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, tzinfo
 from heapq import merge
-from itertools import groupby
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from nucleate.graph.calendar.recurrence.clocks import (
@@ -150,6 +150,9 @@ class EntryVersions:
         self._overrides: dict[datetime, dict[date, Calendar]] = {}
         self._moved: dict[datetime, Occurrence] = {}
         self._moved_spans: Spans[datetime] = Spans()
+        self._ranges: set[datetime] = set()
+        """The starts whose override also changes the later occurrences, up to the next of these."""
+
         self._overridden_run = EARLIEST, EARLIEST
         """The longest span seen in which every start of the series is overridden. A search skips it."""
 
@@ -186,9 +189,14 @@ class EntryVersions:
         """Where two overrides spell the same start differently, the newer wins."""
         if known := self._moved.pop(original, None):
             self._moved_spans.remove(*known.span, original)
+        self._ranges.discard(original)
         if not (overrides := self._overrides[original]):
             del self._overrides[original]
-        elif written := as_written(max(overrides.values(), key=_version_order), self.zone):
+            return
+        newest = max(overrides.values(), key=_version_order)
+        if newest.this_and_future:
+            self._ranges.add(original)
+        if written := as_written(newest, self.zone):
             self._moved[original] = written._replace(original=original)
             self._moved_spans.add(*written.span, original)
 
@@ -213,8 +221,19 @@ class EntryVersions:
             (self._moved[original], not (series and series.excludes(original)))
             for _, original in self._moved_spans.overlapping(micros(since), FOREVER)
         )
-        regular = self._regular(template, series, since, end or LATEST) if template and series else ()
-        return merge(moved, regular, key=lambda pair: (pair[0].start, pair[0].original))
+        runs = self._runs(template, series, since, end or LATEST) if template and series else ()
+        return merge(moved, *runs, key=lambda pair: (pair[0].start, pair[0].original))
+
+    def _runs(
+        self, template: Occurrence, series: Series, since: datetime, end: datetime
+    ) -> Iterator[Iterator[tuple[Occurrence, bool]]]:
+        """Split the series at each override that changes later occurrences. Leave out cancelled runs."""
+        edges = [*sorted(self._ranges), LATEST]
+        yield takewhile(lambda pair: pair[0].original < edges[0], self._regular(template, series, since, end))
+        for first, stop in pairwise(edges):
+            if override := self._moved.get(first):
+                run = _rescheduled(override, series, since, end, stop)
+                yield ((one, one.original not in self._overrides) for one in run)
 
     def _regular(
         self, template: Occurrence, series: Series, since: datetime, end: datetime
@@ -295,6 +314,21 @@ def _by_days(template: Occurrence, series: Series, since: datetime, until: datet
         start = to_instant(datetime.combine(days_later(day, to_start), time_of_day), clock)
         end = to_instant(days_later(day, to_end), clock) if template.all_day else start
         yield Occurrence(template.entry, start, end, template.all_day, original)
+
+
+def _rescheduled(
+    override: Occurrence, series: Series, since: datetime, end: datetime, stop: datetime
+) -> Iterator[Occurrence]:
+    """Give the starts from the override's to `stop` its length, and move them as far on the wall clock."""
+    clock = zone_of(override.entry, series.clock) if override.all_day else series.clock
+    shift = wall_time(override.start, clock) - wall_time(override.original, series.clock)
+    length, days = override.end - override.start, (override.end.date() - override.start.date()).days
+    after = max(override.original, shifted(since, -shift - length - 2 * DAY))
+    for original in series.originals(after, min(stop, shifted(end, 2 * DAY - shift))):
+        wall = wall_time(original, series.clock) + shift
+        start = to_instant(wall, clock)
+        until = days_later(wall.date(), days) if override.all_day else in_zone(shifted(start, length), clock)
+        yield Occurrence(override.entry, start, to_instant(until, clock), override.all_day, original)
 
 
 def _is_single(entry: Calendar) -> bool:

@@ -51,7 +51,8 @@ def slots_of(template: Occurrence, series: Series | None) -> Iterator[Slot]:
     """Yield the slots in which an event, and the series that it starts, can take place."""
     start, length = template.span
     if series is None:
-        yield Slot(start, length)
+        ranged = template.entry.recurrence_id and template.entry.this_and_future
+        yield Slot(start, FOREVER if ranged else length)
         return
     length += CLOCK_CHANGE * template.all_day
     yield from (Slot(micros(each), length) for each in series.listed)
