@@ -80,6 +80,11 @@ class SpaceMeta(Mutable):
         return self.clearing or self.folded < self.position
 
     @property
+    def may_have_limit(self) -> bool:
+        """A refold may not have reached the event that sets `keep_days`."""
+        return bool(self.keep_days) or self.refolding
+
+    @property
     def zone_known(self) -> bool:
         return bool(self.timezone and not self.guessed_zone)
 

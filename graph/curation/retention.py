@@ -22,7 +22,7 @@ def track_oldest(step: Step) -> None:
 
 
 def schedule_sweep(meta: SpaceMeta, stamp: float) -> None:
-    """Have a sweep run once text from this time is past the limit. It is for text that the fold never sees."""
+    """Have a sweep run once a reject from this time is past the limit. The fold never sees rejects."""
     meta.oldest = stamp if meta.oldest is None else min(meta.oldest, stamp)
     if (expiry := _expiry(meta)) is not None:
         moment = datetime.fromtimestamp(expiry, UTC)

@@ -34,7 +34,7 @@ from nucleate.streams.erasure.forgetting import forget, redoes, renamed
 from nucleate.streams.erasure.purge import Purge, erase, purges, wipe
 from nucleate.streams.erasure.redaction import (
     blanked_rejects,
-    limited_spaces,
+    metas_of,
     without_forgotten,
     without_unswept,
 )
@@ -156,7 +156,7 @@ class Processor:
         for logged in events:
             ids[logged.event.space] += logged.node_id, *evidence_nodes(logged)
         own = [row for row in rejects if row.space and row.partition == self._partition_of(row.space)]
-        limited = limited_spaces(self._store, own)
+        limited = {meta.name for meta in metas_of(self._store, own) if meta.may_have_limit}
         receipt, rows, touched = Receipt(), list(rejects), {}
         known, purge = {} if all_new else self._known(ids), None
         self._free_ids([each for each in events if redoes(each, known.get((each.event.space, each.node_id)))])
@@ -184,14 +184,12 @@ class Processor:
                     receipt.accepted.append(logged.id)
                     receipt.signals += append_zone_guess(unit, logged, self.machine_zone)
                     receipt.signals += [] if purge else unit.append(logged)
-                    sets_limit = isinstance(logged.event, Configure) and logged.event.keep_days
-                    if sets_limit and blanked_rejects(self._store, space, []):
-                        schedule_sweep(unit.space.meta, 0)
+                    self._sweep_earlier_rejects(unit, logged)
                 # A refusal rests on the cached meta, and a refold may be due, so those pass the fence too.
                 if not seen or unit.space.meta.refolding:
                     touched[space] = unit
             for name in units.keys() & {row.space for row in rows}:
-                if units[name].space.meta.keep_days:
+                if units[name].space.meta.may_have_limit:
                     schedule_sweep(units[name].space.meta, time.time())
                     touched[name] = units[name]
             writes = [
@@ -200,6 +198,12 @@ class Processor:
                 if unit.space.meta.position
             ]
             return self._commit(writes, receipt, rows, cursors, purge)
+
+    def _sweep_earlier_rejects(self, unit: UnitOfWork, logged: LoggedEvent) -> None:
+        """A reject does not say how old it is, so an event that sets a limit has them all swept at once."""
+        sets_limit = isinstance(logged.event, Configure) and logged.event.keep_days
+        if sets_limit and blanked_rejects(self._store, logged.event.space, []):
+            schedule_sweep(unit.space.meta, 0)
 
     def _free_ids(self, redone: Sequence[LoggedEvent]) -> None:
         """Take the ids of an undone import from its tombstones, before the commit that uses them again."""

@@ -36,7 +36,7 @@ def forget(store: Store, unit: UnitOfWork, logged: LoggedEvent) -> Purge | None:
     command, meta = logged.event, unit.space.meta
     assert isinstance(command, Forget)
     found = sweep(store, unit.space, logged) if command.expired else selected(store, meta, command)
-    if command.expired and not found and not blanked_rejects(store, meta.name, []):
+    if command.expired and not found and not (meta.keep_days and blanked_rejects(store, meta.name, [])):
         return None
     rows = [row for row in found if not row.forgotten]
     # To undo an import is to go back to the versions that the calendar had before it.

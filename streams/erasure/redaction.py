@@ -99,16 +99,16 @@ def without_forgotten(store: Store, rows: Sequence[RejectRow]) -> Sequence[Rejec
     return [_blank_reject(row) if keys.get(row.id) in gone else row for row in rows]
 
 
-def limited_spaces(store: Store, rows: Sequence[RejectRow]) -> set[str]:
-    """Those of the rejects' spaces that have a retention limit."""
+def metas_of(store: Store, rows: Iterable[RejectRow]) -> list[SpaceMeta]:
     names = {row.space for row in rows if row.space}
-    return {meta.name for meta in store.metas(names) if meta.keep_days} if names else set()
+    return store.metas(names) if names else []
 
 
 def without_unswept(store: Store, rows: Sequence[RejectRow], swept: Collection[str]) -> list[RejectRow]:
-    """Blank the new rejects of spaces that have a retention limit, except those that will be `swept`."""
-    unswept = limited_spaces(store, [row for row in rows if row.space not in swept])
-    return [_blank_reject(row) if row.space in unswept else row for row in rows]
+    """Blank the new rejects of spaces that have a retention limit, except in those that will be `swept`."""
+    metas = metas_of(store, (row for row in rows if row.space not in swept))
+    limited = {meta.name for meta in metas if meta.keep_days}
+    return [_blank_reject(row) if row.space in limited else row for row in rows]
 
 
 def _reject(row: RejectRow) -> Reject:

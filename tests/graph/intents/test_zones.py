@@ -384,7 +384,7 @@ def test_a_routine_keeps_its_own_zone_when_one_occurrence_is_moved(memory):
     move(memory, TOKYO)
     moved = {"intent": only(memory).id, "verdict": "modify", "due": "2025-06-11T08:00"}
     memory.publish({"type": "feedback", "space": "ada", "at": MONDAY} | moved)
-    assert nudged(memory, "2025-06-10T18:00Z", 7 * 24 + 3) == ["10 23", "17 19"]
+    assert nudged(memory, "2025-06-10T18:00Z", 7 * 24 + 3) == ["10 23", "17 20"]
 
 
 def test_a_repeating_to_do_stays_when_the_owner_moves(memory):

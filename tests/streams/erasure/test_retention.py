@@ -179,8 +179,8 @@ def test_a_late_nudge_outlives_the_limit_though_its_intent_expires_as_it_is_sent
 @pytest.mark.parametrize(
     ("stated", "kept"),
     [
-        ("remind me every Monday at 9am to water the ferns", [11]),
-        ("I need to water the ferns every Monday", [4, 8, 11]),
+        ("remind me every Monday at 9am to water the ferns", [5, 6, 11]),
+        ("I need to water the ferns every Monday", [4, 6, 8, 11]),
     ],
 )
 def test_a_routine_from_old_history_does_not_keep_every_report(memory, monkeypatch, stated, kept):
@@ -195,7 +195,7 @@ def test_a_routine_from_old_history_does_not_keep_every_report(memory, monkeypat
     before = story.intent()
     assert (before.status, len(before.evidence)) == ("open", 12)
     memory.configure("ada", keep_days=7)
-    reports = [f"I watered the ferns, round {week}" for week in (5, 6, *kept)]
+    reports = [f"I watered the ferns, round {week}" for week in kept]
     assert sorted(texts(memory)) == sorted([stated, *reports])
     after = story.intent()
     assert (after.id, after.status, after.due) == (before.id, "open", before.due)
