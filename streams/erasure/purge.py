@@ -29,7 +29,7 @@ class Purge:
 
     def join(self, commit: Commit) -> None:
         """Add these changes to the commit that accepts the command."""
-        (write,) = commit.spaces
+        (write,) = (each for each in commit.spaces if each.meta.name == self.space)
         write.rewritten_events, write.rewritten_signals = self.events, self.signals
         commit.rejects += self.rejects
         commit.removed_rejects += self.removed_rejects

@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import pytest
 
 from nucleate.graph.core.log import LoggedEvent
-from nucleate.schemas import Reject
+from nucleate.schemas import Forget, Reject
 from nucleate.streams.core.codec import reject_row
 from tests.app.http.serving import serving
 from tests.commands import nucleate
@@ -231,3 +231,12 @@ def test_an_undecodable_record_is_quoted_only_if_a_sweep_will_follow(memory, par
     backend.log._processor.process([], [reject_row(reject, partition)])
     (meta,) = backend.store.metas(["ada"])
     assert (bool(memory.rejects("ada")[0].record), bool(meta.wake_at)) == (quoted, quoted)
+
+
+def test_a_reject_of_one_space_can_share_a_commit_with_a_forget_of_another(memory):
+    memory.configure("ada", keep_days=7)
+    memory.publish(chat("bob", "the zqxplum", id="e1"))
+    reject = Reject(id="r", origin="o", code="invalid", reason="no", record="x", space="ada")
+    command = LoggedEvent.arrived(Forget(space="bob", events=["e1"]), ago(0), "test")
+    memory._backend.log._processor.process([command], [reject_row(reject, None)])
+    assert texts(memory, "bob") == []
