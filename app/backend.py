@@ -45,7 +45,7 @@ class Backend:
 
     snapshots: "Snapshots | None" = None
     wake: Callable[[], Receipt] = Receipt
-    """Tick the spaces whose moment has come. On a cluster the workers do."""
+    """Send a tick to each space that has something due. On a cluster the workers do this instead."""
 
     machine_zone: Callable[[], str | None] = lambda: None
     """The guess for a space that has no zone. A cluster's machines say nothing of where its users are."""

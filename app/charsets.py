@@ -42,24 +42,24 @@ def _transcode(chunks: Iterator[bytes], unicode_only: bool) -> Iterator[bytes]:
         if chunk.isascii() and b"\0" not in chunk:
             yield chunk
             continue
-        head = bytearray(chunk)
-        # A pipe is kept waiting only until its line has ended.
-        while len(head) < SAMPLE_BYTES and (not head.endswith(b"\n") or b"\0" in head):
+        sample = bytearray(chunk)
+        # Stop at the end of a line, so that a slow pipe need not supply a full sample.
+        while len(sample) < SAMPLE_BYTES and (not sample.endswith(b"\n") or b"\0" in sample):
             if not (more := next(chunks, b"")):
                 break
-            head += more
-        encoding = _detect_encoding(_whole_characters(bytes(head)))
-        rest = chain([bytes(head)], chunks)
+            sample += more
+        encoding = _detect_encoding(_whole_characters(bytes(sample)))
+        rest = chain([bytes(sample)], chunks)
         if encoding == "utf_8" or (unicode_only and not encoding.startswith("utf")):
             yield from rest
         else:
             yield from map(str.encode, codecs.iterdecode(rest, encoding, "replace"))
 
 
-def _whole_characters(head: bytes) -> bytes:
+def _whole_characters(sample: bytes) -> bytes:
     """Shorten a full sample until it ends between two characters in every encoding."""
-    ends = range(SAMPLE_BYTES, 0, -4) if len(head) >= SAMPLE_BYTES else ()
-    return head[: next((end for end in ends if head[end - 2 : end].isascii()), None)]
+    ends = range(SAMPLE_BYTES, 0, -4) if len(sample) >= SAMPLE_BYTES else ()
+    return sample[: next((end for end in ends if sample[end - 2 : end].isascii()), None)]
 
 
 def _detect_encoding(sample: bytes) -> str:

@@ -1,6 +1,6 @@
 """The optional language model, as the operations use it.
 
-A request is slow, so a method that makes one takes `hold`, and holds the store only between requests.
+A request is slow, so a method that makes one takes `lock`, and locks the store only between requests.
 """
 
 from collections.abc import Callable, Sequence
@@ -21,19 +21,19 @@ class EnrichmentService:
         self._store, self.queue, self._consumer = store, queue, consumer
 
     def answer(
-        self, question: str, search: Callable[[str], list[Hit]], hold: StoreLock, profile: Profile
+        self, question: str, search: Callable[[str], list[Hit]], lock: StoreLock, profile: Profile
     ) -> Answer:
-        return answer(question, search, self._consumer.model if self._consumer else None, hold, profile)
+        return answer(question, search, self._consumer.model if self._consumer else None, lock, profile)
 
     def annotate(
-        self, spaces: Callable[[], Sequence[str]], publish: Publish, hold: StoreLock, limit: int | None
+        self, spaces: Callable[[], Sequence[str]], publish: Publish, lock: StoreLock, limit: int | None
     ) -> dict[str, object]:
         """Make at most `limit` requests, and return the fields of `Enrichment` that say how they went."""
         if self._consumer is None:
             raise SettingsError("No language model is set. Set NUCLEATE_LLM_URL and NUCLEATE_LLM_MODEL.")
         written = 0
         try:
-            for done in islice(self._consumer.annotate(hold, spaces(), publish), limit):
+            for done in islice(self._consumer.annotate(lock, spaces(), publish), limit):
                 written += done
         except PausedError as pause:
             return {"written": written, "trouble": pause.why, "resumes_at": pause.until}

@@ -69,8 +69,8 @@ class Drill:
         self.story.intents[key] = LabelledIntent("stated", slots["do"], None)
         if self.say(FRAMES["new"], slots, f"new {key}") == "other" and self._rng.random() < 0.6:
             self.say(FRAMES["replies"]["ack"], slots, f"ack {key}", at_once=True)
-        for drawn in self._rng.sample(FOLLOW_UPS, 2):
-            act = drawn
+        for follow_up in self._rng.sample(FOLLOW_UPS, 2):
+            act = follow_up
             yield
             if act == "question":
                 self.say(FRAMES[act], slots, f"about {key}")

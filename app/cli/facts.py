@@ -44,7 +44,7 @@ def correct(
     ] = None,
     speaker: Annotated[str | None, typer.Option(help='Who "I" is.')] = None,
 ) -> Output:
-    """Put a memory right, or record the right one if there was none."""
+    """Correct a memory, or record the correction if no memory matches."""
     return recorded_output(memory.correct(space, right, wrong=wrong, speaker=speaker))
 
 

@@ -38,7 +38,7 @@ def ingest(
     year_first: Annotated[bool, typer.Option("--year-first", help="25/3/4 is 4 March.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Read chat exports, calendars, notes or JSON events. --space is for those that name no space."""
+    """Read chat exports, calendars, Markdown notes or JSON events. --space is for records that name none."""
     from nucleate import wiring
     from nucleate.importers import Hints, SourceError
     from nucleate.importers.ingest import Ingester

@@ -92,7 +92,7 @@ def feedback(
     due: Annotated[str | None, typer.Option(help="For modify.")] = None,
     priority: Annotated[str | None, typer.Option(help="For modify: low, normal or high.")] = None,
 ) -> Output:
-    """Give the owner's word on an intent."""
+    """Accept, dismiss, snooze, modify or finish an intent."""
     snooze_end, new_due = optional_moment(memory, space, until), optional_moment(memory, space, due)
     changes: dict[str, Any] = {"until": snooze_end, "title": title, "due": new_due, "priority": priority}
     intent_id = intent_named(memory, space, intent)

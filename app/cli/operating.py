@@ -20,7 +20,7 @@ COLUMNS = ("type", "space", "at", "text", "title", "id")
 
 commands = Commands()
 cursor = commands.group("cursor", "See and move the workers' places in Kafka.")
-source = commands.group("source", "Topics in a team's own shape: [[source]] in nucleate.toml.")
+source = commands.group("source", "Kafka topics in your own format: [[source]] in nucleate.toml.")
 
 
 @commands.with_json

@@ -35,7 +35,7 @@ def recall(
     ] = None,
     since: MomentOption = None,
     until: MomentOption = None,
-    types: Annotated[list[str] | None, typer.Option("--type", help="Of event: any of these.")] = None,
+    types: Annotated[list[str] | None, typer.Option("--type", help="Only these event types.")] = None,
     tags: Annotated[list[str] | None, typer.Option("--tag", help="All of these.")] = None,
     thread: Annotated[str | None, typer.Option(help="Only this thread.")] = None,
     speaker: Annotated[str | None, typer.Option(help="Only this speaker.")] = None,
@@ -104,7 +104,7 @@ def prompt(
 
 @commands.in_space
 def adjacent(memory: "Memory", space: str, topic: list[str], k: CountOption = 10) -> Output:
-    """List what borders a topic, but has hardly been spoken of."""
+    """List what is related to a topic, but has seldom been mentioned."""
     hits = memory.adjacent(space, " ".join(topic), k=k)
     return _hits_output(hits, f"Nothing unexplored borders that in {space!r}.")
 
@@ -118,7 +118,7 @@ def enrich(
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Have a language model read what is pending, by default in every space. Exit with 1 if it is held up."""
+    """Have a language model read what is pending, by default in every space. Exit with 1 if it is blocked."""
     if follow and (status or limit is not None):
         raise UsageError("--follow takes neither --status nor --limit.")
     with open_memory(data) as memory:

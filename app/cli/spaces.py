@@ -60,7 +60,7 @@ def configure(
         str | None, typer.Option(metavar="NAME|FILE.toml", help="Such as personal or team, or a file.")
     ] = None,
 ) -> Output:
-    """Change those of a space's settings that are given, and print them all."""
+    """Change the given settings of a space, and print all of its settings."""
     is_file = profile and (profile.lower().endswith(".toml") or Path(profile).name != profile)
     now = memory.configure(
         space,
@@ -96,7 +96,7 @@ def forget(
     since: Annotated[str | None, typer.Option(help="From this date or time on, such as 2025-06-09.")] = None,
     until: Annotated[str | None, typer.Option(help="Before this date or time.")] = None,
 ) -> Output:
-    """Remove the events that fit all that is named, and all that was derived from them."""
+    """Remove the events that match every given filter, and everything derived from them."""
     from nucleate.schemas.moments import read_moment
 
     # Not `parse_moment`: it reads "monday" as the next one, and a wrong guess here cannot be undone.

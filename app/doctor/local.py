@@ -61,7 +61,7 @@ def store(settings: Settings, on_store: Callable[[StoreFacts], None]) -> Finding
     found = check_key("store", str(path), recorded, settings)
     free = shutil.disk_usage(nearest).free // MIB
     if found.status == "ok" and (needed := scrub_needs(path)):
-        pending = f"A scrub is owed: {path} may still hold the bytes of forgotten or erased events."
+        pending = f"A scrub is pending: {path} may still hold the bytes of forgotten or erased events."
         mend = (
             f"It needs {needed // MIB + 1} MiB of free disk, and there is {free} MiB. "
             "With that much free, read any space, for example with `nucleate intents`."

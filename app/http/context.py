@@ -30,7 +30,7 @@ async def context(request: Request, space: Space) -> Response:
     fresh = b"no-cache" in asked.get(b"cache-control", b"")
     encoded = await service_for(request, "read", space).contexts.read(space, fresh=fresh)
     headers = {"ETag": encoded.etag, "Cache-Control": "private, no-cache"}
-    if encoded.etag.encode() in (held := asked.get(b"if-none-match", b"")) or held == b"*":
+    if encoded.etag.encode() in (etags := asked.get(b"if-none-match", b"")) or etags == b"*":
         return Response(status_code=304, headers=headers)
     return Response(encoded.body, headers=headers, media_type=JSON)
 

@@ -183,27 +183,27 @@ class Transcript:
         self._longest_run = max(self._longest_run, self._foreign_run)
 
     def _split(self) -> Iterator[ChatEntry]:
-        head: tuple[int, Timestamp, str] | None = None
+        start: tuple[int, Timestamp, str] | None = None
         lines: list[str] = []
         size = 0
         for number, line in enumerate(self._source.read_lines(), 1):
-            if (split := split_timestamp(line)) and not (head and _is_prose(*split, head[1])):
-                if head:
-                    yield ChatEntry(*head, "".join(lines))
+            if (split := split_timestamp(line)) and not (start and _is_prose(*split, start[1])):
+                if start:
+                    yield ChatEntry(*start, "".join(lines))
                 stamp, text = split
-                head, lines, size = (number, stamp, line[: len(line) - len(text)]), [text], len(text)
-            elif not head:
+                start, lines, size = (number, stamp, line[: len(line) - len(text)]), [text], len(text)
+            elif not start:
                 if DATE.search(line[:STAMP_CHARACTERS]):
                     self._source.note(f"line {number} is taken for a title, and not for a message")
-            elif _breaks_off(line, head[2]):
+            elif _breaks_off(line, start[2]):
                 self.cut_at = number
             else:
                 lines.append(line)
                 if (size := size + len(line)) > RECORD_CHARACTERS:
-                    problem = f"the message on line {head[0]} has over {RECORD_CHARACTERS:,} characters"
+                    problem = f"the message on line {start[0]} has over {RECORD_CHARACTERS:,} characters"
                     raise self._source.error(f"{problem}; shorten it or remove it")
-        if head:
-            yield ChatEntry(*head, "".join(lines))
+        if start:
+            yield ChatEntry(*start, "".join(lines))
 
 
 def _is_prose(stamp: Timestamp, text: str, previous: Timestamp) -> bool:

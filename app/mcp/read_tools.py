@@ -72,7 +72,7 @@ class RecallTool(Tool):
 
 
 class IntentsTool(Tool):
-    """The user's to-do list, soonest due first: what they said they would do, routines, and troubles that
+    """The user's to-do list, soonest due first: what they said they would do, routines, and problems that
     keep coming up. Each ends with the id that `feedback` takes."""
 
     status: Literal["live", "all", IntentStatus] = Field("live", description="`live`: not yet closed.")

@@ -116,7 +116,7 @@ class CorrectTool(Tool):
 
 class ForgetTool(Tool):
     """Delete messages for good, with every fact and intent that came from them. Only at the user's request.
-    Find the ids with `recall`, and name every message that holds the matter."""
+    Find the ids with `recall`, and name every message that mentions what is to be forgotten."""
 
     effect = "destroys"
     ids: Texts = Field(

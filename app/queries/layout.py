@@ -1,6 +1,7 @@
 """Which nodes are constellations, and the seat that each has in its galaxy.
 
-Seats are given in order of appearance and never taken back, so what is new does not move what is there.
+A seat is a constellation's number in its galaxy, and decides its position. Seats are numbered in order of
+appearance, so a new constellation moves no other.
 """
 
 import math

@@ -3,7 +3,7 @@
 import { ApiError, get, storedKey, storeKey, messageOf } from "./shell/api.js";
 import { fill, h, icon, redraw } from "./shell/dom.js";
 import { signIn, welcome } from "./shell/placeholders.js";
-import { paced } from "./shell/pacing.js";
+import { throttled } from "./shell/throttle.js";
 import { follow } from "./shell/stream.js";
 import { themeButton } from "./shell/theme.js";
 import { useZone } from "./shell/words.js";
@@ -106,7 +106,7 @@ function open() {
   const { view, query } = address();
   drawViews(query.get("space"));
   let welcomed = false;
-  const finding = paced(
+  const finding = throttled(
     async () => {
       /** @type {[Grant, SpaceStats[]]} */
       const [grant, spaces] = await Promise.all([get("key"), listSpaces(query.get("space"))]);
@@ -140,7 +140,7 @@ function mount(make, place) {
   fill(root);
   root.scrollTop = 0;
   report(null);
-  const refreshing = paced(() => view.refresh(), report);
+  const refreshing = throttled(() => view.refresh(), report);
   const view = make(root, { ...place, changed: refreshing.ask });
   const listen = () =>
     follow(place.space, {

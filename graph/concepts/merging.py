@@ -1,4 +1,4 @@
-"""Merging one cluster or entity into another."""
+"""Merging one cluster or entity into another. `review` decides when two clusters are duplicates."""
 
 from nucleate.graph.concepts.cluster import Cluster
 from nucleate.graph.concepts.clustering import allocate_slot

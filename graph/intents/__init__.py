@@ -1,5 +1,8 @@
 """Intents: the tasks, reminders, routines and recurring troubles on the owner's list.
 
+A *trouble* is a problem that a message reports, such as a sore knee. A `Concern` adds up the mentions of one
+trouble until they raise an emergent intent.
+
 The rules, which `core/pipeline.py` runs:
     raising          raises an intent from a stated task, or from a trouble that keeps returning
     routines         raises a routine from a chore that is reported at regular intervals

@@ -83,7 +83,7 @@ def _send_or_delay(step: Step, intent: StoredIntent, now: datetime) -> None:
 
 
 def _is_late(intent: StoredIntent, reached: list[PlannedNudge], planned: PlannedNudge, now: datetime) -> bool:
-    """A nudge is late if it replaces one missed by over a day. Quiet hours and the budget do not count."""
+    """Late means over a day after a missed nudge, not counting delays by quiet hours or the budget."""
     if planned.at == intent.owed_at:
         return True
     moments = [send_time(intent, each) for each in reached if each.reason != "due_soon" or each == planned]

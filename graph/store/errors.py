@@ -16,8 +16,8 @@ class ScrubPendingError(StoreUnavailableError):
 
     def __init__(self, cause: Exception) -> None:
         super().__init__(
-            "The events are removed and no read serves them, but a scrub is still owed: their bytes may "
-            f"remain in the store's files. {cause} Once that is mended, the next read of the space finishes "
+            "The events are removed and no read serves them, but a scrub is still pending: their bytes may "
+            f"remain in the store's files. {cause} Once that is fixed, the next read of the space finishes "
             "the scrub. `nucleate doctor` fails until then."
         )
 

@@ -61,6 +61,7 @@ class Neo4jStore(Store):
             pass
 
     def commit(self, commit: Commit) -> None:
+        """The `commit` query is the fence: it fails if another worker has claimed a cursor or a space."""
         self._run("commit", **_commit_parameters(commit))
 
     def write_lock(self) -> AbstractContextManager[None]:
@@ -164,7 +165,7 @@ class Neo4jStore(Store):
 
 def _commit_parameters(commit: Commit) -> dict[str, Any]:
     """What the `commit` query takes. Cursors and spaces are sorted, so that locks never deadlock."""
-    folded = ("heads", "nodes", "events", "unlinked", "edges", "removed", "signals")
+    folded = ("metas", "nodes", "events", "unlinked", "edges", "removed", "signals")
     purged = ("rewritten_events", "rewritten_signals", "removed_events", "removed_signals")
     lists: dict[str, list[Any]] = {name: [] for name in (*folded, *purged)}
     for write in sorted(commit.spaces, key=lambda each: each.meta.name):
@@ -174,7 +175,7 @@ def _commit_parameters(commit: Commit) -> dict[str, Any]:
         others: list[EdgeRow] = []
         for edge in write.edges:
             of_event.get(edge.source, others).append(edge)
-        lists["heads"].append(_meta_parameters(write))
+        lists["metas"].append(_meta_parameters(write))
         lists["nodes"] += [_node_parameters(space, row) for row in write.nodes]
         lists["events"] += [(space, _tuples(of_event[row.id]), *row) for row in write.events]
         lists["unlinked"] += [(space, *edge[:3]) for edge in (*others, *write.removed_edges)]

@@ -98,6 +98,7 @@ class Neo4jConnection:
             raise StoreError(f"NUCLEATE_NEO4J is not a URL such as bolt://localhost:7687: {error}") from error
         except exceptions.Neo4jError as error:
             kind = (error.code or "").rpartition(".")[2]
+            # The `commit` query divides by zero when a cursor or a space has an unexpected version.
             if kind in ("ArithmeticError", "ConstraintValidationFailed"):
                 raise FencedError("Another worker has claimed a partition or changed a space.") from error
             if kind in ("TypeError", "ArgumentError"):

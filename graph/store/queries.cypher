@@ -37,7 +37,8 @@ RETURN count(*)
 
 // name: commit
 // One statement, so that a frozen worker holds no locks. `SET n.version = n.version + 1` locks before
-// it reads, which `WHERE n.version = …` would not. Cypher cannot raise, so a lost fence divides by zero.
+// it reads, which `WHERE n.version = …` would not. This is the fence: Cypher cannot raise an error, so an
+// unexpected version divides by zero, which `Neo4jConnection` reports as a `FencedError`.
 CALL () {
     UNWIND $in.cursors AS row
     MATCH (c:Cursor {name: row[0]}) USING INDEX SEEK c:Cursor(name)
@@ -46,13 +47,13 @@ CALL () {
     RETURN count(CASE c.version WHEN row[2] + 1 THEN 1 END) AS cursors
 }
 CALL () {
-    UNWIND $in.heads AS row
+    UNWIND $in.metas AS row
     MERGE (s:Space {name: row.name}) ON CREATE SET s.version = 0, s.relayed = 0
     SET s.version = s.version + 1
     SET s += row.properties
-    RETURN count(CASE s.version WHEN row.version + 1 THEN 1 END) AS heads
+    RETURN count(CASE s.version WHEN row.version + 1 THEN 1 END) AS metas
 }
-WITH 1 / toInteger(cursors + heads = size($in.cursors) + size($in.heads)) AS held WHERE held = 1
+WITH 1 / toInteger(cursors + metas = size($in.cursors) + size($in.metas)) AS held WHERE held = 1
 CALL () {
     UNWIND $in.nodes AS row
     MERGE (n:Node {space: row.properties.space, id: row.properties.id})

@@ -12,7 +12,7 @@ from nucleate.graph.store.rows import PendingOutbox, RejectRow
 from nucleate.schemas import Chat
 
 POISON = "poison"
-FENCE = "toInteger(cursors + heads = size($in.cursors) + size($in.heads))"
+FENCE = "toInteger(cursors + metas = size($in.cursors) + size($in.metas))"
 
 
 def fail_on_poison(step: Step) -> None:

@@ -31,7 +31,7 @@ class Entity(EvidencedNode):
     status: Literal["seed", "active", "merged"]
     aliases: list[str]
     size: int = Field(description="How many events name it.")
-    profile: str = Field(description="The most telling things that were said of it.")
+    profile: str = Field(description="The most informative quotes about it.")
     bridges: dict[str, int] = Field(description="How many events it shares with each of these entities.")
     merged_into: str | None = None
 

@@ -27,7 +27,7 @@ EVENT_BYTES = 2_000
 EVENT_COPIES = 3
 CATCH_UP_EVENTS = 200
 LOADED_AT_ONCE = 100
-"""Spaces in one query, whose answer is in memory whole."""
+"""How many spaces one query loads. Its whole answer is in memory at once."""
 
 
 class MemoryBudget:
@@ -35,13 +35,13 @@ class MemoryBudget:
 
     def __init__(self, limit_bytes: int = DEFAULT_BYTES) -> None:
         self.limit_bytes = limit_bytes
-        self.held_bytes = 0
+        self.used_bytes = 0
         self.sizes: OrderedDict[tuple[LruCache[Any], str], int] = OrderedDict()
         self.lock = Lock()
 
     def surplus(self) -> list[tuple["LruCache[Any]", str]]:
         """What to evict. Each cache keeps its latest, or a space and its index could evict each other."""
-        over, found = self.held_bytes - self.limit_bytes, []
+        over, found = self.used_bytes - self.limit_bytes, []
         for (cache, name), size in self.sizes.items():
             if over <= 0:
                 break
@@ -79,19 +79,19 @@ class LruCache(Generic[T]):
             self._remove(name)
             self._kept[name], self.latest = value, name
             budget.sizes[self, name] = size_bytes
-            budget.held_bytes += size_bytes
+            budget.used_bytes += size_bytes
             for cache, evicted in budget.surplus():
                 cache._remove(evicted)
 
     def drop(self, names: Iterable[str] | None = None) -> None:
-        """Let go of these, or of all."""
+        """Remove the values of these spaces, or all values."""
         with self._budget.lock:
             for name in list(self._kept if names is None else names):
                 self._remove(name)
 
     def _remove(self, name: str) -> None:
         self._kept.pop(name, None)
-        self._budget.held_bytes -= self._budget.sizes.pop((self, name), 0)
+        self._budget.used_bytes -= self._budget.sizes.pop((self, name), 0)
 
 
 @contextmanager
@@ -112,18 +112,18 @@ class SpaceCache:
     def __init__(self, store: Store, budget: MemoryBudget | None = None) -> None:
         self._store = store
         self.budget = budget or MemoryBudget()
-        """Whatever is derived from these spaces and kept shares it."""
+        """Caches of data derived from these spaces share this budget."""
 
         self._spaces = LruCache[Space](self.budget)
         self.encoder: Callable[[], Encoder] | None = None
-        """What `current` falls back on, so that a reader beside a busy writer need not keep reloading."""
+        """The default encoder of `current`, with which a reader folds new events instead of reloading."""
 
     def get(self, names: Collection[str]) -> dict[str, Space]:
         """These spaces; one that the store does not know is empty."""
-        held = {name: space for name in names if (space := self._spaces.get(name))}
-        missing = [name for name in names if name not in held]
+        cached = {name: space for name in names if (space := self._spaces.get(name))}
+        missing = [name for name in names if name not in cached]
         loaded = self._load(missing) if missing else {}
-        spaces = {name: loaded.get(name) or Space(SpaceMeta(name=name)) for name in missing} | held
+        spaces = {name: loaded.get(name) or Space(SpaceMeta(name=name)) for name in missing} | cached
         self.keep(spaces.values())
         return spaces
 

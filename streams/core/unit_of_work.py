@@ -57,7 +57,7 @@ class UnitOfWork:
             raise FoldError(logged, error) from error
         self._changes.add(changes)
         if not meta.refolding:
-            # The fold disbelieves a tick from a wrong clock, so a refold takes back the time that it gave.
+            # The fold ignores a tick from a wrong clock, so after a refold that tick is not the last one.
             meta.last_tick = meta.last_folded_tick
         meta.seq += len(signals)
         meta.announced = max(meta.announced, logged.position)

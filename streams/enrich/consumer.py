@@ -45,13 +45,13 @@ class Consumer:
                     job = make()
                 written = job and self._run_job(lock, key, job, space, publish)
             finally:
-                with lock() as held, editing_ledger(held.store) as ledger:
+                with lock() as locked, editing_ledger(locked.store) as ledger:
                     ledger.claims.pop(key, None)
             if job:
                 yield bool(written)
 
     def _claim(self, lock: StoreLock, key: str) -> bool:
-        with lock() as held, editing_ledger(held.store) as ledger:
+        with lock() as locked, editing_ledger(locked.store) as ledger:
             if ledger.claims.get(key, 0) > time.time():
                 return False
             ledger.claims[key] = time.time() + self.model.endpoint.timeout_seconds + CLAIM_MARGIN_SECONDS

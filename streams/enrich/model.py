@@ -112,8 +112,8 @@ class Model:
         """The most that it can cost is reserved first, so a crash or a second process cannot overspend."""
         asked = sum(len(each["content"].encode()) for each in request.messages) // BYTES_A_TOKEN
         reserved = asked + self.endpoint.reply_tokens
-        with lock() as held:
-            self._reserve(held.store, reserved, urgent=urgent)
+        with lock() as locked:
+            self._reserve(locked.store, reserved, urgent=urgent)
         cost, failure = asked, None
         try:
             completion = self.endpoint.complete(request)
@@ -124,8 +124,8 @@ class Model:
             cost = 0 if isinstance(error, UnavailableError) and not error.spent else cost
             raise
         finally:
-            with lock() as held:
-                self._record_outcome(held.store, cost - reserved, failure)
+            with lock() as locked:
+                self._record_outcome(locked.store, cost - reserved, failure)
 
     def _reserve(self, store: Store, tokens: int, *, urgent: bool) -> None:
         with editing_ledger(store) as ledger:

@@ -36,7 +36,7 @@ LEAST_EVENTS = 32
 """With smaller batches, a slow store would spend its time on round trips."""
 
 RECOVERED_SIGNALS = 1000
-HOLD_FETCH_EVENTS = 16
+PAUSE_FETCHING_EVENTS = 16
 """Fetching pauses while a batch of this size or more is folded. A smaller one ends too soon to gain."""
 
 
@@ -149,7 +149,7 @@ class Batcher:
         """Return once the inbox is closed and empty."""
         inbox = self._inbox
         self._processor.before_commit = partial(
-            asyncio.get_running_loop().call_soon_threadsafe, inbox.hold, False
+            asyncio.get_running_loop().call_soon_threadsafe, inbox.pause_fetching, False
         )
         while inbox.waiting or not inbox.closed:
             async with self.guard:
@@ -258,11 +258,11 @@ class Batcher:
         moved = [self.cursors[partition]._replace(offset=offset) for partition, offset in offsets.items()]
         events = [route for route in routes if isinstance(route, LoggedEvent)]
         rejects = [route for route in routes if isinstance(route, RejectRow)]
-        self._inbox.hold(len(events) >= HOLD_FETCH_EVENTS)
+        self._inbox.pause_fetching(len(events) >= PAUSE_FETCHING_EVENTS)
         try:
             outcome, seconds = await self._thread.timed(self._processor.process, events, rejects, moved)
         finally:
-            self._inbox.hold(False)
+            self._inbox.pause_fetching(False)
         self._advance(moved)
         await self._publish(outcome)
         return seconds

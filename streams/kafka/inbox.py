@@ -113,7 +113,7 @@ class Inbox:
 
         self.closed = False
         self.waiting = PartitionQueues()
-        self._held = False
+        self._fetching_paused = False
         self._expected: dict[str, deque[int]] = {}
         self._changed = asyncio.Event()
 
@@ -137,9 +137,9 @@ class Inbox:
         """Make the tasks that wait in `until` check their conditions again."""
         self._changed.set()
 
-    def hold(self, held: bool) -> None:
-        """Pause or resume fetching. It competes with folding for the GIL, so it waits for the commit."""
-        self._held = held
+    def pause_fetching(self, paused: bool) -> None:
+        """Pause or resume fetching, which would compete for the GIL while a batch is being folded."""
+        self._fetching_paused = paused
         self._changed.set()
 
     def expect(self, partition: str, offsets: Iterable[int]) -> None:
@@ -161,7 +161,7 @@ class Inbox:
 
     @property
     def wants_more(self) -> bool:
-        return bool(self.start) and not (self.closed or self._held)
+        return bool(self.start) and not (self.closed or self._fetching_paused)
 
     async def until(self, holds: Callable[[], object], seconds: float | None = None) -> bool:
         """Wait for a condition on this inbox, and say whether it came to hold in time."""

@@ -238,8 +238,8 @@ class SnapshotRefiller:
             current = await asyncio.to_thread(self._snapshots.instance_id)
             if current != instance or not partitions <= set(self._partitions()):
                 return
-            held = await asyncio.to_thread(self._snapshots.versions, names := left[:REFILL_SPACES])
-            if missing := [name for name in names if held.get(name, (-1, 0)) < wanted[name]]:
+            in_redis = await asyncio.to_thread(self._snapshots.versions, names := left[:REFILL_SPACES])
+            if missing := [name for name in names if in_redis.get(name, (-1, 0)) < wanted[name]]:
                 self._publisher.relayed(await self._thread.run(self._idle_seqs, missing, partitions), [])
                 await asyncio.sleep(REFILL_POLL_SECONDS)
             left = left[REFILL_SPACES:] + missing

@@ -114,7 +114,7 @@ class Worker:
         await guard.retry(require_own_store, config.kafka, store, thread)
         router = Router(config.kafka.topics.events, partition_count, config.sources)
         cache = SpaceCache(store, MemoryBudget(config.cache_bytes))
-        metrics.CACHE_BYTES.set_function(lambda: cache.budget.held_bytes)
+        metrics.CACHE_BYTES.set_function(lambda: cache.budget.used_bytes)
         encoder = await guard.retry(thread.run, self._prepare, store, router)
         processor = await guard.retry(thread.run, Processor, store, cache, encoder, router.partition_of)
         processor.dedup = OptimisticDedup(cache)

@@ -6,7 +6,7 @@ import { ask, notify } from "../shell/notices.js";
 import { clipped, counted, number } from "../shell/words.js";
 
 const QUOTED_CHARACTERS = 200;
-const CANNOT_UNDO = "All that was drawn from it goes too. This cannot be undone.";
+const CANNOT_UNDO = "All that was derived from it goes too. This cannot be undone.";
 
 export class Editor {
   /** @param {import("./viewport.js").Viewport} viewport @param {Place} place */
@@ -22,12 +22,12 @@ export class Editor {
     );
   }
 
-  /** @param {string} name @param {object} body @param {string} told @param {Chosen} [then] */
-  async #do(name, body, told, then) {
+  /** @param {string} name @param {object} body @param {string} notice @param {Chosen} [then] */
+  async #do(name, body, notice, then) {
     await command(this.place, name, body);
     this.viewport.model.olderStars.clear();
     if (then) this.viewport.choose(then);
-    notify(told);
+    notify(notice);
   }
 
   /** @param {string} wrong The id of a message or a fact. @param {string} text */

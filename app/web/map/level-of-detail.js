@@ -1,7 +1,7 @@
 /** Fetching what a zoom level shows, and no more. */
 
 import { get, post } from "../shell/api.js";
-import { paced } from "../shell/pacing.js";
+import { throttled } from "../shell/throttle.js";
 import { GALAXIES } from "./layout.js";
 import { QUOTED_FROM } from "./label-candidates.js";
 
@@ -39,7 +39,7 @@ export function keepDetailed(viewport, space, words) {
       top < viewport.screen.h + radius
     );
   };
-  const fetching = paced(
+  const fetching = throttled(
     async () => {
       const known = fresh;
       const seats = GALAXIES.flatMap((galaxy) => {

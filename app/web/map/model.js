@@ -30,7 +30,7 @@ export class MapModel {
   /** Take a new overview. After a refold nothing earlier may stay: it may have been forgotten. @param {Sky} sky */
   renew(sky) {
     if (sky.generation !== this.overview?.generation || this.figures.size > KEPT_FIGURES) {
-      for (const held of [this.figures, this.stars, this.olderStars]) held.clear();
+      for (const loaded of [this.figures, this.stars, this.olderStars]) loaded.clear();
     }
     this.overview = sky;
     this.now = sky.as_of ? timeOf(sky.as_of) : 0;

@@ -29,7 +29,7 @@ export async function fetchDetails(space, id) {
  */
 export function detailSections(figure, { node, facts, episodes, history }, panel, editor) {
   const { model } = panel.viewport;
-  const drawn = figure.type === "concept" || figure.type === "entity";
+  const mergeable = figure.type === "concept" || figure.type === "entity";
   const profile =
     node?.profile || withDays(node?.why ?? "") || (node?.start && `It starts on ${moment(node.start)}.`);
   const bridges = [...model.bridges.values()].flatMap(({ source, target, type, shared }) => {
@@ -50,7 +50,7 @@ export function detailSections(figure, { node, facts, episodes, history }, panel
       h(
         "div",
         { class: "buttons" },
-        drawn && [editor.rename(figure), editor.merge(figure)],
+        mergeable && [editor.rename(figure), editor.merge(figure)],
         node?.evidence?.length ? editor.forget(node.evidence, figure.title, figure.size) : null,
       ),
       part("Facts", facts.map(fact)),

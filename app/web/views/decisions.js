@@ -13,12 +13,12 @@ const KINDS = ["decisions", "tradeoffs", "constraints", "proposals"];
 
 /** @param {HTMLElement} root @param {Place} place @returns {View} */
 export function decisionsView(root, place) {
-  const [head, topics, merges, log] = [h("header"), h("div", { class: "stack" }), h("div"), h("div")];
+  const [header, topics, merges, log] = [h("header"), h("div", { class: "stack" }), h("div"), h("div")];
   root.append(
     h(
       "div",
       { class: "page" },
-      head,
+      header,
       h("div", { class: "columns" }, topics, h("div", { class: "stack wide" }, merges, log)),
     ),
   );
@@ -30,7 +30,7 @@ export function decisionsView(root, place) {
         /** @type {[Decision[], Tradeoff[], Constraint[], GraphNode[]]} */ (browsed);
       const count = (/** @type {Position[]} */ all, /** @type {string} */ status) =>
         all.filter((each) => each.status === status).length;
-      redraw(head, browsed, () => [
+      redraw(header, browsed, () => [
         h("h1", {}, "Decisions"),
         h(
           "p",

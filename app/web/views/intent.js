@@ -51,12 +51,12 @@ function dueTag({ due, all_day }, urgency, now) {
 
 /** @param {Intent} intent @param {string} now @param {Place} place */
 function buttons(intent, now, place) {
-  const give = async (/** @type {string} */ verdict, /** @type {string} */ told, more = {}) => {
+  const give = async (/** @type {string} */ verdict, /** @type {string} */ notice, more = {}) => {
     await command(place, "feedback", { intent: intent.id, verdict, ...more });
     // Finishing a routine moves it on to its next occurrence, and reopening would not move it back.
     const undoable = !(intent.kind === "routine" && verdict === "done");
     notify(
-      `${told}: ${intent.title}`,
+      `${notice}: ${intent.title}`,
       undoable ? { label: "Undo", act: () => reopen(intent, place) } : undefined,
     );
   };

@@ -19,9 +19,9 @@ const BANDS = /** @type {const} */ ([
 
 /** @param {HTMLElement} root @param {Place} place @returns {View} */
 export function nowView(root, place) {
-  const [head, intents, forming, bands] = [h("header"), h("div", { class: "stack" }), h("div"), h("div")];
+  const [header, intents, forming, bands] = [h("header"), h("div", { class: "stack" }), h("div"), h("div")];
   const aside = h("div", { class: "stack wide" }, forming, bands);
-  root.append(h("div", { class: "page" }, head, h("div", { class: "columns" }, intents, aside)));
+  root.append(h("div", { class: "page" }, header, h("div", { class: "columns" }, intents, aside)));
   let limit = PAGE;
   const more = () => ((limit = Math.min(MOST, 2 * limit)), place.changed());
   return {
@@ -34,14 +34,14 @@ export function nowView(root, place) {
       ]);
       useZone(outlook.timezone);
       const now = outlook.as_of ?? new Date().toISOString();
-      redraw(head, [outlook.open, now], () => [
+      redraw(header, [outlook.open, now], () => [
         h("h1", {}, outlook.open ? counted(outlook.open, "open intent") : "Nothing is open"),
         h("p", {}, `${outlook.open > 1 ? "Most pressing first, as" : "As"} of ${moment(now)}`),
       ]);
       redraw(intents, [outlook.intents, outlook.snoozed, now], () => [
         outlook.intents.map((each) => intentCard(each, now, place)),
         !outlook.open &&
-          nothing("An intent appears here when someone takes on a task, or a trouble keeps coming back."),
+          nothing("An intent appears here when someone takes on a task, or a problem keeps coming back."),
         outlook.open > limit &&
           limit < MOST &&
           h("button", { "data-key": "more", onclick: more }, `Show more of the ${number(outlook.open)}`),

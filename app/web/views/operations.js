@@ -13,7 +13,7 @@ const SHOWN = 5;
 
 /** @param {HTMLElement} root @param {Place} place @returns {View} */
 export function operationsView(root, place) {
-  const [head, top, lag, refused] = [h("header"), h("div", { class: "figures" }), h("div"), h("div")];
+  const [header, top, lag, refused] = [h("header"), h("div", { class: "figures" }), h("div"), h("div")];
   const [machines, crystals, verdicts] = [
     h("div", { class: "stack wide" }),
     h("div"),
@@ -23,7 +23,7 @@ export function operationsView(root, place) {
     h(
       "div",
       { class: "page stack wide" },
-      head,
+      header,
       top,
       lag,
       h("div", { class: "thirds" }, machines, crystals, verdicts),
@@ -65,7 +65,7 @@ export function operationsView(root, place) {
         counted(stats.concepts, "concept"),
         counted(stats.intents, "intent"),
       ];
-      redraw(head, totals, () => [
+      redraw(header, totals, () => [
         h("h1", {}, "Operations"),
         h("p", {}, `${totals.join(" · ")} in this space`),
       ]);
@@ -108,7 +108,7 @@ function feedback({ intents, welcomed, dismissed, stats }) {
     gauge(capitalized(status), count / stats.intents, percent(count / stats.intents)),
   );
   const verdicts = welcomed + dismissed;
-  const told = verdicts
+  const summary = verdicts
     ? `${percent(welcomed / verdicts)} of ${counted(verdicts, "verdict")} welcomed the intent.`
     : "The owner has given no verdict yet.";
   return h(
@@ -116,7 +116,7 @@ function feedback({ intents, welcomed, dismissed, stats }) {
     { class: "card tight" },
     rows(
       "statuses",
-      [...items, h("small", {}, `Of ${counted(stats.intents, "intent")}. ${told}`)],
+      [...items, h("small", {}, `Of ${counted(stats.intents, "intent")}. ${summary}`)],
       items.length + 1,
     ),
   );

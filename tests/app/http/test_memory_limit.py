@@ -16,7 +16,7 @@ def test_all_lanes_share_one_limit_and_one_encoder_and_answer_as_before(tmp_path
 
         def answers(space):
             found = client.recall(space, "kettle"), client.context(space), client.sky(space)
-            assert budget.held_bytes <= MIB
+            assert budget.used_bytes <= MIB
             return found
 
         first = []

@@ -13,7 +13,7 @@ def test_what_was_used_least_recently_goes_first_from_whichever_cache():
     assert spaces.get("ada") == "ada"
     spaces.put("eve", "eve", 10)
     assert ("ada" in spaces, "ada" in indexes, "tom" in spaces) == (True, False, True)
-    assert budget.held_bytes == 40
+    assert budget.used_bytes == 40
 
 
 def test_a_space_and_its_index_that_are_too_large_together_both_stay_until_others_are_used():
@@ -24,7 +24,7 @@ def test_a_space_and_its_index_that_are_too_large_together_both_stay_until_other
     assert (spaces.get("ada"), indexes.get("ada")) == ("space", "index")
     spaces.put("tom", "space", 1)
     indexes.put("tom", "index", 1)
-    assert budget.held_bytes == 2
+    assert budget.used_bytes == 2
 
 
 def test_what_is_put_again_or_dropped_is_counted_once():
@@ -33,10 +33,10 @@ def test_what_is_put_again_or_dropped_is_counted_once():
     other.put("ada", "other", 1)
     cache.put("ada", "old", 10)
     cache.put("ada", "new", 20)
-    assert budget.held_bytes == 21
+    assert budget.used_bytes == 21
     cache.drop(["nobody"])
     cache.drop()
-    assert (budget.held_bytes, other.get("ada")) == (1, "other")
+    assert (budget.used_bytes, other.get("ada")) == (1, "other")
 
 
 def test_threads_evict_from_each_others_caches_and_the_count_stays_right():
@@ -50,4 +50,4 @@ def test_threads_evict_from_each_others_caches_and_the_count_stays_right():
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(use, range(4)))
-    assert budget.held_bytes == sum(budget.sizes.values()) <= 50
+    assert budget.used_bytes == sum(budget.sizes.values()) <= 50

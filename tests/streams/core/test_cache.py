@@ -41,7 +41,7 @@ def test_the_estimate_is_above_what_an_eviction_frees_but_not_far(folding, size)
     try:
         fold(events[size // 2 :])
         snapshot_of(cache.current("space-0"))
-        estimate, (before, _) = cache.budget.held_bytes, tracemalloc.get_traced_memory()
+        estimate, (before, _) = cache.budget.used_bytes, tracemalloc.get_traced_memory()
         cache.drop()
         freed = before - tracemalloc.get_traced_memory()[0]
     finally:

@@ -24,12 +24,14 @@ def fill(memory):
 
 
 def forget_without_room(memory, folder):
-    with pytest.raises(StoreUnavailableError, match=r"scrub is still owed.*(MiB of free disk|disk is full)"):
+    with pytest.raises(
+        StoreUnavailableError, match=r"scrub is still pending.*(MiB of free disk|disk is full)"
+    ):
         memory.forget("ada", "secret")
     assert memory.recall("ada", "zqxplum") == []
     assert [each.title for each in memory.intents("bob")] == ["Pay the rent"]
     assert memory.publish(chat("bob", "hello")).accepted
-    assert "scrub is owed" in nucleate("doctor", "--data", folder, status=1).stdout
+    assert "scrub is pending" in nucleate("doctor", "--data", folder, status=1).stdout
 
 
 def finish(memory, folder):

@@ -4,10 +4,10 @@ const LEAST_GAP_MS = 200;
 const RETRY_MS = 2000;
 
 /**
- * Calls that come while one is under way are served by one more, after a rest as long as it took.
- * @param {() => Promise<void>} work @param {(error: unknown) => void} report Told null after a success.
+ * Calls to `ask` during a run of `work` cause one more run, after a pause as long as the last run took.
+ * @param {() => Promise<void>} work @param {(error: unknown) => void} report Gets null after a success.
  */
-export function paced(work, report) {
+export function throttled(work, report) {
   let wanted = false;
   let busy = false;
   let stopped = false;
