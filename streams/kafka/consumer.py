@@ -137,6 +137,8 @@ async def scanning(address: KafkaAddress) -> AsyncIterator[Scanner]:
     )
     try:
         await consumer.start()
+        # aiokafka's `stop` raises CancelledError if its tasks have not begun, as when nothing is read.
+        await asyncio.sleep(0)
         yield Scanner(consumer)
     except errors.OffsetOutOfRangeError as error:
         raise ClusterError("Retention deleted records just before they were read. Run this again.") from error

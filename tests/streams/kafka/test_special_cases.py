@@ -10,6 +10,7 @@ from confluent_kafka import Producer
 
 from nucleate import Memory
 from nucleate.streams.kafka.address import KafkaAddress
+from nucleate.streams.kafka.consumer import scanning
 from nucleate.streams.kafka.faust_feed import FaustFeed
 from nucleate.streams.kafka.inbox import Inbox
 from nucleate.streams.kafka.routing import Router, home_partition
@@ -106,3 +107,11 @@ def test_faust_asking_for_a_seek_starts_a_new_epoch_only_once_reading_has_begun(
         return [epoch async for epoch in epochs()]
 
     assert asyncio.run(listed()) == [1, 2]
+
+
+def test_a_scan_with_nothing_to_read_ends_quietly(servers):
+    async def scan():
+        async with scanning(KafkaAddress(servers.env["NUCLEATE_KAFKA"])) as scanner:
+            return [each async for each in scanner.batches({"empty:0": range(0)})]
+
+    assert asyncio.run(scan()) == []
