@@ -63,7 +63,7 @@ def _with_probes(events: Iterable[Event]) -> Iterator[Event]:
         if number % PROBE_EVERY == 0:
             asked ^= {event["space"]}
             text = "I need to descale the kettle" if event["space"] in asked else "Descaled the kettle, done"
-            event |= {"text": text, "role": "user", "meta": {"probe": number}}
+            event |= {"text": text, "speaker": "Ada", "role": "user", "meta": {"probe": number}}
         yield event
 
 
