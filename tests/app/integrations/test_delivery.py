@@ -1,11 +1,8 @@
 """Webhooks and `watch --exec` lose nothing, and one bad signal holds up no other."""
 
-import json
 import subprocess
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 from unittest.mock import Mock
 
 import pytest
@@ -15,6 +12,7 @@ from typer.testing import CliRunner
 from nucleate.cli.main import app
 from nucleate.http import webhooks
 from tests.app.http.serving import overdue_reminder, said, serving
+from tests.app.integrations.receivers import receiving
 from tests.commands import eventually, spawn
 from tests.story import Story
 
@@ -32,23 +30,11 @@ def receiver(answers):
     """It gives its address, and each post's title, status, body and headers."""
     posts = []
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["content-length"]))
-            title = json.loads(body)["node"]["title"]
-            self.send_response(status := answers.get(title, 204))
-            self.end_headers()
-            posts.append((title, status, body, dict(self.headers)))
+    def record(title, status, body, headers):
+        posts.append((title, status, body, dict(headers)))
 
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, args=[0.02]).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/hook", posts
-        finally:
-            server.shutdown()
+    with receiving(lambda title: answers.get(title, 204), record) as url:
+        yield url, posts
 
 
 @contextmanager

@@ -2,17 +2,15 @@
 
 import base64
 import hmac
-import json
 import shlex
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 
 from typer.testing import CliRunner
 
 from nucleate.cli.main import app
 from nucleate.http import webhooks
 from tests.app.http.serving import overdue_reminder, said, serving
+from tests.app.integrations.receivers import receiving
 from tests.commands import eventually
 
 SECRET = b"a secret of the receiver's"
@@ -23,26 +21,14 @@ def receiver(answer):
     """It gives its address, and the title and status of each rightly signed delivery."""
     got = []
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["content-length"]))
-            signed = f"{self.headers['webhook-id']}.{self.headers['webhook-timestamp']}.".encode() + body
-            proof = base64.b64encode(hmac.digest(SECRET, signed, "sha256")).decode()
-            title = json.loads(body)["node"]["title"]
-            self.send_response(status := answer(title))
-            self.end_headers()
-            if self.headers["webhook-signature"] == f"v1,{proof}":
-                got.append((title, status))
+    def record(title, status, body, headers):
+        signed = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + body
+        proof = base64.b64encode(hmac.digest(SECRET, signed, "sha256")).decode()
+        if headers["webhook-signature"] == f"v1,{proof}":
+            got.append((title, status))
 
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, args=[0.02]).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/hook", got
-        finally:
-            server.shutdown()
+    with receiving(answer, record) as url:
+        yield url, got
 
 
 def test_a_webhook_gets_each_new_signal_in_order_through_failures_and_a_restart(

@@ -20,7 +20,7 @@ from tests.in_process import run
 from tests.logs import chat, mixed_log
 from tests.streams.kafka import support_topic
 from tests.streams.kafka.rig import PARTITIONS, wipe
-from tests.streams.kafka.test_sources import administer, failures
+from tests.streams.kafka.test_sources import failures
 
 SPACES = [f"space {number}" for number in range(8)]
 TURNS, TURN_SECONDS = 200, 0.5
@@ -143,7 +143,7 @@ def test_cursor_reset_gets_past_lost_retention_and_a_restore_names_the_same_gap(
         run("backup", tmp_path / "backup", env=rig.env)
         *_, kept = rig.send("events", [chat("ada", "hello", id=name) for name in ("a", "b", "kept")])
         gone = {TopicPartition(kept.topic, kept.partition): RecordsToDelete(kept.offset)}
-        administer(rig, lambda admin: admin.delete_records(gone))
+        rig.administer(lambda admin: admin.delete_records(gone))
         gap = {"partition": f"{kept.topic}:{kept.partition}", "cursor": 1, "oldest": 3, "skipped": 2}
         assert (
             run("cursor", "reset", "--dry-run", env=rig.env) == run("cursor", "reset", env=rig.env) == [gap]
@@ -178,7 +178,7 @@ def test_a_backup_moves_between_the_modes(rig, memory, tmp_path):
 
 def test_a_source_can_be_read_again_and_doctor_sees_a_lost_store(rig, tmp_path):
     topic = f"{rig.prefix}.desk"
-    administer(rig, lambda admin: admin.create_topics([NewTopic(topic, 1, 1)]))
+    rig.administer(lambda admin: admin.create_topics([NewTopic(topic, 1, 1)]))
     (tmp_path / "nucleate.toml").write_text(support_topic.source(topic))
     rig.env["NUCLEATE_CONFIG"] = str(tmp_path / "nucleate.toml")
     rig.send("desk", [support_topic.record("I need to return the router")])
@@ -204,7 +204,7 @@ def test_more_partitions_keep_each_spaces_order(rig, memory, tmp_path, by_hand):
     run("backup", tmp_path / "backup", env=rig.env)
     rig.send("events", quarters[1])
     if by_hand:
-        administer(rig, lambda admin: admin.create_partitions({topic: NewPartitions(more)}))
+        rig.administer(lambda admin: admin.create_partitions({topic: NewPartitions(more)}))
         eventually(lambda: len(run("cursor", "list", env=rig.env)) == 2 * PARTITIONS + more)
     rig.send("events", quarters[2])
     assert run("partitions", more, env=rig.env)["folded"] == 2 * len(quarters[1])

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import neo4j
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient
 from redis import Redis
 
 from nucleate import Memory, Settings
@@ -54,6 +55,17 @@ class Rig:
             worker.kill()
             worker.wait()
             print(worker.log.read_text())
+
+    def administer(self, work):
+        async def run():
+            admin = AIOKafkaAdminClient(bootstrap_servers=self.broker)
+            await admin.start()
+            try:
+                await work(admin)
+            finally:
+                await admin.close()
+
+        asyncio.run(run())
 
     def settings(self, **settings):
         named = {name.removeprefix("NUCLEATE_").lower(): value for name, value in self.env.items()}

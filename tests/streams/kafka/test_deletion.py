@@ -20,7 +20,7 @@ from nucleate.streams.kafka.store_thread import StoreThread
 from nucleate.streams.kafka.sweeper import Sweeper, sweep_state
 from tests.commands import eventually
 from tests.logs import as_json, chat
-from tests.streams.kafka.test_sources import administer, run
+from tests.streams.kafka.test_sources import run
 
 
 class Topics:
@@ -102,7 +102,7 @@ def test_earlier_topics_are_taken_over_only_with_the_rights_and_an_administrator
         for name, n in days.items()
     }
     new = [NewTopic(name, 1, 1, topic_configs=config) for name, config in configs.items()]
-    administer(shared_rig, lambda client: client.create_topics(new))
+    shared_rig.administer(lambda client: client.create_topics(new))
     asyncio.run(admin.ensure_topics(topics.address))
 
     def overrides():
@@ -181,7 +181,7 @@ def test_a_partition_that_ends_in_markers_can_be_emptied_but_a_lost_record_is_re
 
     def empty(ends):
         gone = {TopicPartition(topic, each): RecordsToDelete(end) for each, end in ends.items()}
-        administer(rig, lambda client: client.delete_records(gone))
+        rig.administer(lambda client: client.delete_records(gone))
 
     def unread():
         return probes.unread_records(wiring.kafka_address(settings), wiring.neo4j_address(settings), [])

@@ -1,27 +1,14 @@
 """A worker on a team's own topics, and what `doctor` and `source check` say of that cluster."""
 
-import asyncio
 import json
 
-from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, NewTopic
+from aiokafka.admin import NewPartitions, NewTopic
 from typer.testing import CliRunner
 
 from nucleate.cli.main import app
 from tests.commands import eventually
 from tests.streams.kafka.rig import cypher
 from tests.streams.kafka.support_topic import record, source
-
-
-def administer(rig, work):
-    async def run():
-        admin = AIOKafkaAdminClient(bootstrap_servers=rig.broker)
-        await admin.start()
-        try:
-            await work(admin)
-        finally:
-            await admin.close()
-
-    asyncio.run(run())
 
 
 def texts(memory, customer):
@@ -47,7 +34,7 @@ def test_a_teams_topics_are_read_from_their_start_or_end_and_nothing_is_lost_or_
     (tmp_path / "nucleate.toml").write_text(source(old) + source(live, "end"))
     monkeypatch.setenv("NUCLEATE_CONFIG", str(tmp_path / "nucleate.toml"))
     assert failures(rig) == ["sources", "workers"]
-    administer(rig, lambda admin: admin.create_topics([NewTopic(old, 3, 1), NewTopic(live, 1, 1)]))
+    rig.administer(lambda admin: admin.create_topics([NewTopic(old, 3, 1), NewTopic(live, 1, 1)]))
     history = ["I need to return the router", "ok", "ok", *(f"note {number}" for number in range(50))]
     rig.send("old", [b"{", *map(record, history), record("typing", kind="presence")], partition=1)
     rig.send("live", [record("before", 8)])
@@ -69,7 +56,7 @@ def test_a_teams_topics_are_read_from_their_start_or_end_and_nothing_is_lost_or_
         worker.wait()
         # As if the worker had died after forwarding the records, and before moving its cursor.
         cypher(rig.servers, "MATCH (c:Cursor {name: $partition}) SET c.offset = 1", partition=f"{old}:1")
-        administer(rig, lambda admin: admin.create_partitions({live: NewPartitions(2)}))
+        rig.administer(lambda admin: admin.create_partitions({live: NewPartitions(2)}))
         rig.send("old", [record("last")], partition=1)
         rig.send("live", [record("while away", 8)], partition=0)
         rig.send("live", [record("on a new partition", 9)], partition=1)

@@ -1,12 +1,11 @@
 """Workers that stop, die and share."""
 
-import asyncio
 import json
 import signal
 
 import pytest
 from aiokafka import TopicPartition
-from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, RecordsToDelete
+from aiokafka.admin import NewPartitions, RecordsToDelete
 
 from nucleate import NucleateError
 from tests.commands import eventually
@@ -38,18 +37,6 @@ def assert_same_as_embedded(rig, log, memory):
             key = f"{rig.prefix}:snapshot:{space}"
             eventually(lambda: rig.redis.hget(key, "position") == version)  # noqa: B023
     assert {each.value for topic in ("intents", "insights") for each in rig.records(topic)} == expected
-
-
-def administer(rig, work):
-    async def run():
-        admin = AIOKafkaAdminClient(bootstrap_servers=rig.broker)
-        await admin.start()
-        try:
-            await work(admin)
-        finally:
-            await admin.close()
-
-    asyncio.run(run())
 
 
 @pytest.mark.parametrize("topic", ["events", "chat"])
@@ -119,12 +106,12 @@ def test_a_worker_stops_rather_than_skip_or_reorder(rig):
     worker.wait()
     (written,) = rig.send("events", [chat("ada", "never read")])
     gone = {TopicPartition(topic, written.partition): RecordsToDelete(written.offset + 1)}
-    administer(rig, lambda admin: admin.delete_records(gone))
+    rig.administer(lambda admin: admin.delete_records(gone))
     worker = rig.start_worker(wait=False)
     assert worker.wait(60) == 1
     assert "retention deleted unread records" in worker.log.read_text()
 
-    administer(rig, lambda admin: admin.create_partitions({topic: NewPartitions(PARTITIONS + 1)}))
+    rig.administer(lambda admin: admin.create_partitions({topic: NewPartitions(PARTITIONS + 1)}))
     worker = rig.start_worker(wait=False)
     assert worker.wait(60) == 1
     assert f"had {PARTITIONS} partitions" in worker.log.read_text()
