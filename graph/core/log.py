@@ -10,6 +10,7 @@ from typing_extensions import TypeVar
 
 from nucleate.graph.core.ids import UNNAMED_PREFIX, event_node_id, hash_of
 from nucleate.graph.core.masking import masked, masked_data
+from nucleate.language.reader.reading import Reading
 from nucleate.schemas import Event, EventNode, limits
 from nucleate.schemas.events import Command
 from nucleate.schemas.moments import Moment
@@ -93,6 +94,9 @@ class LoggedEvent(Generic[EventT]):
 
     record_time: datetime | None = None
     """The Kafka record's time, if that was too late to be `received`. A reject's id is made from it."""
+
+    reading: Reading | None = None
+    """What the unmasked text says, if the event is a message."""
 
     readings: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
     """The result of each `Reader` that read the event ahead of its fold."""
