@@ -9,7 +9,6 @@ from typing import Self
 
 from nucleate import wiring
 from nucleate.backend import Backend
-from nucleate.graph.core.log import STORED_EVENTS
 from nucleate.operations import Operations
 from nucleate.schemas import Receipt
 from nucleate.schemas.decoding import Publishable, validate_all
@@ -76,7 +75,7 @@ class Memory(Operations):
 
     def restore(self, path: str | PathLike[str], *, space: str | None = None) -> Receipt:
         """Fill an empty space from a saved file: by default, the space that was saved."""
-        with opened(Path(path), STORED_EVENTS) as saved:
+        with opened(Path(path), saved_space.event_in) as saved:
             return self._restore(saved, saved.space if space is None else space)
 
     def _restore(self, saved: SavedSpace, space: str) -> Receipt:

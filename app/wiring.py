@@ -15,7 +15,8 @@ from pydantic import SecretStr
 
 from nucleate.backend import Backend
 from nucleate.enrichment import EnrichmentService
-from nucleate.graph.store.base import Store
+from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.store.base import Store, closed_on_error
 from nucleate.graph.store.encryption.keys import unlock
 from nucleate.graph.store.sqlite import SqliteStore
 from nucleate.graph.store.sqlite_file import PAGE_CACHE_BYTES
@@ -168,15 +169,27 @@ def worker(settings: Settings, heartbeat: Path | None) -> "Worker":
 
 
 def open_store(settings: Settings, page_cache_bytes: int = PAGE_CACHE_BYTES) -> Store:
-    return unlock(
-        require_not_restoring(_bare_store(settings, page_cache_bytes)), _secret_value(settings.encryption_key)
-    )
+    store = require_not_restoring(_bare_store(settings, page_cache_bytes))
+    return _upgraded(unlock(store, _secret_value(settings.encryption_key)))
+
+
+def inspect_spaces(settings: Settings) -> list[SpaceMeta]:
+    """The metas of a store that exists. One of an earlier format is not upgraded."""
+    with closing(unlock(_bare_store(settings), _secret_value(settings.encryption_key))) as store:
+        return store.metas()
 
 
 def open_store_to_restore(settings: Settings, encryption: str | None) -> Store:
     """An empty store that is encrypted as the backup's was, and that no one else can open for now."""
     key = _secret_value(settings.encryption_key)
-    return unlock(begin_restore(_bare_store(settings), encryption, key), key)
+    return _upgraded(unlock(begin_restore(_bare_store(settings), encryption, key), key))
+
+
+def _upgraded(store: Store) -> Store:
+    """This comes after the key has been checked, so that a wrong one changes nothing."""
+    with closed_on_error(store):
+        store.upgrade()
+    return store
 
 
 def processor(

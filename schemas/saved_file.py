@@ -2,15 +2,15 @@
 
 import codecs
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, JsonValue
 
 from nucleate.schemas import limits
 from nucleate.schemas.contract import NucleateError
@@ -18,8 +18,8 @@ from nucleate.schemas.files import private_file
 
 FORMAT = "nucleate-space"
 BACKUP_FORMAT = "nucleate-backup"
-VERSION = 1
-LINE_BYTES = 4 * limits.EVENT_BYTES
+VERSION = 2
+LINE_BYTES = 16 * limits.EVENT_BYTES
 CHECKSUM = b'{"sha256":"%s"}'
 
 
@@ -41,6 +41,12 @@ class SavedEvent(BaseModel):
     anchors: tuple[str, ...] = Field(default=(), fail_fast=True)
     imported: str | None = None
     event: dict[str, JsonValue]
+    reading: JsonValue = None
+    recorded: JsonValue = None
+
+
+EntryCheck = Callable[[SavedEvent, str], object]
+"""Takes an entry and the name of its space, and raises a `ValueError` if the log could not hold it."""
 
 
 def write(stream: BinaryIO, space: str, entries: Iterable[SavedEvent]) -> None:
@@ -70,17 +76,17 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
 class SavedSpace:
     """A file that has been checked to its end."""
 
-    def __init__(self, path: Path | str, stream: BinaryIO, events: TypeAdapter[Any] | None) -> None:
-        """`path` is only what errors call it. `events` checks each event; a client has none."""
-        self._path, self._stream, self._events = path, stream, events
-        self.space = self._space_in(next(self._lines(), b""))
+    def __init__(self, path: Path | str, stream: BinaryIO, check: EntryCheck | None) -> None:
+        """`path` is only what errors call it. A client has no `check`."""
+        self._path, self._stream = path, stream
+        self.space, self.version = self._header_in(next(self._lines(), b""))
         seen = set()
-        for entry in self.entries():
+        for entry in self.entries(check):
             if entry.node_id in seen:
                 raise self._damaged(f"it has the event {entry.id!r} twice")
             seen.add(entry.node_id)
 
-    def entries(self) -> Iterator[SavedEvent]:
+    def entries(self, check: EntryCheck | None = None) -> Iterator[SavedEvent]:
         lines = self._lines()
         checksum = sha256(next(lines))
         for number, line in enumerate(lines, 2):
@@ -91,9 +97,9 @@ class SavedSpace:
             checksum.update(line)
             try:
                 entry = SavedEvent.model_validate_json(line)
-                if self._events:
-                    self._events.validate_python(entry.event | {"space": self.space})
-            except ValidationError:
+                if check:
+                    check(entry, self.space)
+            except ValueError:
                 raise self._damaged(f"line {number} is not a saved event") from None
             yield entry
         raise self._damaged("its last line is missing")
@@ -104,7 +110,7 @@ class SavedSpace:
         lines = iter(partial(self._stream.readline, LINE_BYTES), b"")
         return filter(None, (line.removeprefix(codecs.BOM_UTF8).strip() for line in lines))
 
-    def _space_in(self, header: bytes) -> str:
+    def _header_in(self, header: bytes) -> tuple[str, int]:
         try:
             fields = json.loads(header)
         except (ValueError, RecursionError):
@@ -115,22 +121,22 @@ class SavedSpace:
             raise SavedSpaceError(
                 f"{self._path} was not written by `nucleate save`. `nucleate ingest` reads files of events."
             )
-        if fields.get("version") != VERSION:
+        if fields.get("version") not in range(1, VERSION + 1):
             raise SavedSpaceError(
                 f"{self._path} has format {fields.get('version')!r}, and this release of Nucleate reads "
-                f"format {VERSION}. Upgrade Nucleate to restore it."
+                f"formats up to {VERSION}. Upgrade Nucleate to restore it."
             )
-        return str(fields.get("space"))
+        return str(fields.get("space")), int(fields["version"])
 
     def _damaged(self, how: str) -> SavedSpaceError:
         return SavedSpaceError(f"{self._path} is truncated or damaged: {how}. Copy or save it again.")
 
 
 @contextmanager
-def opened(path: Path, events: TypeAdapter[Any] | None) -> Iterator[SavedSpace]:
+def opened(path: Path, check: EntryCheck | None) -> Iterator[SavedSpace]:
     with ExitStack() as stack:
         try:
-            saved = SavedSpace(path, stack.enter_context(path.open("rb")), events)
+            saved = SavedSpace(path, stack.enter_context(path.open("rb")), check)
         except OSError as error:
             raise SavedSpaceError(f"Cannot read {path}: {error.strerror or error}.") from error
         yield saved

@@ -12,6 +12,7 @@ from nucleate.graph.core import pipeline
 from nucleate.language.embedding.model import load_encoder
 from nucleate.streams.enrich import consumer, model
 from tests.model_endpoint import Endpoint
+from tests.readers import ScriptedReader
 from tests.story import Story
 from tests.streams.kafka.rig import Rig
 
@@ -127,6 +128,13 @@ def add_rule(monkeypatch):
 
     yield add
     pipeline.rules_for.cache_clear()
+
+
+@pytest.fixture
+def reader(monkeypatch):
+    """Stands in for the packaged reader in this process, and notes what it is given."""
+    monkeypatch.setattr("nucleate.streams.core.reading.read_message", scripted := ScriptedReader())
+    return scripted
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """The commands that list, configure, copy, forget from and refold whole spaces."""
 
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
@@ -149,7 +150,15 @@ def rebuild(
         typer.Option("--all", help="Every space, as without --space. It resumes a run that was cut short."),
     ] = False,
     outdated: Annotated[
-        bool, typer.Option("--outdated", help="Every space that older rules have folded.")
+        bool,
+        typer.Option(
+            "--outdated",
+            help="Every space that older rules have folded or, with --reread, an older reader read.",
+        ),
+    ] = False,
+    reread: Annotated[
+        bool,
+        typer.Option("--reread", help="Read the stored messages anew, which can add and remove intents."),
     ] = False,
     restart: Annotated[bool, typer.Option("--restart", help="Do not resume.")] = False,
     rate: Annotated[
@@ -164,7 +173,7 @@ def rebuild(
     """Fold a space, or all, again from the stored events. This is also how to change the encoder."""
     from nucleate import wiring
     from nucleate.memory import Memory
-    from nucleate.streams.core.rebuilding import RebuildRun
+    from nucleate.streams.core.rebuilding import RebuildRun, has_old_readings
 
     settings = settings_for(data)
     if wiring.adopt_encoder(settings):
@@ -174,12 +183,12 @@ def rebuild(
         rate = CLUSTER_RATE if wiring.is_cluster(settings) else 0
     with Memory(settings=settings) as memory, closing(wiring.open_store(settings)) as store:
         if space is None or every or outdated:
-            run = RebuildRun(store, outdated=outdated, restart=restart)
+            run = RebuildRun(store, outdated=outdated, restart=restart, reread=reread)
             if run.after is not None:
                 note(f"Resuming after {run.after!r}. --restart begins again.")
-            names = run.run(memory.rebuild, rate)
+            names = run.run(partial(memory.rebuild, reread=reread), rate)
         elif space in {each.name for each in memory.spaces()}:
-            memory.rebuild(space)
+            memory.rebuild(space, reread=reread)
             names = iter([space])
         else:
             raise UsageError(f"There is no space {space!r}. `nucleate spaces` lists them.")
@@ -188,16 +197,28 @@ def rebuild(
             done.add(name)
             if not as_json:
                 say(f"Rebuilt {name!r}.")
-        _report_rebuilt([each for each in memory.spaces() if each.name in done], as_json)
+        asked = store.metas() if outdated else store.metas(done)
+        old = sum(map(has_old_readings, asked))
+        _report_rebuilt([each for each in memory.spaces() if each.name in done], as_json, old)
+        if old and reread:
+            raise UsageError(
+                f"{old:,} of them still have messages that only an older reader has read. Upgrade any "
+                "workers of an older release, and see the log for texts that the reader failed on."
+            )
 
 
-def _report_rebuilt(rebuilt: list["SpaceStats"], as_json: bool) -> None:
+def _report_rebuilt(rebuilt: list["SpaceStats"], as_json: bool, with_old_readings: int) -> None:
     from nucleate.graph.core.meta import RULES_VERSION
 
     if as_json:
         print_json(rebuilt)
     elif not rebuilt:
         say("No space needs it.")
+    if with_old_readings:
+        note(
+            f"Spaces with messages that an older reader has read: {with_old_readings:,}. "
+            "`nucleate rebuild --outdated --reread` judges those anew."
+        )
     if behind := sum(each.rules < RULES_VERSION for each in rebuilt):
         raise UsageError(
             f"Workers of an older release folded {behind:,} of them. Upgrade those, and run "

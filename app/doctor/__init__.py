@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from nucleate import wiring
-from nucleate.doctor import external, local
+from nucleate.doctor import external, local, readers
 from nucleate.doctor.finding import Check, Finding, run_checks
 from nucleate.schemas.contract import NucleateError
 from nucleate.settings import Settings
@@ -35,5 +35,10 @@ def examine(read_settings: Callable[[], Settings], seconds: float) -> list[Findi
     else:
         store = Check("store", partial(local.store, settings, recorded.append), local.MEND_STORE)
         found += [*run_checks([store], local.SECONDS), *run_checks(external_checks, seconds)]
+    opened = all(each.status != "fail" for each in found if each.check in ("store", "neo4j"))
+    if opened and recorded and recorded[0].encoder:
+        found += run_checks(
+            [Check("reader", partial(readers.readers, settings), readers.MEND)], local.SECONDS
+        )
     model = partial(local.model, settings, recorded[0].encoder if recorded else None)
     return found + run_checks([Check("model", model, local.MEND_MODEL)], local.SECONDS)

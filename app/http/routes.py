@@ -12,13 +12,13 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, SkipValidation
 from pydantic_core import to_json
 
-from nucleate.graph.core.log import STORED_EVENTS
 from nucleate.http.routing import JSON, NO_STORE, Space, key_of, new_router, next_page, page, service_for
 from nucleate.memory import submissions
 from nucleate.schemas import Event, Receipt, Signal, SpaceStats, limits
 from nucleate.schemas.saved_file import SavedSpace
 from nucleate.service.keys import Access
 from nucleate.service.pools import PooledConnection
+from nucleate.streams.backup.saved_space import event_in
 from nucleate.streams.core.log import Submission
 
 CHUNK_BYTES = 256 * 1024
@@ -148,5 +148,5 @@ async def restore(request: Request, space: Space) -> Receipt:
         async for chunk in request.stream():
             await asyncio.to_thread(file.write, chunk)
         # It is checked first, so that a damaged file holds up no other write.
-        saved = await asyncio.to_thread(SavedSpace, "The body", file, STORED_EVENTS)
+        saved = await asyncio.to_thread(SavedSpace, "The body", file, event_in)
         return await service.write([space], lambda connection: connection._restore(saved, space))

@@ -26,10 +26,15 @@ class SpaceOperations(OperationsBase):
             return backend.reader.export(space)
 
     @Operation("write")
-    def rebuild(self, space: str) -> Receipt:
-        """Fold a space again from its stored events. No old signal is repeated."""
+    def rebuild(self, space: str, *, reread: bool = False) -> Receipt:
+        """Fold a space again from its stored events. No old signal is repeated.
+
+        With `reread`, today's reader first reads the stored messages anew, which can add and remove intents.
+        """
         with self._reading(space) as backend:
-            return Receipt() if backend.reader.meta(space).empty else self._command("rebuild", space)
+            if backend.reader.meta(space).empty:
+                return Receipt()
+            return self._command("rebuild", space, reread=reread)
 
     @Operation("write")
     def forget(

@@ -69,6 +69,7 @@ class SpaceQueries:
             timezone=meta.timezone,
             generation=meta.generation,
             rules=meta.rules,
+            reader=meta.oldest_reader,
             position=meta.position,
             refolding=meta.refolding,
         )

@@ -11,7 +11,7 @@ from typing_extensions import TypeVar
 from nucleate.graph.core.ids import UNNAMED_PREFIX, event_node_id, hash_of
 from nucleate.graph.core.masking import masked, masked_data
 from nucleate.language.reader.reading import Reading
-from nucleate.schemas import Event, EventNode, limits
+from nucleate.schemas import Activity, Chat, Correct, Event, EventNode, limits
 from nucleate.schemas.events import Command
 from nucleate.schemas.moments import Moment
 
@@ -57,6 +57,8 @@ class Forgot(Command):
 
 StoredEvent = Event | Tombstone | Forgot
 
+READ_TYPES = frozenset((Chat, Activity, Correct))
+
 STORED_EVENTS: TypeAdapter[StoredEvent] = TypeAdapter(
     Annotated[StoredEvent, Field(discriminator="type")], config=ConfigDict(defer_build=True)
 )
@@ -96,9 +98,12 @@ class LoggedEvent(Generic[EventT]):
     """The Kafka record's time, if that was too late to be `received`. A reject's id is made from it."""
 
     reading: Reading | None = None
-    """What the unmasked text says, if the event is a message."""
+    """What the unmasked text says, if the event is a message. Rules get it from `reading_of`."""
 
-    readings: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
+    read_error: str | None = None
+    """Why the reader could make no Reading. Such a message is rejected."""
+
+    precomputed: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
     """The result of each `Reader` that read the event ahead of its fold."""
 
     unmasked: EventT = field(init=False, compare=False, repr=False)
@@ -126,6 +131,11 @@ class LoggedEvent(Generic[EventT]):
     @property
     def historic(self) -> bool:
         return self.received - self.at > limits.HISTORIC_AGE
+
+    @property
+    def is_message(self) -> bool:
+        """Whether it is of a type that gets a Reading."""
+        return type(self.event) in READ_TYPES
 
     @property
     def is_masked(self) -> bool:

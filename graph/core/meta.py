@@ -1,6 +1,7 @@
 """The metadata of a space: its positions in the log, its clock, and the state of any refold."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from pydantic import ConfigDict, Field
 
@@ -8,6 +9,13 @@ from nucleate.graph.core.node import Mutable
 
 RULES_VERSION = 2
 """Raise this in any release that folds the same log into a different memory."""
+
+
+class Rereading(NamedTuple):
+    """How far the stored messages have been given new Readings. It goes backwards, before the refold."""
+
+    position: int
+    """The messages up to this position are still to be read."""
 
 
 class SpaceMeta(Mutable):
@@ -34,6 +42,10 @@ class SpaceMeta(Mutable):
     rules: int = 0
     """The oldest version of the rules that has folded any of this generation."""
 
+    format: int = 1
+    """The stored format of its log. A space of format 1 is migrated when it is first written to."""
+
+    rereading: Rereading | None = None
     clearing: bool = False
     """The nodes of an earlier generation are still being removed."""
 
@@ -61,6 +73,9 @@ class SpaceMeta(Mutable):
 
     # Kept by the fold.
     folded: int = 0
+    reader: int | None = None
+    """The oldest version of the reader among the messages that were folded."""
+
     clock: datetime | None = None
     timezone: str | None = None
     guessed_zone: str | None = None
@@ -78,6 +93,11 @@ class SpaceMeta(Mutable):
     @property
     def refolding(self) -> bool:
         return self.clearing or self.folded < self.position
+
+    @property
+    def oldest_reader(self) -> int | None:
+        """None if no message has been folded. The reader of format 1 counts as 0."""
+        return 0 if self.format == 1 and self.events else self.reader
 
     @property
     def may_have_limit(self) -> bool:
@@ -105,7 +125,7 @@ class SpaceMeta(Mutable):
     def unfolded(self, encoder: str) -> "SpaceMeta":
         """Return the metadata of the next generation, in which nothing is folded yet."""
         fold_fields = {"folded": self.start, "recent": [], "keep_days": 0} | dict.fromkeys(
-            ("clock", "timezone", "guessed_zone", "last_folded_tick", "wake_at", "idle_at")
+            ("reader", "clock", "timezone", "guessed_zone", "last_folded_tick", "wake_at", "idle_at")
         )
         fresh = {"generation": self.generation + 1, "encoder": encoder, "rules": RULES_VERSION}
         return self.model_copy(update=fold_fields | fresh | {"clearing": True})

@@ -287,5 +287,5 @@ def read_ahead(
             # A text that a reader fails on fails again in its own fold, which rejects that event alone.
             with suppress(Exception):
                 for logged, result in zip(unread, reader.read_many(events), strict=True):
-                    logged.readings[reader] = result
+                    logged.precomputed[reader] = result
         yield from part

@@ -97,6 +97,10 @@ class Space:
     def advance_past(self, logged: LoggedEvent) -> None:
         """Record that the next event of the log has been folded."""
         self.meta.folded = logged.position
+        if logged.is_message:
+            reader = logged.reading.reader if logged.reading else 0
+            if self.meta.reader is None or reader < self.meta.reader:
+                self.meta.reader = reader
         if logged.event.in_graph:
             self.recent.append(logged)
             self.meta.recent.append(logged.position)

@@ -80,10 +80,10 @@ class Step(Generic[EventT]):
         """The assistant is repeating one of the space's nudges, which must not count as a new mention."""
 
         self.changes = Changes()
-        self.cache: dict[object, Any] = logged.readings
+        self.cache: dict[object, Any] = logged.precomputed
         """Values that the rules share until the step ends. It starts with what was read ahead."""
 
-        logged.readings = {}
+        logged.precomputed = {}
         self._announced: dict[tuple[str, str], tuple[StoredNode | None, str, dict[str, object]]] = {}
 
     def time_of(self, logged: LoggedEvent) -> datetime:

@@ -20,14 +20,14 @@ from nucleate.graph.store.rows import (
     StoredDigest,
 )
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def require_format(found: int, where: str) -> None:
-    if found != FORMAT_VERSION:
+    if not 1 <= found <= FORMAT_VERSION:
         raise StoreError(
-            f"{where} has format {found}, and this release of Nucleate reads format {FORMAT_VERSION}. "
-            "Upgrade Nucleate to open it."
+            f"{where} has format {found}, and this release of Nucleate reads formats up to "
+            f"{FORMAT_VERSION}. Upgrade Nucleate to open it."
         )
 
 
@@ -36,6 +36,13 @@ class Store(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    @abstractmethod
+    def upgrade(self) -> None:
+        """Give a store of an earlier format this one's layout, after which earlier releases refuse it.
+
+        Until then, only its facts and metas can be read. Each space is migrated later, by the processor.
+        """
 
     def encrypt(self, space: str, place: str, content: bytes) -> bytes:
         """Encrypt something that is kept outside the store, if the store itself is encrypted."""

@@ -42,10 +42,16 @@ class Neo4jStore(Store):
             if (found := self.fact("format")) is None:
                 self._connection.create_schema()
                 found = self.record("format", str(FORMAT_VERSION))
-            require_format(int(found), f"The database at {address.url}")
+            self._format = int(found)
+            require_format(self._format, f"The database at {address.url}")
 
     def close(self) -> None:
         self._connection.close()
+
+    def upgrade(self) -> None:
+        """An event's new properties are simply absent from the old ones."""
+        if self._format < FORMAT_VERSION:
+            self._format = int(self.record("format", str(FORMAT_VERSION), replace=True))
 
     def fact(self, key: str) -> str | None:
         return self._connection.fact(key)

@@ -65,7 +65,7 @@ CALL () {
     CREATE (e:Node:Event {
         space: row[0], position: row[2], id: row[3], event_id: row[4], digest: row[5],
         received: row[6], origin: row[7], body: row[8], at: row[9], text: row[10], anchors: row[11],
-        imported: row[12], home: row[13]
+        imported: row[12], home: row[13], reading: row[14], recorded: row[15]
     })
     WITH e, row UNWIND row[1] AS edge
     MATCH (b:Node {space: row[0], id: edge[2]}) USING INDEX SEEK b:Node(space, id)
@@ -103,7 +103,8 @@ CALL () {
     UNWIND $in.rewritten_events AS row
     MATCH (e:Event {space: row[0], position: row[1]}) USING INDEX SEEK e:Event(space, position)
     SET e.id = row[2], e.event_id = row[3], e.digest = row[4], e.received = row[5], e.origin = row[6],
-        e.body = row[7], e.at = row[8], e.text = row[9], e.anchors = row[10], e.imported = row[11], e.home = row[12]
+        e.body = row[7], e.at = row[8], e.text = row[9], e.anchors = row[10], e.imported = row[11], e.home = row[12],
+        e.reading = row[13], e.recorded = row[14]
 }
 CALL () {
     UNWIND $in.rewritten_signals AS row
@@ -175,7 +176,7 @@ CALL (s) {
     MATCH (e:Event {space: s.name, position: position}) USING INDEX SEEK e:Event(space, position)
     RETURN collect([
         e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors,
-        e.imported, e.home
+        e.imported, e.home, e.reading, e.recorded
     ]) AS recent
 }
 RETURN collect([[s.version, s.head], [n IN nodes | n.row], edges, recent])
@@ -192,7 +193,7 @@ WHERE $in.after < e.position <= $in.until
 WITH e ORDER BY e.position
 RETURN collect([
     e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors,
-    e.imported, e.home
+    e.imported, e.home, e.reading, e.recorded
 ])
 
 // name: events_at
@@ -200,7 +201,7 @@ UNWIND $in.positions AS position
 MATCH (e:Event {space: $in.space, position: position}) USING INDEX SEEK e:Event(space, position)
 RETURN collect([
     e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors,
-    e.imported, e.home
+    e.imported, e.home, e.reading, e.recorded
 ])
 
 // name: events_named
@@ -208,7 +209,7 @@ UNWIND $in.ids AS id
 MATCH (e:Node {space: $in.space, id: id}) USING INDEX SEEK e:Node(space, id) WHERE e:Event
 RETURN collect([
     e.position, e.id, e.event_id, e.digest, e.received, e.origin, e.body, e.at, e.text, e.anchors,
-    e.imported, e.home
+    e.imported, e.home, e.reading, e.recorded
 ])
 
 // name: due_spaces

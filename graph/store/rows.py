@@ -20,6 +20,8 @@ class EventRow(NamedTuple):
     anchors: str | None = None
     imported: str | None = None
     home: str | None = None
+    reading: str | None = None
+    recorded: str | None = None
 
     @property
     def forgotten(self) -> bool:

@@ -25,6 +25,8 @@ CREATE TABLE events (
     anchors TEXT,
     imported TEXT,
     home TEXT,
+    reading TEXT,
+    recorded TEXT,
     UNIQUE (space, position),
     UNIQUE (space, id)
 );

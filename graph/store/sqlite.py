@@ -34,6 +34,7 @@ from nucleate.graph.store.sqlite_file import MIB, PAGE_CACHE_BYTES, SqliteFile
 LISTED = "IN (SELECT value FROM json_each(?))"
 BY_SOURCE = "edges INDEXED BY edges_by_source WHERE space = ?"
 EVENT_COLUMNS = ", ".join(EventRow._fields)
+EVENT_VALUES = ", ".join("?" for _ in ("space", *EventRow._fields))
 EDGE_COLUMNS = ", ".join(EdgeRow._fields)
 PREFIXED = "id >= ? AND id < ? || '~'"
 UNSCRUBBED = "unscrubbed"
@@ -57,6 +58,9 @@ class SqliteStore(Store):
 
     def close(self) -> None:
         self._file.close()
+
+    def upgrade(self) -> None:
+        self._file.upgrade()
 
     def fact(self, key: str) -> str | None:
         return next((value for (value,) in self._rows("SELECT value FROM facts WHERE key = ?", key)), None)
@@ -112,8 +116,8 @@ class SqliteStore(Store):
         ]
         removed = [(node_id,) for node_id in write.removed_nodes]
         for statement, rows in (
-            ("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", write.events),
-            ("REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", write.rewritten_events),
+            (f"INSERT INTO events VALUES ({EVENT_VALUES})", write.events),
+            (f"REPLACE INTO events VALUES ({EVENT_VALUES})", write.rewritten_events),
             ("DELETE FROM events WHERE space = ? AND position = ?", list(zip(write.removed_events))),
             ("DELETE FROM signals WHERE space = ? AND seq = ?", list(zip(write.removed_signals))),
             (

@@ -66,8 +66,21 @@ class SqliteFile:
             return True
         if self.rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise StoreError(f"{self.path} is some other program's database. Choose another folder.")
-        require_format(self.rows("PRAGMA user_version")[0][0], str(self.path))
+        require_format(self._format(), str(self.path))
         return False
+
+    def upgrade(self) -> None:
+        """Adding a column rewrites no row. Another process may get there first, so it looks twice."""
+        if self._format() == FORMAT_VERSION:
+            return
+        with self.transaction("IMMEDIATE"):
+            if self._format() == 1:
+                self.rows("ALTER TABLE events ADD COLUMN reading TEXT")
+                self.rows("ALTER TABLE events ADD COLUMN recorded TEXT")
+                self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def _format(self) -> int:
+        return int(self.rows("PRAGMA user_version")[0][0])
 
     def close(self) -> None:
         self._db.close()

@@ -137,6 +137,7 @@ class Rebuild(Command):
     """Fold the space again from its stored events."""
 
     type: Literal["rebuild"] = "rebuild"
+    reread: bool = Field(default=False, description="Have today's reader read its messages anew first.")
 
 
 class Forget(Command):

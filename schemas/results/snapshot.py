@@ -88,5 +88,8 @@ class SpaceStats(Contract):
     timezone: str | None
     generation: int
     rules: int = Field(default=0, description="The oldest version of the rules that has folded it.")
+    reader: int | None = Field(
+        default=None, description="The oldest version of the reader that has read one of its messages."
+    )
     position: int = Field(description="The length of its log.")
     refolding: bool

@@ -14,7 +14,7 @@ from nucleate.graph.store.base import Store
 from nucleate.schemas.contract import NucleateError
 from nucleate.schemas.saved_file import BACKUP_FORMAT, CHECKSUM, FORMAT
 
-VERSION = 1
+VERSION = 2
 HEADER_BYTES = 16 * 1024 * 1024
 
 Kind = Literal["facts", "head", "events", "signals", "rejects"]
@@ -84,10 +84,10 @@ class Backup:
             header = None
         if header is None or header.format != BACKUP_FORMAT or not header.began:
             raise BackupError(f"{self._path} was not written by `nucleate backup` or `nucleate save`.")
-        if header.version != VERSION:
+        if not 1 <= header.version <= VERSION:
             raise BackupError(
-                f"{self._path} has format {header.version}, and this release of Nucleate reads format "
-                f"{VERSION}. Upgrade Nucleate to restore it."
+                f"{self._path} has format {header.version}, and this release of Nucleate reads formats "
+                f"up to {VERSION}. Upgrade Nucleate to restore it."
             )
         return header
 

@@ -83,7 +83,7 @@ def load(store: Store, parts: Iterable[Part]) -> SpacePositions:
             meta = _unfolded(SpaceMeta.model_validate(content["head"]))
             loaded.offsets[space], loaded.relayed[space] = content["offset"], content["relayed"]
         elif kind == "events":
-            commit(SpaceWrite(meta, events=list(map(EventRow._make, content))), time.time())
+            commit(SpaceWrite(meta, events=[EventRow(*row) for row in content]), time.time())
         elif kind == "signals":
             # A commit gives its signals one age, which decides only on which day they are pruned.
             for _, run in groupby(content, lambda each: each[0] // DAY):

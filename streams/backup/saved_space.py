@@ -16,6 +16,7 @@ from nucleate.schemas.saved_file import SavedEvent, SavedSpace, SavedSpaceError,
 from nucleate.streams.core.codec import event_row
 from nucleate.streams.core.log import in_batches
 from nucleate.streams.core.pages import log_of
+from nucleate.streams.core.reading_codec import checked
 from nucleate.streams.core.unit_of_work import append_to
 
 
@@ -48,7 +49,8 @@ def _entry(space: str, row: EventRow) -> SavedEvent:
     )
     named = {"id": row.event_id, "node_id": row.id, "digest": row.digest, "event": event}
     came = {"received": row.received, "origin": row.origin, "imported": row.imported}
-    return SavedEvent.model_validate(named | came | {"home": home, "anchors": anchors})
+    read = {"reading": json.loads(row.reading or "null")}
+    return SavedEvent.model_validate(named | came | read | {"home": home, "anchors": anchors})
 
 
 def restore(store: Store, saved: SavedSpace, space: str) -> None:
@@ -61,8 +63,8 @@ def restore(store: Store, saved: SavedSpace, space: str) -> None:
         meta = next(iter(store.metas([space])), None) or SpaceMeta(name=space)
         if not meta.empty:
             raise SavedSpaceError(f"The space {space!r} is not empty. Erase it, or restore to another.")
-        meta.published_state = []
-        for batch in in_batches(_logged(entry, space) for entry in saved.entries()):
+        meta.published_state, meta.format = [], saved.version
+        for batch in in_batches(event_in(entry, space) for entry in saved.entries()):
             for logged in batch:
                 append_to(meta, logged)
             meta.announced = meta.position
@@ -75,11 +77,16 @@ def restore(store: Store, saved: SavedSpace, space: str) -> None:
             meta.version += 1
 
 
-def _logged(entry: SavedEvent, space: str) -> LoggedEvent:
+def event_in(entry: SavedEvent, space: str) -> LoggedEvent:
+    """Anyone may have written the file, so this raises a `ValueError` for what the log could not hold."""
     event = STORED_EVENTS.validate_python(entry.event | {"space": space})
     body = event.canonical()
     # A digest covers the space's name, which may be another now.
     digest = entry.digest if isinstance(event, Tombstone | Forgot) else hash_of(body)
     logged = LoggedEvent(event, body, digest, entry.id, entry.node_id, entry.received, entry.origin)
     logged.anchors, logged.imported, logged.home = entry.anchors, entry.imported, entry.home
+    if entry.reading is not None:
+        if not logged.is_message:
+            raise ValueError("only a message has a reading")
+        logged.reading = checked(entry.reading, event.wording)
     return logged

@@ -47,6 +47,8 @@ def check_event(logged: LoggedEvent, space: Space, known: StoredDigest | None, s
     meta = space.meta
     if not known and (reason := _wrong_clock(logged, meta, store)):
         return reject_event(logged, "wrong_clock", reason)
+    if not known and logged.read_error:
+        return reject_event(logged, "failed", logged.read_error)
     check = None if known or meta.refolding else CHECKS.get(type(logged.event))
     reason = check(space, logged) if check else None
     return reject_event(logged, "inapplicable", reason) if reason else None

@@ -12,6 +12,7 @@ from nucleate.graph.store.errors import StoreError
 from nucleate.graph.store.rows import EventRow, NodeRow, RejectRow, SignalRow
 from nucleate.language.secrets import mask, mask_json
 from nucleate.schemas import InvalidEventError, Reject, Signal, limits
+from nucleate.streams.core.reading_codec import packed, unpacked
 
 SHOWN_TEXT_CHARACTERS = 1000
 """An event's row repeats the start of its text beside the body, for those who query the store by hand."""
@@ -31,6 +32,7 @@ def event_row(logged: LoggedEvent) -> EventRow:
         json.dumps(logged.anchors) if logged.anchors else None,
         logged.imported,
         json.dumps(logged.home) if logged.home else None,
+        packed(logged.reading) if logged.reading else None,
     )
 
 
@@ -41,6 +43,7 @@ def event_from(row: EventRow) -> LoggedEvent:
         event, row.body, row.digest, row.event_id, row.id, received, row.origin, row.position, anchors
     )
     logged.imported, logged.home = row.imported, tuple(json.loads(row.home)) if row.home else None
+    logged.reading = unpacked(row.reading) if row.reading else None
     return logged
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
 
@@ -44,6 +45,7 @@ class EmbeddedLog(Log):
         self._received = max(datetime.now(UTC), self._received + timedelta(microseconds=1))
         receipt, purged = Receipt(), False
         for batch in in_batches(self._arrivals(events)):
+            self._processor.read(batch)
             outcome = self._with_write_lock(partial(self._process, batch))
             receipt.add(outcome.receipt)
             for meta in outcome.metas.values():
@@ -94,16 +96,23 @@ class EmbeddedLog(Log):
 
     def _finish_refold(self, meta: SpaceMeta) -> Receipt:
         receipt = Receipt()
-        while True:
+        while meta.refolding:
             try:
-                outcome = self._with_write_lock(partial(self._processor.refold, meta.name))
+                outcome = self._refold_slice(meta)
             except StoreUnavailableError as error:
                 if meta.purging:
                     raise ScrubPendingError(error) from error
                 raise
             receipt.add(outcome.receipt)
-            if not outcome.metas[meta.name].refolding:
-                return receipt
+            meta = outcome.metas[meta.name]
+        return receipt
+
+    def _refold_slice(self, meta: SpaceMeta) -> BatchResult:
+        """Messages are read without the lock, so another writer may fence that slice off."""
+        if meta.rereading and not meta.erasing:
+            with suppress(FencedError):
+                return self._processor.refold(meta.name)
+        return self._with_write_lock(partial(self._processor.refold, meta.name, may_read=False))
 
     def _with_write_lock(self, work: Callable[[], BatchResult]) -> BatchResult:
         try:

@@ -29,6 +29,8 @@ from nucleate.streams.core.admission import (
 from nucleate.streams.core.cache import SpaceCache, gc_paused
 from nucleate.streams.core.codec import event_from, reject_row
 from nucleate.streams.core.machine_zone import append_zone_guess
+from nucleate.streams.core.reading import read_new, unread
+from nucleate.streams.core.rereading import reread_slice
 from nucleate.streams.core.unit_of_work import FoldError, UnitOfWork
 from nucleate.streams.erasure.forgetting import forget, redoes, renamed
 from nucleate.streams.erasure.purge import Purge, erase, purges, wipe
@@ -68,7 +70,7 @@ class BatchResult:
 
 
 class Processor:
-    """Admits, folds and commits. A failure drops the touched spaces, so the call can be made again."""
+    """Admits, reads, folds and commits. A failure drops the touched spaces, so the call can be made again."""
 
     def __init__(
         self,
@@ -87,6 +89,24 @@ class Processor:
 
         self.dedup: OptimisticDedup | None = None
         self.machine_zone: Callable[[], str | None] = lambda: None
+
+    def read(self, events: Sequence[LoggedEvent]) -> None:
+        """Read the messages that `process` will find new, for a caller that calls it under a lock."""
+        ids: dict[str, list[str]] = defaultdict(list)
+        for logged in unread(events):
+            ids[logged.event.space].append(logged.node_id)
+        known = self._store.known(ids) if ids else {}
+        erased = {meta.name for meta in self._metas_of(known) if meta.erasing}
+        for logged in events if known else ():
+            if isinstance(logged.event, Erase):
+                erased.add(logged.event.space)
+            key = logged.event.space, logged.node_id
+            if logged.event.space in erased or redoes(logged, known.get(key)):
+                known.pop(key, None)
+        read_new(events, known)
+
+    def _metas_of(self, known: Collection[tuple[str, str]]) -> list[SpaceMeta]:
+        return self._store.metas({space for space, _ in known}) if known else []
 
     @gc_paused()
     def process(
@@ -159,7 +179,10 @@ class Processor:
         limited = {meta.name for meta in metas_of(self._store, own) if meta.may_have_limit}
         receipt, rows, touched = Receipt(), list(rejects), {}
         known, purge = {} if all_new else self._known(ids), None
-        self._free_ids([each for each in events if redoes(each, known.get((each.event.space, each.node_id)))])
+        redone = [each for each in events if redoes(each, known.get((each.event.space, each.node_id)))]
+        self._free_ids(redone)
+        read_new(redone, {})
+        read_new(events, known)
         with self._units_of_work([*ids, *limited.difference(ids)]) as units:
             for logged in read_ahead(events, lambda each: (each.event.space, each.node_id) not in known):
                 space = logged.event.space
@@ -219,8 +242,7 @@ class Processor:
     def _known(self, ids: dict[str, list[str]]) -> dict[tuple[str, str], StoredDigest]:
         """Look the events up. Any erase is finished first, or new events could pass for repeats."""
         known = self._store.known(ids) if ids else {}
-        metas = self._store.metas({space for space, _ in known}) if known else []
-        if not (erasing := [meta.name for meta in metas if meta.erasing]):
+        if not (erasing := [meta.name for meta in self._metas_of(known) if meta.erasing]):
             return known
         self._cache.drop(erasing)
         for name in erasing:
@@ -229,23 +251,34 @@ class Processor:
         return self._store.known(ids)
 
     @gc_paused()
-    def refold(self, name: str, size: int | None = None) -> BatchResult:
-        """Do one slice of a refold: remove some old nodes or erased rows, or else fold some events again."""
+    def refold(self, name: str, size: int | None = None, *, may_read: bool = True) -> BatchResult:
+        """Do one slice of a refold: read some messages anew, remove some old rows, or fold some events again.
+
+        Without `may_read`, a space whose messages are being read anew makes no progress.
+        """
         skipped: set[int] = set()
         outcome = BatchResult()
         while True:
             try:
-                outcome.add(self._refold(name, size or REFOLD_EVENTS, skipped))
+                outcome.add(self._refold(name, size or REFOLD_EVENTS, skipped, may_read=may_read))
             except FoldError as error:
                 outcome.add(self._reject_failed(error.logged, error))
                 skipped.add(error.logged.position)
             else:
                 return outcome
 
-    def _refold(self, name: str, size: int, skipped: Collection[int]) -> BatchResult:
+    def _refold(
+        self, name: str, size: int, skipped: Collection[int], *, may_read: bool = True
+    ) -> BatchResult:
         with self._units_of_work([name]) as units:
             unit = units[name]
             meta = unit.space.meta
+            if meta.rereading and not meta.erasing:
+                if not may_read:
+                    return BatchResult(metas={name: meta.model_copy()})
+                write = unit.write(self._partition_of(name))
+                write.rewritten_events = reread_slice(self._store, meta, size)
+                return self._commit([write], Receipt())
             prefixes = ("", ARCHIVE_PREFIX) if meta.clearing else ()
             old = [row.id for prefix in prefixes for row in self._store.nodes(name, prefix, size)]
             meta.clearing = bool(old)

@@ -6,24 +6,32 @@ from collections.abc import Callable, Iterator
 
 from nucleate.graph.core.meta import RULES_VERSION, SpaceMeta
 from nucleate.graph.store.base import Store
+from nucleate.language.reader.message import READER_VERSION
 from nucleate.streams.core import encoders
 
 FACT = "rebuilding"
 
 
+def has_old_readings(meta: SpaceMeta) -> bool:
+    return meta.oldest_reader is not None and meta.oldest_reader < READER_VERSION
+
+
 class RebuildRun:
     """Spaces go in the order of their names, and the store keeps the last that was finished."""
 
-    def __init__(self, store: Store, *, outdated: bool, restart: bool) -> None:
-        self._store, self._outdated = store, outdated
-        self._run = [RULES_VERSION, store.fact(encoders.FACT)]
+    def __init__(self, store: Store, *, outdated: bool, restart: bool, reread: bool) -> None:
+        self._store, self._outdated, self._reread = store, outdated, reread
+        self._run = [RULES_VERSION, store.fact(encoders.FACT), READER_VERSION if reread else None]
         *run, last = json.loads(store.fact(FACT) or "[null]")
         self.after: str | None = last if run == self._run and not (restart or outdated) else None
 
     def left(self) -> list[SpaceMeta]:
         metas = [meta for meta in self._store.metas() if not meta.empty and meta.name > (self.after or "")]
-        wanted = [meta for meta in metas if not self._outdated or meta.rules < RULES_VERSION]
+        wanted = [meta for meta in metas if not self._outdated or self._is_outdated(meta)]
         return sorted(wanted, key=lambda meta: meta.name)
+
+    def _is_outdated(self, meta: SpaceMeta) -> bool:
+        return meta.rules < RULES_VERSION or (self._reread and has_old_readings(meta))
 
     def run(self, rebuild: Callable[[str], object], events_a_second: float) -> Iterator[str]:
         """A rate of 0 is no limit."""

@@ -1,11 +1,12 @@
 """The changes that a batch makes to one space, until they are committed."""
 
 from nucleate.graph.core.log import Forgot, LoggedEvent
-from nucleate.graph.core.meta import RULES_VERSION, SpaceMeta
+from nucleate.graph.core.meta import RULES_VERSION, Rereading, SpaceMeta
 from nucleate.graph.core.pipeline import fold
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Changes
 from nucleate.graph.intents.queries import published_state, refold_signals
+from nucleate.graph.store.base import FORMAT_VERSION
 from nucleate.graph.store.rows import EdgeRow, SpaceWrite
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.schemas import Erase, Rebuild, Signal, Tick
@@ -30,6 +31,7 @@ class UnitOfWork:
         space.meta.rules = min(space.meta.rules, RULES_VERSION)
         if not space.meta.position:
             space.meta.encoder, space.meta.rules = encoder.fingerprint, RULES_VERSION
+            space.meta.format = FORMAT_VERSION
         elif space.meta.encoder != encoder.fingerprint:
             self._start_refold()
 
@@ -37,6 +39,8 @@ class UnitOfWork:
         """Add an event to the log, and fold it unless a refold has yet to reach it."""
         if isinstance(logged.event, Rebuild | Forgot | Erase):
             self._start_refold()
+        if isinstance(logged.event, Rebuild) and logged.event.reread:
+            self.space.meta.rereading = Rereading(self.space.meta.position)
         waiting = self.space.meta.refolding
         append_to(self.space.meta, logged)
         self._accepted.append(logged)

@@ -50,7 +50,7 @@ def erase(store: Store, unit: UnitOfWork, logged: LoggedEvent) -> Purge:
     meta.erased, meta.purging = meta.position, True
     meta.folded = meta.announced = meta.start
     meta.events, meta.last_tick, meta.published_state = 0, None, None
-    meta.oldest, meta.exempt = None, {}
+    meta.oldest, meta.exempt, meta.rereading = None, {}, None
     rejects = store.rejects_of(meta.name) + [
         row for row in store.rejects_of(None) if names_space(row, meta.name)
     ]

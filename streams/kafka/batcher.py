@@ -53,9 +53,11 @@ class BatchSizer:
 
 
 class RefoldState(NamedTuple):
-    """A refold first removes old rows, which is cheaper than folding, so each phase has its own sizer."""
+    """Reading, removing old rows and folding differ in cost, so each phase of a refold has its own sizer."""
 
-    removing: bool
+    phase: tuple[bool, bool]
+    """Whether it is reading, and whether it has rows to remove."""
+
     sizer: BatchSizer
 
 
@@ -275,10 +277,11 @@ class Batcher:
         metrics.count_batch(outcome)
         for name, meta in outcome.metas.items():
             # Moved to the back, so that several refolds take turns.
-            refold, removing = self._refolding.pop(name, None), meta.clearing or meta.erasing
+            refold = self._refolding.pop(name, None)
+            phase = bool(meta.rereading and not meta.erasing), meta.clearing or meta.erasing
             if meta.refolding:
                 self._refolding[name] = (
-                    refold if refold and refold.removing == removing else RefoldState(removing, BatchSizer())
+                    refold if refold and refold.phase == phase else RefoldState(phase, BatchSizer())
                 )
         seqs = {name: meta.seq for name, meta in outcome.metas.items()}
         await self._relay.put(OutboxBatch(seqs, outcome.signals, outcome.rejects))

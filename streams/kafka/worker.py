@@ -20,6 +20,7 @@ from nucleate.language.embedding.encoder import Encoder
 from nucleate.streams.core.admission import OptimisticDedup
 from nucleate.streams.core.cache import MemoryBudget, SpaceCache
 from nucleate.streams.core.processor import PRUNE_SECONDS, Processor
+from nucleate.streams.core.reading import load_reader
 from nucleate.streams.kafka import metrics
 from nucleate.streams.kafka.address import KafkaAddress
 from nucleate.streams.kafka.admin import ensure_topics
@@ -191,6 +192,7 @@ class Worker:
         store.metas([])
         store.spaces([])
         store.mark_published([], [])
+        load_reader()
         return self._config.load_encoder(store)
 
     async def _prune(self, processor: Processor) -> None:

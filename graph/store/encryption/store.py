@@ -40,6 +40,9 @@ class EncryptedStore(Store):
     def close(self) -> None:
         self._inner.close()
 
+    def upgrade(self) -> None:
+        self._inner.upgrade()
+
     def fact(self, key: str) -> str | None:
         return self._inner.fact(key)
 

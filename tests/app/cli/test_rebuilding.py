@@ -7,6 +7,7 @@ import pytest
 
 from nucleate import Memory
 from nucleate.graph.core.meta import RULES_VERSION
+from nucleate.language.reader.message import READER_VERSION
 from nucleate.streams.core import rebuilding
 from tests.in_process import run
 from tests.logs import chat
@@ -42,7 +43,9 @@ def test_a_space_keeps_the_version_of_its_rules_until_it_is_rebuilt(memory, rebu
 def test_a_run_that_is_cut_short_resumes_and_a_finished_one_starts_over(rebuild, monkeypatch):
     original = Memory.rebuild
     with monkeypatch.context() as patch:
-        patch.setattr(Memory, "rebuild", lambda self, name: 1 / 0 if name == "bob" else original(self, name))
+        patch.setattr(
+            Memory, "rebuild", lambda self, name, reread: 1 / 0 if name == "bob" else original(self, name)
+        )
         with pytest.raises(ZeroDivisionError):
             rebuild("--all")
     assert rebuild("--all") == ["bob", "cy"]
@@ -64,3 +67,24 @@ def test_feedback_and_snoozes_outlast_it(memory, rebuild):
     rebuild("--all")
     assert [memory.intents(name, status="all") for name in NAMES] == before
     assert {"snoozed", "dismissed"} <= {each.status for intents in before for each in intents}
+
+
+def test_only_a_reread_brings_old_readings_up_to_date(memory, rebuild, reader, tmp_path):
+    reader.version = READER_VERSION - 1
+    memory.publish(chat("bob", "read by an older reader"))
+    reader.version = READER_VERSION
+
+    def doctor():
+        (found,) = (
+            each
+            for each in run("doctor", "--data", tmp_path / "memory")["checks"]
+            if each["check"] == "reader"
+        )
+        return found["status"], found["detail"]
+
+    assert rebuild("--outdated") == []
+    assert rebuild("--all") == NAMES
+    assert doctor() == ("warn", "An older reader has read messages in 1 of 3 spaces.")
+    assert rebuild("--outdated", "--reread") == ["bob"]
+    assert rebuild("--outdated", "--reread") == []
+    assert doctor()[0] == "ok"

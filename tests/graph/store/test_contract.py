@@ -7,6 +7,7 @@ import pytest
 from nucleate.graph.core.ids import ARCHIVE_PREFIX
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.node import EdgeKey
+from nucleate.graph.store.base import FORMAT_VERSION
 from nucleate.graph.store.encryption.cipher import Cipher
 from nucleate.graph.store.encryption.store import EncryptedStore
 from nucleate.graph.store.errors import FencedError, RefusedError, StoreError
@@ -299,12 +300,12 @@ def test_the_first_record_of_a_fact_stands_unless_replaced(store):
 
 def test_a_later_format_is_refused_with_the_way_out(reopen):
     with reopen() as store:
-        set_format(store, 2)
+        set_format(store, FORMAT_VERSION + 1)
         try:
-            with pytest.raises(StoreError, match=r"has format 2.*Upgrade Nucleate"):
+            with pytest.raises(StoreError, match=rf"has format {FORMAT_VERSION + 1}.*Upgrade Nucleate"):
                 reopen()
         finally:
-            set_format(store, 1)
+            set_format(store, FORMAT_VERSION)
 
 
 def set_format(store, version):

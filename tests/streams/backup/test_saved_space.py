@@ -58,7 +58,7 @@ def test_a_bom_and_crlf_do_no_harm(memory, tmp_path):
         (lambda data: data[: len(data) // 2], "truncated"),
         (lambda data: data[: data.rindex(b'{"sha256')], "truncated"),
         (lambda data: data.replace(b"canoe", b"kayak"), "checksum"),
-        (lambda data: data.replace(b'"version": 1', b'"version": 2'), "Upgrade Nucleate"),
+        (lambda data: data.replace(b'"version": 2', b'"version": 3'), "Upgrade Nucleate"),
         (lambda _: b'{"type": "chat"}\n', "not written by"),
         (lambda _: b"\xff\x00", "not written by"),
         (lambda _: b"", "not written by"),

@@ -91,7 +91,7 @@ def test_a_rebuild_that_is_cut_short_is_finished_by_the_next_reader(tmp_path, mo
         patch.setattr("nucleate.streams.core.processor.REFOLD_EVENTS", 100)
         memory.publish(mixed_log("ada", 250))
         graph = memory.export("ada")
-        patch.setattr(Processor, "refold", lambda *call: (next(left), refold(*call))[1])
+        patch.setattr(Processor, "refold", lambda *call, **how: (next(left), refold(*call, **how))[1])
         with pytest.raises(StopIteration):
             memory.rebuild("ada")
         assert memory.spaces()[0].refolding

@@ -27,7 +27,7 @@ def test_a_purge_that_is_cut_short_is_finished_by_the_next_reader(tmp_path, monk
     refold, left = Processor.refold, iter(range(slices))
     with Memory(tmp_path) as memory, monkeypatch.context() as patch:
         memory.publish([SECRET, *mixed_log("ada", 200)])
-        patch.setattr(Processor, "refold", lambda *call: (next(left), refold(*call))[1])
+        patch.setattr(Processor, "refold", lambda *call, **how: (next(left), refold(*call, **how))[1])
         patch.setattr("nucleate.streams.core.processor.REFOLD_EVENTS", 20)
         with pytest.raises(StopIteration):
             memory.forget("ada", "secret") if purge == "forget" else memory.erase("ada")
