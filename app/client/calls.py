@@ -184,7 +184,7 @@ def save_call(space: str) -> Call[bytes]:
 
 def restore_call(path: Path, space: str | None) -> Call[Receipt]:
     """The file is checked to its end before any of it is sent."""
-    with opened(path, events=None) as saved:
+    with opened(path, check=None) as saved:
         require_name(name := saved.space if space is None else space)
     return Call("POST", "restore", {"space": name}, path, Receipt.model_validate_json)
 

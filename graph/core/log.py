@@ -57,7 +57,7 @@ class Forgot(Command):
 
 StoredEvent = Event | Tombstone | Forgot
 
-READ_TYPES = frozenset((Chat, Activity, Correct))
+READ_TYPES: frozenset[type] = frozenset((Chat, Activity, Correct))
 
 STORED_EVENTS: TypeAdapter[StoredEvent] = TypeAdapter(
     Annotated[StoredEvent, Field(discriminator="type")], config=ConfigDict(defer_build=True)

@@ -35,7 +35,8 @@ def packed(reading: Reading) -> str:
 
 
 def unpacked(stored: str) -> Reading:
-    reader, clauses, quotes = [*from_json(stored), (), ()][:3]
+    reader, *parts = from_json(stored)
+    clauses, quotes = [*parts, (), ()][:2]
     tagged = [
         TaggedClause(
             Span(start, stop), acts, {kind: tuple(map(Span._make, at)) for kind, at in spans.items()}
