@@ -54,12 +54,19 @@ def browse(
     offset: Annotated[int, typer.Option(help="Skip this many.")] = 0,
 ) -> Output:
     """List the nodes of a kind, latest first."""
+    from nucleate.schemas.events.observations import byline
+
     about = None if entity is None else _look_up(memory, space, entity, "entities").id
     found = memory.browse(space, plural_of(kind), entity=about, limit=limit, offset=offset)
     rows = (
         (
             title_of(each),
-            " ".join(_first_of(each, field) for field in ("status", "kind", "speaker")).strip(),
+            " ".join(
+                [
+                    *(_first_of(each, field) for field in ("status", "kind")),
+                    byline(_first_of(each, "speaker"), _first_of(each, "forwarded_from")),
+                ]
+            ).strip(),
             getattr(each, "last_at", None) or getattr(each, "at", None),
             _first_of(each, "summary", "profile", "why"),
             getattr(each, "event_id", None) or short_id(each.id),

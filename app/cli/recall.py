@@ -68,7 +68,7 @@ def ask(
     """Answer a question from what is recalled, and cite it. Without a model, print the evidence."""
     answer = memory.ask(space, question)
     rows = [
-        (hit.at.date(), hit.speaker or hit.type, hit.text, hit.id) for hit in answer.cited or answer.evidence
+        (hit.at.date(), hit.byline or hit.type, hit.text, hit.id) for hit in answer.cited or answer.evidence
     ]
     evidence = table(("When", "From", "Evidence", "Id"), rows, if_empty="Nothing was recalled.")
     return Output(answer, f"{answer.text}\n" if answer.text else partial(note, answer.note), evidence)
@@ -140,7 +140,7 @@ def _hits_output(hits: list["Hit"], if_empty: str) -> Output:
 
 def _hit_lines(hit: "Hit") -> list[str]:
     is_event = hit.type == "event"
-    who = hit.speaker if is_event else hit.type.capitalize()
+    who = hit.byline if is_event else hit.type.capitalize()
     about = [hit.use, f"{hit.at:%Y-%m-%d %H:%M}", hit.id if is_event else short_id(hit.id)]
     if hit.thread:
         about.append(f"in {hit.thread}")

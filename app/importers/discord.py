@@ -8,6 +8,7 @@ from functools import partial
 from nucleate.importers.fields import Fields, Rows, parse_each, text_of, texts_of
 from nucleate.importers.json_exports import Conversation, Directory, read_directory, read_objects
 from nucleate.importers.messages import ContentIds, Message, Records
+from nucleate.importers.quoting import expand_block_quote, with_forwards
 from nucleate.importers.source import Line, Source
 
 NOTICE_TYPES = {
@@ -16,6 +17,9 @@ NOTICE_TYPES = {
     *(str(number) for number in range(1, 47) if number not in (19, 20, 23)),
 }
 """DiscordChatExporter's names and the API's numbers, of which 19 is a reply, and 20 and 23 are commands."""
+
+FORWARD_TYPES = ("forward", "1")
+"""The type of a forward's reference, in DiscordChatExporter and in the API."""
 
 DIRECT_GUILD = "0"
 MENTION = re.compile(r"<@!?(\d+)>")
@@ -42,19 +46,33 @@ def _message(source: Source, channel: str, ids: ContentIds, origin: str, record:
     record.require("content")
     at = record.required_moment(source, "timestamp")
     speaker, *aliases = _names(Fields(record.get("author"))) or ("",)
-    text = _plain_text(record.text("content") or _embedded(record), record.objects("mentions"))
+    written, originals = _written(record), _originals(record)
+    # Discord does not say who wrote a forwarded message.
+    text, author = with_forwards(written, [("", _written(each)) for each in originals])
     reference = Fields(record.get("reference") or record.get("message_reference"))
+    is_forward = bool(originals) or reference.keyword("type") in FORWARD_TYPES
     return Message(
         origin,
         "discord",
-        record.text("id") or ids.next(at.timestamp(), speaker, text),
+        record.text("id") or ids.next(at.timestamp(), speaker, written),
         text,
         at,
         f"Discord: {channel or record.text('channel_id') or source.path.stem}",
         speaker,
         tuple(aliases),
-        reply_to=reference.text("messageId", "message_id") or None,
+        reply_to=None if is_forward else reference.text("messageId", "message_id") or None,
+        forwarded_from=author,
     )
+
+
+def _written(record: Fields) -> str:
+    return _plain_text(record.text("content") or _embedded(record), record.objects("mentions"))
+
+
+def _originals(record: Fields) -> list[Fields]:
+    """The messages that this one forwards."""
+    snapshots = (each.get("message") for each in record.objects("message_snapshots"))
+    return [*filter(None, map(Fields, (record.get("forwardedMessage"), *snapshots)))]
 
 
 def _plain_text(text: str, mentions: list[Fields]) -> str:
@@ -112,7 +130,7 @@ def _package_message(source: Source, thread: str, origin: str, record: Fields) -
     if len(written := record.text("Timestamp")) == BARE_TIME_CHARACTERS:
         record["Timestamp"] = f"{written}Z"
     at, text = record.required_moment(source, "Timestamp"), _plain_text(record.text("Contents"), [])
-    return Message(origin, "discord", record.text("ID"), text, at, thread, role="user")
+    return Message(origin, "discord", record.text("ID"), expand_block_quote(text), at, thread, role="user")
 
 
 # Older data packages are CSV, and so is DiscordChatExporter's table.
@@ -155,4 +173,5 @@ def _csv_message(source: Source, ids: ContentIds, origin: str, row: Fields) -> M
     at, text = row.required_moment(source, "Date"), _plain_text(row.text("Content"), [])
     author, key = row.text("Author"), row["AuthorID"]
     name, thread = ids.next(at.timestamp(), key, text), f"Discord: {source.path.stem}"
-    return Message(origin, "discord", name, text, at, thread, author, texts_of(author.partition("#")[0], key))
+    aliases = texts_of(author.partition("#")[0], key)
+    return Message(origin, "discord", name, expand_block_quote(text), at, thread, author, aliases)

@@ -37,6 +37,7 @@ class Message(NamedTuple):
     """Whether the export shows that the speaker is the person who exported it."""
 
     reply_to: str | None = None
+    forwarded_from: str | None = None
     keeps_order: bool = False
     """Whether it follows the thread's previous message even if its time says otherwise."""
 

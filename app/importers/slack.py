@@ -6,6 +6,7 @@ from collections import ChainMap
 from nucleate.importers.fields import Fields, list_of, parse_each, texts_of
 from nucleate.importers.json_exports import Conversation, Directory, read_directory
 from nucleate.importers.messages import Message, Records
+from nucleate.importers.quoting import with_forwards
 from nucleate.importers.source import Source
 
 MESSAGE_SUBTYPES = frozenset(
@@ -47,17 +48,34 @@ class SlackChannel:
         at = record.required_moment(self._source, "ts")
         stamp, root = record.text("ts"), record.text("thread_ts")
         speaker, *aliases = self._speaker(record)
+        text, author = self._content(record)
         return Message(
             origin,
             "slack",
             f"{self._key}:{stamp}",
-            self._plain_text(_text(record)),
+            text,
             at,
             self._thread,
             speaker,
             tuple(aliases),
             reply_to=f"{self._key}:{root}" if root not in ("", stamp) else None,
+            forwarded_from=author,
         )
+
+    def _content(self, record: Fields) -> tuple[str, str | None]:
+        """The text and `forwarded_from`. A shared message is an attachment, and so is one that is linked."""
+        shares, summaries = [], []
+        for card in record.objects("attachments"):
+            if card.get("is_share") or card.get("is_msg_unfurl"):
+                shares.append((self._author(card), self._plain_text(card.text("text", "fallback", "title"))))
+            elif summary := card.text("fallback", "text", "title"):
+                summaries.append(summary)
+        # An app often leaves `text` empty and says it all in attachments.
+        return with_forwards(self._plain_text(record.text("text") or "\n".join(summaries)), shares)
+
+    def _author(self, share: Fields) -> str:
+        listed = self._people.get(share.text("author_id"))
+        return listed[0] if listed else share.text("author_name", "author_subname", "author_id")
 
     def _speaker(self, record: Fields) -> tuple[str, ...]:
         user = record.text("user", "comment.user")
@@ -86,12 +104,6 @@ class SlackChannel:
         if target.startswith("!"):
             return label or f"@{target[1:]}"
         return f"{label} ({target})" if label and label not in target else label or target
-
-
-def _text(record: Fields) -> str:
-    """An app often leaves `text` empty and says it all in attachments."""
-    summaries = (card.text("fallback", "text", "title") for card in record.objects("attachments"))
-    return record.text("text") or "\n".join(filter(None, summaries))
 
 
 def _person(user: Fields) -> Directory:

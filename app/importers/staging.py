@@ -109,6 +109,7 @@ def _type_fields(message: Message, role: Role, source: Source) -> dict[str, obje
         "speaker": _label(_owners_name(message.speaker, source) if role == "user" else message.speaker),
         "thread": _label(message.thread),
         "reply_to": message.reply_to and _label(f"{message.app}:{message.reply_to}"),
+        "forwarded_from": message.forwarded_from and _label(message.forwarded_from),
     }
 
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from html.parser import HTMLParser
+from itertools import groupby
 
 from nucleate.importers.fields import Fields, parse_each, parts_of, texts_of
 from nucleate.importers.json_exports import Conversation
 from nucleate.importers.messages import ContentIds, Message, Records
+from nucleate.importers.quoting import UNKNOWN_AUTHOR, join_pieces
 from nucleate.importers.source import RECORD_CHARACTERS, ImportedRecord, Line, Source
 from nucleate.schemas import InvalidEventError
 
@@ -49,12 +51,15 @@ class TelegramChat:
             return None
         record.require("text", "text_entities", "poll", "photo", "file")
         at = record.required_moment(self._source, "date_unixtime", "date")
-        text, sender = _text(record), _sender(record)
+        pieces, sender = _pieces(record), _sender(record)
+        written = "".join(text for text, _ in pieces)
         speaker = record.text("from", "from_id") or "Deleted Account"
         number, reply_to = record.text("id"), record.text("reply_to_message_id")
         numbered = bool(self._key and number)
         name = (
-            f"{self._key}:{number}" if numbered else self._ids.next(self._key, at.timestamp(), speaker, text)
+            f"{self._key}:{number}"
+            if numbered
+            else self._ids.next(self._key, at.timestamp(), speaker, written)
         )
         own = bool(sender) and sender == self._owner
         in_this_chat = numbered and reply_to and "reply_to_peer_id" not in record
@@ -62,14 +67,22 @@ class TelegramChat:
             origin,
             "telegram",
             name,
-            text,
+            join_pieces(pieces),
             at,
             self._thread,
             speaker,
             texts_of(record.get("from_id"), sender) + (self._handles if own else ()),
             by_exporter=own or (self._saved and not self._owner),
             reply_to=f"{self._key}:{reply_to}" if in_this_chat else None,
+            forwarded_from=_author(record),
         )
+
+
+def _author(record: Fields) -> str | None:
+    """Who wrote a forward. The field is null if their account is deleted."""
+    if "forwarded_from" not in record:
+        return None
+    return record.text("forwarded_from").strip() or UNKNOWN_AUTHOR
 
 
 def _sender(record: Fields) -> str:
@@ -84,12 +97,13 @@ def _owner_of_private_chat(conversation: Conversation) -> str:
     return others.pop() if len(others) == 1 else ""
 
 
-def _text(record: Fields) -> str:
-    """Text with any formatting is a list of strings and objects."""
+def _pieces(record: Fields) -> list[tuple[str, bool]]:
+    """Each piece of the text, and whether it is a quote. Formatted text is a list of strings and objects."""
     if poll := Fields(record.get("poll")):
         answers = (answer.get("text") for answer in poll.objects("answers"))
-        return "\n".join(texts_of(poll.get("question"), *answers))
-    return "".join(part.text("text") for part in parts_of(record.get("text") or record.get("text_entities")))
+        return [("\n".join(texts_of(poll.get("question"), *answers)), False)]
+    parts = parts_of(record.get("text") or record.get("text_entities"))
+    return [(part.text("text"), part.get("type") == "blockquote") for part in parts]
 
 
 def starts_html(line: Line, source: Source) -> bool:
@@ -97,22 +111,26 @@ def starts_html(line: Line, source: Source) -> bool:
 
 
 def read_html(source: Source) -> Records:
-    page, speaker, size = ChatPageParser(), "", 0
+    page, speaker, author, size = ChatPageParser(), "", "", 0
     for piece in _parser_input(source.read_lines(), page):
         page.feed(piece)
         if (size := 0 if page.finished else size + len(piece)) > RECORD_CHARACTERS:
             raise source.error(f"a message has over {RECORD_CHARACTERS:,} characters; remove it")
         for message in page.finished:
-            # A run of messages names its speaker once.
+            # A run of messages names its speaker once, and a run of forwards their author.
             speaker = message.speaker or speaker
-            yield _from_html(source, page.title, speaker, message)
+            author = (message.author or author or UNKNOWN_AUTHOR) if message.is_forward else ""
+            yield _from_html(source, page.title, speaker, author, message)
         page.finished.clear()
     if page.open_divs:
         raise source.error("the page is cut off, so the file is truncated; export it again")
 
 
-def _from_html(source: Source, chat: str, speaker: str, message: "HtmlMessage") -> ImportedRecord | Message:
-    text = "".join(message.text).strip()
+def _from_html(
+    source: Source, chat: str, speaker: str, author: str, message: "HtmlMessage"
+) -> ImportedRecord | Message:
+    runs = groupby(message.pieces, key=lambda piece: piece[1])
+    text = join_pieces(("".join(each for each, _ in run), is_quote) for is_quote, run in runs).strip()
     written = Fields({"date": HTML_TIME.sub(r"\3-\2-\1T\4\5", message.time)})
     try:
         at = written.required_moment(source, "date")
@@ -127,6 +145,7 @@ def _from_html(source: Source, chat: str, speaker: str, message: "HtmlMessage") 
         f"Telegram: {chat}",
         speaker,
         reply_to=f"{chat}:{message.reply_to}" if message.reply_to else None,
+        forwarded_from=author or None,
     )
 
 
@@ -135,7 +154,12 @@ class HtmlMessage:
     line: int
     number: str
     speaker: str = ""
-    text: list[str] = field(default_factory=list)
+    pieces: list[tuple[str, bool]] = field(default_factory=list)
+    """The text as the parser gives it, and whether each piece is in a quote."""
+
+    open_quotes: int = 0
+    is_forward: bool = False
+    author: str = ""
     time: str = ""
     reply_to: str = ""
 
@@ -152,10 +176,14 @@ class ChatPageParser(HTMLParser):
         given = {name: value or "" for name, value in attrs}
         if tag == "br":
             self.handle_data("\n")
+        elif tag == "blockquote" and self._current:
+            self._current.open_quotes += 1
         elif tag == "div":
             self.open_divs.append(classes := given.get("class", "").split())
             if classes[:2] == ["message", "default"]:
                 self._current = HtmlMessage(self.getpos()[0], given.get("id", "").removeprefix("message"))
+            elif self._current and "forwarded" in classes:
+                self._current.is_forward = True
             elif self._current and "date" in classes:
                 self._current.time = self._current.time or given.get("title", "")
         elif (
@@ -164,7 +192,9 @@ class ChatPageParser(HTMLParser):
             self._current.reply_to = link[1]
 
     def handle_endtag(self, tag: str) -> None:
-        if tag == "div" and self.open_divs and "message" in self.open_divs.pop() and self._current:
+        if tag == "blockquote" and self._current and self._current.open_quotes:
+            self._current.open_quotes -= 1
+        elif tag == "div" and self.open_divs and "message" in self.open_divs.pop() and self._current:
             self.finished.append(self._current)
             self._current = None
 
@@ -173,8 +203,10 @@ class ChatPageParser(HTMLParser):
             if self._inside("bold"):
                 self.title = self.title or data.strip()
         elif self._inside("text"):
-            self._current.text.append(data)
-        elif self._inside("from_name") and not self._inside("forwarded", 2):
+            self._current.pieces.append((data, self._current.open_quotes > 0))
+        elif self._inside("from_name") and self._inside("forwarded", 2):
+            self._current.author = self._current.author or data.strip().partition(" via @")[0]
+        elif self._inside("from_name"):
             self._current.speaker = self._current.speaker or data.strip()
 
     def _inside(self, name: str, levels_up: int = 1) -> bool:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
 from nucleate.importers.messages import ContentIds, Message, Records
+from nucleate.importers.quoting import UNKNOWN_AUTHOR
 from nucleate.importers.source import RECORD_CHARACTERS, DateOrder, Line, Source
 from nucleate.importers.spool import Spool
 from nucleate.importers.whatsapp_dates import (
@@ -60,6 +61,7 @@ MEDIA_FILE = re.compile(r"[A-Z]{3}-\d{8}-WA\d+\.\w+ \(.+\)")
 DOCUMENT = re.compile(r".+\.\w{2,5}(?: \u2022 \d+ \S+)?")
 PLACEHOLDER = re.compile(rf"(?:{'|'.join(PHRASES['placeholders'])})\.?", re.IGNORECASE)
 ATTACHED = re.compile(rf".+\.\w+ \((?:{'|'.join(PHRASES['attached'])})\)", re.IGNORECASE)
+FORWARDED = re.compile(rf"[{MARKS}]*\[(?:{'|'.join(PHRASES['forwarded'])})\]\s*", re.IGNORECASE)
 EDITED = re.compile("|".join(PHRASES["edited"]), re.IGNORECASE)
 NOTICE = re.compile("|".join(PHRASES["notices"]), re.IGNORECASE)
 TITLES = [re.compile(pattern, re.IGNORECASE) for pattern in PHRASES["titles"]]
@@ -101,9 +103,19 @@ def _messages(source: Source, transcript: "Transcript", overview: "ChatOverview"
         # The wall clock, to the minute: only an iPhone has seconds, and --timezone may differ next time.
         minute = local.isoformat(timespec="minutes")
         name = ids.next(minute, speaker if len(words) < DISTINCT_CHARACTERS else "", words)
-        origin = source.origin(line)
+        if label := FORWARDED.match(body):
+            text = _written_text(body[label.end() :], marks_notices=overview.marks_notices)
         yield Message(
-            origin, "whatsapp", name, text, at, thread, speaker, by_exporter=speaker in own, keeps_order=True
+            source.origin(line),
+            "whatsapp",
+            name,
+            text,
+            at,
+            thread,
+            speaker,
+            by_exporter=speaker in own,
+            forwarded_from=UNKNOWN_AUTHOR if label else None,
+            keeps_order=True,
         )
 
 
@@ -276,8 +288,8 @@ def _unedited(body: str) -> str:
 
 
 def _is_notice(body: str, marks_notices: bool) -> bool:
-    """A poll and a location are marked too, but say something."""
-    if "\n" in body or "://" in body:
+    """A poll, a location and a forward's label may be marked too, but say something."""
+    if "\n" in body or "://" in body or FORWARDED.match(body):
         return False
     return marks_notices or NOTICE.search(body[:PHRASE_CHARACTERS].translate(DELETE_MARKS)) is not None
 

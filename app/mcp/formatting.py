@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from nucleate.language.wording.lines import excerpt
 from nucleate.schemas import AgendaItem, Hit, Intent, Node, Receipt
+from nucleate.schemas.events.observations import byline
 from nucleate.schemas.results.snapshot import tokens_in
 
 LINE_CHARACTERS = 400
@@ -50,7 +51,7 @@ def intent(each: Intent, zone: ZoneInfo) -> str:
 
 
 def hit(each: Hit, query: str, zone: ZoneInfo) -> str:
-    source = (line(each.speaker) if each.speaker else "") if each.type == "event" else each.type
+    source = line(each.byline) if each.type == "event" else each.type
     doubts = [each.use != "cite" and each.use, each.corrected_by and "since corrected"]
     opening = " ".join(filter(None, (moment(each.at, zone), source)))
     return (
@@ -61,6 +62,7 @@ def hit(each: Hit, query: str, zone: ZoneInfo) -> str:
 def node(each: Node, zone: ZoneInfo) -> str:
     """An event goes by its producer's id, which is what `forget` and `correct` take."""
     fields = dict(each)
+    fields["speaker"] = byline(fields.get("speaker"), fields.get("forwarded_from"))
     details = [fields.get(name) for name in DETAILS if fields.get(name) not in ("holds", "active")]
     when = fields.get("at") or fields.get("last_at")
     title = line(fields.get("title") or fields.get("text") or "(untitled)")

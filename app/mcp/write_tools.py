@@ -25,6 +25,7 @@ class RememberTool(Tool):
     text: Text = Field(description='Word for word, such as "I need to return the ladder by Friday".')
     role: Role = Field("user", description="Whose words they are: the user's, yours, or someone else's.")
     speaker: Text | None = Field(None, description="The name, if it is someone else.")
+    forwarded_from: Text | None = Field(None, description="Who wrote it, if the speaker only passes it on.")
     thread: Text | None = Field(None, description="A name for this conversation.")
     at: When | None = Field(None, description="When it was said, if not now.")
 

@@ -26,6 +26,7 @@ from nucleate.queries.layout import (
     times_at,
 )
 from nucleate.schemas import EdgeType
+from nucleate.schemas.events.observations import byline
 from nucleate.schemas.results.dashboard import Bridge, Constellation, Sky, Star
 from nucleate.streams.core.cache import LruCache, SpaceCache
 from nucleate.streams.core.codec import event_from
@@ -54,7 +55,8 @@ def star_of(space: Space, row: EventRow, *, words: bool = True) -> Star:
         return Star(id=row.event_id, at=at)
     event = space.masked(event_from(row)).event
     sent, cut = vars(event), "…" * (len(event.wording) > OPENING_CHARACTERS)
-    speaker = sent.get("speaker") or sent.get("source") or (sent["type"] if sent["type"] != "chat" else None)
+    named = byline(sent.get("speaker"), sent.get("forwarded_from"))
+    speaker = named or sent.get("source") or (sent["type"] if sent["type"] != "chat" else None)
     return Star(id=row.event_id, at=at, speaker=speaker, text=event.wording[:OPENING_CHARACTERS] + cut)
 
 

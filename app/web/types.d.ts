@@ -59,7 +59,14 @@ type GraphNode = {
   last_at: string;
   start?: string | null;
 };
-type EventNode = { event_id: string; event_type: string; at: string; text: string; speaker?: string };
+type EventNode = {
+  event_id: string;
+  event_type: string;
+  at: string;
+  text: string;
+  speaker?: string;
+  forwarded_from?: string;
+};
 type Intent = GraphNode & {
   why: string;
   kind: string;
@@ -90,6 +97,7 @@ type Hit = {
   type: string;
   text: string;
   at: string;
+  forwarded_from: string | null;
   evidence: string[];
   path: { id: string; text: string }[];
 };

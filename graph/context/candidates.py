@@ -41,6 +41,7 @@ from nucleate.language.reader.emotion import intensity
 from nucleate.language.text import split_words
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Activity, Chat, EdgeType
+from nucleate.schemas.events.observations import byline
 
 HORIZON = timedelta(days=7)
 SHOWN_MESSAGES = 4
@@ -166,7 +167,10 @@ def messages(space: Space, now: datetime) -> Iterator[Candidate]:
             and logged.id not in corrected
             and _has_substance(event, speakers)
         ):
-            who = (event.speaker or event.role) if isinstance(event, Chat) else (event.source or event.type)
+            if isinstance(event, Chat):
+                who = byline(event.speaker or event.role, event.forwarded_from)
+            else:
+                who = event.source or event.type
             text = one_line(f"{who}: {event.text}")
             yield Candidate(
                 logged.node_id,

@@ -30,6 +30,7 @@ from nucleate.graph.core.log import Forgot, LoggedEvent, Tombstone
 from nucleate.graph.core.masking import SecretAnswer
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.preferences import Preferences
+from nucleate.graph.core.readings import RolePlay
 from nucleate.graph.core.sittings import Sittings
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.speakers import Speakers
@@ -42,6 +43,7 @@ from nucleate.graph.curation import (
     edits,
     forgetting,
     retention,
+    role_play,
     secret_answers,
 )
 from nucleate.graph.decisions import recording
@@ -102,6 +104,8 @@ MESSAGES = (Chat, Activity)
 RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     # Hide a secret that only an earlier turn gives away, before any other rule reads it.
     (secret_answers.mask_answer, (Chat,)),
+    # Note whether the speaker is playing a role, before any rule asks which words are their own.
+    (role_play.track_role_play, (Chat,)),
     # Apply settings, and note the speaker and the time.
     (configure.configure, (Configure,)),
     (mentions.create_speaker_entity, (Chat,)),
@@ -206,6 +210,7 @@ ALARMS: tuple[Callable[[Space], float | None], ...] = (
 READERS: tuple[Reader[Any], ...] = (
     topic.text_of,
     topic.words_of,
+    topic.own_text_of,
     utterance.read_acts,
     mentions.read_names,
     noticing.read_claims,
@@ -226,6 +231,7 @@ NODE_TYPES: dict[str, type[StoredNode]] = {
         Nudges,
         Preferences,
         Recalls,
+        RolePlay,
         SecretAnswer,
         Sittings,
         Speakers,
@@ -282,10 +288,9 @@ def read_ahead(
     for start in range(0, len(batch), MAX_READ_AHEAD):
         part = batch[start : start + MAX_READ_AHEAD]
         unread = [logged for logged in part if logged.event.in_graph and is_new(logged)]
-        events = [logged.event for logged in unread]
         for reader in READERS if len(unread) >= MIN_READ_AHEAD else ():
             # A text that a reader fails on fails again in its own fold, which rejects that event alone.
             with suppress(Exception):
-                for logged, result in zip(unread, reader.read_many(events), strict=True):
+                for logged, result in zip(unread, reader.read_many(unread), strict=True):
                     logged.precomputed[reader] = result
         yield from part

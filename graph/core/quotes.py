@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from nucleate.graph.core.clock import DAY
 from nucleate.graph.core.step import Step, cached_per_step
-from nucleate.graph.core.topic import emotion_of, text_of, topic_of
+from nucleate.graph.core.topic import emotion_of, own_text_of, text_of, topic_of
 from nucleate.language.text import SentenceEnd, split_sentences
 from nucleate.language.wording.lines import one_line
 from nucleate.schemas import Chat
+from nucleate.schemas.events.observations import byline
 
 READ_CHARACTERS = 1200
 FULL_WORDS = 5
@@ -67,10 +68,22 @@ def _best_sentence(step: Step, subject: str) -> Quote | None:
                 best, chosen = score, sentence
     if not chosen and not (emotion_of(step) and not subject):
         return None
-    speaker = one_line(step.event.speaker or "") if isinstance(step.event, Chat) else ""
+    speaker = _attribution(step, chosen or text)
     return Quote(
         round(best + emotion_of(step), 3), step.logged.id, step.at, speaker, one_line(chosen or text)
     )
+
+
+def _attribution(step: Step, sentence: str) -> str:
+    """Whom to name beside a sentence of the event, with a remark if it is not their own."""
+    if not isinstance(event := step.event, Chat):
+        return ""
+    speaker = one_line(event.speaker or "")
+    if event.forwarded_from:
+        return byline(speaker, one_line(event.forwarded_from))
+    if sentence.strip() in own_text_of(step):
+        return speaker
+    return f"{speaker} (quoting)" if speaker else "Quoted"
 
 
 def _style_factor(sentence: str) -> float:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
+from nucleate.graph.core.log import LoggedEvent
+from nucleate.graph.core.readings import own_reading, quotes_of, without_quotes
 from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.language.embedding.encoder import Term
@@ -12,6 +14,7 @@ from nucleate.language.embedding.vectors import Vector
 from nucleate.language.embedding.word_bags import topicality
 from nucleate.language.reader.acts import CAPTION
 from nucleate.language.reader.emotion import intensity
+from nucleate.language.reader.reading import Span
 from nucleate.language.text import READ_CHARACTERS, split_words
 from nucleate.schemas import Activity, Calendar, Chat, Correct
 from nucleate.schemas.events import BaseEvent
@@ -38,22 +41,49 @@ class Reader(Generic[T]):
     Calling it with a step gives the result for that step's event. List it in `pipeline.READERS`.
     """
 
-    read_many: Callable[[Sequence[BaseEvent]], Sequence[T]]
+    read_many: Callable[[Sequence[LoggedEvent]], Sequence[T]]
 
     def __call__(self, step: Step) -> T:
         cache: dict[object, T] = step.cache
         if self not in cache:
-            cache[self] = self.read_many([step.event])[0]
+            cache[self] = self.read_many([step.logged])[0]
         return cache[self]
 
 
+@dataclass(frozen=True, eq=False)
+class OwnTextReader(Reader[T]):
+    read: Callable[[str], T]
+
+    def __call__(self, step: Step) -> T:
+        # Only the space knows of a role-play, so what was read ahead does not hold for one.
+        if (quotes := _role_play_quotes(step)) is not None:
+            return self.read(text_in(step.event, quotes))
+        return super().__call__(step)
+
+
+@cached_per_step
+def _role_play_quotes(step: Step) -> tuple[Span, ...] | None:
+    """All of the event's quotes, if a role-play adds to them."""
+    if isinstance(step.event, Chat) and (quotes := own_reading(step).quotes):
+        return quotes if quotes != quotes_of(step.logged) else None
+    return None
+
+
 def text_reader(read: Callable[[str], T]) -> Reader[T]:
-    return Reader(lambda events: list(map(read, map(text_in, events))))
+    """A reader of the whole text, for what the event is about."""
+    return Reader(lambda batch: [read(text_in(logged.event)) for logged in batch])
 
 
-def text_in(event: BaseEvent) -> str:
+def own_text_reader(read: Callable[[str], T]) -> Reader[T]:
+    """A reader of the text without its quotes, for what the speaker states."""
+    return OwnTextReader(lambda batch: [read(text_in(each.event, quotes_of(each))) for each in batch], read)
+
+
+def text_in(event: BaseEvent, without: tuple[Span, ...] = ()) -> str:
     """Return the text to read. A calendar entry's description is left out, since it is mostly boilerplate."""
-    text = (event.title if type(event) is Calendar else event.wording)[:READ_CHARACTERS]
+    text = without_quotes(
+        (event.title if type(event) is Calendar else event.wording)[:READ_CHARACTERS], without
+    )
     return CAPTION.sub("", text) if "[" in text else text
 
 
@@ -66,6 +96,7 @@ class Topic(NamedTuple):
 
 text_of = text_reader(str)
 words_of = text_reader(split_words)
+own_text_of = own_text_reader(str)
 
 
 @cached_per_step

@@ -3,7 +3,7 @@
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import text_of, text_reader, words_of
+from nucleate.graph.core.topic import own_text_of, own_text_reader
 from nucleate.graph.decisions import tuning
 from nucleate.graph.decisions.constraints import constrain, constraints_on, limit_in, record_outcome
 from nucleate.graph.decisions.decisions import decide
@@ -13,13 +13,14 @@ from nucleate.graph.decisions.tradeoffs import answered_by, engage, open_tradeof
 from nucleate.graph.entities.references import record_anchors, resolve_nodes
 from nucleate.graph.facts.nodes import current_assertions
 from nucleate.language.reader.stances import stances_in
+from nucleate.language.text import split_words
 from nucleate.schemas import Chat, Constrain, Correct, Decide, EdgeType, Outcome, Weigh
 from nucleate.schemas.events.records import Confidence, Relation
 
 WATCHED_TRADEOFFS = 16
 STANCES_PER_EVENT = 4
 
-read_stances = text_reader(stances_in)
+read_stances = own_text_reader(stances_in)
 
 
 def record_position(step: Step[Decide | Weigh | Constrain]) -> None:
@@ -47,10 +48,10 @@ def notice_stances(step: Step[Chat | Correct]) -> None:
             open_tradeoff(step, stated, stance.poles)
         else:
             constrain(step, stated, stance.bound)
-    mentioned = roots(words_of(step)) if watched else set()
+    mentioned = roots(split_words(own_text_of(step))) if watched else set()
     for tradeoff in watched:
         if poles_named(tradeoff, mentioned) >= 2:
-            engage(step, tradeoff, Stated(text_of(step), agent=speaker))
+            engage(step, tradeoff, Stated(own_text_of(step), agent=speaker))
 
 
 def _decide(step: Step, stated: Stated, confidence: Confidence, hint: Relation | None) -> None:

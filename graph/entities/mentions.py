@@ -9,7 +9,7 @@ from nucleate.graph.core.quotes import best_of, quote_about
 from nucleate.graph.core.sittings import enter_sitting
 from nucleate.graph.core.speakers import KNOWN_SPEAKER_WORDS, Speakers, role_of
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import text_of, text_reader, words_of
+from nucleate.graph.core.topic import own_text_of, text_of, text_reader, words_of
 from nucleate.graph.entities import tuning
 from nucleate.graph.entities.entity import (
     EntitiesByName,
@@ -42,7 +42,7 @@ def create_speaker_entity(step: Step[Chat]) -> None:
 
 def learn_nickname(step: Step) -> None:
     """Remember the name in a greeting: "Hey Mel!" may address someone whom the log calls Melanie."""
-    if found := PHRASES["greeted"].match(step.event.wording, 0, GREETING_CHARACTERS):
+    if found := PHRASES["greeted"].match(own_text_of(step), 0, GREETING_CHARACTERS):
         speakers, word = step.space.single(Speakers), found["name"].lower()
         if word not in speakers.words and word not in speakers.greeted:
             speakers.greeted = (*speakers.greeted, word)[-KNOWN_SPEAKER_WORDS:]

@@ -4,7 +4,7 @@ from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.history import record
 from nucleate.graph.core.indexes import keyed_index
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import text_reader
+from nucleate.graph.core.topic import own_text_reader
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredPattern
 from nucleate.graph.facts.revision import add_claim, with_subject
@@ -15,7 +15,7 @@ from nucleate.language.lexicon import base_of, root_of
 from nucleate.language.reader.claims import claims_in
 from nucleate.schemas import EdgeType, limits
 
-read_claims = text_reader(claims_in)
+read_claims = own_text_reader(claims_in)
 
 LEADING = frozenset(("i", "we", "just", "and", "also", "today", "yesterday"))
 REPORTED_CLAUSES = 2

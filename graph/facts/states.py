@@ -7,7 +7,7 @@ from nucleate.graph.core.indexes import sorted_index
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import text_reader
+from nucleate.graph.core.topic import own_text_reader
 from nucleate.graph.entities.references import record_anchors, resolve_nodes
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredPin, StoredState, current_assertions
@@ -20,7 +20,7 @@ from nucleate.schemas import SetState, Unpin, limits
 
 STATES_BY_EXPIRY = sorted_index(StoredState, lambda state: state.expires_at if state.holds else None)
 
-read_states = text_reader(states_in)
+read_states = own_text_reader(states_in)
 
 
 def notice_states(step: Step) -> None:

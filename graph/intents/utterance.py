@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.preferences import Preferences
+from nucleate.graph.core.readings import quotes_of, without_quotes
 from nucleate.graph.core.speakers import Speakers, role_of
 from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.core.topic import Reader
@@ -17,7 +18,7 @@ from nucleate.language.lexicon import PHRASES, root_of, word_list
 from nucleate.language.reader import acts
 from nucleate.language.reader.acts import Acts, Clause, ClauseSplit, split_clauses
 from nucleate.schemas import Activity, Chat
-from nucleate.schemas.events import BaseEvent, Role
+from nucleate.schemas.events import Role
 
 DATE_WORDS = word_list("date_words")
 READ_TOGETHER = 8
@@ -27,9 +28,13 @@ FAULT = Acts(*(float(name == "trouble") for name in Acts._fields))
 """The acts of a program's error line, which is certainly a trouble."""
 
 
-def _acts_in(events: Sequence[BaseEvent]) -> list[tuple[ClauseSplit, list[Clause]]]:
+def _acts_in(batch: Sequence[LoggedEvent]) -> list[tuple[ClauseSplit, list[Clause]]]:
     messages: list[tuple[ClauseSplit, Role]] = [
-        (split_clauses(event.wording), getattr(event, "role", "user")) for event in events
+        (
+            split_clauses(without_quotes(each.event.wording, quotes_of(each))),
+            getattr(each.event, "role", "user"),
+        )
+        for each in batch
     ]
     clauses: list[list[Clause]] = []
     for start in range(0, len(messages), READ_TOGETHER):
@@ -46,7 +51,7 @@ class Utterance:
         self._step, self.logged = step, logged
         self.role: Role = role_of(event, step.space) if isinstance(event, Chat) else "user"
         self.speaker = event.speaker if isinstance(event, Chat) else None
-        self._split, self.clauses = read_acts(step) if logged is step.logged else _acts_in([event])[0]
+        self._split, self.clauses = read_acts(step) if logged is step.logged else _acts_in([logged])[0]
         self.text = self._split.text
         if isinstance(event, Chat) and self.role != event.role:
             self.clauses = acts.trained_reader().read(self._split, self.role)

@@ -31,6 +31,7 @@ def hit_of(retrieval: Retrieval, found: ScoredVertex) -> Hit:
             "at": event.at,
             "evidence": [vertex.id],
             "speaker": event.speaker,
+            "forwarded_from": event.forwarded_from,
             "thread": event.thread or None,
         }
     else:

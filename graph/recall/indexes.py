@@ -61,7 +61,8 @@ class EventIndex:
                 continue
             speaker, thread = vars(event).get("speaker"), thread_name(event)
             at = logged.at.astimezone(zone_or_offset(event.timezone or self._zone, logged.at))
-            document = Document(logged.id, event.wording, at, speaker, thread, event.type, tuple(event.tags))
+            tags, author = tuple(event.tags), vars(event).get("forwarded_from")
+            document = Document(logged.id, event.wording, at, speaker, thread, event.type, tags, author)
             if logged.is_masked:
                 self.masked[logged.id] = logged.position
             yield document._replace(text=self._with_secrets(logged, thread)) if logged.is_masked else document

@@ -79,7 +79,7 @@ def _recalled(retrieval: Retrieval, message: str, thread: str | None, recent_ids
 
 def _line(hit: Hit, message: str) -> str:
     text = excerpt(hit.text, message)
-    who = hit.speaker if hit.type == "event" else hit.type.capitalize()
+    who = hit.byline if hit.type == "event" else hit.type.capitalize()
     return f"{hit.at:%Y-%m-%d} {one_line(f'{who}: {text}' if who else text)}{NOTES[hit.use]}"
 
 

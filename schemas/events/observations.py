@@ -13,6 +13,13 @@ Role = Literal["user", "assistant", "other"]
 EntryStatus = Literal["confirmed", "tentative", "cancelled", "needs_action", "in_process", "completed"]
 
 
+def byline(speaker: str | None, forwarded_from: str | None) -> str:
+    """Whom to name beside a message, so that a forward does not pass as its sender's own words."""
+    if not forwarded_from:
+        return speaker or ""
+    return f"{speaker} (forwarded from {forwarded_from})" if speaker else f"Forwarded from {forwarded_from}"
+
+
 class Chat(BaseEvent):
     """One message of a conversation."""
 
@@ -22,6 +29,9 @@ class Chat(BaseEvent):
     role: Role = Field(default="user", description="`user` is the owner of the space.")
     thread: Label | None = None
     reply_to: Label | None = None
+    forwarded_from: Label | None = Field(
+        default=None, description="Who wrote the text, if the speaker only passes it on."
+    )
 
     @property
     def wording(self) -> str:

@@ -34,7 +34,7 @@ class Star(Contract):
 
     id: str = Field(description="The producer's.")
     at: datetime
-    speaker: str | None = None
+    speaker: str | None = Field(default=None, description="With the author, if it is a forward.")
     text: str | None = Field(default=None, description="Its opening. None where words were not asked for.")
 
 

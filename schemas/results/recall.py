@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from nucleate.schemas.contract import Contract
+from nucleate.schemas.events.observations import byline
 from nucleate.schemas.nodes.base import EdgeType
 
 __all__ = ["Hit", "Hop", "Prompt"]
@@ -39,9 +40,15 @@ class Hit(Contract):
     at: datetime
     evidence: list[str] = Field(description="Ids of the latest 20 events behind it.")
     speaker: str | None = None
+    forwarded_from: str | None = Field(default=None, description="Who wrote it, if the speaker did not.")
     thread: str | None = None
     corrected_by: str | None = Field(default=None, description="The id of the event that puts it right.")
     path: list[Hop] = Field(default=[], description="In deep mode: from what the query matched to this hit.")
+
+    @property
+    def byline(self) -> str:
+        """The speaker, with the author if it is a forward."""
+        return byline(self.speaker, self.forwarded_from)
 
 
 class Prompt(Contract):

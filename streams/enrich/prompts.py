@@ -12,6 +12,7 @@ from typing import NamedTuple
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.language.secrets import mask
 from nucleate.schemas import Hit, Profile, limits
+from nucleate.schemas.events.observations import byline
 from nucleate.schemas.profile import PromptName
 
 MESSAGE_CHARACTERS = 4000
@@ -72,10 +73,11 @@ def extraction_request(profile: Profile, text: str, speaker: str | None, at: dat
 
 
 def description_request(profile: Profile, events: Sequence[LoggedEvent]) -> Request:
-    items = [
-        _item(each.at, getattr(each.event, "speaker", None), each.event.wording[:EXCERPT_CHARACTERS])
-        for each in events
-    ]
+    items = []
+    for each in events:
+        sent = vars(each.event)
+        speaker = byline(sent.get("speaker"), sent.get("forwarded_from"))
+        items.append(_item(each.at, speaker, each.event.wording[:EXCERPT_CHARACTERS]))
     return _request("describe", profile, "enrich", {"messages": items})
 
 
@@ -83,7 +85,7 @@ def answer_request(
     profile: Profile, question: str, evidence: Sequence[Hit], searched: Sequence[str]
 ) -> Request:
     items = [
-        {"number": number} | _item(hit.at, hit.speaker, hit.text[:EXCERPT_CHARACTERS])
+        {"number": number} | _item(hit.at, hit.byline, hit.text[:EXCERPT_CHARACTERS])
         for number, hit in enumerate(evidence, 1)
     ]
     return _request(

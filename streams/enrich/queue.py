@@ -11,6 +11,7 @@ from nucleate.graph.core.derived import DerivedNode
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.preferences import profile_of
+from nucleate.graph.core.readings import own_reading_in, without_quotes
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.speakers import role_of
 from nucleate.graph.episodes.nodes import Summarised, thread_name
@@ -110,7 +111,7 @@ class EnrichmentQueue:
         logged = space.masked(event_from(rows[0]))
         event, speaker = logged.event, getattr(logged.event, "speaker", None)
         at = logged.at.astimezone(zone_or_offset(event.timezone or space.meta.timezone, logged.at))
-        text = event.wording[: prompts.MESSAGE_CHARACTERS]
+        text = _own_text(space, logged)
         return Job(
             prompts.extraction_request(profile_of(space), text, speaker, at),
             partial(replies.parse_findings, text=text, speaker=speaker, at=at),
@@ -145,7 +146,13 @@ def _is_worth_reading(space: Space, logged: LoggedEvent) -> bool:
     """An assistant only repeats what it was told, and small talk states nothing."""
     event = logged.event
     said = isinstance(event, Activity) or (isinstance(event, Chat) and role_of(event, space) != "assistant")
-    return said and bool(content_words(split_words(event.wording[: prompts.MESSAGE_CHARACTERS])))
+    return said and bool(content_words(split_words(_own_text(space, logged))))
+
+
+def _own_text(space: Space, logged: LoggedEvent) -> str:
+    """The model is not shown quotes, and a finding is kept only if what it was shown supports it."""
+    opening = logged.event.wording[: prompts.MESSAGE_CHARACTERS]
+    return without_quotes(opening, own_reading_in(space, logged).quotes)
 
 
 def _shown(node: DerivedNode, progress: EnrichmentProgress) -> list[str]:

@@ -37,7 +37,10 @@ REGISTRY_HEADER_BYTES = 5
 """Confluent's serializers put a zero byte and a schema's number before the JSON."""
 
 REQUIRED = ("space", "text", "uid")
-TEXTS = ("space", "id", "text", "speaker", "thread", "reply_to", "uid", "title", "location", "source")
+TEXTS = (
+    *("space", "id", "text", "speaker", "thread", "reply_to", "forwarded_from"),
+    *("uid", "title", "location", "source"),
+)
 LISTS = ("tags", "attendees", "rdates", "exdates")
 TIMES = ("at", "start", "end", "due", "recurrence_id")
 EPOCH_TEXT = re.compile(r"[0-9]{9,19}(?:\.[0-9]{1,9})?")

@@ -15,12 +15,18 @@ const DEEP_STARS = 120;
 export async function messagesOf(space, entity) {
   /** @type {EventNode[]} */
   const events = await get("browse", { space, kind: "events", entity, limit: DEEP_STARS });
-  return events.map(({ event_id, event_type, at, text, speaker }) => ({
+  return events.map(({ event_id, event_type, at, text, speaker, forwarded_from }) => ({
     id: event_id,
     at,
     text,
-    speaker: speaker ?? (event_type === "chat" ? null : event_type),
+    speaker: byline(speaker, forwarded_from) ?? (event_type === "chat" ? null : event_type),
   }));
+}
+
+/** Worded as the server words a star's speaker. @param {string} [speaker] @param {string} [author] */
+function byline(speaker, author) {
+  if (!author) return speaker;
+  return speaker ? `${speaker} (forwarded from ${author})` : `Forwarded from ${author}`;
 }
 
 /** @param {import("./viewport.js").Viewport} viewport @param {string} space @param {boolean} words */

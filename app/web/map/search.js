@@ -89,7 +89,7 @@ export class Search {
       entry(
         hit.id,
         () => this.#open(hit),
-        h("small", {}, `${hit.type === "event" ? "Message" : capitalized(hit.type)} · ${weekday(hit.at)}`),
+        h("small", {}, `${kindOf(hit)} · ${weekday(hit.at)}`),
         h("span", { class: "said" }, clipped(hit.text, HIT_CHARACTERS)),
         hit.path.length > 1 &&
           h(
@@ -118,4 +118,10 @@ export class Search {
         : { star, node: this.viewport.model.dot(star)?.home?.id },
     );
   }
+}
+
+/** @param {Hit} hit */
+function kindOf({ type, forwarded_from }) {
+  if (forwarded_from) return `Forwarded from ${forwarded_from}`;
+  return type === "event" ? "Message" : capitalized(type);
 }

@@ -54,6 +54,7 @@ class Document(NamedTuple):
     thread: str | None = None
     kind: str = "chat"
     tags: Sequence[str] = ()
+    forwarded_from: str | None = None
 
 
 class Filter(NamedTuple):
