@@ -110,7 +110,7 @@ class PhraseParser:
         confirmed = not guard.after_slots.isdisjoint(phrase.slots) or is_confirmed_by_words(tokens, match)
         if not (confirmed or self._may_be_confirmed(match)) or is_ruled_out(tokens, match):
             return None
-        slots = _merge_slots(phrase.slots, self._slots_of(match))
+        slots = merge_slots(phrase.slots, self._slots_of(match))
         if slots is None or (slots.pop("falls_on_weekday", False) and not falls_near(self._today, slots)):
             return None
         phrase = Phrase(phrase.first, match.stop, slots)
@@ -118,7 +118,7 @@ class PhraseParser:
             return self._extend(phrase, guard.before_slots)
         if longer := self._extend(phrase, None):
             return longer
-        return phrase if _is_complete(slots, self._today) and ends_at_boundary(tokens, match.stop) else None
+        return phrase if is_complete(slots, self._today) and ends_at_boundary(tokens, match.stop) else None
 
     def _may_be_confirmed(self, match: PatternMatch) -> bool:
         wanted, at = match.guard.before_slots, match.stop
@@ -192,7 +192,7 @@ def _normalize_date(slots: Slots, today: date, day_first: bool) -> None:
         slots["year"] = latest - (latest - slots["year"]) % 100
 
 
-def _merge_slots(slots: Slots, more: Slots) -> Slots | None:
+def merge_slots(slots: Slots, more: Slots) -> Slots | None:
     """Both sets of slots as one, or None if they speak of different times."""
     shared = slots.keys() & more.keys()
     if "weekdays" in shared:
@@ -208,7 +208,7 @@ def _merge_slots(slots: Slots, more: Slots) -> Slots | None:
     return joined
 
 
-def _is_complete(slots: Slots, today: date) -> bool:
+def is_complete(slots: Slots, today: date) -> bool:
     """Whether a phrase may end with these slots: "next week at 3" still lacks its day."""
     has = slots.keys()
     if "from_now" in has and "length" not in has:

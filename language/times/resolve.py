@@ -142,5 +142,7 @@ def candidate_days(fields: TimeFields, today: date) -> Iterator[date]:
     if fields.day or fields.nth or fields.edge:
         months = (month_start(today, n) for n in range(_PERIODS_SEARCHED))
         return (days.first for days in existing_days(lambda month: in_month(fields, month), months))
-    step = UNITS["day" if UNITS[fields.every or ""].seconds else fields.every or ""]
+    step = UNITS[fields.every or ""]
+    if step.seconds:
+        return (today + n * DAY for n in range(3))
     return (add_length(today, step, n * max(int(fields.interval), 1)) for n in range(3))
