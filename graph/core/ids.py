@@ -20,6 +20,11 @@ def event_node_id(event_id: str) -> str:
     return EVENT_PREFIX + hash_of("event", event_id)
 
 
+def ordinal_id(prefix: str, event_id: str, ordinal: int) -> str:
+    """Return the id of the first, second or later node of one type that an event makes."""
+    return prefix + hash_of(prefix, event_id, ordinal)
+
+
 def is_event(node_id: str) -> bool:
     return node_id.startswith(EVENT_PREFIX)
 

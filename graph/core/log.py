@@ -10,7 +10,9 @@ from typing_extensions import TypeVar
 
 from nucleate.graph.core.ids import UNNAMED_PREFIX, event_node_id, hash_of
 from nucleate.graph.core.masking import masked, masked_data
+from nucleate.graph.core.records import Recorded
 from nucleate.language.reader.reading import Reading
+from nucleate.language.text import verbatim_words
 from nucleate.schemas import Activity, Chat, Correct, Event, EventNode, limits
 from nucleate.schemas.events import Command
 from nucleate.schemas.moments import Moment
@@ -100,6 +102,9 @@ class LoggedEvent(Generic[EventT]):
     reading: Reading | None = None
     """What the unmasked text says, if the event is a message. Rules get it from `reading_of`."""
 
+    recorded: Recorded | None = None
+    """What an earlier reader made of it, where that is kept."""
+
     read_error: str | None = None
     """Why the reader could make no Reading. Such a message is rejected."""
 
@@ -140,6 +145,13 @@ class LoggedEvent(Generic[EventT]):
     @property
     def is_masked(self) -> bool:
         return self.event is not self.unmasked
+
+    @property
+    def secret_words(self) -> set[str]:
+        """The words that masking took out of its text."""
+        if not self.is_masked:
+            return set()
+        return set(verbatim_words(self.unmasked.wording)).difference(verbatim_words(self.event.wording))
 
     def view(self, *, unmasked: bool) -> EventNode:
         event = self.unmasked if unmasked else self.event

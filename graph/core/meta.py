@@ -17,6 +17,12 @@ class Rereading(NamedTuple):
     position: int
     """The messages up to this position are still to be read."""
 
+    known: tuple[int, int] | None = None
+    """In a migration, the positions after the first and up to the second, whose records say all."""
+
+    def takes(self, position: int) -> bool:
+        return not (self.known and self.known[0] < position <= self.known[1])
+
 
 class SpaceMeta(Mutable):
     """Written with every change to the space. Its `version` fences off a writer with a stale copy."""

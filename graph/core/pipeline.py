@@ -62,6 +62,7 @@ from nucleate.graph.intents import (
     from_calendar,
     nudges,
     raising,
+    recorded,
     routines,
     utterance,
 )
@@ -135,6 +136,7 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (feedback.apply_nudge_reply, (Chat,)),
     (feedback.apply_feedback, (Feedback,)),
     (follow_up.follow_up, MESSAGES),
+    (recorded.apply_changes, (Chat, Activity, Correct)),
     (forgetting.keep_cancelled, (Tombstone,)),
     (forgetting.keep_dismissed, (Forgot,)),
     (recording.apply_outcome, (Outcome,)),
@@ -154,6 +156,7 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (forgetting.announce_erasure, (Erase,)),
     (forgetting.announce_refold, (Rebuild, Forgot)),
     (raising.notice_tasks, (Chat, Activity, Correct)),
+    (recorded.raise_recorded, (Chat, Activity, Correct)),
     (states.notice_states, (Chat, Correct)),
     (states.set_state, (SetState,)),
     (from_calendar.follow_todo, (Calendar,)),
@@ -174,6 +177,7 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     (states.expire_states, EVERY_EVENT),
     # Send the nudges that are due, and end the retention exemptions of closed intents.
     (nudges.send_nudges, EVERY_EVENT),
+    (recorded.restore_states, EVERY_EVENT),
     (retention.end_exemptions, EVERY_EVENT),
 )
 """Each rule, with the types of event that it runs on. If you change the order, raise `RULES_VERSION`."""

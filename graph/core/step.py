@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from nucleate.graph.core.clock import simulated_until, trusted_time, zone_or_offset
-from nucleate.graph.core.ids import event_node_id, hash_of, is_event
+from nucleate.graph.core.ids import event_node_id, hash_of, is_event, ordinal_id
 from nucleate.graph.core.log import EventT, LoggedEvent
 from nucleate.graph.core.node import EdgeKey, StoredNode
 from nucleate.graph.core.space import NodeT, Space
@@ -106,7 +106,7 @@ class Step(Generic[EventT]):
     def new_id(self, kind: type[StoredNode]) -> str:
         """Make the id of a new node. It does not depend on the event's text, which may be forgotten later."""
         count = self.cache[kind] = self.cache.get(kind, 0) + 1
-        return kind.prefix + hash_of(kind.prefix, self.logged.id, count)
+        return ordinal_id(kind.prefix, self.logged.id, count)
 
     def create(self, kind: type[NodeT], **fields: object) -> NodeT:
         """Return a new node with no evidence and, by default, this event's time. The caller saves it."""

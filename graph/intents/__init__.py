@@ -11,6 +11,7 @@ The rules, which `core/pipeline.py` runs:
     feedback         applies the owner's verdicts and agents' reports
     expiry           ends snoozes, counts missed occurrences, and expires intents
     nudges           words nudges and sends them, within quiet hours and the daily budget
+    recorded         applies what an earlier reader had made of an event
     causes           links a stated cause to its effect, and to an intent raised with it
 
 What the rules share:

@@ -65,7 +65,7 @@ def raise_intent(step: Step, evidence: Sequence[str], words: Sequence[str], **fi
     """Create and announce an intent with this evidence. The caller completes it, and calls `save_intent`."""
     cited = list(dict.fromkeys(evidence))
     intent = StoredIntent(
-        id=step.new_id(StoredIntent),
+        id=fields.pop("id", None) or _new_id(step, words),
         crystallized_at=step.at,
         last_at=step.at,
         nudged_through=step.at - JUST_BEFORE,
@@ -81,6 +81,18 @@ def raise_intent(step: Step, evidence: Sequence[str], words: Sequence[str], **fi
         step.link(cluster.id, EdgeType.TRIGGERS, intent.id)
     announce_raised(step, intent)
     return intent
+
+
+def _new_id(step: Step, words: Sequence[str]) -> str:
+    """A task that is recorded on the message keeps its id, and no other task gets that id."""
+    recorded = step.logged.recorded.raised if step.logged.recorded else ()
+    for raised in recorded:
+        if raised.id not in step.space.nodes and raised.is_task(words):
+            return raised.id
+    taken = {raised.id for raised in recorded if raised.words}
+    while (new := step.new_id(StoredIntent)) in taken:
+        pass
+    return new
 
 
 def announce_raised(step: Step, intent: StoredIntent) -> None:

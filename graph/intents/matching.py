@@ -82,7 +82,7 @@ class NudgeReply(NamedTuple):
 @cached_per_step
 def links_of(step: Step) -> list[Link]:
     """Link each clause to its likeliest item, and to further items only if that is very likely."""
-    if nudge_reply_of(step):
+    if not step.logged.reading or nudge_reply_of(step):
         return []
     if not (pairs := [pair for each in candidates_of(step) for pair in _pairs_for(step, each)]):
         return []

@@ -55,7 +55,7 @@ FIRST_MENTION_BONUS = 0.4
 def notice_tasks(step: Step) -> None:
     """Raise an intent for each task that the message states, unless it repeats one that is open."""
     message = utterance_of(step)
-    if message.role == "assistant" or nudge_reply_of(step):
+    if message.role == "assistant" or not step.logged.reading or nudge_reply_of(step):
         return
     repeats = {each.clause.number for each in links_of(step) if isinstance(each.item, StoredIntent)}
     raised = False
@@ -189,7 +189,7 @@ def _priority(text: str) -> Priority:
 def track_concerns(step: Step) -> None:
     """Add each mention of a trouble to its concern, or create one. Remove a concern that is resolved."""
     message, links = utterance_of(step), links_of(step)
-    if message.role == "assistant" or nudge_reply_of(step):
+    if message.role == "assistant" or not step.logged.reading or nudge_reply_of(step):
         return
     for link in strongest_links(links).values():
         if isinstance(concern := link.item, Concern):

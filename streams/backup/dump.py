@@ -5,19 +5,21 @@ changes, so a space is locked just long enough to read its meta.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.records import Recorded
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.encryption import keys
 from nucleate.schemas.saved_file import write_lines, written_whole
 from nucleate.streams.backup.backup_file import BackupError, Header, Part
 from nucleate.streams.core.log import BATCH_BYTES, BATCH_EVENTS
 from nucleate.streams.kafka.address import PARTITIONS_FACT
+from nucleate.streams.migration.spaces import as_migrated, with_records
 
 BACKED_UP_FACT = "backed up"
 """The fact that says when the last whole backup began."""
@@ -68,9 +70,10 @@ class BackupWriter:
     def _space(self, name: str) -> Iterator[bytes]:
         for _ in range(ATTEMPTS):
             meta, offset, relayed = self._position(name)
+            meta, records = as_migrated(self._store, meta)
             with SpooledTemporaryFile(SPOOL_BYTES, dir=str(self._path.parent)) as spool:
                 about = {"head": meta, "offset": offset, "relayed": relayed}
-                for part in chain([Part(name, "head", about)], self._rows(meta)):
+                for part in chain([Part(name, "head", about)], self._rows(meta, records)):
                     spool.write(part.line(self._store) + b"\n")
                 if self._store.metas([name])[0].generation == meta.generation:
                     self._result.spaces += not meta.empty
@@ -92,10 +95,11 @@ class BackupWriter:
             relayed = dict(store.pending_outbox(partitions)[0]).get(name, meta.seq)
         return meta, cursors[0].offset if cursors else -1, relayed
 
-    def _rows(self, meta: SpaceMeta) -> Iterator[Part]:
+    def _rows(self, meta: SpaceMeta, records: Mapping[int, Recorded]) -> Iterator[Part]:
         store, name = self._store, meta.name
         for after in range(meta.start, meta.position, BATCH_EVENTS):
-            yield Part(name, "events", store.events(name, after, min(after + BATCH_EVENTS, meta.position)))
+            events = store.events(name, after, min(after + BATCH_EVENTS, meta.position))
+            yield Part(name, "events", list(with_records(events, records)))
         # While a space is being erased, every stored signal is one that is about to go.
         after = meta.seq if meta.erasing else 0
         while rows := [row for row in store.signals(name, after, BATCH_EVENTS) if row.seq <= meta.seq]:

@@ -15,6 +15,7 @@ from nucleate.graph.store.errors import StoreError, StoreUnavailableError
 from nucleate.graph.store.rows import Commit, EventRow, RejectRow, SignalRow, SpaceWrite
 from nucleate.streams.backup.backup_file import Part
 from nucleate.streams.core.processor import Processor
+from nucleate.streams.migration.spaces import needs_migration
 
 RESTORING_FACT = "restoring"
 IN_PROGRESS = "yes"
@@ -102,7 +103,14 @@ def load(store: Store, parts: Iterable[Part]) -> SpacePositions:
 
 def _unfolded(meta: SpaceMeta) -> SpaceMeta:
     """The generation stays, because annotations that are still in Kafka name it."""
-    kept = {"generation": meta.generation, "clearing": False, "wiped": meta.start, "version": 0}
+    kept: dict[str, object] = {
+        "generation": meta.generation,
+        "clearing": False,
+        "wiped": meta.start,
+        "version": 0,
+    }
+    if needs_migration(meta):
+        kept["clock"] = meta.clock  # The migration needs it, and then clears it.
     return meta.unfolded(meta.encoder).model_copy(update=kept)
 
 

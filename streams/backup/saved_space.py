@@ -9,6 +9,7 @@ from typing import BinaryIO
 from nucleate.graph.core.ids import hash_of
 from nucleate.graph.core.log import STORED_EVENTS, Forgot, LoggedEvent, Tombstone
 from nucleate.graph.core.meta import SpaceMeta
+from nucleate.graph.core.records import Recorded
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.errors import FencedError
 from nucleate.graph.store.rows import Commit, EventRow, SpaceWrite
@@ -18,6 +19,7 @@ from nucleate.streams.core.log import in_batches
 from nucleate.streams.core.pages import log_of
 from nucleate.streams.core.reading_codec import checked
 from nucleate.streams.core.unit_of_work import append_to
+from nucleate.streams.migration.spaces import as_migrated, with_records
 
 
 def save(store: Store, meta: SpaceMeta, path: Path) -> None:
@@ -33,7 +35,7 @@ def save_to(store: Store, meta: SpaceMeta, stream: BinaryIO) -> None:
 
 def _entries(store: Store, meta: SpaceMeta) -> Iterator[SavedEvent]:
     """No lock is held: only a purge changes the stored log, and that raises the generation."""
-    for row in log_of(store, meta):
+    for row in with_records(log_of(store, meta), as_migrated(store, meta)[1]):
         if row.position != meta.erased:
             yield _entry(meta.name, row)
     if store.metas([meta.name])[0].generation != meta.generation:
@@ -49,7 +51,7 @@ def _entry(space: str, row: EventRow) -> SavedEvent:
     )
     named = {"id": row.event_id, "node_id": row.id, "digest": row.digest, "event": event}
     came = {"received": row.received, "origin": row.origin, "imported": row.imported}
-    read = {"reading": json.loads(row.reading or "null")}
+    read = {"reading": json.loads(row.reading or "null"), "recorded": json.loads(row.recorded or "null")}
     return SavedEvent.model_validate(named | came | read | {"home": home, "anchors": anchors})
 
 
@@ -89,4 +91,8 @@ def event_in(entry: SavedEvent, space: str) -> LoggedEvent:
         if not logged.is_message:
             raise ValueError("only a message has a reading")
         logged.reading = checked(entry.reading, event.wording)
+    if entry.recorded is not None:
+        logged.recorded = recorded = Recorded.unpacked(json.dumps(entry.recorded))
+        if (recorded.raised or recorded.changes) and not logged.is_message:
+            raise ValueError("only a message raises or changes an intent")
     return logged

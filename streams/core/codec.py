@@ -7,6 +7,7 @@ from nucleate.graph.core.ids import hash_of
 from nucleate.graph.core.log import STORED_EVENTS, LoggedEvent
 from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.pipeline import NODE_TYPES
+from nucleate.graph.core.records import Recorded
 from nucleate.graph.core.step import Announcement
 from nucleate.graph.store.errors import StoreError
 from nucleate.graph.store.rows import EventRow, NodeRow, RejectRow, SignalRow
@@ -33,6 +34,7 @@ def event_row(logged: LoggedEvent) -> EventRow:
         logged.imported,
         json.dumps(logged.home) if logged.home else None,
         packed(logged.reading) if logged.reading else None,
+        logged.recorded.packed() if logged.recorded else None,
     )
 
 
@@ -44,6 +46,7 @@ def event_from(row: EventRow) -> LoggedEvent:
     )
     logged.imported, logged.home = row.imported, tuple(json.loads(row.home)) if row.home else None
     logged.reading = unpacked(row.reading) if row.reading else None
+    logged.recorded = Recorded.unpacked(row.recorded) if row.recorded else None
     return logged
 
 

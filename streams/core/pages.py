@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.store.base import Store
-from nucleate.graph.store.rows import EventRow
+from nucleate.graph.store.rows import EventRow, SignalRow
 from nucleate.schemas import Signal
 
 PAGE_ROWS = 2000
@@ -24,7 +24,11 @@ def log_backwards(store: Store, meta: SpaceMeta) -> Iterator[EventRow]:
         yield from reversed(store.events(meta.name, max(meta.start, until - PAGE_ROWS), until))
 
 
-def signals_after(store: Store, space: str, after: int) -> Iterator[Signal]:
+def signal_rows_after(store: Store, space: str, after: int) -> Iterator[SignalRow]:
     while rows := store.signals(space, after, PAGE_ROWS):
-        yield from (Signal.model_validate_json(row.body) for row in rows)
+        yield from rows
         after = rows[-1].seq
+
+
+def signals_after(store: Store, space: str, after: int) -> Iterator[Signal]:
+    return (Signal.model_validate_json(row.body) for row in signal_rows_after(store, space, after))

@@ -41,6 +41,7 @@ from nucleate.streams.erasure.redaction import (
     without_unswept,
 )
 from nucleate.streams.erasure.selection import SelectionError
+from nucleate.streams.migration.spaces import migrate, needs_migration
 
 log = logging.getLogger(__name__)
 
@@ -304,6 +305,10 @@ class Processor:
         """Yield a unit for each space. If the block raises, the half-changed spaces leave the cache."""
         try:
             spaces = self._cache.get(names)
+            for name in [name for name, space in spaces.items() if needs_migration(space.meta)]:
+                migrate(self._store, spaces[name].meta, self._partition_of(name))
+                self._cache.drop([name])
+                spaces |= self._cache.get([name])
             if any(space.meta.encoder not in ("", self._encoder.fingerprint) for space in spaces.values()):
                 encoders.require(self._store, self._encoder)
             units = {name: UnitOfWork(space, self._encoder) for name, space in spaces.items()}

@@ -3,6 +3,7 @@
 from nucleate.graph.core.log import Forgot, LoggedEvent
 from nucleate.graph.core.meta import RULES_VERSION, Rereading, SpaceMeta
 from nucleate.graph.core.pipeline import fold
+from nucleate.graph.core.records import Recorded
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Changes
 from nucleate.graph.intents.queries import published_state, refold_signals
@@ -11,6 +12,7 @@ from nucleate.graph.store.rows import EdgeRow, SpaceWrite
 from nucleate.language.embedding.encoder import Encoder
 from nucleate.schemas import Erase, Rebuild, Signal, Tick
 from nucleate.streams.core.codec import event_row, node_row, signal_of, signal_row
+from nucleate.streams.core.rereading import stale_before
 
 
 class FoldError(Exception):
@@ -37,10 +39,11 @@ class UnitOfWork:
 
     def append(self, logged: LoggedEvent) -> list[Signal]:
         """Add an event to the log, and fold it unless a refold has yet to reach it."""
-        if isinstance(logged.event, Rebuild | Forgot | Erase):
-            self._start_refold()
         if isinstance(logged.event, Rebuild) and logged.event.reread:
             self.space.meta.rereading = Rereading(self.space.meta.position)
+            logged.recorded = Recorded(stale_before=stale_before(self.space, logged))
+        if isinstance(logged.event, Rebuild | Forgot | Erase):
+            self._start_refold()
         waiting = self.space.meta.refolding
         append_to(self.space.meta, logged)
         self._accepted.append(logged)

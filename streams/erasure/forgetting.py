@@ -20,6 +20,7 @@ from nucleate.streams.core.codec import event_from
 from nucleate.streams.core.pages import log_of
 from nucleate.streams.core.unit_of_work import UnitOfWork
 from nucleate.streams.erasure.purge import Purge
+from nucleate.streams.erasure.records import RecordRedactor
 from nucleate.streams.erasure.redaction import blanked_rejects, blanked_signals
 from nucleate.streams.erasure.retention import sweep
 from nucleate.streams.erasure.selection import CalendarSelection, selected, versions_of
@@ -46,7 +47,8 @@ def forget(store: Store, unit: UnitOfWork, logged: LoggedEvent) -> Purge | None:
     named = {row.id for row in rows}
     orphans, unanchored = _commands_on(store, meta, {row.event_id for row in rows})
     rows = sorted({*rows, *orphans}, key=lambda row: row.position)
-    events = [event_from(row).unmasked for row in rows]
+    forgotten = list(map(event_from, rows))
+    events = [each.unmasked for each in forgotten]
     blanked = blanked_signals(store, meta, rows, logged.at)
 
     purge = Purge(meta.name, [row for row in unanchored if row.id not in named], blanked.rows)
@@ -60,6 +62,7 @@ def forget(store: Store, unit: UnitOfWork, logged: LoggedEvent) -> Purge | None:
         purge.events.append(_tombstone_row(row, tombstone, logged, origin))
     permanent = [*filter(is_undone, found), *versions.outlived]
     purge.events += [_tombstone_row(row, Tombstone(space=meta.name), logged, "") for row in permanent]
+    purge.events = RecordRedactor(store, meta, forgotten).applied_to(purge.events)
     purge.rejects = blanked_rejects(store, meta.name, [event.wording for event in events])
 
     published = list(map(PublishedState.parse, published_state(unit.space)))

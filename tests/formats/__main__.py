@@ -1,4 +1,4 @@
-"""Write the files in 1/: `python -m tests.formats`. Once a format is released, its files never change.
+"""Write today's format's files: `python -m tests.formats`. Once a format is released, they never change.
 
 It starts servers of its own, or empties and uses those in NUCLEATE_TEST_SERVERS.
 """
@@ -25,9 +25,11 @@ from tests.commands import eventually
 from tests.conftest import KEPT_SETTINGS
 from tests.formats import database, kept, life
 from tests.streams.kafka.rig import Rig
+from tests.streams.migration import released
 from tests.surface.annotations import EVENTS
 
 TOKEN_BUDGET = 1000
+FILES = kept.Kept(FORMAT_VERSION)
 
 
 def fill(settings):
@@ -63,13 +65,13 @@ def embedded(name, folder, key):
     seen = fill(settings)
     with closing(sqlite3.connect(path := settings.data / wiring.STORE_FILE)) as file:
         file.execute("VACUUM")
-    kept.write(f"{name}.sqlite", path.read_bytes())
+    FILES.write(f"{name}.sqlite", path.read_bytes())
     return settings, seen
 
 
 def back_up(name, settings, folder):
     maintenance.back_up(settings, folder / name)
-    kept.write(name, (folder / name).read_bytes())
+    FILES.write(name, (folder / name).read_bytes())
 
 
 def cluster(servers, folder):
@@ -80,7 +82,7 @@ def cluster(servers, folder):
         worker.terminate()
         worker.wait()
         back_up("cluster.backup", rig.settings(), folder)
-        kept.write("cluster.neo4j.json", json.dumps(database.dump(servers)).encode())
+        FILES.write("cluster.neo4j.json", json.dumps(database.dump(servers)).encode())
     return seen
 
 
@@ -88,15 +90,18 @@ def main(folder, servers):
     plain, seen = embedded("embedded", folder, None)
     with Memory(settings=plain) as memory:
         memory.save(life.SPACE, folder / "saved")
-    kept.write("ada.nucleate", (folder / "saved").read_bytes())
+    FILES.write("ada.nucleate", (folder / "saved").read_bytes())
+    with released.opened(folder / "released") as memory:
+        memory.save(life.SPACE, folder / "migrated")
+    FILES.write("migrated.nucleate", (folder / "migrated").read_bytes())
     sealed, seen_sealed = embedded("sealed", folder, kept.ENCRYPTION_KEY)
     back_up("sealed.backup", sealed, folder)
     assert seen == seen_sealed == cluster(servers, folder)
-    kept.write("recorded.json", json.dumps({"rules": RULES_VERSION} | seen, indent=1).encode())
+    FILES.write("recorded.json", json.dumps({"rules": RULES_VERSION} | seen, indent=1).encode())
 
 
 if __name__ == "__main__":
-    assert kept.FOLDER.name == str(FORMAT_VERSION), "A new format gets a new folder, beside the old ones."
+    assert not FILES.folder.exists(), f"{FILES.folder} exists. Delete it only if that format is not released."
     shared = os.environ.get("NUCLEATE_TEST_SERVERS")
     for variable in [each for each in os.environ if each.startswith("NUCLEATE_")]:
         if variable not in KEPT_SETTINGS:

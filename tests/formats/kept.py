@@ -1,7 +1,8 @@
-"""The files that the first release wrote, and what it read from them."""
+"""The files of each stored format, and what the release that wrote them read from them."""
 
 import gzip
 import json
+from functools import cached_property
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
@@ -9,29 +10,32 @@ from pydantic_core import to_jsonable_python
 from nucleate.settings import Webhook
 from tests.formats.life import SPACE
 
-FOLDER = Path(__file__).parent / "1"
 ENCRYPTION_KEY = "only for these tests"
 READ_KEY, REVOKED_KEY = "nk_only-for-these-tests", "nk_revoked-in-these-tests"
 WEBHOOK = Webhook(url="http://localhost/never-called", secret="only for these tests")
 
 
-def read(name):
-    return gzip.decompress((FOLDER / f"{name}.gz").read_bytes())
+class Kept:
+    """The files of one format."""
 
+    def __init__(self, version):
+        self.version, self.folder = version, Path(__file__).parent / str(version)
 
-def write(name, content):
-    FOLDER.mkdir(exist_ok=True)
-    (FOLDER / f"{name}.gz").write_bytes(gzip.compress(content, mtime=0))
+    def read(self, name):
+        return gzip.decompress((self.folder / f"{name}.gz").read_bytes())
 
+    def write(self, name, content):
+        self.folder.mkdir(exist_ok=True)
+        (self.folder / f"{name}.gz").write_bytes(gzip.compress(content, mtime=0))
 
-def copy(name, path):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(read(name))
-    return path
+    def copy(self, name, path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(self.read(name))
+        return path
 
-
-def recorded():
-    return json.loads(read("recorded.json"))
+    @cached_property
+    def recorded(self):
+        return json.loads(self.read("recorded.json"))
 
 
 def derived(memory):

@@ -88,6 +88,7 @@ def _gets_on_with_it(story):
     story.says("thu+3 12:00", "remind me every other Tuesday to put out the bins")
     story.says("thu+3 15:00", "I need to return the ladder")
     story.judges("thu+3 15:05", _intent(story, "ladder"), "snooze", until=story.time("mon+6 09:00"))
+    story.happens("thu+3 15:10", "rebuild", reread=True)
     story.happens("fri+3 09:00", "state", text="has a cold", days=30)
     story.happens("fri+3 10:00", "recalled", ids=["e3"])
     story.says("fri+3 11:00", "remind me on 4 July at 9am to wind the clock")

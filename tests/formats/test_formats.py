@@ -1,4 +1,4 @@
-"""What the first release stored opens whole. If this fails, mend the code: users have such files."""
+"""What each release stored opens whole. If this fails, mend the code: users have such files."""
 
 import json
 import time
@@ -8,14 +8,22 @@ import pytest
 
 from nucleate import Memory, NucleateError, Settings, maintenance, wiring
 from nucleate.graph.core.meta import RULES_VERSION
+from nucleate.graph.store.base import FORMAT_VERSION
 from nucleate.http.webhooks import WebhookSender
+from nucleate.language.reader.message import READER_VERSION
 from nucleate.service import keys
 from nucleate.service.pools import PooledConnection
 from tests.formats import database, kept
 from tests.formats.life import ERASED, FORGOTTEN, REMINDED_AT, SPACE
 from tests.story import Story
+from tests.streams.migration import released
 
-RECORDED = kept.recorded()
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1), ids="format-{}".format)
+def files(request):
+    if not (found := kept.Kept(request.param)).folder.exists() and found.version == FORMAT_VERSION:
+        pytest.skip("`python -m tests.formats` has yet to write this format's files")
+    return found
 
 
 def cut_to(recorded, found):
@@ -35,19 +43,29 @@ def events_of(derived):
     return [node for node in derived["export"]["nodes"] if node["type"] == "event"]
 
 
-def assert_folded_again(memory):
+def assert_folded_again(files, memory):
     """A release that folds this log into another memory must raise RULES_VERSION."""
-    if RECORDED["rules"] == RULES_VERSION:
-        assert_holds(RECORDED["derived"], kept.derived(memory))
+    if files.recorded["rules"] == RULES_VERSION:
+        assert_holds(files.recorded["derived"], kept.derived(memory))
     else:
-        assert_holds(events_of(RECORDED["derived"]), events_of(kept.derived(memory)))
+        assert_holds(events_of(files.recorded["derived"]), events_of(kept.derived(memory)))
 
 
-def assert_has_all_beside_the_log(settings):
+def assert_keeps_intents(files, memory):
+    """Format 1's are recorded, and later formats store their Readings, so no reader can change them."""
+
+    def intents(derived):
+        nodes = [node for node in derived["export"]["nodes"] if node["type"] == "intent"]
+        return {node["id"]: (node["title"], node["status"], node["due"]) for node in nodes}
+
+    assert intents(kept.derived(memory)) == intents(files.recorded["derived"])
+
+
+def assert_has_all_beside_the_log(files, settings):
     """Before any write, which would prune the signals and rejects that are by now over 30 days old."""
     with PooledConnection(wiring.SharedResources(settings)) as seat:
         store = seat.backend.store
-        assert_holds(RECORDED["beside"], kept.beside_the_log(seat))
+        assert_holds(files.recorded["beside"], kept.beside_the_log(seat))
         assert [
             (each.digest, each.access, each.spaces, bool(each.revoked)) for each in keys.listed(store)
         ] == [
@@ -92,61 +110,77 @@ def assert_goes_on(memory):
 
 
 @pytest.mark.parametrize(("name", "key"), [("embedded", None), ("sealed", kept.ENCRYPTION_KEY)])
-def test_an_embedded_store_opens_whole(tmp_path, name, key):
-    kept.copy(f"{name}.sqlite", tmp_path / "nucleate.sqlite")
-    assert_has_all_beside_the_log(settings := Settings(data=tmp_path, encryption_key=key))
+def test_an_embedded_store_opens_whole(files, tmp_path, name, key):
+    files.copy(f"{name}.sqlite", tmp_path / "nucleate.sqlite")
+    assert_has_all_beside_the_log(files, settings := Settings(data=tmp_path, encryption_key=key))
     with Memory(settings=settings) as memory:
-        assert_holds(RECORDED["derived"], kept.derived(memory))
+        assert_holds(files.recorded["derived"], kept.derived(memory))
         assert_goes_on(memory)
 
 
-def test_a_sealed_store_still_needs_its_key(tmp_path):
-    kept.copy("sealed.sqlite", tmp_path / "nucleate.sqlite")
+def test_a_sealed_store_still_needs_its_key(files, tmp_path):
+    files.copy("sealed.sqlite", tmp_path / "nucleate.sqlite")
     with pytest.raises(NucleateError, match="is sealed"):
         Memory(tmp_path)
 
 
-def test_a_stored_log_can_be_folded_again(tmp_path):
-    kept.copy("embedded.sqlite", tmp_path / "nucleate.sqlite")
+def test_a_stored_log_can_be_folded_again(files, tmp_path):
+    files.copy("embedded.sqlite", tmp_path / "nucleate.sqlite")
     with Memory(tmp_path) as memory:
         memory.rebuild(SPACE)
-        assert_folded_again(memory)
+        assert_folded_again(files, memory)
+        assert_keeps_intents(files, memory)
 
 
-def test_a_saved_space_is_restored(tmp_path, memory):
-    memory.restore(kept.copy("ada.nucleate", tmp_path / "saved"))
-    assert_folded_again(memory)
+def test_a_saved_space_is_restored(files, tmp_path, memory):
+    memory.restore(files.copy("ada.nucleate", tmp_path / "saved"))
+    assert_folded_again(files, memory)
     assert_goes_on(memory)
 
 
+def test_the_records_of_a_migrated_space_are_restored(files, tmp_path, memory):
+    if files.version == 1:
+        pytest.skip("format 1 has no records")
+    memory.restore(files.copy("migrated.nucleate", tmp_path / "saved"))
+    assert_holds(released.INTENTS, released.intents(memory))
+
+
 @pytest.mark.parametrize(("name", "key"), [("cluster", None), ("sealed", kept.ENCRYPTION_KEY)])
-def test_a_backup_is_restored_to_a_folder(tmp_path, name, key):
+def test_a_backup_is_restored_to_a_folder(files, tmp_path, name, key):
     settings = Settings(data=tmp_path / "data", encryption_key=key)
-    maintenance.restore(settings, kept.copy(f"{name}.backup", tmp_path / "backup"))
-    assert_has_all_beside_the_log(settings)
+    maintenance.restore(settings, files.copy(f"{name}.backup", tmp_path / "backup"))
+    assert_has_all_beside_the_log(files, settings)
     with Memory(settings=settings) as memory:
-        assert_folded_again(memory)
+        assert_folded_again(files, memory)
+        assert_keeps_intents(files, memory)
         assert_goes_on(memory)
 
 
-def test_a_backup_is_restored_to_a_cluster(rig, tmp_path):
+def test_a_backup_is_restored_to_a_cluster(files, rig, tmp_path):
     # The topics that followed the backup are long gone.
-    maintenance.restore(rig.settings(), kept.copy("cluster.backup", tmp_path / "backup"), accept_gaps=True)
-    assert_has_all_beside_the_log(rig.settings())
+    maintenance.restore(rig.settings(), files.copy("cluster.backup", tmp_path / "backup"), accept_gaps=True)
+    assert_has_all_beside_the_log(files, rig.settings())
     with rig.memory() as memory:
-        assert_folded_again(memory)
+        assert_folded_again(files, memory)
 
 
-def test_a_neo4j_database_opens_whole(rig):
-    dumped = json.loads(kept.read("cluster.neo4j.json"))
+def test_a_neo4j_database_opens_whole(files, rig):
+    dumped = json.loads(files.read("cluster.neo4j.json"))
     with rig.store():
         assert database.indexes(rig.servers) == dumped["indexes"], "an old database must get the new ones too"
     database.load(rig.servers, dumped)
-    assert_has_all_beside_the_log(rig.settings())
+    assert_has_all_beside_the_log(files, rig.settings())
     with rig.store() as store:
         cursors = {each["name"]: each["offset"] for labels, each in dumped["nodes"] if "Cursor" in labels}
         assert {each.name: each.offset for each in store.all_cursors()} == cursors
     with rig.memory() as memory:
-        assert_holds(RECORDED["derived"], kept.derived(memory))
+        assert_holds(files.recorded["derived"], kept.derived(memory))
         rig.start_worker()
         assert_goes_on(memory)
+        before = memory.intents(SPACE, status="all")
+        memory.rebuild(SPACE)
+        assert memory.intents(SPACE, status="all") == before
+        memory.rebuild(SPACE, reread=True)
+        assert memory.spaces()[0].reader == READER_VERSION
+    with rig.store() as store:
+        assert store.fact("format") == str(FORMAT_VERSION)
