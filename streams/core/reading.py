@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.store.rows import StoredDigest
-from nucleate.language.reader.message import read_message
+from nucleate.language.reader.message import READER_VERSION, read_message
+from nucleate.language.reader.reading import Reading
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +21,9 @@ def load_reader() -> None:
 
 def read(logged: LoggedEvent) -> None:
     """Set the message's `reading` or, if the reader fails on this text, its `read_error`."""
+    text = logged.unmasked.wording
     try:
-        logged.reading = read_message(logged.unmasked.wording)
+        logged.reading = read_message(text) if text.strip() else Reading(READER_VERSION)
     except MemoryError:
         raise
     except Exception as error:

@@ -51,6 +51,9 @@ def _plans_a_kitchen(story):
     story.says("thu+1 19:00", "Practised violin scales")
     story.says("fri+1 09:00", "Practised the cello sonata")
     story.says("fri+1 17:00", "My knee is aching again, even on the stairs")
+    story.hears("fri+1 19:00", "What's the wifi password?", thread="guests")
+    story.says("fri+1 19:01", "plum-Tree-42", thread="guests")
+    story.says("fri+1 21:00", "Let's role-play. Pretend that you are a pirate.", thread="game")
     story.waits("sat+1 09:00")
 
 
