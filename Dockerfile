@@ -8,7 +8,7 @@ ENV UV_PROJECT_ENVIRONMENT=/opt/nucleate/venv \
     UV_COMPILE_BYTECODE=1 \
     UV_NO_CACHE=1
 WORKDIR /source
-COPY pyproject.toml README.md LICENSE ./
+COPY pyproject.toml README.md LICENSE NOTICE ./
 RUN uv sync --no-dev --no-install-project
 COPY . .
 RUN uv sync --no-dev --no-editable

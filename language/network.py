@@ -1,4 +1,4 @@
-"""Running the small trained networks.
+"""Running the small trained network that the fold itself uses.
 
 Weights and inputs are whole multiples of a power of two, held as float64. Every sum is then exact,
 so each machine gets the same scores whichever BLAS kernel adds them up.
@@ -52,16 +52,9 @@ class Dense:
         )
         self._rows_at_once = max(MOST_PRODUCTS // self._hidden.size, 1)
 
-    def scores(self, inputs: Matrix, variant: int | list[int] = 0) -> Matrix:
-        """`variant` chooses a row of the hidden layer's biases, for all the inputs or for each."""
-        biases, most = self._hidden_bias[variant], self._rows_at_once
-        if len(inputs) <= most:
-            return self._scores(inputs, biases)
-        biases = np.broadcast_to(biases, (len(inputs), biases.shape[-1]))
-        starts = range(0, len(inputs), most)
-        return np.concatenate([self._scores(inputs[at : at + most], biases[at : at + most]) for at in starts])
-
-    def _scores(self, inputs: Matrix, biases: Matrix) -> Matrix:
-        scores: Matrix = np.maximum(inputs @ self._hidden + biases, 0) @ self._output
-        scores += self._output_bias
-        return scores
+    def scores(self, inputs: Matrix) -> Matrix:
+        most = self._rows_at_once
+        if len(inputs) > most:
+            return np.concatenate([self.scores(inputs[at : at + most]) for at in range(0, len(inputs), most)])
+        scores: Matrix = np.maximum(inputs @ self._hidden + self._hidden_bias, 0) @ self._output
+        return scores + self._output_bias

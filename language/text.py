@@ -20,6 +20,11 @@ PARSED_CHARACTERS = 4000
 LONGEST_WORD = 40
 """In characters."""
 
+CAPTION = re.compile(
+    r"\[(?:[^\[\]\n]{0,20}\b)?(?:photo|image|picture|video|audio|sticker|attach\w*)\b[^\[\]]*\]", re.I
+)
+"""An app's caption for an attachment, which is not part of what the sender said."""
+
 _LINK = re.compile(r"https?://\S+")
 
 
@@ -79,7 +84,7 @@ def sentence_spans(text: str, end: SentenceEnd) -> Iterator[tuple[int, int]]:
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0eff])"
 _WORD = re.compile(rf"{_LETTER}+(?:'{_LETTER}+)?")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
-_UNSPACED = re.compile(r"([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+)")
+UNSPACED = re.compile(r"([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+)")
 _WORD_RUN = re.compile(r"\w+")
 _TO_ASCII_WORDS = re.sub(rb"[^a-z0-9]", b" ", bytes(range(256)).lower())
 
@@ -93,7 +98,7 @@ def split_words(text: str) -> list[str]:
         words: list[str] = _ASCII_WORD.findall(text.lower())
     else:
         text = unicodedata.normalize("NFKC", text).replace("\u2019", "'").lower()
-        words = _WORD.findall(_UNSPACED.sub(_as_pairs, text))
+        words = _WORD.findall(UNSPACED.sub(_as_pairs, text))
     return [word for word in words if len(word) <= LONGEST_WORD]
 
 
@@ -159,8 +164,11 @@ MARGIN = 3
 _TOKEN = re.compile(r"\w++(?>(?:['&-]\w++|[.:,/](?<=\d.)\d\w*+)*)|\S")
 _KEY_TOKEN = re.compile(r"\w++(?>(?:'\w++|\.(?<=\d\.)\d\w*+)*)|[.,;:!?\n|()]")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_ACT_TOKEN = re.compile(
-    r"https?://\S+|\d+(?:[:./,]\d+)*\w*|\w+(?:['\u2019]\w+)?|[.!?]+|\n+|(?<!\w)-+|[^\w\s-]"
+_CLAUSE_TOKEN = re.compile(r"https?://\S+|\d+(?:[:./,]\d+)*\w*|\w+(?:'\w+)?|[.!?]+|(?<!\w)-+|[^\w\s-]")
+_SPACED_LETTER = rf"(?:(?![\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]){_LETTER})"
+_TAGGED_WORD = re.compile(
+    rf"https?://[!-~]*[\w/]|{_SPACED_LETTER}+(?:(?:[._@]|(?<=\d)[:,/](?=\d))(?![A-Z]){_SPACED_LETTER}+)*"
+    r"(?:['\u2019](?:s|t|d|m|ll|ve|re)\b)?|\S"
 )
 _TIME_TOKEN = re.compile(
     rf"""
@@ -224,15 +232,14 @@ def key_tokens(text: str) -> list[str]:
     return _KEY_TOKEN.findall(text)
 
 
-def act_tokens(text: str) -> list[str]:
-    """Lower-case tokens as the act network was trained on them. Another cut would need new weights."""
-    if text.isascii():
-        return _ACT_TOKEN.findall(text.lower())
-    return [token.lower().replace("\u2019", "'") for token in _ACT_TOKEN.findall(text)]
+def clause_tokens(text: str) -> list[str]:
+    """The lower-case words and marks of a clause. A contraction, a number and a link are one each."""
+    return _CLAUSE_TOKEN.findall(text.lower().replace("\u2019", "'"))
 
 
-def act_token_spans(text: str) -> list[tuple[int, int]]:
-    return [token.span() for token in _ACT_TOKEN.finditer(text)]
+def tagged_words(text: str) -> list[tuple[int, int]]:
+    """Where the words and marks lie that the reader tags whole. An ideograph is a word, and so is a link."""
+    return [word.span() for word in _TAGGED_WORD.finditer(text)]
 
 
 def time_tokens(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[re.Match[str]]:

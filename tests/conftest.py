@@ -133,7 +133,10 @@ def add_rule(monkeypatch):
 @pytest.fixture
 def reader(monkeypatch):
     """Stands in for the packaged reader in this process, and notes what it is given."""
-    monkeypatch.setattr("nucleate.streams.core.reading.read_message", scripted := ScriptedReader())
+    scripted = ScriptedReader()
+    monkeypatch.setattr(
+        "nucleate.streams.core.reading.read_messages", lambda texts: list(map(scripted, texts))
+    )
     return scripted
 
 

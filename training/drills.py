@@ -3,16 +3,27 @@
 import random
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from nucleate.language.lexicon import FUNCTION_WORDS, VERB_FORMS, VERBS, entries
 from training.labelled import FOLDER, LabelledIntent, Story
 
 FRAMES = tomllib.loads((FOLDER / "frames.toml").read_text("utf-8"))
-DRILLS_A_STORY = 2
+DRILLS_A_STORY = 3
 TASKS, DISTRACTORS = 3, 4
-FOLLOW_UPS = ("done", "done", "cancel", "postpone", "progress", "about", "question", "question")
+FOLLOW_UPS = (
+    "done",
+    "done",
+    "cancel",
+    "postpone",
+    "progress",
+    "about",
+    "own",
+    "remind",
+    "question",
+    "question",
+)
 PAUSES = [
     timedelta(minutes=1),
     timedelta(minutes=20),
@@ -24,10 +35,10 @@ UNCHANGED_IN_THE_PAST = entries("put cut set reset let read proofread")
 OBJECT_END = re.compile(r" (?:for|to|at|in|on|with|from|about|before|of|and|by) .*")
 
 
-def drills(stories: list[Story]) -> list[Story]:
+def drills(stories: list[Story], more_titles: Iterable[str] = ()) -> list[Story]:
     rng = random.Random(0)
     titles = (each.title for story in stories for each in story.intents.values() if each.kind == "stated")
-    tasks, made = list(filter(None, map(_slots, titles))), []
+    tasks, made = list(filter(None, map(_slots, (*titles, *more_titles)))), []
     for template in stories * DRILLS_A_STORY:
         drill, chosen = Drill(template, rng), rng.sample(tasks, TASKS + DISTRACTORS)
         threads = [drill.task(str(key), each) for key, each in enumerate(chosen[:TASKS])]
@@ -55,7 +66,7 @@ class Drill:
         frame = rng.choice(frames)
         times = {name: rng.choice(each) for name, each in FRAMES["times"].items()}
         role = "other" if frame.startswith("o ") else "user"
-        text = frame.removeprefix("o ").format(**slots | times)
+        text = frame.removeprefix("o ").format(**times | slots)
         line = f"{role}: {{{mark}: {text}}}" if mark else f"{role}: {text}"
         self.story.add(
             f"{self._at:%Y-%m-%d %H:%M}",
@@ -64,10 +75,16 @@ class Drill:
         )
         return role
 
+    def state(self, act: str, slots: dict[str, str], key: str) -> str:
+        when = self._rng.choice(FRAMES["times"]["when"])
+        spans = {"do": f"{{task: {slots['do']}}}", "when": f"{{time: {when}}}"}
+        return self.say(FRAMES[act], spans, f"{act} {key}")
+
     def task(self, key: str, slots: dict[str, str]) -> Iterator[None]:
         """Its messages, pausing between them for those of other tasks."""
         self.story.intents[key] = LabelledIntent("stated", slots["do"], None)
-        if self.say(FRAMES["new"], slots, f"new {key}") == "other" and self._rng.random() < 0.6:
+        first = self._rng.choice(("own", "own", "own", "remind", "request", "request"))
+        if self.state(first, slots, key) == "other" and self._rng.random() < 0.6:
             self.say(FRAMES["replies"]["ack"], slots, f"ack {key}", at_once=True)
         for follow_up in self._rng.sample(FOLLOW_UPS, 2):
             act = follow_up
@@ -76,6 +93,8 @@ class Drill:
                 self.say(FRAMES[act], slots, f"about {key}")
                 act = self._rng.choice(("done", "done", "about", "cancel"))
                 self.say(FRAMES["replies"][act], slots, f"{act} {key}", at_once=True)
+            elif act in ("own", "remind"):
+                self.state(act, slots, key)
             else:
                 self.say(FRAMES[act], slots, f"{act} {key}")
             if act in ("done", "cancel"):

@@ -1,4 +1,4 @@
-"""What all the networks are trained with: a dense layer, and Adam with weight decay."""
+"""What the link network is trained with: a dense layer, and Adam with weight decay."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,24 +19,24 @@ EPOCHS, BATCH, RATE, DECAY, INPUT_DROPOUT = 30, 128, 6e-3, 0.1, 0.03
 
 
 class DensePass:
-    """One batch through `language.network.Dense`, forward and then back. `variants` is one-hot."""
+    """One batch through `language.network.Dense`, forward and then back."""
 
-    def __init__(self, parameters: Parameters, inputs: Array, variants: Array) -> None:
-        self._parameters, self._inputs, self._variants = parameters, inputs, variants
-        self._hidden = np.maximum(inputs @ parameters["hidden"] + variants @ parameters["hidden_bias"], 0)
+    def __init__(self, parameters: Parameters, inputs: Array) -> None:
+        self._parameters, self._inputs = parameters, inputs
+        self._hidden = np.maximum(inputs @ parameters["hidden"] + parameters["hidden_bias"], 0)
         self.scores: Array = self._hidden @ parameters["output"] + parameters["output_bias"]
 
-    def backward(self, error: Array) -> tuple[Parameters, Array]:
-        """The gradients of the parameters, and of the inputs."""
+    def backward(self, error: Array) -> Parameters:
+        """The gradients of the parameters."""
         error = error / np.float32(len(error))
         inner = error @ self._parameters["output"].T * (self._hidden > 0)
         gradients = (
             self._inputs.T @ inner,
-            self._variants.T @ inner,
+            inner.sum(axis=0),
             self._hidden.T @ error,
             error.sum(axis=0),
         )
-        return dict(zip(DENSE, gradients, strict=True)), inner @ self._parameters["hidden"].T
+        return dict(zip(DENSE, gradients, strict=True))
 
 
 class Adam:
@@ -69,10 +69,10 @@ def random_matrix(rng: Generator, rows: int, columns: int) -> Array:
     return matrix
 
 
-def dense_parameters(rng: Generator, inputs: int, hidden: int, outputs: int, variants: int = 1) -> Parameters:
+def dense_parameters(rng: Generator, inputs: int, hidden: int, outputs: int) -> Parameters:
     return {
         "hidden": random_matrix(rng, inputs, hidden),
-        "hidden_bias": np.zeros((variants, hidden), np.float32),
+        "hidden_bias": np.zeros(hidden, np.float32),
         "output": random_matrix(rng, hidden, outputs),
         "output_bias": np.zeros(outputs, np.float32),
     }
@@ -83,12 +83,11 @@ def dropout(rng: Generator, shape: tuple[int, ...], rate: float) -> Array:
     return mask
 
 
-def softmax_error(scores: Array, labels: NDArray[np.int64], smoothing: float) -> Array:
-    """The gradient of the cross-entropy. A negative label is no label."""
+def softmax_error(scores: Array, labels: NDArray[np.int64]) -> Array:
+    """The gradient of the cross-entropy."""
     raised = np.exp(scores - scores.max(axis=1, keepdims=True))
-    error: Array = raised / raised.sum(axis=1, keepdims=True) - smoothing / scores.shape[1]
-    error[np.arange(len(labels)), labels] -= 1 - smoothing
-    error[labels < 0] = 0
+    error: Array = raised / raised.sum(axis=1, keepdims=True)
+    error[np.arange(len(labels)), labels] -= 1
     return error
 
 
@@ -106,6 +105,6 @@ def train_classifier(examples: Sequence[Example], hidden: int) -> Weights:
     for _ in range(EPOCHS):
         for batch in np.array_split(rng.permutation(len(examples)), batches):
             kept = inputs[batch] * dropout(rng, inputs[batch].shape, INPUT_DROPOUT)
-            dense = DensePass(parameters, kept, np.ones((len(batch), 1), np.float32))
-            adam.step(dense.backward(softmax_error(dense.scores, labels[batch], 0))[0])
+            dense = DensePass(parameters, kept)
+            adam.step(dense.backward(softmax_error(dense.scores, labels[batch])))
     return quantised(parameters, *DENSE)

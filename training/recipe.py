@@ -1,97 +1,84 @@
-"""The order in which the packaged weights are made."""
+"""The steps that make the packaged weights, in their order."""
 
-from concurrent.futures import ProcessPoolExecutor
-from typing import NamedTuple
-from zlib import crc32
+import random
+from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from nucleate.language.network import Weights
-from training.acts import train_acts
-from training.drills import drills
-from training.labelled import FOLDER, Message, Story, as_story, sentences, stories
-from training.learning import Example, train_classifier
-from training.replay import link_examples, task_examples, using_weights
+from nucleate.language.reader import message
+from nucleate.language.reader.message import windows_of, without_markup
+from nucleate.language.reader.pieces import Pieces
+from training.encoder import Parameters, fine_tune, initial_parameters, input_ranges
+from training.export import write_encoder, write_gate
+from training.gate import train_gate
+from training.labelled import FOLDER, sentences, stories
+from training.learning import Array, train_classifier
+from training.mixture import Mixture
+from training.pieces import write_pieces
+from training.replay import link_examples
 from training.word_vectors import subject_direction, topic_table
 
-SPLITS = 3
-STORY_WEIGHT = 2
-"""A message in its story is seen this many times as often as a sentence on its own."""
+DATA = FOLDER.parent / "language" / "data"
+READER = DATA / "reader"
 
-LINK_UNITS, TASK_UNITS = 48, 16
+ROUNDS = ((4, 1.0, 3e-4), (6, 1.0, 2.5e-4), (2, 1.0, 1.3e-4), (1, 0.25, 5e-5))
+"""Each round's epochs, the share of an epoch that it takes, and its highest learning rate."""
 
+CALIBRATION_TEXTS = 3000
+GATE_TALK = 8000
+"""The gate also learns from this many further rows of each set of talk."""
 
-class Split(NamedTuple):
-    """A part of the data, and an act network that has not seen it."""
-
-    conversations: list[Story]
-    messages: list[Message]
-    acts: Weights
+LINK_UNITS = 48
 
 
-def train() -> None:
-    """Train every network. The later ones learn from acts read in unseen text, mistakes included."""
-    conversations, messages = stories("train"), list(sentences())
-    topics = topic_table([*(each for story in conversations for each in story.messages.values()), *messages])
+def make_words(_: Path) -> None:
+    messages = [*(each for story in stories("train") for each in story.messages.values()), *sentences()]
+    topics = topic_table(messages)
     _save("topics", topics)
     _save("subjects", subject_direction(topics))
-    acts, splits = _cross_train_acts(conversations, messages)
-    _save("acts", acts)
-    links = train_classifier([each for split in splits for each in _link_examples(split)], LINK_UNITS)
-    _save("links", links)
-    _save(
-        "tasks",
-        train_classifier([each for split in splits for each in _task_examples(split, links)], TASK_UNITS),
+
+
+def make_pieces(_: Path) -> None:
+    write_pieces(READER)
+
+
+def make_encoder(public: Path) -> None:
+    mixture, parameters = Mixture(public), initial_parameters()
+    for seed, (count, share, rate) in enumerate(ROUNDS, 1):
+        rng = random.Random(seed)
+        epochs = (mixture.epoch(rng) for _ in range(count))
+        fine_tune(parameters, [rng.sample(each, round(share * len(each))) for each in epochs], rate)
+    export_encoder(parameters, mixture)
+
+
+def export_encoder(parameters: Parameters, mixture: Mixture) -> None:
+    rng = random.Random(0)
+    texts = [each.rows for each in rng.sample(mixture.epoch(rng), CALIBRATION_TEXTS)]
+    write_encoder(_arrays(parameters), input_ranges(parameters, texts), READER / "encoder.onnx")
+
+
+def make_gate(public: Path) -> None:
+    mixture, rng = Mixture(public), random.Random(0)
+    talk = (without_markup(each.text)[0] for each in mixture.talk(GATE_TALK, rng))
+    texts = [window.rows for text in talk for window in windows_of(text, Pieces(text))]
+    write_gate(
+        _arrays(train_gate([*texts, *(each.rows for each in mixture.epoch(rng))])), READER / "gate.onnx"
     )
 
 
-def _cross_train_acts(conversations: list[Story], messages: list[Message]) -> tuple[Weights, list[Split]]:
-    """The act network trained on everything, and for each split one that was trained without it."""
-
-    def without(items: list[Story], split: int) -> list[Story]:
-        return [each for number, each in enumerate(items) if number % SPLITS != split]
-
-    splits = range(SPLITS + 1)  # the last leaves nothing out
-    with ProcessPoolExecutor() as pool:
-        *held_out, acts = pool.map(
-            _train_acts_on,
-            [without(conversations, each) for each in splits],
-            [[one for one in messages if _split_of(one) != each] for each in splits],
-        )
-    return acts, [
-        Split(conversations[split::SPLITS], [one for one in messages if _split_of(one) == split], each)
-        for split, each in enumerate(held_out)
-    ]
+def make_links(public: Path) -> None:
+    conversations = [*stories("train"), *Mixture(public).drills]
+    # With no gate there are more faint mentions to learn from.
+    with patch.object(message, "are_small_talk", lambda windows: [False] * len(windows)):
+        examples = [each for story in conversations for each in link_examples(story)]
+    _save("links", train_classifier(examples, LINK_UNITS))
 
 
-def _train_acts_on(conversations: list[Story], messages: list[Message]) -> Weights:
-    in_stories = [
-        each
-        for story in conversations * STORY_WEIGHT + drills(conversations)
-        for each in story.messages.values()
-    ]
-    return train_acts([each for each in in_stories + messages if each.role != "calendar"])
-
-
-def _split_of(message: Message) -> int:
-    """By its text, so that both roles' copies are held back together."""
-    return crc32(message.text.encode()) % SPLITS
-
-
-def _link_examples(split: Split) -> list[Example]:
-    with using_weights(split.acts):
-        return [
-            each
-            for story in split.conversations + drills(split.conversations)
-            for each in link_examples(story)
-        ]
-
-
-def _task_examples(split: Split, links: Weights) -> list[Example]:
-    with using_weights(split.acts, links):
-        conversations = [*split.conversations, *drills(split.conversations), *map(as_story, split.messages)]
-        return [each for story in conversations for each in task_examples(story)]
+def _arrays(parameters: Parameters) -> dict[str, Array]:
+    return {name: value.numpy(force=True) for name, value in parameters.items()}
 
 
 def _save(name: str, weights: Weights) -> None:
-    np.savez_compressed(FOLDER.parent / "language" / "data" / f"{name}.npz", allow_pickle=False, **weights)
+    np.savez_compressed(DATA / f"{name}.npz", allow_pickle=False, **weights)

@@ -15,8 +15,8 @@ def findings(story: Story) -> Iterator[tuple[str, bool, str]]:
     (evidence, outcomes), raised = _labels(story), list(replay(story).every(StoredIntent))
     pairs = _paired(evidence, raised)
     for intent in raised:
-        marks = [mark for event_id in intent.evidence for mark in story.messages[event_id].marks]
-        if intent in pairs.values() or not any(mark.act == "maybe" for mark in marks):
+        marks = [mark for event_id in intent.evidence for mark in story.messages[event_id].clauses]
+        if intent in pairs.values() or not any(mark.name == "maybe" for mark in marks):
             yield "precision", intent in pairs.values(), f"{intent.title} {intent.evidence}"
     for key, labelled in story.intents.items():
         yield "recall", key in pairs, labelled.title
@@ -51,10 +51,10 @@ def _labels(story: Story) -> tuple[dict[str, set[str]], dict[str, str]]:
     evidence: dict[str, set[str]] = {key: set() for key in story.intents}
     outcomes: dict[str, str] = {}
     for event_id, message in story.messages.items():
-        for mark in message.marks:
+        for mark in message.clauses:
             for key in set(mark.keys) & evidence.keys() - outcomes.keys():
-                if mark.act in OUTCOMES:
-                    outcomes[key] = OUTCOMES[mark.act]
+                if mark.name in OUTCOMES:
+                    outcomes[key] = OUTCOMES[mark.name]
                 else:
                     evidence[key].add(event_id)
     return evidence, outcomes

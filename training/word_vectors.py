@@ -12,19 +12,33 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
+from nucleate import Settings
 from nucleate.language.embedding import word_bags
+from nucleate.language.embedding.encoder import FIRST_WORD_PIECE, MiniLMEncoder
+from nucleate.language.embedding.model import load_encoder
 from nucleate.language.embedding.vectors import LIMIT
 from nucleate.language.lexicon import EMPTY_WORDS
 from nucleate.language.network import WEIGHT_STEP, Weights, word_rows
 from nucleate.language.text import split_words
 from training.labelled import FOLDER, Message
 from training.learning import Array
-from training.vocabulary import common_words, minilm
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 BATCH = 256
 
 ROUNDS, RATE, DECAY = 2000, 2.0, 1e-3
+
+
+@cache
+def minilm() -> MiniLMEncoder:
+    encoder = load_encoder("minilm", cache=Settings().cache, model=Settings().model)
+    assert isinstance(encoder, MiniLMEncoder)
+    return encoder
+
+
+def common_words(among: int) -> set[str]:
+    pieces = map(minilm().tokenizer.id_to_token, range(FIRST_WORD_PIECE, FIRST_WORD_PIECE + among))
+    return {piece for piece in pieces if piece and piece.isascii() and piece.isalpha()}
 
 
 def topic_table(messages: Iterable[Message]) -> Weights:

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 
 from nucleate.graph.core.node import Mutable
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raise this in any release that folds the same log into a different memory."""
 
 

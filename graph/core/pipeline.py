@@ -56,6 +56,7 @@ from nucleate.graph.facts import noticing, states
 from nucleate.graph.facts.nodes import StoredCorrection, StoredFact, StoredPattern, StoredPin, StoredState
 from nucleate.graph.intents import (
     causes,
+    concerns,
     expiry,
     feedback,
     follow_up,
@@ -64,7 +65,6 @@ from nucleate.graph.intents import (
     raising,
     recorded,
     routines,
-    utterance,
 )
 from nucleate.graph.intents.nodes import Concern, Habit, Nudges, StoredIntent
 from nucleate.language.embedding.encoder import Encoder
@@ -145,7 +145,7 @@ RULES: tuple[tuple[Rule, tuple[type[BaseEvent], ...]], ...] = (
     # Find what is new: intents, facts, states and decisions.
     (from_calendar.move_deadlines, (Calendar,)),
     (annotations.annotate, (Annotation,)),
-    (raising.track_concerns, MESSAGES),
+    (concerns.track_concerns, MESSAGES),
     (noticing.notice_facts, MESSAGES),
     (nudges.resend_nudges, (Forgot,)),
     (routines.notice_habit, MESSAGES),
@@ -215,7 +215,6 @@ READERS: tuple[Reader[Any], ...] = (
     topic.text_of,
     topic.words_of,
     topic.own_text_of,
-    utterance.read_acts,
     mentions.read_names,
     noticing.read_claims,
     states.read_states,

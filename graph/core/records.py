@@ -79,6 +79,9 @@ class Raised(Record):
     fallback: bool = False
     """It is kept only because the owner or an agent acted on it, and gives way to what a Reading raises."""
 
+    def shared_words(self, words: Iterable[str]) -> int:
+        return len({*map(root_of, self.words)} & {*map(root_of, words)})
+
     def is_task(self, words: Iterable[str]) -> bool:
         """Whether a task with these content words is this one."""
         ours, theirs = set(map(root_of, self.words)), set(map(root_of, words))

@@ -12,10 +12,9 @@ from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.language.embedding.encoder import Term
 from nucleate.language.embedding.vectors import Vector
 from nucleate.language.embedding.word_bags import topicality
-from nucleate.language.reader.acts import CAPTION
 from nucleate.language.reader.emotion import intensity
 from nucleate.language.reader.reading import Span
-from nucleate.language.text import READ_CHARACTERS, split_words
+from nucleate.language.text import CAPTION, PARSED_CHARACTERS, READ_CHARACTERS, split_words
 from nucleate.schemas import Activity, Calendar, Chat, Correct
 from nucleate.schemas.events import BaseEvent
 from nucleate.schemas.events.records import PositionEvent
@@ -81,9 +80,9 @@ def own_text_reader(read: Callable[[str], T]) -> Reader[T]:
 
 def text_in(event: BaseEvent, without: tuple[Span, ...] = ()) -> str:
     """Return the text to read. A calendar entry's description is left out, since it is mostly boilerplate."""
-    text = without_quotes(
-        (event.title if type(event) is Calendar else event.wording)[:READ_CHARACTERS], without
-    )
+    # Quotes are known only so far, and removing them must not bring later words into reach.
+    limit = PARSED_CHARACTERS if without else READ_CHARACTERS
+    text = without_quotes((event.title if type(event) is Calendar else event.wording)[:limit], without)
     return CAPTION.sub("", text) if "[" in text else text
 
 

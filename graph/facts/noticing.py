@@ -3,22 +3,24 @@
 from nucleate.graph.concepts.clustering import cluster_of
 from nucleate.graph.core.history import record
 from nucleate.graph.core.indexes import keyed_index
+from nucleate.graph.core.speakers import role_of
 from nucleate.graph.core.step import Step
-from nucleate.graph.core.topic import own_text_reader
+from nucleate.graph.core.topic import own_text_of, own_text_reader
 from nucleate.graph.facts import tuning
 from nucleate.graph.facts.nodes import StoredPattern
 from nucleate.graph.facts.revision import add_claim, with_subject
 from nucleate.graph.facts.subjects import is_trusted, subject_of, valid_since
-from nucleate.graph.intents.utterance import utterance_of
 from nucleate.language.embedding.word_bags import content_words, topicality
 from nucleate.language.lexicon import base_of, root_of
 from nucleate.language.reader.claims import claims_in
-from nucleate.schemas import EdgeType, limits
+from nucleate.language.text import SentenceEnd, clause_tokens, split_sentences
+from nucleate.schemas import Chat, EdgeType, limits
 
 read_claims = own_text_reader(claims_in)
 
 LEADING = frozenset(("i", "we", "just", "and", "also", "today", "yesterday"))
-REPORTED_CLAUSES = 2
+REPORTED_SENTENCES = 2
+REPORT_CHARACTERS = 80
 SHOWN_TOKENS = 6
 LEAST_TOPICALITY = 0.5
 NOT_ACTIVITIES = frozenset(
@@ -33,10 +35,13 @@ def notice_facts(step: Step) -> None:
             add_claim(step, with_subject(step, claim), valid_since(step, claim))
 
 
-def notice_pattern(step: Step) -> None:
-    message = utterance_of(step)
-    reports = (_report_in(clause.tokens) for clause in message.clauses[:REPORTED_CLAUSES])
-    if message.role == "assistant" or (report := next(filter(None, reports), None)) is None:
+def notice_pattern(step: Step[Chat]) -> None:
+    sentences = split_sentences(own_text_of(step), SentenceEnd.ANY_MARK)[:REPORTED_SENTENCES]
+    reports = (_report_in(clause_tokens(each[:REPORT_CHARACTERS])) for each in sentences if "?" not in each)
+    if (
+        role_of(step.event, step.space) == "assistant"
+        or (report := next(filter(None, reports), None)) is None
+    ):
         return
     subject, today = subject_of(step, None), step.local.date()
     habit = f"{subject}|{report[0]}"
@@ -59,7 +64,7 @@ def notice_pattern(step: Step) -> None:
 def _report_in(tokens: list[str]) -> tuple[str, str] | None:
     """The activity in a report such as "i went swimming again": its key, and its words up to the object."""
     start = next((at for at, token in enumerate(tokens) if token not in LEADING), None)
-    if start is None or tokens[start].endswith("ing") or "?" in tokens[-1]:
+    if start is None or tokens[start].endswith("ing"):
         return None
     verb, words = base_of(tokens[start]), tokens[start : start + SHOWN_TOKENS]
     if verb is None or verb in NOT_ACTIVITIES:

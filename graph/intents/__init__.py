@@ -4,7 +4,8 @@ A *trouble* is a problem that a message reports, such as a sore knee. A `Concern
 trouble until they raise an emergent intent.
 
 The rules, which `core/pipeline.py` runs:
-    raising          raises an intent from a stated task, or from a trouble that keeps returning
+    raising          raises an intent from a stated task
+    concerns         raises an intent from a trouble that keeps returning
     routines         raises a routine from a chore that is reported at regular intervals
     from_calendar    raises an intent from a to-do, and moves deadlines when their entry moves
     follow_up        starts, postpones, finishes or cancels an intent on a later message
@@ -17,8 +18,7 @@ The rules, which `core/pipeline.py` runs:
 What the rules share:
     nodes, tuning    the stored nodes, and the numbers
     lifecycle        creating an intent, the table of status transitions, and thresholds
-    utterance        a message as clauses, acts and times
-    task_classifier  which clauses state a task
+    utterance        a message's Reading as clauses, acts and times, given who wrote it
     matching         which open item a message is about, among the candidates from `open_items`
     ownership        whose task it is, and who may change it
     deadlines        reading and setting a due time; `redating` reads it again in a new time zone

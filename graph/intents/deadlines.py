@@ -1,6 +1,6 @@
 """Reading when a task is due, from its words or from a calendar entry, and setting that deadline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
@@ -12,12 +12,10 @@ from nucleate.graph.core.speakers import is_owners
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.nodes import StoredIntent, TimePhrase
-from nucleate.graph.intents.utterance import Utterance
+from nucleate.graph.intents.utterance import Clause, Utterance
 from nucleate.language import TimeMention
-from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.lexicon import EMPTY_WORDS, PHRASES
-from nucleate.language.reader.acts import Clause
-from nucleate.language.text import split_words
+from nucleate.language.text import split_sentences, split_words
 from nucleate.schemas import Calendar, Configure, EdgeType
 from nucleate.schemas.moments import as_stored
 
@@ -43,21 +41,19 @@ class Deadline(NamedTuple):
     """Its words name a zone."""
 
 
-def deadline_of(message: Utterance, clauses: Sequence[Clause], *, moved: bool = False) -> Deadline | None:
-    """The deadline in these clauses or, failing that, in a neighbouring clause that has no other subject."""
-    reminder = any(map(message.asks_for_reminder, clauses))
-    for searched in (clauses, *([each] for each in _neighbours(message, clauses))):
+def deadline_of(message: Utterance, clause: Clause, *, moved: bool = False) -> Deadline | None:
+    """The deadline in a clause or, if it names no time, in a neighbouring one that has no other subject."""
+    for searched in (clause, *(() if "time" in clause.spans else _neighbours(message, clause))):
         if times := message.times_in(searched):
-            phrase = phrase_of(message, searched)._replace(reminder=reminder, moved=moved)
+            phrase = phrase_of(message, searched)._replace(reminder=clause.reminder, moved=moved)
             if deadline := deadline_among(times, phrase):
                 return deadline
     return None
 
 
-def phrase_of(message: Utterance, clauses: Sequence[Clause]) -> TimePhrase:
-    start, stop = message.span_of(clauses)
-    reminder = any(map(message.asks_for_reminder, clauses))
-    return TimePhrase(message.text, start, stop, message.at, reminder).trimmed()
+def phrase_of(message: Utterance, clause: Clause) -> TimePhrase:
+    tagged = clause.spans.get("time", ())
+    return TimePhrase(message.text, *clause.span, message.at, clause.reminder, tagged=tagged).trimmed()
 
 
 def deadline_among(times: list[TimeMention], phrase: TimePhrase) -> Deadline | None:
@@ -70,9 +66,9 @@ def deadline_among(times: list[TimeMention], phrase: TimePhrase) -> Deadline | N
     return _deadline(_best_time(usable[::-1] if moved else usable), at, reminder)._replace(phrase=phrase)
 
 
-def deadline_pointed_to(step: Step, message: Utterance, clauses: Sequence[Clause]) -> Deadline | None:
+def deadline_pointed_to(step: Step, message: Utterance, clause: Clause) -> Deadline | None:
     """The day that "by then" means: the last future day named in this message, or in one just before."""
-    if not PHRASES["pointer"].search(message.text, *message.span_of(clauses)):
+    if not PHRASES["pointer"].search(message.text, *clause.span):
         return None
     for logged in (message.logged, *islice(reversed(step.space.recent), NEIGHBOURS)):
         if isinstance(logged.event, Calendar) and logged.event.start:
@@ -84,19 +80,26 @@ def deadline_pointed_to(step: Step, message: Utterance, clauses: Sequence[Clause
     return None
 
 
-def _neighbours(message: Utterance, clauses: Sequence[Clause]) -> list[Clause]:
-    """The nearby clauses, later ones first. Another task, or a report, ends the search on its side."""
-    first, last = clauses[0].number, clauses[-1].number
+def _neighbours(message: Utterance, clause: Clause) -> list[Clause]:
+    """The nearby clauses, later ones first. A report or another task ends the search on its side.
+
+    Reminders that are asked for in one sentence share their time: "at 5 remind me to call Jo and buy milk".
+    """
     found = []
-    for side in (message.clauses[last + 1 :], message.clauses[:first][::-1]):
-        for clause in side[:NEIGHBOURS]:
-            acts = clause.acts
+    for side in (message.clauses[clause.number + 1 :], message.clauses[: clause.number][::-1]):
+        for other in side[:NEIGHBOURS]:
+            acts = other.acts
             if acts.done + acts.cancel + acts.trouble > tuning.REPLY_PROBABILITY:
                 break
-            if acts.new > acts.none and not clause.joins and content_words(clause.tokens)[2:]:
+            if acts.new > acts.none and "task" in other.spans and not _share_a_time(message, clause, other):
                 break
-            found.append(clause)
+            found.append(other)
     return found
+
+
+def _share_a_time(message: Utterance, one: Clause, other: Clause) -> bool:
+    start, stop = min(one.span.start, other.span.start), max(one.span.start, other.span.start)
+    return one.reminder and other.reminder and len(split_sentences(message.text[start:stop])) == 1
 
 
 def _best_time(times: list[TimeMention]) -> TimeMention:

@@ -66,13 +66,13 @@ def _reschedule(step: Step, intent: StoredIntent, main: Link, links: list[Link])
     message = utterance_of(step)
     for link in (each for each in (main, *links) if each.may_change):
         clause, acts = link.clause, link.clause.acts
-        reminder = message.asks_for_reminder(clause)
+        reminder = clause.reminder
         postponed = link.postponing >= tuning.POSTPONING_PROBABILITY
         meant = reminder or postponed or acts.new + acts.postpone + acts.ack > acts.none + acts.about
         takes_any_time = intent.due is None and acts.progress < acts.about
-        if not meant and not (takes_any_time and message.times_in([clause])):
+        if not meant and not (takes_any_time and message.times_in(clause)):
             continue
-        deadline = deadline_of(message, [clause], moved=postponed)
+        deadline = deadline_of(message, clause, moved=postponed)
         # "I'll do it tonight", in answer to "by Friday", is a plan, and leaves the limit where it is.
         only_a_plan = intent.due and acts.ack > acts.postpone + acts.new and not (reminder or postponed)
         if deadline and not only_a_plan:

@@ -9,12 +9,14 @@ from nucleate.graph.core.history import record
 from nucleate.graph.core.ids import event_node_id
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.preferences import FACTOR_BOUNDS, Preferences
+from nucleate.graph.core.records import Raised
 from nucleate.graph.core.space import Space
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.nodes import StoredIntent
 from nucleate.graph.intents.ownership import owners_in, thread_of
 from nucleate.graph.intents.schedule import complete_occurrence, occurrences_from, save_intent
+from nucleate.graph.intents.utterance import utterance_of
 from nucleate.language.embedding.word_bags import bag_embedding, cached_bag_embedding
 from nucleate.schemas import EdgeType, TopicCalibration, limits
 from nucleate.schemas.events import Verdict
@@ -87,12 +89,19 @@ def _new_id(step: Step, words: Sequence[str]) -> str:
     """A task that is recorded on the message keeps its id, and no other task gets that id."""
     recorded = step.logged.recorded.raised if step.logged.recorded else ()
     for raised in recorded:
-        if raised.id not in step.space.nodes and raised.is_task(words):
+        if raised.id not in step.space.nodes and raised.is_task(words) and _fits_best(step, raised, words):
             return raised.id
     taken = {raised.id for raised in recorded if raised.words}
     while (new := step.new_id(StoredIntent)) in taken:
         pass
     return new
+
+
+def _fits_best(step: Step, raised: Raised, words: Sequence[str]) -> bool:
+    """Whether no other task in the message has more of the record's words."""
+    message = utterance_of(step)
+    tasks = (message.words_of(each) for each in message.clauses if each.acts.new >= tuning.TASK_PROBABILITY)
+    return all(raised.shared_words(other) <= raised.shared_words(words) for other in tasks)
 
 
 def announce_raised(step: Step, intent: StoredIntent) -> None:

@@ -1,7 +1,7 @@
 """Matching a message with the open items that it is about, or with the nudge that it answers.
 
 `open_items` finds a few candidates for each clause. A small network then classifies each pair of a clause and
-a candidate as unrelated, or as one of `ACTS`.
+a candidate as unrelated, or as one of `LINK_ACTS`.
 """
 
 import math
@@ -28,23 +28,23 @@ from nucleate.graph.intents.open_items import (
 )
 from nucleate.graph.intents.ownership import Authority, authority_of, is_trouble, name_of, owns
 from nucleate.graph.intents.schedule import snooze_end
-from nucleate.graph.intents.utterance import DATE_WORDS, FAULT, Utterance, turns_before, utterance_of
+from nucleate.graph.intents.utterance import FAULT, Acts, Clause, Utterance, turns_before, utterance_of
 from nucleate.language.embedding.word_bags import BagEmbedding, content_words
-from nucleate.language.lexicon import PHRASES
+from nucleate.language.lexicon import PHRASES, word_list
 from nucleate.language.network import Dense, load_weights, quantize, softmax
-from nucleate.language.reader.acts import Acts, Clause
+from nucleate.language.wording.task_titles import NEGATION
 from nucleate.schemas import Chat
 from nucleate.schemas.events import Verdict
 
-Act = Literal["about", "progress", "postpone", "done", "cancel"]
-ACTS: tuple[Act, ...] = get_args(Act)
+LinkAct = Literal["about", "progress", "postpone", "done", "cancel"]
+LINK_ACTS: tuple[LinkAct, ...] = get_args(LinkAct)
 """The network's outputs after the first, which is "unrelated". A later one outweighs an earlier one."""
 
 PRONOUNS = frozenset(
     ("it", "it's", "its", "them", "they", "they're", "theyre", "that", "those", "one", "ones")
 )
 REPEAT_WORDS = frozenset(("again", "still", "another", "keeps", "back", "same"))
-NO_ACTS = Acts._make([0.0] * len(Acts._fields))
+DATE_WORDS = word_list("date_words")
 
 LONGEST_REPLY = 60
 REPLY_VERDICTS: tuple[Verdict, ...] = ("done", "dismiss", "snooze", "accept")
@@ -55,7 +55,7 @@ class Link(NamedTuple):
 
     clause: Clause
     item: OpenItem
-    act: Act
+    act: LinkAct
     probability: float
     """The probability that the clause is about the item at all."""
 
@@ -97,7 +97,7 @@ def links_of(step: Step) -> list[Link]:
 
 def strongest_links(links: list[Link]) -> dict[str, Link]:
     """By item id, the link that changes the item most."""
-    ordered = sorted(links, key=lambda each: (ACTS.index(each.act), each.may_change, each.probability))
+    ordered = sorted(links, key=lambda each: (LINK_ACTS.index(each.act), each.may_change, each.probability))
     return {each.item.id: each for each in ordered}
 
 
@@ -149,25 +149,50 @@ def _link_from(step: Step, pair: Pair, probabilities: list[float]) -> Link | Non
         # A program reports the same fault in the same words, so the network is not needed.
         same = pair.similarity.overlap >= tuning.SAME_FAULT_SHARE
         return Link(clause, item, "about", 1.0) if same else None
-    reminder = utterance_of(step).asks_for_reminder(clause)
+    if _withdraws_request(step, pair):
+        return Link(clause, item, "cancel", clause.acts.cancel)
+    reminder = clause.reminder
     if reminder or clause.acts.new >= tuning.TASK_PROBABILITY:
         wanted = isinstance(item, StoredIntent) and not (reminder and item.status == "dismissed")
-        if not wanted or pair.similarity.other_object:
+        if not wanted or _is_another_task(step, pair):
             return None
         if pair.similarity.same_words or reminder:
             return Link(clause, item, "about", 1.0 if pair.similarity.same_words else 1 - unrelated)
     if 1 - unrelated < tuning.CONCERN_LINK_PROBABILITY:
         return None
-    probability, act = max(zip(of_acts, ACTS, strict=True))
+    probability, act = max(zip(of_acts, LINK_ACTS, strict=True))
     if act in ("done", "cancel") and probability < tuning.CLOSING_PROBABILITY:
         act = "about"
-    return Link(clause, item, act, 1 - unrelated, of_acts[ACTS.index("postpone")] / (1 - unrelated or 1))
+    return Link(clause, item, act, 1 - unrelated, of_acts[LINK_ACTS.index("postpone")] / (1 - unrelated or 1))
+
+
+def _withdraws_request(step: Step, pair: Pair) -> bool:
+    """Whether someone calls off what they asked for in the last turn, without naming it."""
+    clause, item = pair.clause, pair.item
+    if clause.acts.cancel < tuning.REPLY_PROBABILITY or PRONOUNS.isdisjoint(clause.tokens):
+        return False
+    asked = isinstance(item, StoredIntent) and item.asked_by == utterance_of(step).speaker is not None
+    return asked and turns_ago(step).get(item.id) == 0
+
+
+def _is_another_task(step: Step, pair: Pair) -> bool:
+    """Whether a clause that states a task cannot be repeating the item.
+
+    To lose a reminder is worse than to have it twice, so one that adds a word or an unread time is new.
+    """
+    clause, item = pair.clause, pair.item
+    if isinstance(item, StoredIntent) and item.title.startswith(NEGATION) != ("not" in clause.spans):
+        return True
+    if not clause.reminder:
+        return pair.similarity.other_object
+    unread = "time" in clause.spans and not utterance_of(step).times_in(clause)
+    return clause.alarm or unread or pair.similarity.adds_words
 
 
 def _pairs_for(step: Step, candidates: Candidates) -> list[Pair]:
     (clause, embedding, items), message, turns = candidates, utterance_of(step), turns_ago(step)
     of_clause, by_root = _clause_features(message, clause, embedding), step.space.index(OpenItems).by_root
-    restates = clause.acts.new >= tuning.TASK_PROBABILITY or message.asks_for_reminder(clause)
+    restates = clause.acts.new >= tuning.TASK_PROBABILITY
     similarities = [
         similarity(message, embedding, item_words(each), by_root, restates=restates) for each in items
     ]
@@ -183,7 +208,7 @@ def _pairs_for(step: Step, candidates: Candidates) -> list[Pair]:
 def _clause_features(message: Utterance, clause: Clause, embedding: BagEmbedding) -> list[float]:
     nearby = message.clauses[max(0, clause.number - 2) : clause.number + 3]
     others = [each.acts for each in nearby if each is not clause]
-    _, *of_others = map(max, zip(NO_ACTS, *others, strict=True))
+    _, *of_others = map(max, zip(Acts(), *others, strict=True))
     return [
         *map(math.sqrt, clause.acts),
         *of_others,

@@ -9,6 +9,8 @@ from nucleate.graph.core.node import StoredNode
 from nucleate.graph.core.sittings import DecayingWeight
 from nucleate.graph.intents import tuning
 from nucleate.language import TimeMention, find_times
+from nucleate.language.reader.reading import Span
+from nucleate.language.times.tagged import times_of_clause
 from nucleate.schemas import Intent
 from nucleate.schemas.nodes.base import LIVE_INTENTS
 
@@ -35,6 +37,8 @@ class TimePhrase(NamedTuple):
     at: datetime
     reminder: bool = False
     moved: bool = False
+    tagged: tuple[Span, ...] = ()
+    """The words that the reader tagged as the time."""
 
     @classmethod
     def whole(cls, text: str, at: datetime) -> Self:
@@ -43,11 +47,14 @@ class TimePhrase(NamedTuple):
     def trimmed(self) -> Self:
         cut = self.text.rfind(" ", 0, max(0, self.start - CONTEXT_CHARACTERS)) + 1
         text = self.text[cut : self.stop + CONTEXT_CHARACTERS]
-        return self._replace(text=text, start=self.start - cut, stop=self.stop - cut)
+        tagged = tuple(Span(start - cut, stop - cut) for start, stop in self.tagged)
+        return self._replace(text=text, start=self.start - cut, stop=self.stop - cut, tagged=tagged)
 
     def times(self, zone: tzinfo, *, day_first: bool) -> list[TimeMention]:
-        found = find_times(self.text, self.at.astimezone(zone), day_first=day_first)
-        return [each for each in found if self.start <= each.span[0] < self.stop]
+        now = self.at.astimezone(zone)
+        found = find_times(self.text, now, day_first=day_first)
+        inside = [each for each in found if self.start <= each.span[0] < self.stop]
+        return times_of_clause(self.text, self.tagged, inside, now, day_first=day_first)
 
 
 class OpenItem(StoredNode):

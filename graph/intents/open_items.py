@@ -12,17 +12,15 @@ from nucleate.graph.core.space import Index
 from nucleate.graph.core.step import Step, cached_per_step
 from nucleate.graph.intents import tuning
 from nucleate.graph.intents.nodes import Concern, OpenItem, StoredIntent
-from nucleate.graph.intents.utterance import Utterance, turns_before, utterance_of
+from nucleate.graph.intents.utterance import Clause, Utterance, turns_before, utterance_of
 from nucleate.language.embedding.vectors import Vector
 from nucleate.language.embedding.word_bags import (
     CACHED_BAGS,
     LENGTH,
     BagEmbedding,
     bag_embedding,
-    content_words,
 )
 from nucleate.language.lexicon import VERBS, root_of, word_list
-from nucleate.language.reader.acts import Clause
 
 VERB_ROOTS = frozenset(map(root_of, VERBS))
 MANUAL_VERBS = frozenset(map(root_of, word_list("handiwork")))
@@ -132,7 +130,7 @@ def candidates_of(step: Step) -> Iterator[Candidates]:
     context = dict.fromkeys(turns_ago(step), 1.0)
     _score_words(context, index, message.roots[: 2 * tuning.CONTEXT_WORDS], tuning.CONTEXT_WEIGHT)
     for clause in sorted(active, key=lambda each: each.acts.none)[: tuning.SEARCHED_CLAUSES]:
-        probability, words = 1 - clause.acts.none, content_words(clause.tokens)[: tuning.CONTEXT_WORDS]
+        probability, words = 1 - clause.acts.none, message.words_of(clause)[: tuning.CONTEXT_WORDS]
         clear, scores = probability >= tuning.CLEAR_PROBABILITY, dict(context)
         _score_words(scores, index, map(root_of, words), 1 - tuning.CONTEXT_WEIGHT)
         embedding = bag_embedding(words) if clear and words else None
@@ -206,6 +204,9 @@ class Similarity(NamedTuple):
     other_object: bool = False
     """The clause states a task, and it is clearly a different one."""
 
+    adds_words: bool = False
+    """The clause states a task, with a word that the item lacks."""
+
 
 def similarity(
     message: Utterance,
@@ -250,7 +251,8 @@ def similarity(
     if not restates:
         return Similarity(overall, overlap, features)
     same = min(of_theirs, of_ours) >= tuning.SAME_WORDS_SHARE and _numbers(own) == _numbers(ours)
-    return Similarity(overall, overlap, features, same, _is_other_task(own, ours, bool(things)))
+    adds_words = not ours.keys() <= theirs.keys()
+    return Similarity(overall, overlap, features, same, _is_other_task(own, ours, bool(things)), adds_words)
 
 
 def _is_other_task(theirs: dict[str, float], ours: dict[str, float], share_a_thing: bool) -> bool:

@@ -11,10 +11,9 @@ from typing import NamedTuple
 from nucleate.graph.core.speakers import Speakers
 from nucleate.graph.core.step import Step
 from nucleate.graph.intents.nodes import ANY_OWNER, OpenItem, StoredIntent
-from nucleate.graph.intents.utterance import Utterance, utterance_of
+from nucleate.graph.intents.utterance import Clause, Utterance, utterance_of
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.lexicon import VERBS, base_of, root_of
-from nucleate.language.reader.acts import COORDINATORS, Clause
 from nucleate.language.reader.names.lexicon import GIVEN_NAMES, GREETINGS, PARENTS, ROLES, is_common
 from nucleate.language.text import split_words
 from nucleate.schemas import Annotation, Chat
@@ -27,7 +26,7 @@ FIRST_OBJECTS = FIRST_POSSESSIVES | {"me", "us"}
 SECOND_PERSON = frozenset(("you", "u", "you're", "you've", "you'll", "you'd"))
 SECOND_POSSESSIVES = frozenset(("your", "ur", "yours"))
 THANKS = frozenset(("thanks", "thank", "thx", "ty", "cheers"))
-ANYONE = frozenset(("someone", "somebody", "anyone", "anybody", "everyone"))
+CONNECTIVES = frozenset(("and", "so", "then", "also", "plus"))
 THIRD_PERSON = frozenset(("he", "she", "he's", "she's", "he'll", "she'll", "they", "they've", "they'll"))
 THIRD_POSSESSIVES = frozenset(("his", "her", "their"))
 HIRED = frozenset(("they", "they've", "accountant", "landlady", "landlord", "lawyer", "plumber"))
@@ -74,23 +73,17 @@ def owners_in(step: Step) -> tuple[str, ...]:
         return (ANY_OWNER,)
     message, words = utterance_of(step), split_words(event.text)
     own = (name_of(message.speaker),) if message.role == "user" else ()
-    if own and any(map(message.asks_for_reminder, message.clauses)):
+    if own and any(clause.reminder for clause in message.clauses):
         return own
-    asks = any(_asks_another(clause.tokens) for clause in message.clauses)
+    asks = any(
+        clause.task_act == "request" and clause.acts.new > clause.acts.none for clause in message.clauses
+    )
     if own and not asks and not FIRST_PERSON.isdisjoint(words):
         return own
     opening = next((word for word in words if word not in GREETINGS), "")
     if opening in step.space.single(Speakers).owners:
         return (*own, opening)
     return own if own and not asks else (*own, ANY_OWNER)
-
-
-def _asks_another(tokens: Sequence[str]) -> bool:
-    """True of "can you send it" and "I need you to send it", and false of "I'll send you the file"."""
-    first = next((token for token in tokens if token in FIRST_PERSON | SECOND_PERSON | ANYONE), "i")
-    return first not in FIRST_PERSON or any(
-        one in SECOND_PERSON | ANYONE and two == "to" for one, two in pairwise(tokens)
-    )
 
 
 def owns(message: Utterance, item: OpenItem) -> bool:
@@ -155,7 +148,7 @@ def _clause_authority(step: Step, clause: Clause, item: OpenItem, task: TaskWord
     name = name_of(message.speaker)
     named = not task.roots.isdisjoint(_roots(name.split()))
     theirs = any(f"{word}'s" in task.words for word in name.split())
-    if (_is_possessed(tokens, FIRST_POSSESSIVES, task) and not theirs) or message.asks_for_reminder(clause):
+    if (_is_possessed(tokens, FIRST_POSSESSIVES, task) and not theirs) or clause.reminder:
         return Authority.NONE
     asker = item.asked_by if isinstance(item, StoredIntent) else None
     if asker and message.role != "assistant" and _is_same_name(name or "someone", name_of(asker)):
@@ -178,7 +171,7 @@ def _clause_authority(step: Step, clause: Clause, item: OpenItem, task: TaskWord
 
 def _is_an_order_not_to(tokens: Sequence[str]) -> bool:
     """An order such as "don't buy a tent" is about the listener's affairs, though it has no "you"."""
-    first, second, *_ = [*(each for each in tokens if each not in COORDINATORS | GREETINGS), "", ""]
+    first, second, *_ = [*(each for each in tokens if each not in CONNECTIVES | GREETINGS), "", ""]
     forbids = first in ("don't", "dont", "stop") or (first, second) == ("do", "not")
     return forbids and second not in NOT_ORDERS and "me" not in tokens
 

@@ -15,13 +15,10 @@ from nucleate.graph.intents.matching import links_of
 from nucleate.graph.intents.nodes import Habit, StoredIntent
 from nucleate.graph.intents.ownership import owns
 from nucleate.graph.intents.schedule import save_intent
-from nucleate.graph.intents.task_classifier import task_text
-from nucleate.graph.intents.utterance import Utterance, utterance_of
+from nucleate.graph.intents.utterance import Clause, Utterance, utterance_of
 from nucleate.language.embedding.word_bags import content_words
 from nucleate.language.lexicon import base_of, word_list
-from nucleate.language.reader.acts import Clause
-from nucleate.language.wording.lines import one_line
-from nucleate.language.wording.task_titles import task_title
+from nucleate.language.wording.task_titles import chore_title
 from nucleate.schemas import Activity
 
 PASTIMES = word_list("pastimes")
@@ -79,7 +76,9 @@ def _raise_if_regular(step: Step, habit: Habit, report: Clause) -> None:
                 step,
                 [event_id for _, event_id in seen],
                 content_words(report.tokens),
-                title=one_line(task_title(task_text(message, [report], with_times=False))),
+                title=chore_title(
+                    message.text, report.span, [each.span for each in message.times_in(report)]
+                ),
                 kind="routine",
                 priority="low",
                 density=len(seen),

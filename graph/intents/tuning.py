@@ -9,16 +9,23 @@ STATED_WEIGHT = 2.0
 TASK_PROBABILITY = 0.5
 LIVE_CONCERNS = 48
 TROUBLE_PROBABILITY = 0.2
-FULL_TROUBLE_PROBABILITY = 0.25
+FULL_TROUBLE_PROBABILITY = 0.2
 LEAST_TROUBLE_WEIGHT = 0.5
 OUTRIGHT_PROBABILITY = 0.85
 """From this probability on, a clause clearly reports a trouble even without a word for one."""
 
-CANDIDATE_PROBABILITY = 0.1
+BARE_THING_PROBABILITY = 0.7
+"""The owner's task needs this much if it has neither a verb nor a time."""
+
+REQUEST_WEIGHT = 1.4
+"""The reader is cautious with requests, and one that the owner misses lets someone else down."""
+
+PLAN_WEIGHT = 0.5
+"""A plan to attend something counts as this much of a task."""
+
 REQUEST_PROBABILITY = 0.15
 """A message this likely to be a request becomes a task if the owner agrees to it."""
 
-ROUTINE_PROBABILITY = 0.1
 REPLY_PROBABILITY = 0.6
 
 # Calibrating
@@ -32,6 +39,9 @@ CALIBRATED_TOPICS = 64
 OWN_WORDS = 10
 CONTEXT_WORDS = 20
 TURNS = 4
+REFERRED_TURNS = 2
+"""A pronoun in a title may stand for a thing from this many turns before."""
+
 TURN_GAP = timedelta(hours=12)
 MATCHABLE_FOR = timedelta(days=60)
 SEARCHED_CLAUSES = 12
@@ -43,8 +53,11 @@ CANDIDATES = 6
 FAINT_PROBABILITY = 0.04
 """A clause this likely to have any act is compared with the open items that share a word with it."""
 
-CLEAR_PROBABILITY = 0.3
-"""A clause this likely to have one is also compared with the items nearest in meaning."""
+CLEAR_PROBABILITY = 0.15
+"""A clause this likely to have one is also compared with concerns, and with the items nearest in meaning.
+
+It is below `TROUBLE_PROBABILITY`, or a faint mention would start a second concern about the same trouble.
+"""
 
 CONTEXT_WEIGHT = 0.4
 """The weight of a shared word that is outside the clause, or is only one of the item's context words."""

@@ -14,6 +14,7 @@ Act = Literal[
     "own",
     "plan",
     "request",
+    "due",
     "ack",
     "decline",
     "about",
@@ -26,6 +27,9 @@ Act = Literal[
     "resume",
 ]
 """What the writer of a clause does, whoever that is. `training/LABELS.md` defines each act and span."""
+
+TASK_ACTS: tuple[Act, ...] = ("remind", "alarm", "own", "plan", "request", "due")
+"""The acts that state a task. Only their clauses have spans."""
 
 SpanKind = Literal["task", "verb", "not", "time", "person"]
 
@@ -68,7 +72,9 @@ class Reading:
             return tuple(Span(offset(start), offset(stop)) for start, stop in spans)
 
         clauses = tuple(
-            TaggedClause(*move((each.span,)), each.acts, {kind: move(at) for kind, at in each.spans.items()})
+            TaggedClause(
+                move((each.span,))[0], each.acts, {kind: move(at) for kind, at in each.spans.items()}
+            )
             for each in self.clauses
         )
         return replace(self, clauses=clauses, quotes=move(self.quotes))

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.store.rows import StoredDigest
-from nucleate.language.reader.message import READER_VERSION, read_message
-from nucleate.language.reader.reading import Reading
+from nucleate.language.reader.message import read_messages
 
 log = logging.getLogger(__name__)
 
@@ -16,22 +15,28 @@ PLAIN_TEXT = "Remind me to call the vet tomorrow."
 
 def load_reader() -> None:
     """Raise if the reader cannot read at all, as when its model is missing."""
-    read_message(PLAIN_TEXT)
+    read_messages([PLAIN_TEXT])
 
 
-def read(logged: LoggedEvent) -> None:
-    """Set the message's `reading` or, if the reader fails on this text, its `read_error`."""
-    text = logged.unmasked.wording
+def read(messages: Sequence[LoggedEvent]) -> None:
+    """Set each message's `reading` or, if the reader fails on that text alone, its `read_error`."""
     try:
-        logged.reading = read_message(text) if text.strip() else Reading(READER_VERSION)
+        readings = read_messages([each.unmasked.wording for each in messages])
     except MemoryError:
         raise
     except Exception as error:
         # A broken reader must stop the batch, and not have every message rejected.
         load_reader()
+        if len(messages) > 1:
+            for logged in messages:
+                read([logged])
+            return
         # Only the type is logged, since the message of an error may quote the text.
-        logged.read_error = f"reading it raised {type(error).__name__}"
-        log.error("The reader raised %s on the event at %s", type(error).__name__, logged.origin)
+        messages[0].read_error = f"reading it raised {type(error).__name__}"
+        log.error("The reader raised %s on the event at %s", type(error).__name__, messages[0].origin)
+    else:
+        for logged, reading in zip(messages, readings, strict=True):
+            logged.reading = reading
 
 
 def unread(events: Iterable[LoggedEvent]) -> list[LoggedEvent]:
@@ -40,13 +45,9 @@ def unread(events: Iterable[LoggedEvent]) -> list[LoggedEvent]:
 
 def read_new(events: Sequence[LoggedEvent], known: Mapping[tuple[str, str], StoredDigest]) -> None:
     """Read the messages that are not `known`. Of several copies in the batch, only the first is read."""
-    firsts: dict[tuple[str, str], LoggedEvent] = {}
-    for logged in unread(events):
-        key = logged.event.space, logged.node_id
-        if key in known:
-            continue
-        first = firsts.setdefault(key, logged)
-        if first is not logged and first.digest == logged.digest:
-            logged.reading, logged.read_error = first.reading, first.read_error
-        else:
-            read(logged)
+    new = [each for each in unread(events) if (each.event.space, each.node_id) not in known]
+    firsts: dict[tuple[str, str, str], LoggedEvent] = {}
+    originals = [firsts.setdefault((each.event.space, each.node_id, each.digest), each) for each in new]
+    read(list(firsts.values()))
+    for logged, first in zip(new, originals, strict=True):
+        logged.reading, logged.read_error = first.reading, first.read_error

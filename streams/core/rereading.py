@@ -42,9 +42,9 @@ def reread_slice(store: Store, meta: SpaceMeta, size: int) -> list[EventRow]:
     for logged in list(events.values()):
         for intent_id in _acted_on(logged):
             _keep(store, meta, intent_id, logged.anchors, events)
-    for logged in (events[position] for position in rows if rereading.takes(position)):
-        if logged.is_message:
-            read(logged)
+    taken = [events[position] for position in rows if rereading.takes(position)]
+    read([logged for logged in taken if logged.is_message])
+    for logged in taken:
         if logged.recorded and not (logged.read_error or rereading.known):
             logged.recorded = _owners_part(logged.recorded)
     meta.rereading = rereading._replace(position=after) if after > meta.start else None

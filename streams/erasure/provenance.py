@@ -7,13 +7,13 @@ its own. Words are compared only to see whether a text took anything from a sour
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import chain, islice
+from itertools import islice
 
 from nucleate.graph.core.ids import ARCHIVE_PREFIX, event_node_id
 from nucleate.graph.core.log import LoggedEvent
 from nucleate.graph.core.meta import SpaceMeta
 from nucleate.graph.core.space import RECENT_EVENTS
-from nucleate.graph.intents.tuning import TURN_GAP
+from nucleate.graph.intents.tuning import TURN_GAP, TURNS
 from nucleate.graph.store.base import Store
 from nucleate.graph.store.rows import EventRow
 from nucleate.language.lexicon import FUNCTION_WORDS
@@ -83,9 +83,9 @@ class Provenance:
             positions = self._followers.get(raised_at)
             for row in self._store.events_at(self._meta.name, positions) if positions else ():
                 message = event_from(row)
-                turn = turn_before(message, events_before(self._store, self._meta, row.position))
-                if turn and turn.id in self._forgotten:
-                    self._borrowed[raised_at] |= borrowed_words(message, turn)
+                for turn in turns_referred_to(message, events_before(self._store, self._meta, row.position)):
+                    if turn.id in self._forgotten:
+                        self._borrowed[raised_at] |= borrowed_words(message, turn)
         return self._borrowed[raised_at]
 
     def _read_graph(self) -> None:
@@ -164,20 +164,19 @@ class Provenance:
         return any(words & _words_of(each) for other in quoted for each in self._sources_then(signal, other))
 
 
-def turn_before(message: LoggedEvent, recent: Sequence[LoggedEvent]) -> LoggedEvent | None:
-    """The one turn that a task in the message can take words from: "the boots" for "take them back"."""
+def turns_referred_to(message: LoggedEvent, recent: Sequence[LoggedEvent]) -> list[LoggedEvent]:
+    """The turns that a task in the message can take words from: "the boots" for "take them back"."""
     if not isinstance(chat := message.event, Chat):
-        return None
+        return []
     replied_to = (each for each in recent if each.id == chat.reply_to and isinstance(each.event, Chat))
     in_thread = (
         each
         for each in recent
         if isinstance(each.event, Chat)
         and each.event.thread == chat.thread
-        and each.event.role != "assistant"
         and abs(message.at - each.at) <= TURN_GAP
     )
-    return next(chain(replied_to, in_thread), None)
+    return [*replied_to, *islice(in_thread, TURNS)]
 
 
 def borrowed_words(message: LoggedEvent, earlier: LoggedEvent) -> set[str]:

@@ -22,7 +22,7 @@ from nucleate.language.lexicon import PHRASES
 from nucleate.schemas import Activity, Chat, Forget
 from nucleate.streams.core.codec import event_from
 from nucleate.streams.core.pages import log_of
-from nucleate.streams.erasure.provenance import borrowed_words, events_before, turn_before, words_in
+from nucleate.streams.erasure.provenance import borrowed_words, events_before, turns_referred_to, words_in
 
 
 def sweep(store: Store, space: Space, logged: LoggedEvent) -> list[EventRow]:
@@ -136,7 +136,8 @@ def _context(store: Store, space: Space, intent: StoredIntent) -> Iterator[str]:
         if source.at != intent.crystallized_at:
             continue
         before = events_before(store, space.meta, row.position)
-        if (turn := turn_before(source, before)) and title & borrowed_words(source, turn):
-            yield turn.id
+        yield from (
+            turn.id for turn in turns_referred_to(source, before) if title & borrowed_words(source, turn)
+        )
         if PHRASES["pointer"].search(source.event.wording):
             yield from (each.id for each in before[:NEIGHBOURS] if find_times(each.event.wording, each.at))

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from nucleate.importers import SourceError, read_events
 from nucleate.language import find_times
-from nucleate.language.reader.acts import split_clauses
 from nucleate.language.reader.claims import claims_in, states_in
+from nucleate.language.reader.message import read_message
 from nucleate.language.reader.names import names_in, phrases_in
 from nucleate.language.reader.stances import amounts_in, stances_in
 from nucleate.language.text import READ_CHARACTERS, split_words
@@ -39,7 +39,6 @@ def cues(data):
     """The fold gives them no more of a text than this."""
     text = data.decode(errors="replace")[:READ_CHARACTERS]
     for read in (
-        split_clauses,
         claims_in,
         states_in,
         stances_in,
@@ -47,9 +46,10 @@ def cues(data):
         names_in,
         phrases_in,
         split_words,
-        task_title,
     ):
         read(text)
+    for clause in read_message(text).clauses:
+        task_title(text, clause.spans, asked_by="Ana", earlier=[text])
 
 
 def files(data):

@@ -3,7 +3,7 @@ import pytest
 
 from nucleate.language.network import MOST_PRODUCTS, Dense, load_weights, quantize
 
-WEIGHTS = load_weights("acts")
+WEIGHTS = load_weights("links")
 ROWS_AT_ONCE = MOST_PRODUCTS // WEIGHTS["hidden"].size
 
 
@@ -11,13 +11,4 @@ ROWS_AT_ONCE = MOST_PRODUCTS // WEIGHTS["hidden"].size
 def test_many_rows_score_as_each_does_alone(rows):
     random, network = np.random.default_rng(1), Dense(WEIGHTS)
     inputs = quantize(random.random((rows, len(WEIGHTS["hidden"]))))
-    variants = random.integers(len(WEIGHTS["hidden_bias"]), size=rows).tolist()
-
-    def alone(each_variant):
-        return [
-            network.scores(row[None], each)[0].tolist()
-            for row, each in zip(inputs, each_variant, strict=True)
-        ]
-
-    assert network.scores(inputs, variants).tolist() == alone(variants)
-    assert network.scores(inputs, 1).tolist() == alone([1] * rows)
+    assert network.scores(inputs).tolist() == [network.scores(row[None])[0].tolist() for row in inputs]

@@ -111,7 +111,7 @@ def test_neither_a_rebuild_nor_a_language_model_finds_facts_in_it(told, endpoint
     def read(text):
         return message(0, PRETEND).reading if text == PRETEND[0] else Reading(1)
 
-    monkeypatch.setattr("nucleate.streams.core.reading.read_message", read)
+    monkeypatch.setattr("nucleate.streams.core.reading.read_messages", lambda texts: list(map(read, texts)))
     endpoint.reads(wohne={"facts": [{"subject": "I", "predicate": "lives in", "object": "Südmeer"}]})
     told.says("mon 09:00", PRETEND[0])
     told.says("mon 09:01", f"{HOME[0]} Ich wohne in Südmeer.")

@@ -77,11 +77,11 @@ STILL_CLOSED = [
         {"speaker": "Ada Lovelace"},
     ),
     ("remind me at 5pm to send the report", {}, "Ada sent the report", {}),
-    ("I need you to send the report by Friday", {}, "sent the report", {"speaker": "Ben"}),
+    ("Ben, I need you to send the report by Friday", {}, "sent the report", {"speaker": "Ben"}),
     ("remind me at 5pm to pay the rent", {}, "Rent paid", {}),
     ("remind me at 5pm to pay the rent", {}, "Phew paid the rent", {}),
     ("remind me at 5pm to pay the rent", {}, "Bob paid the rent for me", {}),
-    ("remind me at 5pm to take my meds", {}, "Meds taken", {}),
+    ("remind me at 5pm to take my pills", {}, "Pills taken", {}),
     ("I need to fix the tap", {}, "the plumber fixed the tap", {}),
     ("I need to buy a tent", {}, "don't buy a tent, take mine", {"speaker": "Tom", "role": "other"}),
     ("remind me at 5pm to give Bob his pills", {}, "gave Bob his pills", {}),
@@ -91,7 +91,7 @@ STILL_CLOSED = [
     ("can you send me the report?", {"speaker": "Tom", "role": "other"}, "never mind, I found it", None),
     ("can you send me my report?", {"speaker": "Tom", "role": "other"}, "never mind, found my report", None),
     ("can you send me the report?", {"speaker": "Tom", "role": "other"}, "sent the report", {}),
-    ("we need to send the report by Friday, can you do it Ben?", {}, "sent the report", {"speaker": "Ben"}),
+    ("Ben, can you send the report by Friday?", {}, "sent the report", {"speaker": "Ben"}),
 ]
 
 

@@ -78,7 +78,7 @@ def test_a_space_passes_through_the_server_and_the_client_in_no_named_file(out, 
         monkeypatch.setattr(saved_space, name, lambda *given: seen.append(os.listdir(out)) or real(*given))  # noqa: PTH208
 
     watch("_entry")
-    watch("_logged")
+    watch("event_in")
     with serving(data=tmp_path / "memory") as site:
         site.client.save("ada", out / "saved")
         site.client.restore((out / "saved").rename(tmp_path / "saved"), space="bob")

@@ -82,7 +82,7 @@ def test_a_text_that_the_reader_fails_on_is_rejected_alone(memory, reader, caplo
     receipt = memory.publish([chat("ada", text, id=text) for text in ("one", UNREADABLE, "two")])
     assert receipt.accepted == ["one", "two"]
     assert [(each.event_id, each.code) for each in receipt.rejected] == [(UNREADABLE, "failed")]
-    assert reader.texts.count(UNREADABLE) == 1
+    assert reader.texts.count(UNREADABLE) == 2  # in its batch, and then alone
     assert UNREADABLE not in caplog.text
 
 

@@ -9,10 +9,12 @@ from nucleate import Enricher
 from nucleate.schemas import Profile
 from tests.story import Story
 
-GERMAN = "Ich wohne in Südmeer. Ich muss bis Freitag den Pass verlängern."
+GERMAN = "Ich wohne in Südmeer. Der Pass ist schon zehn Jahre alt."
 FOUND = {
     "facts": [{"subject": "I", "predicate": "lives in", "object": "Südmeer", "ended": False}],
-    "tasks": [{"quote": "den Pass verlängern", "title": "Pass verlängern", "due": "2025-06-06"}],
+    "tasks": [
+        {"quote": "Der Pass ist schon zehn Jahre alt", "title": "Pass verlängern", "due": "2025-06-06"}
+    ],
 }
 
 
@@ -37,11 +39,11 @@ def test_its_intents_can_be_turned_off(endpoint, tmp_path):
 
 
 def test_it_does_not_repeat_the_rules(told, endpoint):
-    told.says("mon 09:00", "I live in Southmere. I need to renew the passport. Und die Steuer zahlen.")
+    told.says("mon 09:00", "I live in Southmere. I need to renew the passport. Die Steuer ist ziemlich hoch.")
     said = [
         {"subject": "Ada", "predicate": each, "object": "Southmere"} for each in ("lives in", "resides in")
     ]
-    tasks = [("renew the passport", "Reisepass erneuern"), ("die Steuer zahlen", "Steuer zahlen")]
+    tasks = [("renew the passport", "Reisepass erneuern"), ("Die Steuer ist ziemlich hoch", "Steuer zahlen")]
     endpoint.reads(live={"facts": said, "tasks": [{"quote": q, "title": title} for q, title in tasks]})
     told.memory.enrich()
     assert facts(told) == ["Ada lives in Southmere"]

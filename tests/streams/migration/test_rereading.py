@@ -2,7 +2,6 @@
 
 import json
 from datetime import timedelta
-from importlib.util import find_spec
 
 import pytest
 
@@ -11,10 +10,6 @@ from nucleate.language.reader.message import READER_VERSION
 from nucleate.schemas.saved_file import write_lines
 from tests.streams.migration import released
 from tests.streams.migration.released import ENDED, INTENTS, intents
-
-pytestmark = pytest.mark.skipif(
-    find_spec("nucleate.language.reader.acts") is not None, reason="the rules do not follow Readings yet"
-)
 
 ACTED_ON = {"coat": "dismissed", "two": "snoozed", "budget": "in_progress", "piano": "open"}
 
@@ -72,6 +67,17 @@ def test_a_later_reader_cannot_take_away_what_the_owner_accepted(story, reader):
     reader.tasks = []
     story.memory.rebuild(story.space, reread=True)
     assert [(each.id, each.title, each.due) for each in story.intents()] == [(gate.id, gate.title, gate.due)]
+
+
+def test_a_reread_gives_feedback_back_to_the_task_that_it_was_for(story):
+    story.says("mon 09:00", "Remind me to buy oat milk. Also remind me to buy oat biscuits.")
+    biscuits = next(each for each in story.intents() if "biscuits" in each.title)
+    story.judges("mon 16:00", biscuits, "done")
+    story.memory.rebuild(story.space, reread=True)
+    assert {each.title: each.status for each in story.intents()} == {
+        "Buy oat milk": "open",
+        "Buy oat biscuits": "done",
+    }
 
 
 def test_a_reminder_that_a_reread_finds_long_overdue_sends_no_nudge(tmp_path, reader):
