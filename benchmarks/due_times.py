@@ -35,7 +35,8 @@ def ours(phrase: str, _: str) -> datetime | None:
 
 
 def parsed(phrase: str, language: str) -> datetime | None:
-    return dateparser.parse(phrase, languages=[language], settings=SETTINGS)
+    found: datetime | None = dateparser.parse(phrase, languages=[language], settings=SETTINGS)
+    return found
 
 
 def searched(phrase: str, language: str) -> datetime | None:

@@ -9,7 +9,7 @@ from benchmarks.figures import Figure
 from benchmarks.stream import Stream
 from infra.servers import running
 
-ONE_CORE = ("embedded", "recall", "calendars")
+ONE_CORE = ("embedded", "reader", "recall", "calendars")
 ON_SERVERS = ("cluster", "fairness", "reminders", "growth", "http")
 NAMES = (*ONE_CORE, *ON_SERVERS, "cold", "map")
 
