@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -123,4 +123,4 @@ def _by_word(text: str, pieces: Pieces, tags: Tags) -> tuple[list[Span], Tags]:
     stops = found[np.append(leading[1:], len(found)) - 1, 1]
     means = np.add.reduceat(tags, firsts) / np.diff(firsts, append=len(tags))[:, None].astype(np.float32)
     means[:, COLUMNS["start"]] = tags[firsts, COLUMNS["start"]]
-    return list(map(Span, found[leading, 0].tolist(), stops.tolist())), means
+    return list(map(Span, found[leading, 0].tolist(), stops.tolist())), cast("Tags", means)
