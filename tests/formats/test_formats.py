@@ -21,9 +21,7 @@ from tests.streams.migration import released
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1), ids="format-{}".format)
 def files(request):
-    if not (found := kept.Kept(request.param)).folder.exists() and found.version == FORMAT_VERSION:
-        pytest.skip("`python -m tests.formats` has yet to write this format's files")
-    return found
+    return kept.Kept(request.param)
 
 
 def cut_to(recorded, found):
@@ -138,9 +136,8 @@ def test_a_saved_space_is_restored(files, tmp_path, memory):
     assert_goes_on(memory)
 
 
+@pytest.mark.parametrize("files", range(2, FORMAT_VERSION + 1), indirect=True)
 def test_the_records_of_a_migrated_space_are_restored(files, tmp_path, memory):
-    if files.version == 1:
-        pytest.skip("format 1 has no records")
     memory.restore(files.copy("migrated.nucleate", tmp_path / "saved"))
     assert_holds(released.INTENTS, released.intents(memory))
 

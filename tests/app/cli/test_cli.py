@@ -62,7 +62,9 @@ def test_a_calendar_is_read_from_standard_input(tmp_path):
 
 
 def test_users_text_cannot_steer_the_terminal(tmp_path):
-    text = "I need to paint the \x1b[2J[red]fence[/red] \x9b31m \u202e"
+    text = (
+        "Remind me tomorrow to paint the [red]fence[/red] and the \x1b[2Jgate by the \x9b31mshed\u202e door"
+    )
     nucleate("ingest", "--data", tmp_path, stdin=as_json(chat("[bold]ada", text)).encode())
     for command in (["intents"], ["context"], ["spaces"], ["watch", "--after", 0, "--no-follow"]):
         shown = nucleate(*command, "--data", tmp_path).stdout

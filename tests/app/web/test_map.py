@@ -152,7 +152,7 @@ def test_a_replay_shows_only_what_had_appeared(demo, visit):
 
 
 def test_markup_stays_text_in_every_view_and_in_the_replay_file(site, visitor, visit, tmp_path):
-    words = f"I need to descale the kettle </script><!-- {MARKUP}"
+    words = f"Remind me to descale the kettle. It says </script><!-- {MARKUP}"
     sent = said(MARKUP, words, speaker=MARKUP, id="e1")
     site.client.publish([sent, sent | {"text": MARKUP}])
     site.client.rename(MARKUP, site.client.browse(MARKUP, "entities")[0].id, MARKUP)

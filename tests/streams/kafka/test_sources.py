@@ -35,7 +35,7 @@ def test_a_teams_topics_are_read_from_their_start_or_end_and_nothing_is_lost_or_
     monkeypatch.setenv("NUCLEATE_CONFIG", str(tmp_path / "nucleate.toml"))
     assert failures(rig) == ["sources", "workers"]
     rig.administer(lambda admin: admin.create_topics([NewTopic(old, 3, 1), NewTopic(live, 1, 1)]))
-    history = ["I need to return the router", "ok", "ok", *(f"note {number}" for number in range(50))]
+    history = ["I need to return the router", "ok", "ok", *(f"hello {number}" for number in range(50))]
     rig.send("old", [b"{", *map(record, history), record("typing", kind="presence")], partition=1)
     rig.send("live", [record("before", 8)])
 
