@@ -126,10 +126,10 @@ def _raise_stated(
     intent.answered = not intent.awaits_answer
     if not set_deadline(step, intent, deadline):
         anchor_to_entry(step, intent, message.text_of(clause))
-        # A time that is over in the guessed zone may still be to come in the owner's.
-        if not intent.due and is_zone_guessed(step) and message.times_in(clause):
-            intent.passage = phrase_of(message, clause)
     unread = not intent.due and not message.times_in(clause)
+    # A time that is over in the guessed zone may still be to come in the owner's.
+    if not (intent.due or unread) and is_zone_guessed(step):
+        intent.passage = phrase_of(message, clause)
     _introduce(step, intent, one_line(message.text_of(clause, "time")) if unread else "")
     return True
 

@@ -60,8 +60,8 @@ def clause_of(words: list[Span], tags: Tags) -> TaggedClause:
         for kind in get_args(SpanKind):
             if runs := _runs(words, _probabilities(tags, kind), LEAST_INSIDE if kind in GROWN else LIKELY):
                 spans[kind] = runs
-    if acts.get("remind", 0) < CERTAIN * LIKELY and not _is_clear(tags):
-        spans.pop("task", None)
+    if "task" in spans and acts.get("remind", 0) < CERTAIN * LIKELY and not _is_clear(tags):
+        del spans["task"]
     return TaggedClause(Span(words[0].start, words[-1].stop), acts, spans)
 
 

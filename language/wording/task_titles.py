@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from nucleate.language.embedding.word_bags import content_words_in, vector_of
 from nucleate.language.lexicon import FUNCTION_WORDS, VERBS, base_of, entries, stem
+from nucleate.language.reader.names.lexicon import ARTICLES
 from nucleate.language.reader.reading import Span, SpanKind
 from nucleate.language.text import UNSPACED, split_words
 from nucleate.language.wording.lines import one_line
@@ -19,7 +20,6 @@ SKIPPED = entries("it them that please pls uh um")
 """The reader leaves these out of a task on purpose."""
 
 FRAGMENT_OPENERS = entries("about for from if into me of off to up us with")
-DETERMINERS = entries("a an the my our your his her their")
 EDGE_MARKS = " \t\n,;:.!?-\u2013\u2014\u2026\u00a1\u00bf\u3001\u3002\uff01\uff0c\uff1a\uff1f"
 PAIRS = {"(": ")", "[": "]", '"': '"', "\u201c": "\u201d", "\u00ab": "\u00bb", "\u300a": "\u300b"}
 
@@ -103,7 +103,7 @@ def _imperative(text: str, spans: Spans) -> str:
     first = rest.partition(" ")[0].lower()
     if thing and first in ("it", "them", "one"):
         rest = rest[len(first) :]
-    elif first in DETERMINERS:
+    elif first in ARTICLES:
         thing = ""  # The verb has an object of its own.
     return f"{plain} {_in_mid_sentence(thing.strip(EDGE_MARKS))} {rest}"
 
